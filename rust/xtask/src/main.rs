@@ -1,1 +1,65 @@
-fn main() {}
+//! `cargo xtask`: builds, runs, tests and packages NsBackpack.
+
+mod demo;
+mod engine;
+mod error;
+mod export;
+mod files;
+mod library;
+mod lint;
+mod log;
+mod package;
+mod process;
+mod project;
+mod report;
+mod rust_tests;
+mod suite;
+mod test;
+mod tools;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::engine::Godot;
+use crate::error::Result;
+
+/// Builds, runs, tests and packages NsBackpack.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Open the demo in a host and a client window
+    Demo(demo::Options),
+    /// Run the Rust tests and the in-engine tests
+    Test(test::Options),
+    /// Check the formatting, lints and static types of Rust and GDScript
+    Lint(lint::Options),
+    /// Write the addon's zip, with an optimised library, to target/dist
+    Package,
+    /// Print the path of Godot, installing it if need be
+    Godot,
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns whether every check of the task passed.
+fn run(task: Task) -> Result<bool> {
+    match task {
+        Task::Demo(options) => demo::run(&options)?,
+        Task::Test(options) => return Ok(test::run(&options)),
+        Task::Lint(options) => return Ok(lint::run(&options)),
+        Task::Package => println!("{}", package::build()?.display()),
+        Task::Godot => println!("{}", Godot::find()?.path().display()),
+    }
+    Ok(true)
+}

@@ -1,0 +1,186 @@
+//! `cargo xtask demo`.
+
+use std::env;
+use std::net::{Ipv4Addr, UdpSocket};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::engine::Godot;
+use crate::error::{Error, Result};
+use crate::library::{self, Build};
+use crate::process::{Output, Process};
+use crate::{files, log, project, workspace};
+
+const MATCH_TIMEOUT: Duration = Duration::from_secs(120);
+const WINDOW_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+const PLAYERS: [(&str, &str); 3] = [
+    ("server", "--host"),
+    ("client 1", "--join"),
+    ("client 2", "--join"),
+];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Play a scripted match instead, as is done when there is no display
+    #[arg(long)]
+    headless: bool,
+    #[command(flatten)]
+    build: Build,
+}
+
+/// What one process of a match says that the backpacks hold.
+pub struct View {
+    player: &'static str,
+    lines: Vec<String>,
+}
+
+impl View {
+    fn describe(&self) -> String {
+        format!("The {} sees:\n  {}", self.player, self.lines.join("\n  "))
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let godot = Godot::find()?;
+    library::install_debug(options.build)?;
+    if !options.headless && has_display() {
+        return open_windows(&godot);
+    }
+    for view in play_headless(&godot)? {
+        println!("{}", view.describe());
+    }
+    println!("The server and both clients see the same backpacks.");
+    Ok(())
+}
+
+pub fn play_headless(godot: &Godot) -> Result<Vec<View>> {
+    let demo = workspace::demo();
+    project::refresh(godot, &demo)?;
+    play_match(|home| godot.headless(&demo, home))
+}
+
+/// Plays the scripted match, and fails unless all see the same.
+/// `game` gives the command that starts one process with its `user://` under a folder.
+pub fn play_match(game: impl Fn(&Path) -> Command) -> Result<Vec<View>> {
+    let (homes, port) = (files::scratch()?, port_argument()?);
+    let deadline = Instant::now() + MATCH_TIMEOUT;
+    let mut running = Vec::new();
+    for (player, role) in PLAYERS {
+        let mut command = game(&homes.path().join(player));
+        command.args(["--", role, "--match", &port]);
+        let process = Process::capture(command)?;
+        let mut first_lines = Vec::new();
+        if role == "--host" && !read_until_ready(&process, deadline, &mut first_lines) {
+            let mut problems = log::problems(&finish(process, first_lines, deadline)?);
+            problems.push("the server never printed READY".into());
+            return Err(Error::Problems(problems));
+        }
+        running.push((player, process, first_lines));
+    }
+
+    let (mut views, mut problems) = (Vec::new(), Vec::new());
+    for (player, process, first_lines) in running {
+        let output = finish(process, first_lines, deadline)?;
+        problems.extend(
+            log::problems(&output)
+                .iter()
+                .map(|problem| format!("{player}: {problem}")),
+        );
+        let seen = output
+            .lines
+            .iter()
+            .filter_map(|line| line.strip_prefix("SEES "));
+        views.push(View {
+            player,
+            lines: seen.map(String::from).collect(),
+        });
+    }
+    problems.extend(disagreements(&views));
+    Error::unless_empty(problems).map(|()| views)
+}
+
+fn read_until_ready(server: &Process, deadline: Instant, lines: &mut Vec<String>) -> bool {
+    while let Some(line) = server.next_line(deadline) {
+        if line == "READY" {
+            return true;
+        }
+        lines.push(line);
+    }
+    false
+}
+
+fn finish(process: Process, first_lines: Vec<String>, deadline: Instant) -> Result<Output> {
+    let Output { exit, lines } = process.finish(deadline)?;
+    Ok(Output {
+        exit,
+        lines: [first_lines, lines].concat(),
+    })
+}
+
+fn disagreements(views: &[View]) -> Vec<String> {
+    let blind = views.iter().filter(|view| view.lines.is_empty());
+    let mut problems: Vec<_> = blind
+        .map(|view| format!("{}: no SEES line", view.player))
+        .collect();
+    if problems.is_empty() && views.windows(2).any(|pair| pair[0].lines != pair[1].lines) {
+        problems.push("the players see different backpacks".into());
+        problems.extend(views.iter().map(View::describe));
+    }
+    problems
+}
+
+fn open_windows(godot: &Godot) -> Result<()> {
+    let (demo, port) = (workspace::demo(), port_argument()?);
+    project::refresh(godot, &demo)?;
+    let mut windows = Vec::new();
+    // The client need not wait for the host, as ENet keeps trying to connect.
+    for (player, role, position) in [("host", "--host", "40,60"), ("client", "--join", "440,260")] {
+        let mut command = godot.command(&demo, &workspace::target().join("demo").join(player));
+        command.args(["--position", position, "--", role, &port]);
+        windows.push((player, Process::show(command)?));
+    }
+    println!("Opened a host and a client. Close both windows to end the demo.");
+    let deadline = Instant::now() + WINDOW_TIMEOUT;
+    for (player, window) in windows {
+        let exit = window.finish(deadline)?.exit;
+        if !exit.is_success() {
+            return Err(Error::Exited {
+                program: format!("the {player}"),
+                exit,
+            });
+        }
+    }
+    Ok(())
+}
+
+fn has_display() -> bool {
+    let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+fn port_argument() -> Result<String> {
+    let address = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|probe| probe.local_addr());
+    Ok(format!("--port={}", address.map_err(Error::NoPort)?.port()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agree(seen: [&str; 3]) -> bool {
+        let view = |text: &str| View {
+            player: "player",
+            lines: text.lines().map(String::from).collect(),
+        };
+        disagreements(&seen.map(view)).is_empty()
+    }
+
+    #[test]
+    fn all_players_must_see_the_same_and_see_something() {
+        assert!(agree(["a\nb", "a\nb", "a\nb"]));
+        assert!(!agree(["a\nb", "a\nb", "a\nc"]));
+        assert!(!agree(["a\nb", "a", "a\nb"]));
+        assert!(!agree(["", "", ""]));
+    }
+}

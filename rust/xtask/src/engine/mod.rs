@@ -1,0 +1,185 @@
+//! Finding, installing and starting Godot.
+
+mod debian;
+mod official;
+mod version;
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use self::official::Release;
+use self::version::Version;
+use crate::error::{At, Error, Result};
+use crate::{files, process};
+
+const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub struct Godot {
+    path: PathBuf,
+    version: Version,
+}
+
+impl Godot {
+    /// `$GODOT`, else a Godot 4 on the PATH, else one in the user's cache folder.
+    pub fn find() -> Result<Self> {
+        if let Some(chosen) = path_from_environment("GODOT")? {
+            return Self::at(chosen);
+        }
+        for path in ["godot4", "godot"]
+            .into_iter()
+            .filter_map(|name| which::which(name).ok())
+        {
+            match Self::at(path) {
+                Ok(godot) => return Ok(godot),
+                Err(error) => eprintln!("Passing over the Godot on the PATH: {error}"),
+            }
+        }
+        Self::at(if debian::is_this_system() {
+            cached("godot-debian", debian::install)?.join(debian::EDITOR)
+        } else {
+            let release = Release::pinned();
+            let name = format!("godot-{}", release.tag());
+            cached(&name, |folder| release.install_editor(folder))?.join(release.editor()?.program)
+        })
+    }
+
+    fn at(path: PathBuf) -> Result<Self> {
+        let mut command = Command::new(&path);
+        command.arg("--version");
+        let lines = process::output(command, VERSION_TIMEOUT)?.lines;
+        match lines.iter().find_map(|line| Version::parse(line)) {
+            Some(version) if version.is_supported() => Ok(Self { path, version }),
+            Some(version) => Err(Error::WrongVersion {
+                path,
+                found: version.number,
+            }),
+            None => Err(Error::NotGodot {
+                path,
+                answer: lines.join("\n"),
+            }),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Godot on a project, with `user://` and the editor's settings under `home`.
+    pub fn command(&self, project: &Path, home: &Path) -> Command {
+        let mut command = isolated(&self.path, home);
+        command.arg("--path").arg(project);
+        command
+    }
+
+    pub fn headless(&self, project: &Path, home: &Path) -> Command {
+        let mut command = self.command(project, home);
+        command.args(["--headless", "--no-header"]);
+        command
+    }
+
+    /// `$GODOT_TEMPLATE`, else the one that was installed with this Godot, else the official one.
+    pub fn release_template(&self) -> Result<PathBuf> {
+        if let Some(chosen) = path_from_environment("GODOT_TEMPLATE")? {
+            return Ok(chosen);
+        }
+        let name = official::template_name();
+        let installed = dirs::data_dir().map(|data| {
+            let godot = if cfg!(target_os = "linux") {
+                "godot"
+            } else {
+                "Godot"
+            };
+            data.join(godot)
+                .join("export_templates")
+                .join(self.version.template_folder())
+                .join(name)
+        });
+        let packaged = self.path.with_file_name(debian::TEMPLATE_NAME);
+        if let Some(found) = std::iter::once(packaged)
+            .chain(installed)
+            .find(|path| path.is_file())
+        {
+            return Ok(found);
+        }
+        let release = Release::of(&self.version)
+            .ok_or_else(|| Error::NoTemplate(self.version.template_folder()))?;
+        let folder = format!("template-{}", release.tag());
+        Ok(cached(&folder, |folder| release.install_template(folder))?.join(name))
+    }
+}
+
+/// Godot or an exported game, kept away from the user's own files and from other runs.
+pub fn isolated(program: &Path, home: &Path) -> Command {
+    let variables: &[&str] = match env::consts::OS {
+        "windows" => &["APPDATA"],
+        "macos" => &["HOME"],
+        _ => &["XDG_DATA_HOME", "XDG_CONFIG_HOME"],
+    };
+    let mut command = Command::new(program);
+    command.envs(variables.iter().map(|variable| (variable, home)));
+    // With backtraces on, a debug library captures one in every call, which is 30 times slower.
+    command.env("RUST_BACKTRACE", "0");
+    command
+}
+
+/// A variable that holds a path, or the name of a program on the PATH.
+fn path_from_environment(variable: &str) -> Result<Option<PathBuf>> {
+    let Some(value) = env::var_os(variable).filter(|value| !value.is_empty()) else {
+        return Ok(None);
+    };
+    let path = which::which(&value).unwrap_or(value.into());
+    std::path::absolute(&path).at(&path).map(Some)
+}
+
+fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let folder = dirs::cache_dir()
+        .ok_or(Error::NoCacheFolder)?
+        .join("ns-backpack")
+        .join(name);
+    install_once(&folder, install)?;
+    Ok(folder)
+}
+
+/// Fills a folder unless that has been done. An install that was cut short starts again.
+fn install_once(folder: &Path, install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let _lock = files::lock(&folder.with_added_extension("lock"))?;
+    let marker = folder.join("installed");
+    if marker.exists() {
+        return Ok(());
+    }
+    if folder.exists() {
+        fs::remove_dir_all(folder).at(folder)?;
+    }
+    fs::create_dir_all(folder).at(folder)?;
+    eprintln!("Installing Godot into {}", folder.display());
+    install(folder)?;
+    files::write(&marker, "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_install_is_repeated_from_scratch_until_it_succeeds() {
+        let cache = files::scratch().unwrap();
+        let folder = cache.path().join("godot");
+        let cut_short =
+            |folder: &Path| files::write(&folder.join("half"), "").and(Err(Error::NoMirror));
+        assert!(install_once(&folder, cut_short).is_err());
+        install_once(&folder, |folder| files::write(&folder.join("whole"), "")).unwrap();
+        install_once(&folder, cut_short).unwrap();
+        assert!(folder.join("whole").exists() && !folder.join("half").exists());
+    }
+
+    #[test]
+    fn another_program_is_not_taken_for_godot() {
+        assert!(matches!(
+            Godot::at(env!("CARGO").into()),
+            Err(Error::NotGodot { .. })
+        ));
+    }
+}

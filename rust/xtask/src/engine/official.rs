@@ -1,0 +1,254 @@
+//! Godot's official releases, verified against their published SHA-512 sums.
+
+use std::env::consts::{ARCH, OS};
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use sha2::{Digest, Sha512};
+use tempfile::{NamedTempFile, TempPath};
+use zip::ZipArchive;
+
+use super::version::Version;
+use crate::error::{At, Error, Result};
+use crate::{files, process, tools};
+
+const DOWNLOADS: &str = "https://github.com/godotengine/godot/releases/download";
+const PINNED_TAG: &str = "4.6.3-stable";
+const SUMS: &str = "SHA512-SUMS.txt";
+
+pub struct Release {
+    downloads: String,
+    tag: String,
+}
+
+pub struct Editor {
+    archive: String,
+    /// The program's path inside the archive.
+    pub program: String,
+}
+
+impl Release {
+    pub fn pinned() -> Self {
+        Self {
+            downloads: DOWNLOADS.into(),
+            tag: PINNED_TAG.into(),
+        }
+    }
+
+    /// `None` for a version whose templates are not among the standard downloads.
+    pub fn of(version: &Version) -> Option<Self> {
+        (version.status == "stable" && !version.is_mono).then(|| Self {
+            tag: format!("{}-stable", version.number),
+            ..Self::pinned()
+        })
+    }
+
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
+    pub fn editor(&self) -> Result<Editor> {
+        let stem = format!("Godot_v{}", self.tag);
+        let (platform, program) = match (OS, ARCH) {
+            ("linux", "x86_64") => ("linux.x86_64", format!("{stem}_linux.x86_64")),
+            ("linux", "aarch64") => ("linux.arm64", format!("{stem}_linux.arm64")),
+            ("windows", "x86_64") => ("win64.exe", format!("{stem}_win64_console.exe")),
+            ("macos", _) => ("macos.universal", "Godot.app/Contents/MacOS/Godot".into()),
+            (os, arch) => return Err(Error::UnsupportedPlatform { os, arch }),
+        };
+        Ok(Editor {
+            archive: format!("{stem}_{platform}.zip"),
+            program,
+        })
+    }
+
+    pub fn install_editor(&self, folder: &Path) -> Result<()> {
+        files::unzip(
+            &self.download_verified(&self.editor()?.archive, folder)?,
+            folder,
+        )
+    }
+
+    /// Keeps only this platform's release template, out of an archive that has them all.
+    pub fn install_template(&self, folder: &Path) -> Result<()> {
+        let path = self.download_verified(&self.template_archive(), folder)?;
+        let mut archive = ZipArchive::new(File::open(&path).at(&path)?).at(&path)?;
+        let mut template = archive
+            .by_name(&format!("templates/{}", template_name()))
+            .at(&path)?;
+        let target = folder.join(template_name());
+        io::copy(&mut template, &mut File::create(&target).at(&target)?)
+            .at(&target)
+            .map(drop)
+    }
+
+    fn template_archive(&self) -> String {
+        format!("Godot_v{}_export_templates.tpz", self.tag)
+    }
+
+    fn download_verified(&self, name: &str, folder: &Path) -> Result<TempPath> {
+        let sums = self.download(SUMS, folder)?;
+        let sums = fs::read_to_string(&sums).at(&sums)?;
+        let expected = find_sum(&sums, name).ok_or_else(|| Error::NoChecksum(name.into()))?;
+        let path = self.download(name, folder)?;
+        let mut hasher = Sha512::new();
+        io::copy(&mut File::open(&path).at(&path)?, &mut hasher).at(&path)?;
+        if format!("{:x}", hasher.finalize()).eq_ignore_ascii_case(expected) {
+            Ok(path)
+        } else {
+            Err(Error::WrongChecksum(name.into()))
+        }
+    }
+
+    /// Windows and macOS ship curl, which knows the user's proxy and certificates.
+    fn download(&self, name: &str, folder: &Path) -> Result<TempPath> {
+        tools::require("curl")?;
+        let url = format!("{}/{}/{name}", self.downloads, self.tag);
+        let path = NamedTempFile::new_in(folder).at(folder)?.into_temp_path();
+        eprintln!("Downloading {url}");
+        let mut curl = Command::new("curl");
+        curl.args([
+            "--fail",
+            "--location",
+            "--progress-bar",
+            "--connect-timeout",
+            "30",
+        ]);
+        if url.starts_with("http://127.0.0.1:") {
+            // A proxy cannot reach this machine's loopback.
+            curl.args(["--noproxy", "*"]);
+        }
+        curl.args(["--proto-redir", "=https", "--output"])
+            .arg(&path)
+            .arg(&url);
+        match process::run_visibly(curl) {
+            Err(Error::Exited { exit, .. }) => Err(Error::Download { url, exit }),
+            result => result.map(|()| path),
+        }
+    }
+}
+
+/// The file name of this platform's release export template.
+pub fn template_name() -> &'static str {
+    match (OS, ARCH) {
+        ("windows", _) => "windows_release_x86_64.exe",
+        ("macos", _) => "macos.zip",
+        (_, "aarch64") => "linux_release.arm64",
+        _ => "linux_release.x86_64",
+    }
+}
+
+fn find_sum<'a>(sums: &'a str, name: &str) -> Option<&'a str> {
+    sums.lines().find_map(|line| {
+        let (sum, listed) = line.split_once(' ')?;
+        (listed.trim_matches([' ', '*']) == name).then_some(sum)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Cursor, Write};
+    use std::net::{Ipv4Addr, TcpListener};
+
+    use zip::write::{SimpleFileOptions, ZipWriter};
+
+    use super::*;
+
+    /// A release on a loopback server, which has the files and their sums.
+    fn serve(name: &str, served: Option<Vec<u8>>, sums: String) -> Release {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let downloads = format!("http://{}", listener.local_addr().unwrap());
+        let paths = [SUMS, name].map(|name| format!("GET /{PINNED_TAG}/{name} "));
+        let bodies = [Some(sums.into_bytes()), served];
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().map(Result::unwrap) {
+                let lines = BufReader::new(&stream).lines().map(Result::unwrap);
+                let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+                let index = paths.iter().position(|path| head[0].starts_with(path));
+                let (status, body) = match index.and_then(|index| bodies[index].as_deref()) {
+                    Some(body) => ("200 OK", body),
+                    None => ("404 Not Found", &[][..]),
+                };
+                write!(
+                    stream,
+                    "HTTP/1.0 {status}\r\nContent-Length: {}\r\n\r\n",
+                    body.len()
+                )
+                .unwrap();
+                stream.write_all(body).unwrap();
+            }
+        });
+        Release {
+            downloads,
+            ..Release::pinned()
+        }
+    }
+
+    fn zip_of(names: &[&str]) -> Vec<u8> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for name in names {
+            zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o755))
+                .unwrap();
+            zip.write_all(b"program").unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    fn sums_of(name: &str, bytes: &[u8]) -> String {
+        format!("0123  mono_{name}\n{:x}  {name}\n", Sha512::digest(bytes))
+    }
+
+    /// Also checks that nothing is left behind.
+    fn refusal(release: &Release) -> Error {
+        let folder = files::scratch().unwrap();
+        let error = release.install_editor(folder.path()).unwrap_err();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+        error
+    }
+
+    #[test]
+    fn a_verified_editor_is_unpacked_ready_to_run() {
+        let Editor { archive, program } = Release::pinned().editor().unwrap();
+        let zip = zip_of(&[&program]);
+        let release = serve(&archive, Some(zip.clone()), sums_of(&archive, &zip));
+        let folder = files::scratch().unwrap();
+        release.install_editor(folder.path()).unwrap();
+        let program = folder.path().join(program);
+        assert_eq!(fs::read(&program).unwrap(), b"program");
+        assert!(which::which(program).is_ok(), "it is not executable");
+    }
+
+    #[test]
+    fn only_this_platforms_template_is_kept() {
+        let archive = Release::pinned().template_archive();
+        let zip = zip_of(&[
+            "templates/web_release.zip",
+            &format!("templates/{}", template_name()),
+        ]);
+        let release = serve(&archive, Some(zip.clone()), sums_of(&archive, &zip));
+        let folder = files::scratch().unwrap();
+        release.install_template(folder.path()).unwrap();
+        assert_eq!(
+            files::list(folder.path()).unwrap(),
+            [Path::new(template_name())]
+        );
+    }
+
+    #[test]
+    fn an_altered_unlisted_or_missing_download_is_refused() {
+        let Editor { archive, program } = Release::pinned().editor().unwrap();
+        let zip = zip_of(&[&program]);
+        let altered = serve(
+            &archive,
+            Some(zip.clone()),
+            sums_of(&archive, b"the original"),
+        );
+        assert!(matches!(refusal(&altered), Error::WrongChecksum(_)));
+        let unlisted = serve(&archive, Some(zip.clone()), sums_of("other.zip", &zip));
+        assert!(matches!(refusal(&unlisted), Error::NoChecksum(_)));
+        let missing = serve(&archive, None, sums_of(&archive, &zip));
+        assert!(matches!(refusal(&missing), Error::Download { .. }));
+    }
+}

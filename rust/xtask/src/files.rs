@@ -1,0 +1,128 @@
+//! File operations that are safe while other tasks and Godot processes use the same files.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use crate::error::{At, Result};
+
+/// The files under a folder, relative to it and sorted, without hidden files and folders.
+/// A missing folder has none.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible)
+    {
+        match entry.map_err(io::Error::from) {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.extend(entry.path().strip_prefix(folder).map(PathBuf::from)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error).at(folder),
+        }
+    }
+    Ok(files)
+}
+
+/// A relative path as Godot and zip files spell it.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own == extension)
+}
+
+/// Writes a file unless it has these bytes already. The new file is renamed into place,
+/// because writing over a loaded library crashes the process that loaded it.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let bytes = bytes.as_ref();
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let folder = create_parent(path)?;
+    // Unlike the default, `File::create_new` gives the permissions of an ordinary file.
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let mut draft = draft.at(folder)?;
+    draft.write_all(bytes).at(path)?;
+    draft
+        .persist(path)
+        .map(drop)
+        .map_err(io::Error::from)
+        .at(path)
+}
+
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    write(to, fs::read(from).at(from)?)
+}
+
+pub fn unzip(archive: &Path, folder: &Path) -> Result<()> {
+    ZipArchive::new(File::open(archive).at(archive)?)
+        .at(archive)?
+        .extract(folder)
+        .at(archive)
+}
+
+/// A folder that is removed when the value is dropped.
+pub fn scratch() -> Result<TempDir> {
+    TempDir::with_prefix("ns-backpack-").at(&std::env::temp_dir())
+}
+
+/// Waits for a lock across processes, which lasts until the returned file is dropped.
+pub fn lock(path: &Path) -> Result<File> {
+    create_parent(path)?;
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(path)
+        .at(path)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            eprintln!("Waiting for another task to release {}", path.display());
+            file.lock().at(path)?;
+        }
+        Err(TryLockError::Error(error)) => return Err(error).at(path),
+    }
+    Ok(file)
+}
+
+fn create_parent(path: &Path) -> Result<&Path> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).at(folder)?;
+    Ok(folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_is_replaced_only_when_changed_and_never_in_place() {
+        use std::os::unix::fs::MetadataExt;
+
+        let folder = scratch().unwrap();
+        let path = folder.path().join("bin/library");
+        write(&path, "old").unwrap();
+        let loaded = File::open(&path).unwrap();
+        write(&path, "old").unwrap();
+        assert_eq!(
+            fs::metadata(&path).unwrap().ino(),
+            loaded.metadata().unwrap().ino()
+        );
+        write(&path, "new").unwrap();
+        assert_eq!(io::read_to_string(loaded).unwrap(), "old");
+        assert_eq!(fs::read_to_string(path).unwrap(), "new");
+    }
+}

@@ -1,0 +1,134 @@
+//! `cargo xtask lint`.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::engine::Godot;
+use crate::error::{Error, Result};
+use crate::library::{self, Build};
+use crate::project::{self, EDITOR_TIMEOUT};
+use crate::report::Report;
+use crate::workspace::{self, ADDON};
+use crate::{files, log, process};
+
+const PACKAGES: [&str; 3] = ["ns-backpack-core", "ns-backpack-godot", "xtask"];
+const INSTALL_GDTOOLKIT: &str = "pipx install gdtoolkit==4.5.0";
+
+/// Godot exempts `addons/` from warnings: by `exclude_addons` up to 4.5, then by `directory_rules`.
+const STRICT_TYPING: &str = "\
+[debug]
+gdscript/warnings/enable=true
+gdscript/warnings/exclude_addons=false
+gdscript/warnings/directory_rules={}
+gdscript/warnings/untyped_declaration=2
+gdscript/warnings/unsafe_property_access=2
+gdscript/warnings/unsafe_method_access=2
+gdscript/warnings/unsafe_cast=2
+gdscript/warnings/unsafe_call_argument=2
+";
+const LOADER: &str = include_str!("../scripts/load_scripts.gd");
+const CANARY: &str = "extends Node\nvar untyped = 1\n";
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    build: Build,
+}
+
+/// Returns whether every check passed.
+pub fn run(options: &Options) -> bool {
+    let mut report = Report::default();
+    if options.build.skip {
+        println!("skip rustfmt and clippy, because of --no-build");
+    } else {
+        report.check("rustfmt", || cargo(&["fmt", "--all", "--check"]));
+        // One at a time, so that the engine's bindings are not checked again with other features.
+        for package in PACKAGES {
+            let clippy = [
+                "clippy",
+                "--quiet",
+                "--all-targets",
+                "--package",
+                package,
+                "--",
+                "--deny=warnings",
+            ];
+            report.check(&format!("clippy {package}"), || cargo(&clippy));
+        }
+    }
+    report.check("gdformat", || gdtoolkit("gdformat", &["--check"]));
+    report.check("gdlint", || gdtoolkit("gdlint", &[]));
+    report.check("static types", || check_types(options.build));
+    report.finish()
+}
+
+fn cargo(arguments: &[&str]) -> Result<()> {
+    let mut cargo = workspace::cargo();
+    cargo.args(arguments);
+    process::run_quietly(cargo).map(drop)
+}
+
+fn gdtoolkit(tool: &'static str, arguments: &[&str]) -> Result<()> {
+    let missing = |_| Error::MissingTool {
+        tool,
+        command: INSTALL_GDTOOLKIT.into(),
+    };
+    let mut command = Command::new(which::which(tool).map_err(missing)?);
+    command
+        .current_dir(workspace::root())
+        .args(arguments)
+        .args(all_scripts()?);
+    process::run_quietly(command).map(drop)
+}
+
+/// Relative to the repository.
+fn all_scripts() -> Result<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    for folder in [ADDON, "godot-project", "tests", "rust/xtask/scripts"].map(PathBuf::from) {
+        let own = project::own_files(&workspace::root().join(&folder))?.into_iter();
+        scripts.extend(
+            own.filter(|file| files::has_extension(file, "gd"))
+                .map(|file| folder.join(file)),
+        );
+    }
+    Ok(scripts)
+}
+
+/// Compiles the addon and the demo in a copy where untyped and unsafe code is an error.
+fn check_types(build: Build) -> Result<()> {
+    let godot = Godot::find()?;
+    library::install_debug(build)?;
+    let (staged, home) = (files::scratch()?, files::scratch()?);
+    let staged = staged.path();
+    project::stage_demo(staged, "")?;
+    project::sync(&workspace::addon(), &staged.join(ADDON))?;
+    project::import(&godot, staged)?;
+
+    let scripts = files::list(staged)?
+        .into_iter()
+        .filter(|file| files::has_extension(file, "gd"));
+    let scripts: Vec<_> = scripts
+        .map(|file| format!("res://{}", files::with_slashes(&file)))
+        .collect();
+    files::write(&staged.join("override.cfg"), STRICT_TYPING)?;
+    files::write(&staged.join("load_scripts.gd"), LOADER)?;
+    let compile = |scripts: &[String]| {
+        let mut command = godot.headless(staged, home.path());
+        command
+            .args(["--script", "res://load_scripts.gd", "--"])
+            .args(scripts);
+        process::output(command, EDITOR_TIMEOUT).map(|output| log::problems(&output))
+    };
+    let mut problems = compile(&scripts)?;
+
+    // A later Godot may rename these settings, and the check would then pass anything.
+    let canary = format!("{ADDON}/canary.gd");
+    files::write(&staged.join(&canary), CANARY)?;
+    if !compile(&[format!("res://{canary}")])?
+        .iter()
+        .any(|problem| problem.contains("\"untyped\""))
+    {
+        problems.push("the check is not working: Godot accepted an untyped variable".into());
+    }
+    Error::unless_empty(problems)
+}

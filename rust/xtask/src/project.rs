@@ -1,0 +1,156 @@
+//! Makes a Godot project ready to run.
+//!
+//! Projects get the addon as a copy, because symbolic links need privileges on Windows.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::engine::Godot;
+use crate::error::{At, Error, Result};
+use crate::workspace::{self, ADDON};
+use crate::{files, log, process};
+
+pub const EDITOR_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// Brings a project in the repository up to date with the addon, and imports what changed.
+pub fn refresh(godot: &Godot, project: &Path) -> Result<()> {
+    require_project(project)?;
+    let _lock = files::lock(&project.join(".godot/xtask.lock"))?;
+    let (addon, copy) = (workspace::addon(), project.join(ADDON));
+    sync(&addon, &copy)?;
+    let stamp = project.join(".godot/xtask.stamp");
+    // Taken before the import, so that a file saved during it is not counted as imported.
+    let state = fingerprint(godot, project)?;
+    if fs::read_to_string(&stamp).is_ok_and(|imported| imported == state) {
+        return Ok(());
+    }
+    import(godot, project)?;
+    keep_new_uids(&copy, &addon)?;
+    files::write(&stamp, state)
+}
+
+/// Imports a project that has the addon. Any error or warning is a failure.
+pub fn import(godot: &Godot, project: &Path) -> Result<()> {
+    // An editor that discovers an extension during `--import` crashes on exit (godot#111048).
+    let extensions = project.join(".godot/extension_list.cfg");
+    files::write(
+        &extensions,
+        format!("res://{ADDON}/ns_backpack.gdextension\n"),
+    )?;
+    let home = files::scratch()?;
+    let mut command = godot.headless(project, home.path());
+    command.arg("--import");
+    Error::unless_empty(log::problems(&process::output(command, EDITOR_TIMEOUT)?))
+}
+
+/// Copies the demo without the addon, and adds to the copy's project settings.
+pub fn stage_demo(folder: &Path, settings: &str) -> Result<()> {
+    let demo = workspace::demo();
+    require_project(&demo)?;
+    for file in own_files(&demo)? {
+        files::copy(&demo.join(&file), &folder.join(&file))?;
+    }
+    let path = folder.join("project.godot");
+    files::write(
+        &path,
+        format!("{}\n{settings}", fs::read_to_string(&path).at(&path)?),
+    )
+}
+
+/// A project's files, less its copy of the addon.
+pub fn own_files(project: &Path) -> Result<Vec<PathBuf>> {
+    Ok(files::list(project)?
+        .into_iter()
+        .filter(|file| !file.starts_with(ADDON))
+        .collect())
+}
+
+/// Makes `copy` match `source`, but for the files that Godot adds beside those that it imports.
+pub fn sync(source: &Path, copy: &Path) -> Result<()> {
+    for file in files::list(source)? {
+        files::copy(&source.join(&file), &copy.join(&file))?;
+    }
+    for file in files::list(copy)? {
+        let original = source.join(&file);
+        let is_wanted =
+            original.exists() || is_sidecar(&file) && original.with_extension("").exists();
+        // On Windows the editor loads a library through a copy whose name starts with a tilde.
+        let is_editors = file
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"~"));
+        if !is_wanted && !is_editors {
+            let stale = copy.join(file);
+            fs::remove_file(&stale).at(&stale)?;
+        }
+    }
+    Ok(())
+}
+
+/// Godot sees only the copies, but a script's id must be the same in every project.
+fn keep_new_uids(copy: &Path, source: &Path) -> Result<()> {
+    for file in files::list(copy)?
+        .iter()
+        .filter(|file| files::has_extension(file, "uid"))
+    {
+        let original = source.join(file);
+        if !original.exists() && original.with_extension("").exists() {
+            files::copy(&copy.join(file), &original)?;
+        }
+    }
+    Ok(())
+}
+
+/// Without this file Godot would open its project manager, and wait.
+fn require_project(project: &Path) -> Result<()> {
+    let settings = project.join("project.godot");
+    fs::metadata(&settings).at(&settings).map(drop)
+}
+
+fn is_sidecar(file: &Path) -> bool {
+    files::has_extension(file, "uid") || files::has_extension(file, "import")
+}
+
+fn fingerprint(godot: &Godot, project: &Path) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    let sources = files::list(project)?
+        .into_iter()
+        .filter(|file| !is_sidecar(file));
+    for path in sources
+        .map(|file| project.join(file))
+        .chain([godot.path().into()])
+    {
+        let state = fs::metadata(&path)
+            .ok()
+            .map(|file| (file.len(), file.modified().ok()));
+        (path, state).hash(&mut hasher);
+    }
+    Ok(hasher.finish().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_of(names: &[&str], contents: &str) -> tempfile::TempDir {
+        let folder = files::scratch().unwrap();
+        for name in names {
+            files::write(&folder.path().join(name), contents).unwrap();
+        }
+        folder
+    }
+
+    #[test]
+    fn a_sync_updates_and_prunes_but_keeps_what_godot_added() {
+        let source = folder_of(&["a.gd", "ui/b.svg"], "new");
+        let copy = folder_of(
+            &["a.gd", "a.gd.uid", "ui/b.svg.import", "c.gd", "c.gd.uid"],
+            "old",
+        );
+        sync(source.path(), copy.path()).unwrap();
+        let expected = ["a.gd", "a.gd.uid", "ui/b.svg", "ui/b.svg.import"].map(Path::new);
+        assert_eq!(files::list(copy.path()).unwrap(), expected);
+        assert_eq!(fs::read_to_string(copy.path().join("a.gd")).unwrap(), "new");
+    }
+}

@@ -1,0 +1,221 @@
+//! One Godot process that runs the tests of a file, and the peers that it asks for.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::Selection;
+use super::event::Event;
+use super::judge::{Transcript, judge};
+use crate::engine::Godot;
+use crate::error::Result;
+use crate::process::{Exit, Output, Process};
+use crate::report::Tally;
+use crate::{files, log, workspace};
+
+/// For a test, and for whatever the process does between tests.
+const TIMEOUT: Duration = Duration::from_secs(60);
+const PEER_EXIT_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub struct Session<'a> {
+    godot: &'a Godot,
+    selection: &'a Selection,
+    done: &'a mut Vec<String>,
+    tally: &'a mut Tally,
+    /// Holds the `user://` folder of each process.
+    homes: TempDir,
+    deadline: Instant,
+    plan: Option<Vec<String>>,
+    test: Option<Test>,
+    lines_outside_tests: Vec<String>,
+}
+
+struct Test {
+    name: String,
+    lines: Vec<String>,
+    peers: BTreeMap<u32, Peer>,
+}
+
+struct Peer {
+    process: Process,
+    killed: bool,
+}
+
+impl<'a> Session<'a> {
+    /// A session skips the tests in `done`, and adds those that it runs.
+    pub fn new(
+        godot: &'a Godot,
+        selection: &'a Selection,
+        done: &'a mut Vec<String>,
+        tally: &'a mut Tally,
+    ) -> Result<Self> {
+        Ok(Self {
+            godot,
+            selection,
+            done,
+            tally,
+            homes: files::scratch()?,
+            deadline: Instant::now() + TIMEOUT,
+            plan: None,
+            test: None,
+            lines_outside_tests: Vec::new(),
+        })
+    }
+
+    /// Returns whether tests are left for another session.
+    pub fn run(mut self) -> Result<bool> {
+        let mut command = self.command("runner.gd", &self.homes.path().join("runner"));
+        command.arg(format!("--filter={}", self.selection.name_part));
+        command.args(self.done.iter().map(|test| format!("--done={test}")));
+        let runner = Process::capture(command)?;
+        while let Some(line) = runner.next_line(self.deadline) {
+            self.read(line)?;
+        }
+        let Output { exit, lines } = runner.finish(self.deadline)?;
+        for line in lines {
+            self.read(line)?;
+        }
+
+        let was_in_test = self.test.is_some();
+        self.end_test(Some(exit))?;
+        let is_cut_short = self
+            .plan
+            .iter()
+            .flatten()
+            .any(|test| !self.done.contains(test));
+        self.judge_file((!was_in_test).then_some(exit), is_cut_short && !was_in_test);
+        Ok(was_in_test && is_cut_short)
+    }
+
+    fn read(&mut self, line: String) -> Result<()> {
+        match (Event::parse(&line), &mut self.test) {
+            (Some(Event::Plan { tests }), None) => self.plan = Some(tests),
+            (Some(Event::Begin { test }), None) => {
+                self.deadline = Instant::now() + TIMEOUT;
+                self.test = Some(Test {
+                    name: test,
+                    lines: Vec::new(),
+                    peers: BTreeMap::new(),
+                });
+            }
+            (Some(Event::End), Some(_)) => {
+                self.end_test(None)?;
+                self.deadline = Instant::now() + TIMEOUT;
+            }
+            (Some(Event::Timeout { seconds }), Some(_)) => {
+                self.deadline = Instant::now() + Duration::from_secs(seconds.into());
+            }
+            (
+                Some(Event::StartPeer {
+                    peer,
+                    port,
+                    profile,
+                }),
+                Some(_),
+            ) => {
+                self.start_peer(peer, port, &profile)?;
+            }
+            (Some(Event::KillPeer { peer }), Some(test)) => {
+                if let Some(peer) = test.peers.get_mut(&peer) {
+                    peer.process.kill();
+                    peer.killed = true;
+                }
+            }
+            (_, Some(test)) => test.lines.push(line),
+            (Some(event), None) => {
+                self.lines_outside_tests
+                    .push(format!("ERROR: outside any test: {event:?}"));
+            }
+            (None, None) => self.lines_outside_tests.push(line),
+        }
+        Ok(())
+    }
+
+    fn start_peer(&mut self, number: u32, port: u16, profile: &str) -> Result<()> {
+        // Hashed, since a profile may be any text.
+        let owner = (
+            self.done.len(),
+            profile,
+            profile.is_empty().then_some(number),
+        );
+        let home = BuildHasherDefault::<DefaultHasher>::new()
+            .hash_one(owner)
+            .to_string();
+        let mut command = self.command("peer_runner.gd", &self.homes.path().join(home));
+        command.arg(format!("--control-port={port}"));
+        if let Some(test) = &mut self.test {
+            test.peers.insert(
+                number,
+                Peer {
+                    process: Process::capture(command)?,
+                    killed: false,
+                },
+            );
+        }
+        Ok(())
+    }
+
+    /// `early_exit` is how the process ended, if it did so during the test.
+    fn end_test(&mut self, early_exit: Option<Exit>) -> Result<()> {
+        let Some(test) = self.test.take() else {
+            return Ok(());
+        };
+        let bad_end = early_exit.map(|exit| format!("the test did not finish: its process {exit}"));
+        let mut transcripts = vec![Transcript {
+            label: String::new(),
+            lines: test.lines,
+            bad_end,
+        }];
+        for (number, mut peer) in test.peers {
+            if early_exit.is_some() {
+                peer.process.kill();
+                peer.killed = true;
+            }
+            let Output { exit, lines } = peer.process.finish(Instant::now() + PEER_EXIT_TIMEOUT)?;
+            let bad_end =
+                (!peer.killed && !exit.is_success()).then(|| format!("the process {exit}"));
+            transcripts.push(Transcript {
+                label: format!("peer {number}: "),
+                lines,
+                bad_end,
+            });
+        }
+        self.tally.add(
+            format!("{}::{}", self.selection.file, test.name),
+            judge(&transcripts),
+        );
+        self.done.push(test.name);
+        Ok(())
+    }
+
+    /// Parse errors come before the first test, and leak reports after the last.
+    /// `exit` is `None` if a test has answered for it.
+    fn judge_file(&mut self, exit: Option<Exit>, lost_tests: bool) {
+        let lines = std::mem::take(&mut self.lines_outside_tests);
+        let exit = exit.unwrap_or(Exit::Ended(Default::default()));
+        let mut problems = log::problems(&Output { exit, lines });
+        let takes_all = self.selection.name_part.is_empty();
+        match &self.plan {
+            None => problems.push("the file did not load".into()),
+            Some(plan) if plan.is_empty() && takes_all => {
+                problems.push("the file has no tests".into())
+            }
+            Some(_) if lost_tests => problems.push("the process ended before its last test".into()),
+            Some(_) => {}
+        }
+        if !problems.is_empty() {
+            self.tally.add(&self.selection.file, problems);
+        }
+    }
+
+    fn command(&self, main_loop: &str, home: &Path) -> Command {
+        let mut command = self.godot.headless(&workspace::tests(), home);
+        command.args(["--script", &format!("res://harness/{main_loop}"), "--"]);
+        command.arg(format!("--file=res://{}", self.selection.file));
+        command
+    }
+}

@@ -1,0 +1,58 @@
+//! System programs that a task needs.
+
+use std::process::Command;
+
+use crate::error::{Error, Result};
+use crate::process;
+
+/// Each package manager with its words for installing without questions.
+const MANAGERS: [(&str, &[&str]); 7] = [
+    ("apt-get", &["install", "-y"]),
+    ("dnf", &["install", "-y"]),
+    ("pacman", &["-S", "--noconfirm"]),
+    ("zypper", &["install", "-y"]),
+    ("apk", &["add"]),
+    ("brew", &["install"]),
+    ("winget", &["install"]),
+];
+
+/// Makes sure that a tool, whose package has the same name, is on the PATH.
+/// Root has it installed, and anyone else is told how to.
+pub fn require(tool: &'static str) -> Result<()> {
+    if which::which(tool).is_ok() {
+        return Ok(());
+    }
+    let Some((manager, words)) = MANAGERS
+        .into_iter()
+        .find(|(name, _)| which::which(name).is_ok())
+    else {
+        return Err(Error::MissingTool {
+            tool,
+            command: "your package manager".into(),
+        });
+    };
+    if !is_root() {
+        let sudo = if cfg!(target_os = "linux") {
+            "sudo "
+        } else {
+            ""
+        };
+        let command = format!("{sudo}{manager} {} {tool}", words.join(" "));
+        return Err(Error::MissingTool { tool, command });
+    }
+    eprintln!("Installing {tool}");
+    if manager == "apt-get" {
+        let mut update = Command::new(manager);
+        update.arg("update");
+        process::run_visibly(update)?;
+    }
+    let mut install = Command::new(manager);
+    install.args(words).arg(tool);
+    process::run_visibly(install)
+}
+
+fn is_root() -> bool {
+    let mut id = Command::new("id");
+    id.arg("-u");
+    cfg!(unix) && process::run_quietly(id).is_ok_and(|lines| lines == ["0"])
+}
