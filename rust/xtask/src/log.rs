@@ -88,10 +88,11 @@ pub fn problems(output: &Output) -> Vec<String> {
 }
 
 pub fn last_prints(prints: &[&str]) -> Option<String> {
+    // A crash prints dozens of native frames that have no symbols.
     let prints: Vec<&str> = prints
         .iter()
         .copied()
-        .filter(|line| !line.is_empty())
+        .filter(|line| !line.is_empty() && !line.ends_with("(??:?)"))
         .collect();
     let tail = &prints[prints.len().saturating_sub(TAIL)..];
     (!tail.is_empty()).then(|| format!("it printed:\n  {}", tail.join("\n  ")))

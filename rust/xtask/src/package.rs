@@ -52,7 +52,7 @@ pub fn check_in_empty_project(godot: &Godot, zip: &Path) -> Result<()> {
     let (project, home) = (files::scratch()?, files::scratch()?);
     files::write(&project.path().join("project.godot"), "config_version=5\n")?;
     files::unzip(zip, project.path())?;
-    project::import(godot, project.path())?;
+    project::import_as_new_user(godot, project.path())?;
 
     files::write(&project.path().join("first.gd"), FIRST_SCRIPT)?;
     let mut command = godot.headless(project.path(), home.path());

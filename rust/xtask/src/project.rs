@@ -22,11 +22,15 @@ pub fn refresh(godot: &Godot, project: &Path) -> Result<()> {
     sync(&addon, &copy)?;
     let stamp = project.join(".godot/xtask.stamp");
     // Taken before the import, so that a file saved during it is not counted as imported.
-    let state = fingerprint(godot, project)?;
+    let state = fingerprint(godot.path(), project)?;
     if fs::read_to_string(&stamp).is_ok_and(|imported| imported == state) {
         return Ok(());
     }
-    import(godot, project)?;
+    if let Err(error) = import(godot, project) {
+        // With its cache, Godot would pass over the broken file next time and report nothing.
+        let _ = fs::remove_dir_all(project.join(".godot/editor"));
+        return Err(error);
+    }
     keep_new_uids(&copy, &addon)?;
     files::write(&stamp, state)
 }
@@ -39,9 +43,19 @@ pub fn import(godot: &Godot, project: &Path) -> Result<()> {
         &extensions,
         format!("res://{ADDON}/ns_backpack.gdextension\n"),
     )?;
+    run_import(godot, project, &[])
+}
+
+/// Like [`import`], but the editor has to discover the extension, as it does for a new user.
+pub fn import_as_new_user(godot: &Godot, project: &Path) -> Result<()> {
+    // Slow frames are the other way around that crash.
+    run_import(godot, project, &["--frame-delay", "1000"])
+}
+
+fn run_import(godot: &Godot, project: &Path, arguments: &[&str]) -> Result<()> {
     let home = files::scratch()?;
     let mut command = godot.headless(project, home.path());
-    command.arg("--import");
+    command.arg("--import").args(arguments);
     Error::unless_empty(log::problems(&process::output(command, EDITOR_TIMEOUT)?))
 }
 
@@ -112,21 +126,33 @@ fn is_sidecar(file: &Path) -> bool {
     files::has_extension(file, "uid") || files::has_extension(file, "import")
 }
 
-fn fingerprint(godot: &Godot, project: &Path) -> Result<String> {
+/// Changes when a new import is needed. An import takes seconds, and the commonest edits,
+/// to the library and to the bodies of scripts, need none.
+fn fingerprint(engine: &Path, project: &Path) -> Result<String> {
+    let library_folder = Path::new(ADDON).join("bin");
     let mut hasher = DefaultHasher::new();
-    let sources = files::list(project)?
-        .into_iter()
-        .filter(|file| !is_sidecar(file));
-    for path in sources
-        .map(|file| project.join(file))
-        .chain([godot.path().into()])
-    {
-        let state = fs::metadata(&path)
-            .ok()
-            .map(|file| (file.len(), file.modified().ok()));
-        (path, state).hash(&mut hasher);
+    engine.hash(&mut hasher);
+    for file in files::list(project)? {
+        if is_sidecar(&file) || file.starts_with(&library_folder) {
+            continue;
+        }
+        file.hash(&mut hasher);
+        // A file that was deleted a moment ago counts as empty.
+        let bytes = fs::read(project.join(&file)).unwrap_or_default();
+        if files::has_extension(&file, "gd") {
+            class_header(&String::from_utf8_lossy(&bytes)).hash(&mut hasher);
+        } else {
+            bytes.hash(&mut hasher);
+        }
     }
     Ok(hasher.finish().to_string())
+}
+
+/// The lines of a script that go into Godot's cache of global classes.
+fn class_header(source: &str) -> Vec<&str> {
+    let starts = ["class_name ", "extends ", "@tool", "@icon", "@abstract"];
+    let is_header = |line: &&str| starts.iter().any(|start| line.starts_with(start));
+    source.lines().filter(is_header).collect()
 }
 
 #[cfg(test)]
@@ -152,5 +178,13 @@ mod tests {
         let expected = ["a.gd", "a.gd.uid", "ui/b.svg", "ui/b.svg.import"].map(Path::new);
         assert_eq!(files::list(copy.path()).unwrap(), expected);
         assert_eq!(fs::read_to_string(copy.path().join("a.gd")).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_new_class_needs_an_import_but_a_new_method_does_not() {
+        let state =
+            |source| fingerprint(Path::new("godot"), folder_of(&["a.gd"], source).path()).unwrap();
+        assert_eq!(state("extends Node"), state("extends Node\nfunc f(): pass"));
+        assert_ne!(state("extends Node"), state("class_name A\nextends Node"));
     }
 }
