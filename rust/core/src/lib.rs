@@ -1,1 +1,46 @@
-//! The rules of NsBackpack.
+//! Every rule of the NsBackpack inventory, free of any engine.
+//!
+//! An [`Inventory`] is a tree of items, each with an id and a [`Location`]. A change is checked, and
+//! then happens whole or not at all. An [`Agent`] checks a player's requests, a [`Network`] keeps
+//! replicas up to date over any transport, and a [`Keeper`] keeps an inventory saved.
+//!
+//! ```
+//! use ns_backpack_core::*;
+//!
+//! let rifle = Draft { id: "rifle".into(), size: Some((4, 1)), ..Draft::default() };
+//! let rifle = Definition::from(rifle.compile()?);
+//! let chest = Inventory::new(Slots::grid(4, 2)?);
+//! let locker = Inventory::new(Slots::grid(1, 4)?);
+//!
+//! assert_eq!(chest.add(&rifle, &Data::default(), 3)?, 2); // The third does not fit.
+//! let id = chest.tree().slot(0).ok_or("the slot is empty")?.id;
+//! chest.transfer(id, None, &locker)?;
+//! assert_eq!(locker.rotation_at(0).turns(), 1); // It was turned to fit.
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod access;
+mod commit;
+mod host;
+mod inventory;
+mod item;
+pub mod limits;
+mod net;
+mod refusal;
+mod rules;
+mod save;
+mod tree;
+
+pub use access::*;
+pub use commit::{Event, ItemState, is_changing, transaction};
+pub use host::{Host, Role, Standalone};
+pub use inventory::Inventory;
+pub use item::*;
+pub use net::*;
+pub use refusal::Refusal;
+pub use rules::*;
+pub use save::*;
+pub use tree::{Fittings, Layout, Slots, Tree, Violation};

@@ -1,0 +1,16 @@
+@tool
+class_name NsEquipmentFragment
+extends ItemFragment
+## Lets an item be worn in an equipment slot, or mounted on another item.
+
+## The slots that it may sit in. Automatic placement tries them in this order.
+@export var slots: Array[StringName] = []:
+	set(value):
+		slots = value
+		emit_changed()
+
+## If [code]false[/code], it cannot be moved, swapped or dropped once it is in such a slot.
+@export var removable := true:
+	set(value):
+		removable = value
+		emit_changed()

@@ -1,0 +1,16 @@
+@tool
+class_name NsMagazineFragment
+extends ItemFragment
+## Makes an item a magazine. The last round in is the first one out.
+
+## It takes rounds of this caliber, and fits guns of it.
+@export var caliber := &"":
+	set(value):
+		caliber = value
+		emit_changed()
+
+## The most rounds that it holds.
+@export_range(1, 200, 1, "or_greater") var capacity := 30:
+	set(value):
+		capacity = value
+		emit_changed()

@@ -1,0 +1,10 @@
+@tool
+class_name NsMountsFragment
+extends ItemFragment
+## Gives an item named slots, such as a weapon mount on a pack or a sight rail on a gun.
+
+## Each holds one item whose [NsEquipmentFragment] names it.
+@export var slots: Array[StringName] = []:
+	set(value):
+		slots = value
+		emit_changed()

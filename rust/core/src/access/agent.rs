@@ -1,0 +1,287 @@
+//! A player's hand: whose it is, what it owns, and what it has open.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::rc::{Rc, Weak};
+
+use serde::{Deserialize, Serialize};
+
+use crate::refusal::require;
+use crate::{Data, Distance, Goods, Inventory, Outcome, Reach, Refusal, RequestNumber, commit};
+
+/// One participant of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PeerId(pub i32);
+
+impl PeerId {
+    /// The server, and the only peer of an offline game.
+    pub const SERVER: Self = Self(1);
+}
+
+/// What an agent tells its host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AgentEvent {
+    /// It opened an inventory, or its view closed.
+    LootChanged,
+    /// It belongs to another peer now.
+    PeerChanged,
+    /// It died, or lives again.
+    AliveChanged,
+    /// One of its requests has its answer.
+    Finished(RequestNumber, Outcome),
+}
+
+/// The engine's side of one agent.
+#[allow(unused_variables)]
+pub trait AgentHost: Any {
+    /// From the agent's body, as the server knows it.
+    fn distance_to(&self, inventory: &Inventory) -> Distance {
+        Distance::Irrelevant
+    }
+
+    /// A veto on looting. It may read but not change.
+    fn can_access(&self, inventory: &Inventory) -> bool {
+        true
+    }
+
+    /// Carries out an action of the game's own, whose access has been checked.
+    fn handle_action(&self, action: &str, item: Option<&Goods>, args: &Data) -> Outcome {
+        Refusal::Invalid.into()
+    }
+
+    /// Makes a world item by the body and has `fill` put something in it. If that fails, no world
+    /// item may remain.
+    fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        Err(Refusal::NotAllowed)
+    }
+
+    /// It may read, change or close anything.
+    fn announce(&self, event: AgentEvent) {}
+}
+
+impl AgentHost for crate::Standalone {}
+
+struct State {
+    host: Box<dyn AgentHost>,
+    peer: Cell<PeerId>,
+    alive: Cell<bool>,
+    reach: Cell<Reach>,
+    own: RefCell<Vec<Inventory>>,
+    loot: RefCell<Option<Inventory>>,
+    is_closed: Cell<bool>,
+}
+
+/// A shared handle to one agent. Two are equal only if they are the same agent.
+#[derive(Clone)]
+pub struct Agent(Rc<State>);
+
+pub(super) struct WeakAgent(Weak<State>);
+
+impl WeakAgent {
+    pub fn upgrade(&self) -> Option<Agent> {
+        self.0.upgrade().map(Agent)
+    }
+}
+
+impl Agent {
+    /// A living agent of the server's, which owns nothing.
+    pub fn new(host: impl AgentHost) -> Self {
+        Self(Rc::new(State {
+            host: Box::new(host),
+            peer: Cell::new(PeerId::SERVER),
+            alive: Cell::new(true),
+            reach: Cell::default(),
+            own: RefCell::default(),
+            loot: RefCell::default(),
+            is_closed: Cell::new(false),
+        }))
+    }
+
+    /// The host, if it is a `T`.
+    pub fn host_as<T: AgentHost>(&self) -> Option<&T> {
+        (self.host() as &dyn Any).downcast_ref()
+    }
+
+    /// The only peer whose requests it takes.
+    pub fn peer(&self) -> PeerId {
+        self.0.peer.get()
+    }
+
+    /// Hands it to another peer, who does not inherit its open view.
+    pub fn set_peer(&self, peer: PeerId) {
+        if self.0.peer.replace(peer) != peer {
+            self.tell_of(AgentEvent::PeerChanged);
+        }
+    }
+
+    /// A dead agent takes no requests, and what it owns is loot.
+    pub fn is_alive(&self) -> bool {
+        self.0.alive.get()
+    }
+
+    /// See [`is_alive`](Self::is_alive).
+    pub fn set_alive(&self, alive: bool) {
+        if self.0.alive.replace(alive) == alive {
+            return;
+        }
+        for keeper in self.own().iter().filter_map(Inventory::keeper) {
+            keeper.owner_changed_life(alive);
+        }
+        self.tell_of(AgentEvent::AliveChanged);
+    }
+
+    /// How far it can loot.
+    pub fn set_reach(&self, reach: Reach) {
+        self.0.reach.set(reach);
+    }
+
+    /// Its own inventories, in pick-up order.
+    pub fn own(&self) -> Vec<Inventory> {
+        let mut own = self.0.own.borrow().clone();
+        own.retain(|inventory| !inventory.is_closed());
+        own
+    }
+
+    /// See [`own`](Self::own).
+    pub fn set_own(&self, inventories: Vec<Inventory>) {
+        for old in self.0.own.replace(inventories) {
+            self.leave(&old.sharing().owners);
+            old.audience_changed();
+        }
+        for new in self.own() {
+            new.sharing().owners.borrow_mut().push(self.downgrade());
+            new.audience_changed();
+        }
+    }
+
+    /// The inventory that it has open.
+    pub fn loot(&self) -> Option<Inventory> {
+        self.0.loot.borrow().clone()
+    }
+
+    /// Opens an inventory that it may loot, in place of any other. For the server to call.
+    pub fn open(&self, target: &Inventory) -> Result<(), Refusal> {
+        self.check_lootable(target)?;
+        require(target.is_ready(), Refusal::NotReady)?;
+        self.set_loot(Some(target.clone()));
+        Ok(())
+    }
+
+    /// Closes its view, if it has one.
+    pub fn close_loot(&self) {
+        self.set_loot(None);
+    }
+
+    /// Closes its view if it could not open it now.
+    pub fn review_loot(&self) {
+        let is_stale = |loot: Inventory| self.check_lootable(&loot).is_err();
+        if self.loot().is_some_and(is_stale) {
+            self.close_loot();
+        }
+    }
+
+    /// Ends its life, as when its node is freed. It lets go of everything, and announces nothing.
+    pub fn close(&self) {
+        self.0.is_closed.set(true);
+        self.close_loot();
+        self.set_own(Vec::new());
+    }
+
+    /// Whether it could open or pick up an inventory, as far as this peer knows.
+    pub fn check_lootable(&self, target: &Inventory) -> Result<(), Refusal> {
+        let was_picked_up = target.is_world_item() && target.tree().is_empty();
+        let may_loot = self.can_act()
+            && target.is_lootable()
+            && !target.is_closed()
+            && !was_picked_up
+            && !target.owners().iter().any(Self::is_alive)
+            && self.0.reach.get().covers(self.host().distance_to(target))
+            && commit::ask(|| self.host().can_access(target));
+        require(may_loot, Refusal::NoAccess)
+    }
+
+    /// Whether a request may touch an inventory: its own, or the open one while it is in reach.
+    pub(crate) fn check_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
+        if !self.own().contains(inventory) {
+            require(self.loot().as_ref() == Some(inventory), Refusal::NoAccess)?;
+            self.check_lootable(inventory)?;
+        }
+        require(inventory.is_ready(), Refusal::NotReady)
+    }
+
+    pub(crate) fn can_act(&self) -> bool {
+        self.is_alive() && !self.0.is_closed.get()
+    }
+
+    pub(crate) fn host(&self) -> &dyn AgentHost {
+        &*self.0.host
+    }
+
+    /// Passes an answer to whoever asked: a save that is being sent, or else the game.
+    pub(crate) fn finish(&self, number: RequestNumber, outcome: Outcome) {
+        let mut keepers = self.own().into_iter().filter_map(|own| own.keeper());
+        if !keepers.any(|keeper| keeper.take_answer(number, outcome)) {
+            self.announce(AgentEvent::Finished(number, outcome));
+        }
+    }
+
+    fn announce(&self, event: AgentEvent) {
+        if !self.0.is_closed.get() {
+            commit::acting(None, || self.host().announce(event));
+        }
+    }
+
+    pub(crate) fn set_loot(&self, loot: Option<Inventory>) {
+        let old = self.0.loot.replace(loot.clone());
+        if old == loot {
+            return;
+        }
+        if let Some(old) = old {
+            self.leave(&old.sharing().viewers);
+            old.audience_changed();
+        }
+        if let Some(new) = loot {
+            new.sharing().viewers.borrow_mut().push(self.downgrade());
+            new.audience_changed();
+        }
+        self.announce(AgentEvent::LootChanged);
+    }
+
+    fn tell_of(&self, event: AgentEvent) {
+        self.own().iter().for_each(Inventory::audience_changed);
+        self.close_loot();
+        self.announce(event);
+    }
+
+    fn downgrade(&self) -> WeakAgent {
+        WeakAgent(Rc::downgrade(&self.0))
+    }
+
+    fn leave(&self, agents: &RefCell<Vec<WeakAgent>>) {
+        let is_other = |agent: &WeakAgent| agent.upgrade().is_some_and(|agent| agent != *self);
+        agents.borrow_mut().retain(is_other);
+    }
+}
+
+impl PartialEq for Agent {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Agent {}
+
+impl Hash for Agent {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Rc::as_ptr(&self.0).hash(state);
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Agent({:?})", self.peer())
+    }
+}

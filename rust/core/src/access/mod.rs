@@ -1,0 +1,13 @@
+//! Who may see and touch which inventory. The server believes nothing that a player says.
+
+mod agent;
+mod reach;
+mod request;
+mod requests;
+mod sharing;
+
+pub use agent::{Agent, AgentEvent, AgentHost, PeerId};
+pub use reach::{Distance, Reach};
+pub use request::{Outcome, Request, RequestNumber};
+pub(crate) use sharing::Sharing;
+pub use sharing::{Sight, Visibility};

@@ -1,0 +1,143 @@
+//! What an inventory shows to whom.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Weak;
+
+use super::agent::WeakAgent;
+use crate::save::KeeperState;
+use crate::{Agent, Data, Inventory, Item, ItemId, PeerId, Rounds, Tree};
+
+/// Who receives an inventory's contents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    /// Every peer.
+    #[default]
+    All,
+    /// The peer whose agent owns it, and peers that have it open.
+    Viewers,
+}
+
+/// How much of an inventory one peer gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// Everything.
+    Full,
+    /// Only [`Tree::outward_items`].
+    Outward,
+}
+
+/// An inventory's settings and ties that are not items.
+pub(crate) struct Sharing {
+    replicated: Cell<bool>,
+    lootable: Cell<bool>,
+    visibility: Cell<Visibility>,
+    is_world_item: Cell<bool>,
+    pub(super) owners: RefCell<Vec<WeakAgent>>,
+    pub(super) viewers: RefCell<Vec<WeakAgent>>,
+    pub keeper: RefCell<Weak<KeeperState>>,
+}
+
+impl Default for Sharing {
+    fn default() -> Self {
+        Self {
+            replicated: Cell::new(true),
+            lootable: Cell::new(true),
+            visibility: Cell::default(),
+            is_world_item: Cell::new(false),
+            owners: RefCell::default(),
+            viewers: RefCell::default(),
+            keeper: RefCell::default(),
+        }
+    }
+}
+
+impl Inventory {
+    /// Whether it belongs to the server in a multiplayer game. True at first.
+    pub fn is_replicated(&self) -> bool {
+        self.sharing().replicated.get()
+    }
+
+    /// See [`is_replicated`](Self::is_replicated).
+    pub fn set_replicated(&self, replicated: bool) {
+        self.sharing().replicated.set(replicated);
+        self.audience_changed();
+    }
+
+    /// Whether agents that do not own it may open it or pick it up. True at first.
+    pub fn is_lootable(&self) -> bool {
+        self.sharing().lootable.get()
+    }
+
+    /// See [`is_lootable`](Self::is_lootable).
+    pub fn set_lootable(&self, lootable: bool) {
+        self.sharing().lootable.set(lootable);
+    }
+
+    /// Who receives its contents.
+    pub fn visibility(&self) -> Visibility {
+        self.sharing().visibility.get()
+    }
+
+    /// See [`visibility`](Self::visibility).
+    pub fn set_visibility(&self, visibility: Visibility) {
+        self.sharing().visibility.set(visibility);
+        self.audience_changed();
+    }
+
+    /// Whether it is one item lying in the world, which can be picked up without opening it.
+    pub fn is_world_item(&self) -> bool {
+        self.sharing().is_world_item.get()
+    }
+
+    /// See [`is_world_item`](Self::is_world_item).
+    pub fn set_world_item(&self, is_world_item: bool) {
+        self.sharing().is_world_item.set(is_world_item);
+    }
+
+    /// The agents whose own it is.
+    pub fn owners(&self) -> Vec<Agent> {
+        let owners = self.sharing().owners.borrow();
+        owners.iter().filter_map(WeakAgent::upgrade).collect()
+    }
+
+    /// How much of it `peer` may receive.
+    pub fn sight(&self, peer: PeerId) -> Sight {
+        let includes_peer = |agents: &RefCell<Vec<WeakAgent>>| {
+            let agents = agents.borrow();
+            let mut agents = agents.iter().filter_map(WeakAgent::upgrade);
+            agents.any(|agent| agent.peer() == peer)
+        };
+        let sharing = self.sharing();
+        let sees_all = self.visibility() == Visibility::All
+            || includes_peer(&sharing.owners)
+            || includes_peer(&sharing.viewers);
+        if sees_all {
+            Sight::Full
+        } else {
+            Sight::Outward
+        }
+    }
+
+    pub(crate) fn audience_changed(&self) {
+        self.tell_observers(|observer| observer.audience_changed());
+    }
+}
+
+impl Tree {
+    /// What a passer-by sees: worn items and what is mounted on them, without contents, rounds or
+    /// data. Parents come first.
+    pub fn outward_items(&self) -> Vec<Item> {
+        let outside = |item: &Item| {
+            let mut item = item.clone();
+            (item.stack.data, item.rounds) = (Data::default(), Rounds::default());
+            item
+        };
+        let mut items: Vec<_> = self.mounted(ItemId::ROOT).map(outside).collect();
+        let mut next = 0;
+        while let Some(host) = items.get(next).map(|item| item.id) {
+            items.extend(self.mounted(host).map(outside));
+            next += 1;
+        }
+        items
+    }
+}

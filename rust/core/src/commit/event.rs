@@ -1,0 +1,99 @@
+//! What listeners hear of a commit, and in which order.
+
+use smallvec::SmallVec;
+
+use super::record::{Change, ItemChange, ItemState, Record};
+use crate::{Agent, Inventory, Location};
+
+/// One thing that a commit did to an inventory.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// It left the inventory or was destroyed. The state is its last one here.
+    Removed(&'a ItemState),
+    /// It has a new place in the same inventory.
+    Moved {
+        /// As it is now.
+        item: &'a ItemState,
+        /// Its old place.
+        from: &'a Location,
+    },
+    /// It arrived or was made.
+    Added(&'a ItemState),
+    /// Its quantity, data or rounds changed.
+    Altered(&'a ItemState),
+    /// A move ended in a slot of an item.
+    Fitted {
+        /// The item that has the slot.
+        host: &'a ItemState,
+        /// The item that is in it now.
+        part: &'a ItemState,
+        /// Who asked for the move.
+        agent: Option<&'a Agent>,
+    },
+    /// Ends the events of a commit, once for each inventory that it changed.
+    Changed,
+}
+
+impl Event<'_> {
+    /// Departures come before arrivals, so that a listener that tracks worn armour hears the old
+    /// boots leave first. Contents leave before their container, and arrive after it.
+    fn order(&self) -> (u8, isize) {
+        match self {
+            Self::Removed(state) => (0, -(state.level as isize)),
+            Self::Moved { from, .. } if from.slot().is_some() => (1, 0),
+            Self::Moved { .. } => (2, 0),
+            Self::Added(state) => (3, state.level as isize),
+            Self::Altered(_) => (4, 0),
+            Self::Fitted { .. } => (5, 0),
+            Self::Changed => (6, 0),
+        }
+    }
+}
+
+pub(super) fn announce(record: &Record) {
+    let mut events = SmallVec::<[(&Inventory, Event<'_>); 4]>::new();
+    for change in record {
+        events.extend(events_of(change).map(|event| (&change.inventory, event)));
+    }
+    events.sort_by_key(|(_, event)| event.order());
+    for (inventory, event) in events {
+        // An earlier handler may have freed it.
+        if !inventory.is_closed() {
+            inventory.host().announce(inventory, event);
+        }
+    }
+}
+
+fn events_of(change: &Change) -> impl Iterator<Item = Event<'_>> {
+    let fits = change.fits.iter().zip(&change.fitted);
+    let fitted = fits.map(|(fit, [host, part])| Event::Fitted {
+        host,
+        part,
+        agent: fit.agent.as_ref(),
+    });
+    let items = change.items.iter().flat_map(item_events).flatten();
+    let changed = change.alters_state().then_some(Event::Changed);
+    items.chain(fitted).chain(changed)
+}
+
+fn item_events(change: &ItemChange) -> [Option<Event<'_>>; 2] {
+    match (&change.before, &change.after) {
+        (Some(before), Some(after)) if before.item.definition() == after.item.definition() => {
+            let (old, new) = (&before.item, &after.item);
+            let moved = Event::Moved {
+                item: after,
+                from: &old.location,
+            };
+            let is_altered = old.stack != new.stack || old.rounds != new.rounds;
+            [
+                (old.location != new.location).then_some(moved),
+                is_altered.then_some(Event::Altered(after)),
+            ]
+        }
+        // A client's own items and the server's may share an id until the first sync.
+        (before, after) => [
+            before.as_ref().map(Event::Removed),
+            after.as_ref().map(Event::Added),
+        ],
+    }
+}

@@ -1,0 +1,71 @@
+//! A checked change that has not happened yet. A preview and the real call make the same plan.
+
+use smallvec::SmallVec;
+
+use super::Fit;
+use crate::tree::Edit;
+use crate::{Inventory, ItemId, Location, Refusal};
+
+/// The edits that one step makes, in up to two inventories.
+#[derive(Default)]
+pub(crate) struct Plan<'a> {
+    edits: SmallVec<[(&'a Inventory, Edit); 2]>,
+    /// Parts that are moved into a slot, with their hosts.
+    fits: Vec<(&'a Inventory, ItemId, ItemId)>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn edit(&mut self, inventory: &'a Inventory) -> &mut Edit {
+        let known = self.edits.iter().position(|(each, _)| *each == inventory);
+        let position = known.unwrap_or_else(|| {
+            self.edits.push((inventory, Edit::default()));
+            self.edits.len() - 1
+        });
+        &mut self.edits[position].1
+    }
+
+    /// Notes where a move ends, in case that fits a part to an item.
+    pub fn note_arrival(&mut self, inventory: &'a Inventory, id: ItemId, location: &Location) {
+        if location.slot().is_some() && !location.parent.is_root() {
+            self.fits.push((inventory, location.parent, id));
+        }
+    }
+
+    /// Whether [`carry_out`](Self::carry_out) would stay within the limits.
+    pub fn check(&self) -> Result<(), Refusal> {
+        let mut edits = self.edits.iter();
+        edits.try_for_each(|(inventory, edit)| inventory.tree().check_growth(edit))
+    }
+
+    /// Writes the plan into the open change. Gives the id of the item that it made, if any.
+    pub fn carry_out(self) -> Result<Option<ItemId>, Refusal> {
+        let mut born = None;
+        for (inventory, mut edit) in self.edits {
+            for (id, item) in &mut edit.items {
+                if let Some(item) = item.as_mut().filter(|item| item.id == ItemId::UNBORN) {
+                    item.id = inventory.unused_id();
+                    (*id, born) = (item.id, Some(item.id));
+                }
+            }
+            super::write(inventory, edit)?;
+        }
+        for (inventory, host, part) in self.fits {
+            let part = born.filter(|_| part == ItemId::UNBORN).unwrap_or(part);
+            let agent = super::actor().map(|actor| actor.agent);
+            super::note_fit(inventory, Fit { host, part, agent });
+        }
+        Ok(born)
+    }
+}
+
+impl Inventory {
+    /// A former replica holds ids that another process made, so the host's word is checked.
+    pub(crate) fn unused_id(&self) -> ItemId {
+        loop {
+            let id = self.host().next_id(self);
+            if self.tree().item(id).is_none() {
+                return id;
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What a commit changed. Signals, replication patches and save marks all derive from this.
+
+use smallvec::SmallVec;
+
+use crate::{Agent, Inventory, Item, ItemId, Layout, Overflow, Tree, Weight};
+
+/// One commit: a change for each inventory that it touched.
+pub(crate) type Record = SmallVec<[Change; 1]>;
+
+/// An item at one moment, with what only its tree could tell then.
+#[derive(Clone, Debug)]
+pub struct ItemState {
+    /// The item.
+    pub item: Item,
+    /// With its contents.
+    pub weight: Weight,
+    pub(super) level: usize,
+}
+
+impl ItemState {
+    /// The item as it is now.
+    pub fn of(tree: &Tree, id: ItemId) -> Option<Self> {
+        let item = tree.item(id)?.clone();
+        let contents = item.definition().has_places();
+        let contents = contents.then(|| tree.contents_weight(id));
+        Some(Self {
+            weight: item.own_weight() + contents.unwrap_or_default(),
+            level: 1 + tree.level(item.location.parent),
+            item,
+        })
+    }
+}
+
+pub(crate) struct ItemChange {
+    pub id: ItemId,
+    pub before: Option<ItemState>,
+    pub after: Option<ItemState>,
+}
+
+/// A move that ended in a slot of an item.
+#[derive(Clone)]
+pub(crate) struct Fit {
+    pub host: ItemId,
+    pub part: ItemId,
+    pub agent: Option<Agent>,
+}
+
+impl Fit {
+    /// Whether the part is still in a slot of its host.
+    pub fn holds(&self, tree: &Tree) -> bool {
+        let location = tree.item(self.part).map(|part| &part.location);
+        location.is_some_and(|at| at.parent == self.host && at.slot().is_some())
+    }
+}
+
+/// What one commit did to one inventory.
+pub(crate) struct Change {
+    pub inventory: Inventory,
+    /// Present if the layout changed.
+    pub old_layout: Option<Box<Layout>>,
+    /// Present if the overflow list changed.
+    pub old_overflow: Option<Overflow>,
+    pub items: Vec<ItemChange>,
+    pub fits: Vec<Fit>,
+    /// The host and the part of each of `fits`.
+    pub(super) fitted: Vec<[ItemState; 2]>,
+}
+
+impl Change {
+    pub(super) fn new(inventory: Inventory) -> Self {
+        Self {
+            inventory,
+            old_layout: None,
+            old_overflow: None,
+            items: Vec::new(),
+            fits: Vec::new(),
+            fitted: Vec::new(),
+        }
+    }
+
+    /// Reads how things ended, drops what ended as it began, and tells whether anything is left.
+    pub(super) fn settle(&mut self) -> bool {
+        let tree = self.inventory.tree();
+        self.old_layout.take_if(|old| **old == *tree.layout());
+        self.old_overflow.take_if(|old| old == tree.overflow());
+        self.items.retain_mut(|change| {
+            change.after = ItemState::of(&tree, change.id);
+            let (before, after) = (change.before.as_ref(), change.after.as_ref());
+            before.map(|state| &state.item) != after.map(|state| &state.item)
+        });
+        for fit in std::mem::take(&mut self.fits) {
+            let is_repeat = self.fits.iter().any(|other| other.part == fit.part);
+            let states = ItemState::of(&tree, fit.host).zip(ItemState::of(&tree, fit.part));
+            if let Some(states) = states.filter(|_| fit.holds(&tree) && !is_repeat) {
+                self.fits.push(fit);
+                self.fitted.push(states.into());
+            }
+        }
+        self.alters_state() || !self.fits.is_empty()
+    }
+
+    /// False if it only tells of a fit, as on a client that has the part in place already.
+    pub fn alters_state(&self) -> bool {
+        self.old_layout.is_some() || self.old_overflow.is_some() || !self.items.is_empty()
+    }
+}

@@ -1,0 +1,178 @@
+//! The handle through which an inventory is read and changed.
+
+use std::any::Any;
+use std::cell::{Cell, Ref, RefCell};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::rc::{Rc, Weak};
+
+use crate::access::Sharing;
+use crate::commit::{self, Change};
+use crate::refusal::require;
+use crate::tree::Edit;
+use crate::{Host, Layout, Refusal, Role, Standalone, Tree};
+
+/// Follows an inventory from inside this library, as replication and saving do. It runs no game
+/// code, so it hears of a change before any signal handler can make the next one.
+#[allow(unused_variables)]
+pub(crate) trait Observer {
+    fn committed(&self, change: &Change);
+
+    /// Who owns it, sees it or may change it may be different now.
+    fn audience_changed(&self) {}
+}
+
+struct Shared {
+    tree: RefCell<Tree>,
+    host: Box<dyn Host>,
+    sharing: Sharing,
+    observers: RefCell<Vec<Weak<dyn Observer>>>,
+    is_replica: Cell<bool>,
+    is_following: Cell<bool>,
+    is_closed: Cell<bool>,
+}
+
+/// A shared handle to one inventory. Two are equal only if they are the same inventory.
+///
+/// Read it through [`tree`](Self::tree). Every other call is checked, and then happens whole or
+/// not at all.
+#[derive(Clone)]
+pub struct Inventory(Rc<Shared>);
+
+impl Inventory {
+    /// An empty inventory with no hooks.
+    pub fn new(layout: impl Into<Layout>) -> Self {
+        Self::with_host(layout, Standalone)
+    }
+
+    /// An empty inventory that asks and tells `host`.
+    pub fn with_host(layout: impl Into<Layout>, host: impl Host) -> Self {
+        Self(Rc::new(Shared {
+            tree: RefCell::new(Tree::new(layout.into())),
+            host: Box::new(host),
+            sharing: Sharing::default(),
+            observers: RefCell::default(),
+            is_replica: Cell::new(false),
+            is_following: Cell::new(false),
+            is_closed: Cell::new(false),
+        }))
+    }
+
+    /// The items. While the guard lives, a change to this inventory is refused as `Busy`.
+    pub fn tree(&self) -> Ref<'_, Tree> {
+        self.0.tree.borrow()
+    }
+
+    /// The host, if it is a `T`.
+    pub fn host_as<T: Host>(&self) -> Option<&T> {
+        (self.host() as &dyn Any).downcast_ref()
+    }
+
+    /// Whether this peer may change the inventory. Only the server changes a replicated one.
+    pub fn check_writable(&self) -> Result<(), Refusal> {
+        require(!self.is_closed(), Refusal::NotFound)?;
+        if !self.is_replica() && !self.is_replicated() {
+            return Ok(());
+        }
+        let is_own = match self.host().role() {
+            Role::Authority => true,
+            Role::Client => false,
+            Role::Dropped => !self.is_replica(),
+        };
+        require(is_own, Refusal::NotAuthority)?;
+        self.0.is_replica.set(false);
+        Ok(())
+    }
+
+    /// Whether it holds a server's state.
+    pub fn is_replica(&self) -> bool {
+        self.0.is_replica.get()
+    }
+
+    /// Whether it shows the true state: a replica that follows the server, or this peer's own.
+    pub fn is_synced(&self) -> bool {
+        self.is_following() || self.check_writable().is_ok()
+    }
+
+    /// Ends its life, as when its node is freed: it takes no more changes, and views of it close.
+    pub fn close(&self) {
+        self.0.is_closed.set(true);
+    }
+
+    /// Whether [`close`](Self::close) was called.
+    pub fn is_closed(&self) -> bool {
+        self.0.is_closed.get()
+    }
+
+    pub(crate) fn host(&self) -> &dyn Host {
+        &*self.0.host
+    }
+
+    pub(crate) fn sharing(&self) -> &Sharing {
+        &self.0.sharing
+    }
+
+    /// Notes that it follows a server, and tells whether it did not before.
+    pub(crate) fn start_following(&self) -> bool {
+        self.0.is_replica.set(true);
+        self.audience_changed();
+        !self.0.is_following.replace(true)
+    }
+
+    pub(crate) fn is_following(&self) -> bool {
+        self.0.is_following.get()
+    }
+
+    pub(crate) fn stop_following(&self) {
+        self.0.is_following.set(false);
+        self.audience_changed();
+    }
+
+    /// Runs `body` as one change, if this peer may make it.
+    pub(crate) fn change<T>(
+        &self,
+        body: impl FnOnce() -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.check_writable()?;
+        commit::atomically(body)
+    }
+
+    /// For the journal alone: everything else goes through [`commit::write`].
+    pub(crate) fn apply(&self, edit: Edit) -> Result<(), Refusal> {
+        let tree = self.0.tree.try_borrow_mut();
+        tree.map_err(|_| Refusal::Busy)?.apply(edit)
+    }
+
+    /// The observer is dropped from the list once it is gone.
+    pub(crate) fn observe(&self, observer: Weak<dyn Observer>) {
+        let mut observers = self.0.observers.borrow_mut();
+        observers.retain(|observer| observer.strong_count() > 0);
+        observers.push(observer);
+    }
+
+    pub(crate) fn tell_observers(&self, tell: impl Fn(&dyn Observer)) {
+        for observer in self.0.observers.borrow().iter().filter_map(Weak::upgrade) {
+            tell(&*observer);
+        }
+    }
+}
+
+impl PartialEq for Inventory {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Inventory {}
+
+impl Hash for Inventory {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Rc::as_ptr(&self.0).hash(state);
+    }
+}
+
+impl fmt::Debug for Inventory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Inventory({:p})", self.0)
+    }
+}

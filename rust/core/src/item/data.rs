@@ -1,0 +1,189 @@
+//! One item's own state.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::{Elements, Entries, Kind, Value, limits};
+
+/// Why a dictionary cannot be item data.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text documents it")]
+pub enum DataError {
+    #[error("item data is 16 KiB at most")]
+    TooLarge,
+    #[error("item data nests 16 levels deep at most, and cannot contain itself")]
+    TooDeep,
+    #[error("item data holds plain values only, and {0} is not one")]
+    NotPlain(String),
+    #[error("a typed collection of {0:?} holds a value of another type")]
+    WrongType(Kind),
+    #[error("a dictionary has the same key twice")]
+    RepeatedKey,
+    #[error("text in item data cannot contain a NUL character")]
+    Nul,
+    #[error("item data is malformed")]
+    Malformed,
+}
+
+#[derive(PartialEq, Eq)]
+struct Packed {
+    /// The same for dictionaries that Godot calls equal.
+    likeness: u128,
+    save_bytes: usize,
+    /// The entries as they travel, which is far smaller than a tree of values.
+    bytes: Box<[u8]>,
+}
+
+/// An immutable dictionary of plain values, within the limits. Empty by default.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Data(Option<Arc<Packed>>);
+
+impl Data {
+    /// Checks and packs a dictionary.
+    pub fn new(entries: &Entries) -> Result<Self, DataError> {
+        if entries.0.is_empty() {
+            return Ok(Self::default());
+        }
+        let likeness = hash_entries(entries, None, None, 1)?;
+        let bytes = encode(entries)?;
+        if bytes.len() > limits::DATA_BYTES {
+            return Err(DataError::TooLarge);
+        }
+        let text = crate::save::to_line(entries);
+        Ok(Self(Some(Arc::new(Packed {
+            likeness,
+            save_bytes: text.map_err(|_| DataError::Malformed)?.len(),
+            bytes: bytes.into(),
+        }))))
+    }
+
+    /// Whether it has no entries.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// A copy of the entries.
+    pub fn entries(&self) -> Entries {
+        postcard::from_bytes(self.bytes()).unwrap_or_default()
+    }
+
+    /// Equality as in Godot: the order of keys does not count, nor `String` against `StringName`.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let likeness = |data: &Self| data.0.as_ref().map(|packed| packed.likeness);
+        likeness(self) == likeness(other)
+    }
+
+    pub(crate) fn save_bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |packed| packed.save_bytes)
+    }
+
+    fn bytes(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |packed| &packed.bytes)
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
+        match bytes.len() {
+            0 => Ok(Self::default()),
+            1..=limits::DATA_BYTES => {
+                Self::new(&postcard::from_bytes(bytes).map_err(|_| DataError::Malformed)?)
+            }
+            _ => Err(DataError::TooLarge),
+        }
+    }
+}
+
+impl fmt::Debug for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.entries().0.fmt(f)
+    }
+}
+
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            self.entries().serialize(serializer)
+        } else {
+            serializer.serialize_bytes(self.bytes())
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let data = if deserializer.is_human_readable() {
+            Self::new(&Entries::deserialize(deserializer)?)
+        } else {
+            Self::from_bytes(<&[u8]>::deserialize(deserializer)?)
+        };
+        data.map_err(de::Error::custom)
+    }
+}
+
+fn encode(value: &impl Serialize) -> Result<Vec<u8>, DataError> {
+    postcard::to_stdvec(value).map_err(|_| DataError::Malformed)
+}
+
+fn hash(kind: Option<Kind>, parts: &impl Serialize) -> Result<u128, DataError> {
+    Ok(xxh3_128(&encode(&(kind, parts))?))
+}
+
+/// Checks a value that sits in a collection on `level`, and gives its likeness.
+fn hash_value(value: &Value, demanded: Option<Kind>, level: usize) -> Result<u128, DataError> {
+    if let Some(kind) = demanded.filter(|kind| value.kind() != Some(*kind)) {
+        return Err(DataError::WrongType(kind));
+    }
+    match value {
+        Value::Array(elements) => hash_elements(elements, None, level + 1),
+        Value::TypedArray(kind, elements) => hash_elements(elements, Some(*kind), level + 1),
+        Value::Dictionary(entries) => hash_entries(entries, None, None, level + 1),
+        Value::TypedDictionary(keys, values, entries) => {
+            hash_entries(entries, *keys, *values, level + 1)
+        }
+        Value::String(text) | Value::StringName(text) | Value::NodePath(text)
+            if text.contains('\0') =>
+        {
+            Err(DataError::Nul)
+        }
+        Value::PackedStringArray(texts) if texts.iter().any(|text| text.contains('\0')) => {
+            Err(DataError::Nul)
+        }
+        Value::String(text) | Value::StringName(text) => hash(Some(Kind::String), text),
+        Value::Float(number) if number.is_nan() => hash(value.kind(), &f64::NAN),
+        // Adding zero turns -0.0 into 0.0.
+        Value::Float(number) => hash(value.kind(), &(number + 0.0)),
+        _ => hash(value.kind(), value),
+    }
+}
+
+fn hash_elements(elements: &Elements, kind: Option<Kind>, level: usize) -> Result<u128, DataError> {
+    if level > limits::DATA_LEVELS {
+        return Err(DataError::TooDeep);
+    }
+    let hashes = elements.0.iter().map(|each| hash_value(each, kind, level));
+    hash(Some(Kind::Array), &hashes.collect::<Result<Vec<_>, _>>()?)
+}
+
+fn hash_entries(
+    entries: &Entries,
+    keys: Option<Kind>,
+    values: Option<Kind>,
+    level: usize,
+) -> Result<u128, DataError> {
+    if level > limits::DATA_LEVELS {
+        return Err(DataError::TooDeep);
+    }
+    let mut pairs = Vec::with_capacity(entries.0.len());
+    for (key, value) in &entries.0 {
+        let key = hash_value(key, keys, level)?;
+        pairs.push((key, hash_value(value, values, level)?));
+    }
+    pairs.sort_unstable();
+    if pairs.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+        return Err(DataError::RepeatedKey);
+    }
+    hash(Some(Kind::Dictionary), &pairs)
+}

@@ -1,0 +1,36 @@
+//! What a developer should hear about the network.
+
+use super::protocol::{Malformed, PROTOCOL};
+use crate::{Name, PeerId, Refusal};
+
+/// Why replication does not work. Each is reported once, never per packet.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text documents it")]
+pub enum NetError {
+    #[error(
+        "peer {} speaks inventory protocol {theirs}, and this one speaks {PROTOCOL}: run the same version of the addon on both",
+        peer.0
+    )]
+    Protocol { peer: PeerId, theirs: u32 },
+    #[error(
+        "the server has item {0:?}, which this peer does not know: put its definition in an item folder, or register it in the catalogue"
+    )]
+    UnknownDefinition(Name),
+    #[error("item {id:?} differs between the server and this peer in its {aspect}")]
+    DifferentDefinition { id: Name, aspect: &'static str },
+    #[error(
+        "an item's definition has no id, so it cannot be replicated: give it an id and register it on every peer, or turn `replicated` off"
+    )]
+    UnnamedDefinition,
+    #[error("an update from the server is malformed")]
+    Malformed,
+    #[error("an update from the server does not fit the inventory: {0}")]
+    Unsound(Refusal),
+}
+
+impl From<Malformed> for NetError {
+    fn from(_: Malformed) -> Self {
+        Self::Malformed
+    }
+}

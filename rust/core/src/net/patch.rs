@@ -1,0 +1,92 @@
+//! The difference between two states of some items, in a few bytes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::NetError;
+use super::protocol::{read_all, write};
+use super::wire_item::{Packer, Stamp, WireItem, WirePlace};
+use crate::tree::Edit;
+use crate::{Catalog, Item, ItemId, Quantity, Rotation, Tree};
+
+#[derive(Serialize, Deserialize)]
+enum Step {
+    Define(Stamp),
+    Put(ItemId, Rotation, WireItem),
+    Move(ItemId, Rotation, WirePlace),
+    Count(ItemId, Quantity),
+    Remove(ItemId),
+}
+
+/// Encodes pairs of an item before and after. It is empty if none of them differ.
+pub(super) fn encode_patch<'a>(
+    changes: impl Iterator<Item = (Option<&'a Item>, Option<&'a Item>)>,
+) -> Result<Vec<u8>, NetError> {
+    let (mut bytes, mut packer) = (Vec::new(), Packer::default());
+    for pair in changes {
+        match pair {
+            (None, None) => {}
+            (Some(old), None) => write(&mut bytes, &Step::Remove(old.id)),
+            (Some(old), Some(new)) if differs_at_most_in_place_and_count(old, new) => {
+                if old.location != new.location {
+                    let place = WirePlace::new(&new.location);
+                    write(
+                        &mut bytes,
+                        &Step::Move(new.id, new.location.rotation(), place),
+                    );
+                }
+                if old.quantity() != new.quantity() {
+                    write(&mut bytes, &Step::Count(new.id, new.quantity()));
+                }
+            }
+            (_, Some(new)) => {
+                let wire = packer.pack(new)?;
+                for stamp in packer.stamps.drain(..) {
+                    write(&mut bytes, &Step::Define(stamp));
+                }
+                write(
+                    &mut bytes,
+                    &Step::Put(new.id, new.location.rotation(), wire),
+                );
+            }
+        }
+    }
+    Ok(bytes)
+}
+
+fn differs_at_most_in_place_and_count(old: &Item, new: &Item) -> bool {
+    (old.definition(), &old.stack.data, &old.rounds)
+        == (new.definition(), &new.stack.data, &new.rounds)
+}
+
+/// The edit that a patch makes to `tree`.
+pub(super) fn decode_patch(
+    bytes: &[u8],
+    tree: &Tree,
+    catalog: &dyn Catalog,
+) -> Result<Edit, NetError> {
+    let mut definitions = Vec::new();
+    let mut items = BTreeMap::<ItemId, Option<Item>>::new();
+    for step in read_all(bytes) {
+        let present = |id| {
+            let item = items.get(&id).map_or(tree.item(id), Option::as_ref);
+            item.ok_or(NetError::Malformed)
+        };
+        let (id, item) = match step? {
+            Step::Define(stamp) => {
+                definitions.push(stamp.resolve(catalog)?);
+                continue;
+            }
+            Step::Put(id, turn, wire) => (id, Some(wire.unpack(id, turn, &definitions)?)),
+            Step::Move(id, turn, place) => (id, Some(present(id)?.moved_to(place.location(turn)))),
+            Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
+            Step::Remove(id) => (id, None),
+        };
+        items.insert(id, item);
+    }
+    Ok(Edit {
+        items: items.into_iter().collect(),
+        ..Edit::default()
+    })
+}

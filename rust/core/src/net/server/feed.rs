@@ -1,0 +1,109 @@
+//! Gathers the changes of one watched inventory until the next tick.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::commit::{Change, Fit};
+use crate::inventory::Observer;
+use crate::net::patch::encode_patch;
+use crate::net::{Address, NetError};
+use crate::{Inventory, Item, ItemId};
+
+/// The addresses of the feeds that have news. An idle inventory is not even looked at.
+pub(super) type Stirred = Rc<RefCell<Vec<Address>>>;
+
+/// What happened since the last tick.
+#[derive(Default)]
+pub(super) struct News {
+    /// The state that watchers know of each item that was touched.
+    known: BTreeMap<ItemId, Option<Item>>,
+    /// These two are too rare for a patch to say.
+    pub new_layout: bool,
+    pub new_overflow: bool,
+    pub fits: Vec<Fit>,
+}
+
+pub(super) struct Feed {
+    pub inventory: Inventory,
+    address: Address,
+    stirred: Stirred,
+    news: RefCell<Option<News>>,
+    /// What watchers with outward sight know.
+    outward: RefCell<Vec<Item>>,
+    has_complained: Cell<bool>,
+}
+
+impl Feed {
+    pub fn start(inventory: &Inventory, address: Address, stirred: &Stirred) -> Rc<Self> {
+        let feed = Rc::new(Self {
+            inventory: inventory.clone(),
+            address,
+            stirred: stirred.clone(),
+            news: RefCell::new(None),
+            outward: RefCell::new(inventory.tree().outward_items()),
+            has_complained: Cell::new(false),
+        });
+        inventory.observe(Rc::<Self>::downgrade(&feed));
+        feed
+    }
+
+    fn note(&self, update: impl FnOnce(&mut News)) {
+        update(self.news.borrow_mut().get_or_insert_with(|| {
+            self.stirred.borrow_mut().push(self.address);
+            News::default()
+        }));
+    }
+
+    pub fn take_news(&self) -> Option<News> {
+        self.news.take()
+    }
+
+    pub fn full_patch(&self, news: &News) -> Result<Vec<u8>, NetError> {
+        let tree = self.inventory.tree();
+        let known = news.known.iter();
+        encode_patch(known.map(|(id, known)| (known.as_ref(), tree.item(*id))))
+    }
+
+    /// Must be called once for all news. It is empty if nothing outward changed, so that a hidden
+    /// change does not cost a single byte.
+    pub fn outward_patch(&self) -> Result<Vec<u8>, NetError> {
+        let old = self.outward.replace(self.inventory.tree().outward_items());
+        let new = self.outward.borrow();
+        let mut pairs = BTreeMap::<_, (Option<&Item>, Option<&Item>)>::new();
+        for item in &old {
+            pairs.entry(item.id).or_default().0 = Some(item);
+        }
+        for item in new.iter() {
+            pairs.entry(item.id).or_default().1 = Some(item);
+        }
+        encode_patch(pairs.into_values())
+    }
+
+    pub fn shows_outwardly(&self, id: ItemId) -> bool {
+        self.outward.borrow().iter().any(|item| item.id == id)
+    }
+
+    /// True the first time only.
+    pub fn should_complain(&self) -> bool {
+        !self.has_complained.replace(true)
+    }
+}
+
+impl Observer for Feed {
+    fn committed(&self, change: &Change) {
+        self.note(|news| {
+            news.new_layout |= change.old_layout.is_some();
+            news.new_overflow |= change.old_overflow.is_some();
+            news.fits.extend(change.fits.iter().cloned());
+            for item in &change.items {
+                let before = || item.before.as_ref().map(|state| state.item.clone());
+                news.known.entry(item.id).or_insert_with(before);
+            }
+        });
+    }
+
+    fn audience_changed(&self) {
+        self.note(|_| {});
+    }
+}

@@ -1,0 +1,227 @@
+//! The server's side: who watches what, and what clients ask. It runs no game code.
+
+mod feed;
+mod publish;
+mod rate;
+mod session;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use self::feed::{Feed, Stirred};
+use self::rate::Allowance;
+use self::session::{Session, Watch};
+use super::directory::Directory;
+use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject, Update};
+use super::{NetError, NetProblem, PROTOCOL, Queued, Settings};
+use crate::{Outcome, PeerId, Refusal, Request, RequestNumber};
+
+/// One connection. What it has spent outlives its sessions, or starting a new one would reset it.
+#[derive(Default)]
+struct Peer {
+    session: Option<Session>,
+    allowance: Allowance,
+    was_reported: bool,
+}
+
+/// Something that is watched, whether or not the server has it yet.
+#[derive(Default)]
+struct Topic {
+    watchers: BTreeMap<PeerId, Handle>,
+    feed: Option<Rc<Feed>>,
+    /// An agent's state as it was last seen.
+    agent: Option<AgentState>,
+}
+
+#[derive(Default)]
+pub(super) struct Server {
+    peers: BTreeMap<PeerId, Peer>,
+    topics: FxHashMap<Subject, Topic>,
+    stirred: Stirred,
+    pub problems: Vec<NetProblem>,
+}
+
+/// One packet, and what is needed to read it.
+pub(super) struct Incoming<'a> {
+    pub sender: PeerId,
+    pub now: Duration,
+    pub settings: Settings,
+    pub directory: &'a Directory,
+}
+
+impl Server {
+    /// Handles a packet up to its first malformed message, and queues the requests that pass.
+    pub fn receive(&mut self, from: &Incoming, packet: &[u8], queue: &mut Vec<Queued>) {
+        if packet.len() > protocol::PACKET_BYTES {
+            return;
+        }
+        let sender = from.sender;
+        for message in protocol::read_all(packet).map_while(Result::ok) {
+            match message {
+                Message::Hello(greeting) => self.greet(sender, greeting),
+                Message::Received(count) => {
+                    if let Some(session) = self.session(sender) {
+                        session.stream.confirm(count);
+                    }
+                }
+                Message::Watch(handle, subject) => self.watch(from, handle, subject),
+                Message::Unwatch(handle) => self.unwatch(sender, handle),
+                Message::Request {
+                    number,
+                    agent,
+                    body,
+                } => queue.extend(self.admit(from, number, agent, body)),
+            }
+        }
+        if self.session(sender).is_some_and(|it| it.is_swamped()) {
+            self.end_session(sender);
+        }
+    }
+
+    pub fn disconnect(&mut self, peer: PeerId) {
+        self.end_session(peer);
+        self.peers.remove(&peer);
+    }
+
+    /// The answer reaches the client after the changes that the request made.
+    pub fn answer(&mut self, peer: PeerId, number: RequestNumber, outcome: Outcome) {
+        if let Some(session) = self.session(peer) {
+            session.close_with(&Update::Finished(number, outcome));
+        }
+    }
+
+    /// Something came to an address or left it.
+    pub fn subject_changed(&mut self, subject: Subject, directory: &Directory) {
+        let Some(topic) = self.topics.get_mut(&subject) else {
+            return;
+        };
+        (topic.feed, topic.agent) = (start_feed(subject, directory, &self.stirred), None);
+        for (peer, handle) in &topic.watchers {
+            if let Some(session) = session_of(&mut self.peers, *peer) {
+                session.refresh(*handle);
+            }
+        }
+    }
+
+    fn session(&mut self, peer: PeerId) -> Option<&mut Session> {
+        session_of(&mut self.peers, peer)
+    }
+
+    fn greet(&mut self, sender: PeerId, greeting: Greeting) {
+        let peer = self.peers.entry(sender).or_default();
+        // A client repeats its greeting until it has the answer.
+        if (peer.session.as_ref()).is_some_and(|session| session.greeting == greeting) {
+            return;
+        }
+        if greeting.protocol != PROTOCOL && !std::mem::replace(&mut peer.was_reported, true) {
+            self.problems.push(NetProblem::general(NetError::Protocol {
+                peer: sender,
+                theirs: greeting.protocol,
+            }));
+        }
+        self.end_session(sender);
+        let answer = Greeting {
+            protocol: PROTOCOL,
+            ..greeting
+        };
+        self.peers.entry(sender).or_default().session = Some(Session::new(greeting, answer));
+    }
+
+    fn end_session(&mut self, peer: PeerId) {
+        let session = self.peers.get_mut(&peer).and_then(|it| it.session.take());
+        for watch in session.iter().flat_map(|session| session.watches.values()) {
+            self.leave_topic(peer, watch.subject);
+        }
+    }
+
+    fn watch(&mut self, from: &Incoming, handle: Handle, subject: Subject) {
+        let session = session_of(&mut self.peers, from.sender);
+        let Some(session) = session.filter(|session| session.can_watch(handle)) else {
+            return;
+        };
+        let topic = self.topics.entry(subject).or_insert_with(|| Topic {
+            feed: start_feed(subject, from.directory, &self.stirred),
+            ..Topic::default()
+        });
+        if *topic.watchers.entry(from.sender).or_insert(handle) == handle {
+            let watch = Watch {
+                subject,
+                sight: None,
+                is_due: false,
+            };
+            session.watches.insert(handle, watch);
+            session.refresh(handle);
+        }
+    }
+
+    fn unwatch(&mut self, peer: PeerId, handle: Handle) {
+        let session = self.session(peer);
+        if let Some(watch) = session.and_then(|session| session.watches.remove(&handle)) {
+            self.leave_topic(peer, watch.subject);
+        }
+    }
+
+    fn leave_topic(&mut self, peer: PeerId, subject: Subject) {
+        if let Some(topic) = self.topics.get_mut(&subject) {
+            topic.watchers.remove(&peer);
+            if topic.watchers.is_empty() {
+                self.topics.remove(&subject);
+            }
+        }
+    }
+
+    /// Drops a repeated request, and refuses one that is too frequent or names nothing.
+    fn admit(
+        &mut self,
+        from: &Incoming,
+        number: RequestNumber,
+        agent: Handle,
+        mut body: &[u8],
+    ) -> Option<Queued> {
+        let peer = self.peers.get_mut(&from.sender)?;
+        let session = peer.session.as_mut().filter(|it| it.is_compatible())?;
+        if number <= session.last_request {
+            return None;
+        }
+        session.last_request = number;
+        let subject = |handle| session.watches.get(&handle).map(|watch| watch.subject);
+        let mut read = || {
+            if !peer.allowance.spend(from.settings.request_rate, from.now) {
+                return Err(Refusal::TooFrequent);
+            }
+            let request: Request<Handle> = protocol::read(&mut body).or(Err(Refusal::Invalid))?;
+            let request = request.rename(|handle| from.directory.inventory(subject(handle)?));
+            let agent = subject(agent).and_then(|subject| from.directory.agent(subject));
+            agent.zip(request).ok_or(Refusal::NoAccess)
+        };
+        match read() {
+            Ok((agent, request)) => Some(Queued {
+                sender: from.sender,
+                number,
+                agent,
+                request: Ok(request),
+            }),
+            Err(refusal) => {
+                self.answer(from.sender, number, refusal.into());
+                None
+            }
+        }
+    }
+}
+
+/// A client of another protocol gets the greeting that tells it so, and nothing else.
+fn session_of(peers: &mut BTreeMap<PeerId, Peer>, peer: PeerId) -> Option<&mut Session> {
+    let session = peers.get_mut(&peer)?.session.as_mut();
+    session.filter(|session| session.is_compatible())
+}
+
+fn start_feed(subject: Subject, directory: &Directory, stirred: &Stirred) -> Option<Rc<Feed>> {
+    let Subject::Inventory(address) = subject else {
+        return None;
+    };
+    let inventory = directory.inventories.get(address)?;
+    Some(Feed::start(inventory, address, stirred))
+}

@@ -1,0 +1,173 @@
+//! Turns a tick's changes into frames, with only what each peer may see.
+
+use std::cell::LazyCell;
+
+use super::feed::Feed;
+use super::session::{Job, Session};
+use super::{Server, session_of};
+use crate::net::directory::Directory;
+use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
+use crate::net::snapshot::encode_snapshot;
+use crate::net::{Address, Frame, NetError, NetProblem};
+use crate::{Agent, PeerId, Sight};
+
+impl Server {
+    /// At most one frame for each peer that `is_ready`.
+    pub fn publish(
+        &mut self,
+        directory: &Directory,
+        is_ready: impl Fn(PeerId) -> bool,
+    ) -> Vec<(PeerId, Frame)> {
+        for address in self.stirred.take() {
+            self.spread_news(address, directory);
+        }
+        self.spread_agents(directory);
+        let mut frames = Vec::new();
+        for (id, peer) in &mut self.peers {
+            let Some(session) = &mut peer.session else {
+                continue;
+            };
+            session.end_tick();
+            while let Some(job) = session.next_job() {
+                let handle = match job {
+                    Job::Refresh(handle) => handle,
+                    Job::Batch(batch) => {
+                        session.stream.push_batch(&batch);
+                        continue;
+                    }
+                };
+                let Some(watch) = session.watches.get_mut(&handle) else {
+                    continue;
+                };
+                watch.is_due = false;
+                let subject = watch.subject;
+                if let Some(agent) = directory.agent(subject) {
+                    session.send_agent(*id, handle, agent_state(&agent, directory));
+                } else {
+                    let feed = self.topics.get(&subject).and_then(|it| it.feed.as_deref());
+                    self.problems.extend(session.send_state(*id, handle, feed));
+                }
+            }
+            if session.stream.has_frame() && is_ready(*id) {
+                frames.push((*id, session.stream.next_frame()));
+            }
+        }
+        frames
+    }
+
+    fn spread_news(&mut self, address: Address, directory: &Directory) {
+        let Some(topic) = self.topics.get(&Subject::Inventory(address)) else {
+            return;
+        };
+        let Some((feed, news)) = (topic.feed.as_ref()).and_then(|it| Some((it, it.take_news()?)))
+        else {
+            return;
+        };
+        let outward = feed.outward_patch();
+        let full = LazyCell::new(|| feed.full_patch(&news));
+        let tree = feed.inventory.tree();
+        for (&peer, &handle) in &topic.watchers {
+            let Some(session) = session_of(&mut self.peers, peer) else {
+                continue;
+            };
+            let Some(watch) = session.watches.get(&handle) else {
+                continue;
+            };
+            let sight = feed.inventory.sight(peer);
+            let (patch, needs_snapshot) = match sight {
+                Sight::Full => (&*full, news.new_layout || news.new_overflow),
+                Sight::Outward => (&outward, news.new_layout),
+            };
+            let was_watching = watch.sight.is_some();
+            let can_patch = watch.sight == Some(sight) && !watch.is_due && !needs_snapshot;
+            match patch {
+                Ok(patch) if can_patch => session.patch(handle, patch),
+                _ => session.refresh(handle),
+            }
+            for fit in news.fits.iter().filter(|fit| fit.holds(&tree)) {
+                if was_watching && (sight == Sight::Full || feed.shows_outwardly(fit.part)) {
+                    let agent = fit.agent.as_ref();
+                    session.close_with(&Update::Fitted {
+                        inventory: handle,
+                        host: fit.host,
+                        part: fit.part,
+                        agent: agent.and_then(|agent| directory.agents.address_of(agent)),
+                    });
+                }
+            }
+        }
+    }
+
+    fn spread_agents(&mut self, directory: &Directory) {
+        for (address, agent) in directory.agents.iter() {
+            let Some(topic) = self.topics.get_mut(&Subject::Agent(address)) else {
+                continue;
+            };
+            let new = agent_state(agent, directory);
+            let old = topic.agent.replace(new);
+            if old == Some(new) {
+                continue;
+            }
+            for (&peer, &handle) in &topic.watchers {
+                let is_news = old.map(|old| old.seen_by(peer)) != Some(new.seen_by(peer));
+                if let Some(session) = session_of(&mut self.peers, peer).filter(|_| is_news) {
+                    session.refresh(handle);
+                }
+            }
+        }
+    }
+}
+
+impl Session {
+    fn send(&mut self, update: &Update) {
+        self.stream.push_batch(&protocol::encode(update));
+    }
+
+    fn send_agent(&mut self, peer: PeerId, handle: Handle, state: AgentState) {
+        self.send(&Update::Agent(handle, state.seen_by(peer)));
+    }
+
+    /// Sends a snapshot, or says that there is none any more.
+    fn send_state(
+        &mut self,
+        peer: PeerId,
+        handle: Handle,
+        feed: Option<&Feed>,
+    ) -> Option<NetProblem> {
+        let sight = feed.map(|feed| feed.inventory.sight(peer));
+        let snapshot = (feed.zip(sight))
+            .map(|(feed, sight)| encode_snapshot(&feed.inventory.tree(), sight))
+            .transpose();
+        let watch = self.watches.get_mut(&handle)?;
+        let was_watching = watch.sight.take().is_some();
+        if let Ok(Some(lanes)) = snapshot {
+            watch.sight = sight;
+            let lengths = lanes.each_ref().map(Vec::len);
+            self.stream.push_snapshot(lanes);
+            self.send(&Update::Snapshot(handle, lengths));
+            return None;
+        }
+        if was_watching {
+            self.send(&Update::Lost(handle));
+        }
+        let (feed, error): (_, NetError) = feed.zip(snapshot.err())?;
+        feed.should_complain()
+            .then(|| NetProblem::about(&feed.inventory, error))
+    }
+}
+
+fn agent_state(agent: &Agent, directory: &Directory) -> AgentState {
+    let loot = agent.loot();
+    AgentState {
+        peer: agent.peer(),
+        alive: agent.is_alive(),
+        loot: loot.and_then(|loot| directory.inventories.address_of(&loot)),
+    }
+}
+
+impl AgentState {
+    fn seen_by(self, peer: PeerId) -> Self {
+        let loot = self.loot.filter(|_| peer == self.peer);
+        Self { loot, ..self }
+    }
+}

@@ -1,0 +1,111 @@
+//! What the server keeps for one client. However the client behaves, it stays bounded.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
+use crate::net::stream::Sender;
+use crate::{RequestNumber, Sight};
+
+/// The most things that one client watches.
+const WATCHES: usize = 1 << 17;
+/// Past this many bytes of waiting patches, a slow client gets fresh snapshots in their place.
+const BACKLOG_BYTES: usize = 1 << 20;
+/// Only a client that keeps asking and never listens has this many jobs waiting.
+const JOBS: usize = 4 * WATCHES;
+
+pub(super) struct Watch {
+    pub subject: Subject,
+    /// How much of the inventory the client has been sent, if anything.
+    pub sight: Option<Sight>,
+    /// Its whole state is going to be sent, so patches are pointless.
+    pub is_due: bool,
+}
+
+pub(super) enum Job {
+    Batch(Vec<u8>),
+    /// Encoded only when its turn comes, and so never out of date.
+    Refresh(Handle),
+}
+
+pub(super) struct Session {
+    pub greeting: Greeting,
+    pub stream: Sender,
+    pub watches: FxHashMap<Handle, Watch>,
+    pub last_request: RequestNumber,
+    jobs: VecDeque<Job>,
+    backlog: usize,
+    /// This tick's patches, which the client applies together.
+    patches: Vec<u8>,
+    /// This tick's updates that presume its patches and snapshots.
+    closing: Vec<u8>,
+}
+
+impl Session {
+    pub fn new(greeting: Greeting, answer: Greeting) -> Self {
+        Self {
+            greeting,
+            stream: Sender::new(answer),
+            watches: FxHashMap::default(),
+            last_request: RequestNumber::default(),
+            jobs: VecDeque::new(),
+            backlog: 0,
+            patches: Vec::new(),
+            closing: Vec::new(),
+        }
+    }
+
+    pub fn is_compatible(&self) -> bool {
+        self.greeting.protocol == protocol::PROTOCOL
+    }
+
+    pub fn is_swamped(&self) -> bool {
+        self.jobs.len() > JOBS || self.backlog + self.closing.len() > 16 * BACKLOG_BYTES
+    }
+
+    pub fn can_watch(&self, handle: Handle) -> bool {
+        self.watches.len() < WATCHES && !self.watches.contains_key(&handle)
+    }
+
+    pub fn refresh(&mut self, handle: Handle) {
+        if let Some(watch) = self.watches.get_mut(&handle).filter(|watch| !watch.is_due) {
+            watch.is_due = true;
+            self.jobs.push_back(Job::Refresh(handle));
+        }
+    }
+
+    pub fn patch(&mut self, handle: Handle, patch: &[u8]) {
+        if patch.is_empty() {
+            return;
+        }
+        if self.backlog + self.patches.len() + patch.len() > BACKLOG_BYTES {
+            return self.refresh(handle);
+        }
+        protocol::write(&mut self.patches, &Update::Patch(handle, patch));
+    }
+
+    /// Queues an update behind everything else of this tick.
+    pub fn close_with(&mut self, update: &Update) {
+        protocol::write(&mut self.closing, update);
+    }
+
+    pub fn end_tick(&mut self) {
+        for batch in [&mut self.patches, &mut self.closing] {
+            if !batch.is_empty() {
+                self.backlog += batch.len();
+                self.jobs.push_back(Job::Batch(std::mem::take(batch)));
+            }
+        }
+    }
+
+    /// The next job, if the stream has room for its bytes.
+    pub fn next_job(&mut self) -> Option<Job> {
+        let has_room = self.stream.has_room();
+        let job = self.jobs.pop_front_if(|_| has_room)?;
+        if let Job::Batch(batch) = &job {
+            self.backlog -= batch.len();
+        }
+        Some(job)
+    }
+}

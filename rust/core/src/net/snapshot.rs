@@ -1,0 +1,87 @@
+//! The whole state of an inventory, which replaces whatever a replica had.
+
+use serde::{Deserialize, Serialize};
+
+use super::NetError;
+use super::protocol::{encode, read};
+use super::wire_item::{Packer, Stamp, WireItem};
+use crate::tree::Edit;
+use crate::{Catalog, Fittings, Item, ItemId, Layout, Overflow, Rotation, Sight, Slots, Tree};
+
+const ROTATIONS_PER_BYTE: usize = 4;
+
+#[derive(Serialize, Deserialize)]
+struct SlotsLane {
+    slot_count: u32,
+    fittings: Fittings,
+    overflow: Overflow,
+    stamps: Vec<Stamp>,
+    /// By id, each with the step from the id before it.
+    items: Vec<(u64, WireItem)>,
+}
+
+/// The slots, rotations and width lanes.
+pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3], NetError> {
+    let outward;
+    let (mut items, overflow): (Vec<&Item>, _) = match sight {
+        Sight::Full => (tree.unordered_items().collect(), tree.overflow().clone()),
+        Sight::Outward => {
+            outward = tree.outward_items();
+            (outward.iter().collect(), Overflow::default())
+        }
+    };
+    items.sort_unstable_by_key(|item| item.id);
+
+    let mut packer = Packer::default();
+    let mut packed = Vec::with_capacity(items.len());
+    let mut rotations = vec![0; items.len().div_ceil(ROTATIONS_PER_BYTE)];
+    let mut previous = 0;
+    for (index, item) in items.into_iter().enumerate() {
+        packed.push((item.id.get() - previous, packer.pack(item)?));
+        previous = item.id.get();
+        rotations[index / ROTATIONS_PER_BYTE] |= item.location.rotation().turns() << shift(index);
+    }
+    let Layout { slots, fittings } = tree.layout().clone();
+    let lane = SlotsLane {
+        slot_count: slots.count() as u32,
+        fittings,
+        overflow,
+        stamps: packer.stamps,
+        items: packed,
+    };
+    Ok([encode(&lane), rotations, encode(&slots.width())])
+}
+
+/// The edit that makes `tree` equal to the snapshot.
+pub(super) fn decode_snapshot(
+    [slots, rotations, width]: &[Vec<u8>; 3],
+    tree: &Tree,
+    catalog: &dyn Catalog,
+) -> Result<Edit, NetError> {
+    let lane: SlotsLane = read(&mut slots.as_slice())?;
+    let width: Option<u32> = read(&mut width.as_slice())?;
+    let slots = Slots::new(lane.slot_count.into(), width.map(i64::from));
+    let layout = Layout {
+        slots: slots.map_err(|_| NetError::Malformed)?,
+        fittings: lane.fittings,
+    };
+    let stamps = lane.stamps.into_iter().map(|stamp| stamp.resolve(catalog));
+    let definitions = stamps.collect::<Result<Vec<_>, _>>()?;
+
+    let mut items = Vec::with_capacity(lane.items.len());
+    let mut id = 0_u64;
+    for (index, (step, wire)) in lane.items.into_iter().enumerate() {
+        let next = id.checked_add(step).filter(|next| *next > id);
+        id = next.ok_or(NetError::Malformed)?;
+        let byte = rotations.get(index / ROTATIONS_PER_BYTE);
+        let rotation = Rotation::from(byte.ok_or(NetError::Malformed)? >> shift(index));
+        items.push(wire.unpack(ItemId::new(id), rotation, &definitions)?);
+    }
+    let mut edit = Edit::replacing(tree, layout, items);
+    edit.overflow = Some(lane.overflow);
+    Ok(edit)
+}
+
+fn shift(index: usize) -> usize {
+    index % ROTATIONS_PER_BYTE * 2
+}

@@ -1,0 +1,178 @@
+//! Loading, firing, reloading and unloading.
+
+use std::cmp::Reverse;
+
+use super::Goods;
+use super::delivery::Delivery;
+use super::placement::Scope;
+use crate::refusal::require;
+use crate::{Inventory, Item, ItemId, Location, Refusal, Stack, Tree, commit};
+
+/// The slot that hooks are shown for rounds on their way into a magazine or chamber.
+pub const ROUNDS_SLOT: &str = "rounds";
+
+impl Tree {
+    /// The magazine that is fitted to a gun.
+    pub fn magazine_of(&self, gun: &Item) -> Option<&Item> {
+        self.item_at(&magazine_well(gun)?)
+    }
+
+    /// A magazine's rounds, or a gun's chamber and magazine together.
+    pub fn round_count(&self, id: ItemId) -> u64 {
+        self.feed(id).map(|item| item.rounds.count()).sum()
+    }
+
+    /// The runs of rounds in a magazine or gun, in the order of firing.
+    pub fn rounds(&self, id: ItemId) -> impl Iterator<Item = &Stack> {
+        self.feed(id)
+            .flat_map(|item| item.rounds.runs().iter().rev())
+    }
+
+    /// The round in a gun's chamber.
+    pub fn chambered(&self, gun: ItemId) -> Option<&Stack> {
+        let gun = self.find_gun(gun).ok()?;
+        gun.rounds.runs().first()
+    }
+
+    /// The item, and after a gun its magazine.
+    fn feed(&self, id: ItemId) -> impl Iterator<Item = &Item> {
+        let item = self.item(id);
+        let magazine = item.and_then(|gun| self.magazine_of(gun));
+        item.into_iter().chain(magazine)
+    }
+
+    fn find_gun(&self, id: ItemId) -> Result<&Item, Refusal> {
+        let gun = self.find(id)?;
+        require(gun.definition().firearm.is_some(), Refusal::Invalid).and(Ok(gun))
+    }
+
+    /// The magazines that could go into `well`, have rounds and are in no gun, fullest first.
+    fn spare_magazines(&self, well: &Location) -> Vec<ItemId> {
+        let is_fitted = |magazine: &Item| {
+            let host = self.item(magazine.location.parent);
+            host.and_then(magazine_well).as_ref() == Some(&magazine.location)
+        };
+        let is_spare = |magazine: &&Item| {
+            let suits = self.check_suits(magazine.definition(), well).is_ok();
+            suits && !magazine.rounds.is_empty() && !is_fitted(magazine)
+        };
+        let mut spares: Vec<_> = self.magazines().filter(is_spare).collect();
+        spares.sort_by_cached_key(|magazine| (Reverse(magazine.rounds.count()), magazine.id));
+        spares.into_iter().map(|magazine| magazine.id).collect()
+    }
+}
+
+fn magazine_well(gun: &Item) -> Option<Location> {
+    let firearm = gun.definition().firearm.as_ref()?;
+    Some(Location::in_slot(gun.id, firearm.magazine_slot.clone()))
+}
+
+impl<'a> Delivery<'a> {
+    /// As many rounds as fit go into a magazine. A gun passes them to its magazine, and without one
+    /// takes a single round in its chamber.
+    pub(crate) fn loading(
+        goods: Goods<'a>,
+        target: &'a Inventory,
+        beneath: &Item,
+    ) -> Result<Self, Refusal> {
+        let mut receiver = target
+            .tree()
+            .magazine_of(beneath)
+            .unwrap_or(beneath)
+            .clone();
+        let (caliber, capacity) = receiver.definition().chambering().ok_or(Refusal::NoRoom)?;
+        let is_right = goods.stack.definition.ammo_caliber.as_ref() == Some(caliber);
+        require(is_right, Refusal::WrongCaliber)?;
+        let room = capacity.units().saturating_sub(receiver.rounds.count());
+        let goods = target.trim(goods, room, &Location::in_slot(receiver.id, ROUNDS_SLOT))?;
+        receiver.rounds.push(goods.stack.clone());
+        Ok(Self::absorbed(&goods, target, receiver))
+    }
+}
+
+impl Inventory {
+    /// Feeds the chamber if it is empty, spends that round and feeds again. Gives the spent round.
+    pub fn consume_round(&self, gun: ItemId) -> Result<Stack, Refusal> {
+        self.change(|| {
+            self.feed_chamber(gun)?;
+            let mut fired = self.tree().find(gun)?.clone();
+            let round = fired.rounds.pop().ok_or(Refusal::NoAmmo)?;
+            self.put(fired)?;
+            self.feed_chamber(gun).and(Ok(round))
+        })
+    }
+
+    /// Fits the fullest loose magazine of the gun's caliber, stows the old one and chambers a round.
+    pub fn reload(&self, gun: ItemId) -> Result<(), Refusal> {
+        self.change(|| {
+            let well = magazine_well(self.tree().find_gun(gun)?).ok_or(Refusal::Invalid)?;
+            let spares = self.tree().spare_magazines(&well);
+            let mut first_refusal = None;
+            for spare in spares {
+                match commit::atomically(|| self.fit_magazine(spare, &well)) {
+                    Ok(()) => return self.feed_chamber(gun),
+                    Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
+                }
+            }
+            Err(first_refusal.unwrap_or(Refusal::NoAmmo))
+        })
+    }
+
+    /// Takes every round out of a magazine, or out of a gun and its magazine, and places them as
+    /// [`add`](Self::add) does. If some find no room, none come out.
+    pub fn unload(&self, id: ItemId) -> Result<(), Refusal> {
+        self.change(|| {
+            let holds_rounds = self.tree().find(id)?.definition().chambering().is_some();
+            require(holds_rounds, Refusal::Invalid)?;
+            require(self.tree().round_count(id) > 0, Refusal::NoAmmo)?;
+            let loaded: Vec<_> = self.tree().feed(id).cloned().collect();
+            for mut item in loaded {
+                let (carrier, rounds) = (item.id, std::mem::take(&mut item.rounds));
+                self.put(item)?;
+                for run in rounds.runs().iter().rev() {
+                    self.stow_rounds(run, carrier)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn stow_rounds(&self, run: &Stack, carrier: ItemId) -> Result<(), Refusal> {
+        let goods = |left| Ok(Goods::new(run.with_quantity(left)).carried_by(self, carrier));
+        let mut left = run.quantity.units();
+        // A second pass places nothing, and so gives the reason.
+        while left > 0 {
+            left -= self.distribute(Scope::Tree, left, goods)?;
+        }
+        Ok(())
+    }
+
+    /// The old magazine takes the new one's place if it can, and else any free place.
+    fn fit_magazine(&self, spare: ItemId, well: &Location) -> Result<(), Refusal> {
+        let Some(old) = self.tree().item_at(well).map(|old| old.id) else {
+            return self.shift(spare, well.clone());
+        };
+        let Err(refusal) = self.swap(spare, self, old) else {
+            return Ok(());
+        };
+        let goods = Goods::take(self, old, None)?;
+        goods.check_departure(self)?;
+        let (goods, location) = self.find_free(Scope::Tree, &goods).map_err(|_| refusal)?;
+        Delivery::admitted(goods, self, location)?.carry_out()?;
+        self.shift(spare, well.clone())
+    }
+
+    fn feed_chamber(&self, gun: ItemId) -> Result<(), Refusal> {
+        let mut gun = self.tree().find_gun(gun)?.clone();
+        let magazine = self.tree().magazine_of(&gun).cloned();
+        let Some(mut magazine) = magazine.filter(|_| gun.rounds.is_empty()) else {
+            return Ok(());
+        };
+        let Some(round) = magazine.rounds.pop() else {
+            return Ok(());
+        };
+        gun.rounds.push(round);
+        self.put(magazine)?;
+        self.put(gun)
+    }
+}

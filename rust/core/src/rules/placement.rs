@@ -1,0 +1,243 @@
+//! Automatic placement: onto like stacks first, then into the first free place that agrees.
+
+use super::Goods;
+use super::delivery::Delivery;
+use crate::refusal::require;
+use crate::tree::Grid;
+use crate::{
+    Data, Definition, Inventory, Item, ItemId, Location, Quantity, Refusal, Rotation, Stack, Tree,
+};
+
+/// Where automatic placement looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Anywhere in the tree.
+    Tree,
+    /// The numbered slots, by the rules of the slot calls.
+    Slots,
+    /// The grids of one parent.
+    Within(ItemId),
+}
+
+impl Tree {
+    /// Every location on `grid`, which is number `index` of `parent`, where the shape fits: row by
+    /// row, unrotated before rotated.
+    pub(crate) fn free_locations<'a>(
+        &'a self,
+        definition: &'a Definition,
+        parent: ItemId,
+        (index, grid): (usize, &'a Grid),
+    ) -> impl Iterator<Item = Location> + 'a {
+        let at = move |corner, rotation| Location::on_grid(parent, index as u16, corner, rotation);
+        let rotations = if self.is_shaped(&at((0, 0), Rotation::NONE)) {
+            definition.shape.distinct_rotations()
+        } else {
+            &[Rotation::NONE]
+        };
+        rotations.iter().flat_map(move |&rotation| {
+            let footprint = self.footprint(definition, &at((0, 0), rotation));
+            let corners = grid.free_corners(footprint);
+            corners.map(move |corner| at(corner, rotation))
+        })
+    }
+
+    /// The free locations whose corner is an empty numbered slot.
+    pub(crate) fn free_slots<'a>(
+        &'a self,
+        definition: &'a Definition,
+    ) -> impl Iterator<Item = Location> + 'a {
+        let numbered = self.grids(ItemId::ROOT).iter().enumerate().take(1);
+        let is_empty = |at: &Location| self.slot_index(at).is_some_and(|i| self.slot(i).is_none());
+        numbered
+            .flat_map(|grid| self.free_locations(definition, ItemId::ROOT, grid))
+            .filter(is_empty)
+    }
+
+    /// The parents whose grids automatic placement tries. A container that is made for certain
+    /// items, such as an ammo case, comes before those that take anything.
+    fn auto_parents(&self) -> impl Iterator<Item = ItemId> {
+        let mut containers: Vec<_> = self.auto_containers().collect();
+        containers.sort_by_cached_key(|container| {
+            let takes_anything = container.definition().allowed_tags.is_empty();
+            (takes_anything, self.search_order(container))
+        });
+        let containers = containers.into_iter().map(|container| container.id);
+        containers.chain([ItemId::ROOT])
+    }
+}
+
+/// The search for a free place, which remembers the most telling reason for finding none.
+struct Search<'a, 'b> {
+    inventory: &'a Inventory,
+    goods: &'a Goods<'b>,
+    refusal: Refusal,
+}
+
+impl<'b> Search<'_, 'b> {
+    /// The first of `locations`, which are places of one parent, that agrees to some of the goods.
+    fn first_of(
+        &mut self,
+        mut locations: impl Iterator<Item = Location>,
+    ) -> Option<(Goods<'b>, Location)> {
+        let (inventory, definition) = (self.inventory, &self.goods.stack.definition);
+        let first = locations.next()?;
+        inventory.tree().check_suits(definition, &first).ok()?;
+        match inventory.check_nesting(self.goods, first.parent) {
+            Ok(()) => {}
+            Err(Refusal::Cycle) => return None,
+            Err(refusal) => {
+                self.refusal = refusal;
+                return None;
+            }
+        }
+        for location in std::iter::once(first).chain(locations) {
+            match inventory.trim(self.goods.clone(), definition.max_stack.units(), &location) {
+                Ok(goods) => return Some((goods, location)),
+                Err(refusal) => self.refusal = refusal,
+            }
+            // Only a veto can differ from one place of a parent to the next.
+            if self.refusal != Refusal::NotAllowed {
+                break;
+            }
+        }
+        None
+    }
+
+    fn anywhere(&mut self, tree: &Tree) -> Option<(Goods<'b>, Location)> {
+        let definition = &self.goods.stack.definition;
+        let names = definition.worn_in.iter();
+        let slots = names.map(|name| Location::in_slot(ItemId::ROOT, name.clone()));
+        let empty_slots = slots.filter(|slot| tree.check_free(definition, slot, &[]).is_ok());
+        self.first_of(empty_slots).or_else(|| {
+            let mut parents = tree.auto_parents();
+            parents.find_map(|parent| self.within(tree, parent))
+        })
+    }
+
+    fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Goods<'b>, Location)> {
+        let definition = &self.goods.stack.definition;
+        let grids = tree.grids(parent).iter().enumerate();
+        self.first_of(grids.flat_map(|grid| tree.free_locations(definition, parent, grid)))
+    }
+}
+
+impl Inventory {
+    /// Makes `units` new units and places them: onto like stacks anywhere, then in their empty
+    /// equipment slot, in containers, and on the root's grids. Gives how many were placed, and
+    /// refuses only if that is none.
+    pub fn add(&self, definition: &Definition, data: &Data, units: u64) -> Result<u64, Refusal> {
+        self.add_within(Scope::Tree, definition, data, units)
+    }
+
+    /// Moves `units` of an item, or all of it, to where [`add`](Self::add) would put them. Gives
+    /// how many moved, and refuses only if that is none.
+    pub fn transfer(&self, id: ItemId, units: Option<u64>, target: &Self) -> Result<u64, Refusal> {
+        target.check_writable()?;
+        self.change(|| {
+            let goods = Goods::take(self, id, units)?;
+            goods.check_departure(target)?;
+            let units = goods.stack.quantity.units();
+            target.distribute(Scope::Tree, units, |left| {
+                Goods::take(self, id, Some(left.units()))
+            })
+        })
+    }
+
+    /// Where [`add`](Self::add) would start a new stack.
+    pub fn find_free_location(&self, definition: &Definition) -> Option<Location> {
+        let goods = Goods::new(Stack::new(definition, Quantity::ONE));
+        let found = self.find_free(Scope::Tree, &goods);
+        found.ok().map(|(_, location)| location)
+    }
+
+    pub(super) fn add_within(
+        &self,
+        scope: Scope,
+        definition: &Definition,
+        data: &Data,
+        units: u64,
+    ) -> Result<u64, Refusal> {
+        self.change(|| {
+            self.distribute(scope, units, |quantity| {
+                Ok(Goods::new(Stack {
+                    definition: definition.clone(),
+                    quantity,
+                    data: data.clone(),
+                }))
+            })
+        })
+    }
+
+    /// The first free place for one stack of `goods`, with as many of them as it bears.
+    pub(crate) fn find_free<'a>(
+        &self,
+        scope: Scope,
+        goods: &Goods<'a>,
+    ) -> Result<(Goods<'a>, Location), Refusal> {
+        let tree = self.tree();
+        let mut search = Search {
+            inventory: self,
+            goods,
+            refusal: Refusal::NoRoom,
+        };
+        let found = match scope {
+            Scope::Tree => search.anywhere(&tree),
+            Scope::Within(parent) => search.within(&tree, parent),
+            Scope::Slots => search.first_of(tree.free_slots(&goods.stack.definition)),
+        };
+        found.ok_or(search.refusal)
+    }
+
+    /// Places up to `units`, step by step. `next` gives the goods for what is left.
+    pub(crate) fn distribute<'a>(
+        &'a self,
+        scope: Scope,
+        units: u64,
+        next: impl Fn(Quantity) -> Result<Goods<'a>, Refusal>,
+    ) -> Result<u64, Refusal> {
+        let next = |left: u64| next(Quantity::clamped(left.try_into().unwrap_or(i64::MAX)));
+        require(units > 0, Refusal::Invalid)?;
+        let mut stacks = self.stacks_to_top_up(scope, &next(units)?).into_iter();
+        let mut left = units;
+        while left > 0 {
+            let goods = next(left)?;
+            let step = match stacks.find_map(|id| self.top_up(scope, &goods, id)) {
+                Some(delivery) => Ok(delivery),
+                None => self
+                    .find_free(scope, &goods)
+                    .and_then(|(goods, location)| Delivery::admitted(goods, self, location)),
+            };
+            match step.and_then(|delivery| delivery.plan.check().and(Ok(delivery))) {
+                Ok(delivery) => {
+                    left -= delivery.quantity.units();
+                    delivery.carry_out()?;
+                }
+                Err(refusal) if left == units => return Err(refusal),
+                Err(_) => break,
+            }
+        }
+        Ok(units - left)
+    }
+
+    fn stacks_to_top_up(&self, scope: Scope, goods: &Goods) -> Vec<ItemId> {
+        let tree = self.tree();
+        let with_room = tree.stacks_with_room(&goods.stack.definition);
+        if scope == Scope::Slots {
+            return tree.in_slot_order(with_room);
+        }
+        let own_id = goods.id_in(self);
+        let can_join = |item: &&Item| Some(item.id) != own_id && item.stack.is_like(&goods.stack);
+        let mut stacks: Vec<_> = with_room.filter(can_join).collect();
+        stacks.sort_by_cached_key(|stack| tree.search_order(stack));
+        stacks.into_iter().map(|stack| stack.id).collect()
+    }
+
+    fn top_up<'a>(&'a self, scope: Scope, goods: &Goods<'a>, id: ItemId) -> Option<Delivery<'a>> {
+        let tree = self.tree();
+        let stack = tree.item(id)?;
+        if scope == Scope::Slots && !self.can_stack(id, &stack.stack, &goods.stack.definition) {
+            return None;
+        }
+        Delivery::joining(goods.clone(), self, stack).ok()
+    }
+}

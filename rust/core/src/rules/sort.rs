@@ -1,0 +1,88 @@
+//! Laying out the grids of one parent afresh.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::Goods;
+use crate::refusal::require;
+use crate::tree::{Edit, Grid};
+use crate::{Inventory, Item, ItemId, Location, Refusal, Tree, commit};
+
+/// The order of a sort. Case is ignored, and the item's id breaks ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SortMode {
+    /// By display name.
+    Name,
+    /// By category, then by display name.
+    Type,
+    /// The most cells first.
+    Size,
+}
+
+impl SortMode {
+    fn compare(self, first: &Item, second: &Item) -> Ordering {
+        let (a, b) = (first.definition(), second.definition());
+        let order = match self {
+            _ if a == b => Ordering::Equal,
+            Self::Name => a.sort_name.cmp(&b.sort_name),
+            Self::Type => (&a.sort_category, &a.sort_name).cmp(&(&b.sort_category, &b.sort_name)),
+            Self::Size => b.shape.area().cmp(&a.shape.area()),
+        };
+        order.then(first.id.cmp(&second.id))
+    }
+}
+
+impl Inventory {
+    /// Lays the items on the grids of `parent` out in order, each at the first place that fits and
+    /// agrees. Items that may not leave keep their places. If the order does not fit, nothing moves.
+    pub fn sort(&self, parent: ItemId, mode: SortMode) -> Result<(), Refusal> {
+        self.change(|| {
+            let edit = self.plan_sort(parent, mode)?;
+            commit::write(self, edit)
+        })
+    }
+
+    fn plan_sort(&self, parent: ItemId, mode: SortMode) -> Result<Edit, Refusal> {
+        let tree = self.tree();
+        if !parent.is_root() {
+            let grids = &tree.find(parent)?.definition().grids;
+            require(!grids.is_empty(), Refusal::Invalid)?;
+        }
+        let mut grids: Vec<_> = tree.grid_sizes(parent).into_iter().map(Grid::new).collect();
+        let mut items = tree.children(parent);
+        items.retain(|item| item.location.spot().is_some());
+        let (mut loose, pinned): (Vec<_>, Vec<_>) = items
+            .into_iter()
+            .partition(|item| self.check_leave(item).is_ok());
+        for item in pinned {
+            tree.reserve(&mut grids, item, &item.location);
+        }
+        loose.sort_unstable_by(|first, second| mode.compare(first, second));
+
+        let mut edit = Edit::default();
+        for item in loose {
+            let goods = Goods::of(self, item);
+            let agrees =
+                |at: &Location| *at == item.location || self.check_hooks(&goods, at).is_ok();
+            let location = (grids.iter().enumerate())
+                .flat_map(|grid| tree.free_locations(item.definition(), parent, grid))
+                .find(agrees)
+                .ok_or(Refusal::NoRoom)?;
+            tree.reserve(&mut grids, item, &location);
+            if location != item.location {
+                edit.put(item.moved_to(location));
+            }
+        }
+        Ok(edit)
+    }
+}
+
+impl Tree {
+    fn reserve(&self, grids: &mut [Grid], item: &Item, location: &Location) {
+        if let Some(spot) = location.spot() {
+            let footprint = self.footprint(item.definition(), location);
+            grids[usize::from(spot.grid)].cover(footprint, (spot.x, spot.y), item.id);
+        }
+    }
+}

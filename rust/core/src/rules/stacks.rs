@@ -1,0 +1,86 @@
+//! Removing, spending and rewriting items where they are.
+
+use super::Goods;
+use crate::refusal::require;
+use crate::tree::Edit;
+use crate::{Data, Definition, Inventory, Item, ItemId, Quantity, Refusal, commit};
+
+impl Inventory {
+    /// Destroys an item with its contents.
+    pub fn remove(&self, id: ItemId) -> Result<(), Refusal> {
+        self.change(|| self.destroy(&Goods::take(self, id, None)?))
+    }
+
+    /// Makes or destroys units of one stack, which cannot grow past its `max_stack`.
+    pub fn set_quantity(&self, id: ItemId, units: u64) -> Result<(), Refusal> {
+        self.change(|| {
+            let item = self.tree().find(id)?.clone();
+            let quantity = Quantity::new(units).ok_or(Refusal::Invalid)?;
+            let most = item.definition().max_stack.max(item.quantity());
+            require(quantity <= most, Refusal::NoRoom)?;
+            self.rewrite(item.with_quantity(quantity))
+        })
+    }
+
+    /// Replaces an item's data.
+    pub fn set_data(&self, id: ItemId, data: Data) -> Result<(), Refusal> {
+        self.change(|| {
+            let mut item = self.tree().find(id)?.clone();
+            item.stack.data = data;
+            self.put(item)
+        })
+    }
+
+    /// Destroys `units` of what [`Tree::count`](crate::Tree::count) counts, the outermost first,
+    /// or nothing if there are too few.
+    pub fn consume(&self, definition: &Definition, units: u64) -> Result<(), Refusal> {
+        self.change(|| {
+            let tree = self.tree();
+            require(tree.count(definition) >= units, Refusal::NotFound)?;
+            let spendable = tree.stacks(definition).filter(|it| tree.is_spendable(it));
+            let mut stacks: Vec<_> = spendable.collect();
+            stacks.sort_by_cached_key(|stack| tree.search_order(stack));
+            let ids = stacks.into_iter().map(|stack| stack.id).collect();
+            drop(tree);
+            self.spend(ids, units)
+        })
+    }
+
+    /// Takes `units` from these stacks in turn, and passes over those that may not leave.
+    pub(super) fn spend(&self, stacks: Vec<ItemId>, units: u64) -> Result<(), Refusal> {
+        require(units > 0, Refusal::Invalid)?;
+        let (mut left, mut shortage) = (units, Refusal::NotFound);
+        for id in stacks {
+            let mut goods = Goods::take(self, id, None)?;
+            let Some(taken) = goods.stack.quantity.at_most(left) else {
+                break;
+            };
+            goods.stack.quantity = taken;
+            match self.destroy(&goods) {
+                Ok(()) => left -= taken.units(),
+                Err(refusal) => shortage = refusal,
+            }
+        }
+        require(left == 0, shortage)
+    }
+
+    /// Gives an item a new quantity, if the units that this adds may enter or those that it
+    /// removes may leave.
+    pub(super) fn rewrite(&self, item: Item) -> Result<(), Refusal> {
+        let old = self.tree().find(item.id)?.clone();
+        if let Some(added) = item.quantity().less(old.quantity()) {
+            let goods = Goods::new(item.stack.with_quantity(added));
+            self.check_admission(&goods, &item.location, None)?;
+        } else if item.quantity() < old.quantity() {
+            self.check_leave(&old)?;
+        }
+        self.put(item)
+    }
+
+    /// Writes one item that has been checked.
+    pub(crate) fn put(&self, item: Item) -> Result<(), Refusal> {
+        let mut edit = Edit::default();
+        edit.put(item);
+        commit::write(self, edit)
+    }
+}

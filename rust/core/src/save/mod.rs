@@ -1,0 +1,25 @@
+//! Saves: their text, how one is restored into a game that has changed since, and their files.
+
+mod error;
+mod format;
+mod keeper;
+mod loadout;
+mod overflow;
+mod placer;
+mod restore;
+mod saves;
+mod slot;
+mod storage;
+mod store;
+
+pub use error::SaveError;
+pub use format::FORMAT_VERSION;
+pub(crate) use format::to_line;
+pub(crate) use keeper::KeeperState;
+pub use keeper::{Custody, Keeper, KeeperEvent, KeeperHost, KeeperSettings};
+pub use overflow::{Overflow, Waiting};
+pub use restore::LoadReport;
+pub use saves::Saves;
+pub use slot::{load_slot, save_slot};
+pub use storage::{Folder, Storage};
+pub use store::{Batch, Store};

@@ -1,0 +1,102 @@
+//! Saved items that fit nowhere, or whose definition is unknown. Every later save keeps them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::SaveError;
+use super::format::{self, SavedItem};
+use crate::{Data, Name, Quantity, limits};
+
+#[derive(Debug, PartialEq, Eq)]
+struct List {
+    items: Vec<SavedItem>,
+    /// The entries as they stand in a save.
+    text: String,
+}
+
+/// An inventory's overflow list. It takes no room and has no weight.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Overflow(Option<Arc<List>>);
+
+/// One stack in an [`Overflow`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Waiting<'a> {
+    /// The id of its definition, which may be unknown.
+    pub definition: &'a Name,
+    /// How many.
+    pub quantity: Quantity,
+    /// Its data.
+    pub data: &'a Data,
+}
+
+impl Overflow {
+    pub(super) fn new(items: Vec<SavedItem>) -> Result<Self, SaveError> {
+        let mut text = String::new();
+        for item in &items {
+            format::write_entry(&mut text, item)?;
+        }
+        let list = (!items.is_empty()).then(|| Arc::new(List { items, text }));
+        Ok(Self(list))
+    }
+
+    /// The number of items that wait.
+    pub fn len(&self) -> usize {
+        self.entries().len()
+    }
+
+    /// Whether nothing waits.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Each item that waits, with the rounds that are loaded in it.
+    pub fn iter(&self) -> impl Iterator<Item = (Waiting<'_>, Vec<Waiting<'_>>)> {
+        self.entries().iter().map(|entry| {
+            let rounds = entry.rounds.iter().map(|run| Waiting {
+                definition: &run.item,
+                quantity: run.quantity,
+                data: &run.data,
+            });
+            let item = Waiting {
+                definition: &entry.item,
+                quantity: entry.quantity,
+                data: &entry.data,
+            };
+            (item, rounds.collect())
+        })
+    }
+
+    pub(super) fn entries(&self) -> &[SavedItem] {
+        self.0.as_ref().map_or(&[], |list| &list.items)
+    }
+
+    pub(super) fn text(&self) -> &str {
+        self.0.as_ref().map_or("", |list| &list.text)
+    }
+
+    /// An upper bound of its text in a save. It counts each entry as an item's worth, which also
+    /// keeps the list shorter than any that a save refuses to read.
+    pub(crate) fn save_bytes(&self) -> usize {
+        const LEAST_PER_ENTRY: usize = 192;
+        self.text().len().max(self.len() * LEAST_PER_ENTRY)
+    }
+}
+
+/// It travels as its text: it is rare, and a player's own save must keep it exactly.
+impl Serialize for Overflow {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.text())
+    }
+}
+
+impl<'de> Deserialize<'de> for Overflow {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match <&str>::deserialize(deserializer)? {
+            "" => Ok(Self::default()),
+            text => format::read(&format!("[{text}]"), limits::SAVE_BYTES)
+                .and_then(Self::new)
+                .map_err(de::Error::custom),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Saving to text, and restoring from it.
+
+use super::format::{self, SaveFile};
+use super::placer::Placer;
+use super::{Overflow, SaveError};
+use crate::commit::{self, transaction};
+use crate::tree::Edit;
+use crate::{Catalog, Host, Inventory, ItemId, Layout, limits};
+
+/// What a restore had to do because the game has changed, or the save was edited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LoadReport {
+    /// Stacks that went somewhere else than their saved place.
+    pub moved: usize,
+    /// Items that wait in the overflow list.
+    pub overflow: usize,
+}
+
+/// Where a save comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// The game's own. It sets the size of the root, and may be over the root's weight limit.
+    Trusted,
+    /// A player's. It gets the places and limits that the server has set.
+    Loadout,
+}
+
+/// Has no hooks, and borrows ids from the inventory that it is a draft of.
+struct DraftHost(Inventory);
+
+impl Host for DraftHost {
+    fn next_id(&self, _: &Inventory) -> ItemId {
+        self.0.unused_id()
+    }
+}
+
+/// A save, laid out in an inventory of its own.
+pub(super) struct Restored {
+    pub draft: Inventory,
+    pub report: LoadReport,
+}
+
+impl Inventory {
+    /// The contents as RON text.
+    pub fn serialize(&self) -> Result<String, SaveError> {
+        format::write(&self.tree())
+    }
+
+    /// Replaces the contents with a save's. No hook is asked, and every item gets a fresh id. What
+    /// has no place or no definition waits in the overflow list.
+    pub fn deserialize(&self, text: &str, catalog: &dyn Catalog) -> Result<LoadReport, SaveError> {
+        self.check_writable()?;
+        self.restore(format::read(text, limits::SAVE_BYTES)?, catalog)
+    }
+
+    /// Places what it can of the overflow list, and gives the number of items that still wait.
+    pub fn reclaim_overflow(&self, catalog: &dyn Catalog) -> Result<usize, SaveError> {
+        self.check_writable()?;
+        transaction(|| {
+            let waiting = self.tree().overflow().entries().to_vec();
+            self.write_overflow(Overflow::default())?;
+            let mut placer = Placer::new(self, catalog, false);
+            placer.place_all(waiting);
+            let left = placer.leftovers.len();
+            self.write_overflow(Overflow::new(placer.leftovers)?)?;
+            Ok(left)
+        })
+    }
+
+    pub(super) fn restore(
+        &self,
+        save: SaveFile,
+        catalog: &dyn Catalog,
+    ) -> Result<LoadReport, SaveError> {
+        self.adopt(&self.draft(save, catalog, Source::Trusted)?)
+    }
+
+    pub(super) fn draft(
+        &self,
+        save: SaveFile,
+        catalog: &dyn Catalog,
+        source: Source,
+    ) -> Result<Restored, SaveError> {
+        let mut layout = self.tree().layout().clone();
+        if source == Source::Trusted {
+            layout.slots = save.slots(layout.slots).unwrap_or(layout.slots);
+            layout.fittings.enforce_weight = false;
+        }
+        let draft = Self::with_host(layout, DraftHost(self.clone()));
+        let mut placer = Placer::new(&draft, catalog, source == Source::Trusted);
+        let report = transaction(|| {
+            placer.place_all(save.items);
+            placer.place_all(save.overflow);
+            let (moved, overflow) = (placer.moved, placer.leftovers.len());
+            draft.write_overflow(Overflow::new(placer.leftovers)?)?;
+            Ok::<_, SaveError>(LoadReport { moved, overflow })
+        })?;
+        // Its items are about to exist twice, so none may ever leave it.
+        draft.close();
+        Ok(Restored { draft, report })
+    }
+
+    pub(super) fn adopt(&self, restored: &Restored) -> Result<LoadReport, SaveError> {
+        self.change(|| {
+            let (old, new) = (self.tree(), restored.draft.tree());
+            let layout = Layout {
+                slots: new.layout().slots,
+                fittings: old.layout().fittings.clone(),
+            };
+            let mut edit =
+                Edit::replacing(&old, layout, new.items().into_iter().cloned().collect());
+            edit.overflow = Some(new.overflow().clone());
+            drop(old);
+            commit::write(self, edit)?;
+            self.host().restored();
+            Ok(())
+        })?;
+        Ok(restored.report)
+    }
+
+    fn write_overflow(&self, overflow: Overflow) -> Result<(), SaveError> {
+        let edit = Edit {
+            overflow: Some(overflow),
+            ..Edit::default()
+        };
+        Ok(commit::write(self, edit)?)
+    }
+}
