@@ -1,6 +1,5 @@
 //! Why a save could not be written or read.
 
-use super::FORMAT_VERSION;
 use crate::Refusal;
 
 /// Whatever it is, nothing has changed and nothing is lost.
@@ -16,12 +15,6 @@ pub enum SaveError {
     },
     #[error("line 1, column 1: the save is empty")]
     Empty,
-    #[error("the save is not UTF-8 text")]
-    NotText,
-    #[error(
-        "the save has format version {0}, and this release reads up to version {FORMAT_VERSION}"
-    )]
-    NewerVersion(u64),
     #[error("the save is larger than the limit of {} MiB", .0 >> 20)]
     TooLarge(usize),
     #[error(

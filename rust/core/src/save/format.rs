@@ -1,16 +1,14 @@
-//! The text of a save. Every later release must read what this writes.
+//! The fields of a save. Every later release must read what this writes.
 
 use std::fmt::{self, Write};
 use std::marker::PhantomData;
-use std::sync::LazyLock;
 
-use ron::extensions::Extensions;
-use ron::ser::PrettyConfig;
 use rustc_hash::FxHashMap;
-use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
+use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::SaveError;
+use super::text::to_line;
 use crate::{
     Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Slots, Stack, Tree, limits,
 };
@@ -20,8 +18,8 @@ pub const FORMAT_VERSION: u64 = 1;
 
 /// More entries than fit in the largest save that an inventory can make.
 const MOST_ENTRIES: usize = 4 * limits::ITEMS;
-/// RON counts several levels for each level of item data.
-const RON_LEVELS: usize = 12 * limits::DATA_LEVELS;
+/// An inventory reckons at least 64 bytes of its save for each stack.
+const MOST_STACKS: usize = limits::SAVE_BYTES / 64;
 
 /// One inventory. A misspelt field is an error, since ignoring it would lose what it says.
 #[derive(Deserialize)]
@@ -37,7 +35,8 @@ pub(super) struct SaveFile {
     pub overflow: Vec<SavedItem>,
 }
 
-/// A version that this release can read.
+/// A version that this release can read. It is written first, so that it is what a reader of an
+/// older release stumbles over.
 #[derive(Deserialize)]
 #[serde(try_from = "u64")]
 pub(super) struct Version;
@@ -48,7 +47,10 @@ impl TryFrom<u64> for Version {
     fn try_from(version: u64) -> Result<Self, String> {
         match version {
             1..=FORMAT_VERSION => Ok(Self),
-            _ => Err(format!("there is no format version {version}")),
+            0 => Err("there is no format version 0".to_owned()),
+            _ => Err(format!(
+                "the save has format version {version}, which is newer than this release's version {FORMAT_VERSION}"
+            )),
         }
     }
 }
@@ -178,23 +180,17 @@ impl SavedItem {
 }
 
 impl SaveFile {
+    /// Whether it names more stacks than any inventory can have, loaded rounds included.
+    pub fn is_oversized(&self) -> bool {
+        let entries = self.items.iter().chain(&self.overflow);
+        entries.map(|entry| 1 + entry.rounds.len()).sum::<usize>() > MOST_STACKS
+    }
+
     /// The saved size of the root, as the kind of slots that `present` is.
     pub fn slots(&self, present: Slots) -> Option<Slots> {
         let width = present.width().map(|now| self.width.unwrap_or(now.into()));
         Slots::new(self.slots?, width).ok()
     }
-}
-
-fn options() -> ron::Options {
-    ron::Options::default()
-        .with_default_extension(Extensions::IMPLICIT_SOME)
-        .with_recursion_limit(RON_LEVELS)
-}
-
-/// `value` as it stands in a save: on one line.
-pub(crate) fn to_line(value: &impl Serialize) -> Result<String, ron::Error> {
-    static ONE_LINE: LazyLock<PrettyConfig> = LazyLock::new(|| PrettyConfig::new().depth_limit(0));
-    options().to_string_pretty(value, ONE_LINE.clone())
 }
 
 /// The text of `tree`, with an item on each line.
@@ -231,62 +227,6 @@ pub(super) fn write_entry(text: &mut String, item: &SavedItem) -> Result<(), Sav
     let line = to_line(item).map_err(|_| crate::Refusal::Invalid)?;
     text.extend(["        ", &line, ",\n"]);
     Ok(())
-}
-
-/// Reads a file's bytes as text, in any encoding that an editor on Windows may have chosen.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, SaveError> {
-    let unit: fn([u8; 2]) -> u16 = match bytes.first_chunk() {
-        Some([0xFF, 0xFE]) => u16::from_le_bytes,
-        Some([0xFE, 0xFF]) => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).map_err(|_| SaveError::NotText),
-    };
-    let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16(&units).map_err(|_| SaveError::NotText)
-}
-
-/// Reads a text of at most `most_bytes` that starts with, or at least has, a format version.
-pub(super) fn read<T: DeserializeOwned>(text: &str, most_bytes: usize) -> Result<T, SaveError> {
-    if text.len() > most_bytes {
-        return Err(SaveError::TooLarge(most_bytes));
-    }
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.trim().is_empty() {
-        return Err(SaveError::Empty);
-    }
-    options().from_str(text).map_err(|error| {
-        // A later version may fail in any way, and its version is the better explanation.
-        if let Some(version) = stated_version(text).filter(|version| *version > FORMAT_VERSION) {
-            return SaveError::NewerVersion(version);
-        }
-        let at = error.span.start;
-        let is_cut_short = error.span.end.line >= text.lines().count() && !ends_whole(text);
-        let hint = if is_cut_short {
-            " (the save ends early, or is not a save)"
-        } else {
-            ""
-        };
-        SaveError::Format {
-            line: at.line,
-            column: at.col,
-            cause: format!("{:.300}{hint}", error.code.to_string()),
-        }
-    })
-}
-
-fn ends_whole(text: &str) -> bool {
-    text.lines()
-        .next_back()
-        .is_some_and(|last| last.starts_with([')', '(']))
-        && text.trim_end().ends_with(')')
-}
-
-/// Finds the version without understanding the rest.
-fn stated_version(text: &str) -> Option<u64> {
-    text.match_indices("version").find_map(|(at, field)| {
-        let value = text[at + field.len()..].trim_start().strip_prefix(':')?;
-        let mut digits = value.trim_start().split(|c: char| !c.is_ascii_digit());
-        digits.next()?.parse().ok()
-    })
 }
 
 /// A list that stops growing long before it could exhaust memory.

@@ -3,7 +3,7 @@
 mod error;
 mod format;
 mod keeper;
-mod loadout;
+mod lineage;
 mod overflow;
 mod placer;
 mod restore;
@@ -11,10 +11,10 @@ mod saves;
 mod slot;
 mod storage;
 mod store;
+mod text;
 
 pub use error::SaveError;
 pub use format::FORMAT_VERSION;
-pub(crate) use format::to_line;
 pub(crate) use keeper::KeeperState;
 pub use keeper::{Custody, Keeper, KeeperEvent, KeeperHost, KeeperSettings};
 pub use overflow::{Overflow, Waiting};
@@ -23,3 +23,4 @@ pub use saves::Saves;
 pub use slot::{load_slot, save_slot};
 pub use storage::{Folder, Storage};
 pub use store::{Batch, Store};
+pub(crate) use text::to_line;

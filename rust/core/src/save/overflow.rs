@@ -4,15 +4,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::SaveError;
 use super::format::{self, SavedItem};
+use super::{SaveError, text};
 use crate::{Data, Name, Quantity, limits};
+
+// What waits counts as much as it would in the inventory, which keeps the list shorter than any that
+// a save refuses to read.
+const LEAST_PER_ITEM: usize = 192;
+const LEAST_PER_RUN: usize = 64;
 
 #[derive(Debug, PartialEq, Eq)]
 struct List {
     items: Vec<SavedItem>,
     /// The entries as they stand in a save.
     text: String,
+    save_bytes: usize,
 }
 
 /// An inventory's overflow list. It takes no room and has no weight.
@@ -32,11 +38,17 @@ pub struct Waiting<'a> {
 
 impl Overflow {
     pub(super) fn new(items: Vec<SavedItem>) -> Result<Self, SaveError> {
-        let mut text = String::new();
+        let (mut text, mut least) = (String::new(), 0);
         for item in &items {
             format::write_entry(&mut text, item)?;
+            least += LEAST_PER_ITEM + LEAST_PER_RUN * item.rounds.len();
         }
-        let list = (!items.is_empty()).then(|| Arc::new(List { items, text }));
+        let list = List {
+            save_bytes: text.len().max(least),
+            items,
+            text,
+        };
+        let list = (!list.items.is_empty()).then(|| Arc::new(list));
         Ok(Self(list))
     }
 
@@ -75,11 +87,9 @@ impl Overflow {
         self.0.as_ref().map_or("", |list| &list.text)
     }
 
-    /// An upper bound of its text in a save. It counts each entry as an item's worth, which also
-    /// keeps the list shorter than any that a save refuses to read.
+    /// An upper bound of its text in a save.
     pub(crate) fn save_bytes(&self) -> usize {
-        const LEAST_PER_ENTRY: usize = 192;
-        self.text().len().max(self.len() * LEAST_PER_ENTRY)
+        self.0.as_ref().map_or(0, |list| list.save_bytes)
     }
 }
 
@@ -94,7 +104,7 @@ impl<'de> Deserialize<'de> for Overflow {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match <&str>::deserialize(deserializer)? {
             "" => Ok(Self::default()),
-            text => format::read(&format!("[{text}]"), limits::SAVE_BYTES)
+            entries => text::read(&format!("[{entries}]"), limits::SAVE_BYTES)
                 .and_then(Self::new)
                 .map_err(de::Error::custom),
         }

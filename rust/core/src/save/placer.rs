@@ -2,25 +2,20 @@
 //!
 //! Every item that can have its saved place gets it before any other item looks for a new one.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
+use std::collections::{HashMap, VecDeque};
 
 use super::format::{SavedItem, SavedRounds};
+use super::lineage::{self, Parent};
 use crate::rules::{Delivery, Scope};
-use crate::{Catalog, Definition, Goods, Inventory, ItemId, Location, Quantity, Refusal, Stack};
+use crate::tree::Edit;
+use crate::{
+    Catalog, Data, Definition, Goods, Inventory, Item, ItemId, Location, Name, Quantity, Refusal,
+    Stack, commit,
+};
 
-/// A search for a free place looks at every container. Past this many looks, which no honest save
-/// comes near, the rest waits in the overflow list, so that a crafted one cannot stall the game.
-const SEARCH_BUDGET: usize = 2_000_000;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Parent {
-    Root,
-    Entry(usize),
-    /// It is missing from the list, or is its own ancestor.
-    Lost,
-}
+/// A search for a new place looks at every container, and then at every stack that has room. Past
+/// this many looks the rest waits in the overflow list, so that a crafted save cannot stall the game.
+const SEARCH_BUDGET: usize = 1_000_000;
 
 struct Entry {
     /// Its quantity is what has not been placed yet.
@@ -35,9 +30,7 @@ struct Entry {
 pub(super) struct Placer<'a> {
     inventory: &'a Inventory,
     catalog: &'a dyn Catalog,
-    /// Whether a stack that says it was overfilled may stay so.
-    is_trusted: bool,
-    definitions: FxHashMap<crate::Name, Option<Definition>>,
+    definitions: HashMap<Name, Option<Definition>>,
     entries: Vec<Entry>,
     homeless: VecDeque<usize>,
     budget: usize,
@@ -48,12 +41,11 @@ pub(super) struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(inventory: &'a Inventory, catalog: &'a dyn Catalog, is_trusted: bool) -> Self {
+    pub fn new(inventory: &'a Inventory, catalog: &'a dyn Catalog) -> Self {
         Self {
             inventory,
             catalog,
-            is_trusted,
-            definitions: FxHashMap::default(),
+            definitions: HashMap::new(),
             entries: Vec::new(),
             homeless: VecDeque::new(),
             budget: SEARCH_BUDGET,
@@ -97,7 +89,7 @@ impl<'a> Placer<'a> {
         let mut stack = self.stack_of(index)?;
         let saved = &self.entries[index].saved;
         let location = saved.location(self.parent_of(index)?)?;
-        let may_overfill = saved.overfilled && self.is_trusted && !stack.definition.can_hold();
+        let may_overfill = saved.overfilled && !stack.definition.can_hold();
         if !may_overfill {
             stack.quantity = stack.quantity.min(stack.definition.max_stack);
         }
@@ -121,8 +113,7 @@ impl<'a> Placer<'a> {
 
     fn rehouse_one_stack(&mut self, index: usize) -> Option<()> {
         let (inventory, goods) = (self.inventory, Goods::new(self.stack_of(index)?));
-        let containers = inventory.tree().auto_container_count();
-        self.budget = self.budget.checked_sub(containers + 1)?;
+        self.spend(1 + inventory.tree().auto_container_count())?;
         let own_parent = self.parent_of(index).map(Scope::Within);
         let mut scopes = own_parent.into_iter().chain([Scope::Tree]);
         if let Some((goods, location)) = scopes.find_map(|it| inventory.find_free(it, &goods).ok())
@@ -131,9 +122,19 @@ impl<'a> Placer<'a> {
         }
         let has_rounds = !self.entries[index].saved.rounds.is_empty();
         let stack = Some(goods.stack).filter(|_| !has_rounds)?;
+        let tree = inventory.tree();
+        let open_stacks = tree.stacks_with_room(&stack.definition).take(self.budget);
+        let open_stacks = open_stacks.count();
+        drop(tree);
+        self.spend(open_stacks).filter(|()| open_stacks > 0)?;
         let joined = inventory.add(&stack.definition, &stack.data, stack.quantity.units());
         self.deduct(index, Quantity::new(joined.ok()?)?);
         Some(())
+    }
+
+    fn spend(&mut self, looks: usize) -> Option<()> {
+        self.budget = self.budget.saturating_sub(looks);
+        (self.budget > 0).then_some(())
     }
 
     fn put(&mut self, index: usize, goods: Goods<'a>, location: Location) -> Result<(), Refusal> {
@@ -141,28 +142,59 @@ impl<'a> Placer<'a> {
         let id = Delivery::admitted(goods, self.inventory, location)?.carry_out()?;
         self.entries[index].placed.get_or_insert(id);
         self.deduct(index, quantity);
-        for run in std::mem::take(&mut self.entries[index].saved.rounds) {
-            let loaded = self.load(id, &run);
-            if let Some(quantity) = loaded.map_or(Some(run.quantity), |it| run.quantity.less(it)) {
-                self.homeless.push_back(self.entries.len());
-                let loose = SavedRounds { quantity, ..run }.into_item();
-                self.entries.push(Entry::new(loose, Parent::Lost));
-            }
+        let runs = std::mem::take(&mut self.entries[index].saved.rounds);
+        if runs.is_empty() {
+            return Ok(());
+        }
+        for loose in commit::atomically(|| self.load(id, &runs)).unwrap_or(runs) {
+            self.homeless.push_back(self.entries.len());
+            let entry = Entry::new(loose.into_item(), Parent::Lost);
+            self.entries.push(entry);
         }
         Ok(())
     }
 
-    /// Gives how many of `run` went in.
-    fn load(&mut self, id: ItemId, run: &SavedRounds) -> Option<Quantity> {
-        let goods = Goods::new(Stack {
-            definition: self.definition(&run.item)?,
-            quantity: run.quantity,
-            data: run.data.clone(),
+    /// Loads what it can of `runs`, and gives the rest. Each step copies all that is loaded, so the
+    /// rules are asked once for each kind of round, and the saved order is written afterwards.
+    fn load(&mut self, id: ItemId, runs: &[SavedRounds]) -> Result<Vec<SavedRounds>, Refusal> {
+        let mut totals = HashMap::<_, i64>::new();
+        for run in runs {
+            *totals.entry(&run.item).or_default() += i64::from(run.quantity.get());
+        }
+        let mut admitted = HashMap::new();
+        let (mut loaded, mut loose) = (Vec::new(), Vec::new());
+        for run in runs {
+            let Some(stack) = self.stack(&run.item, run.quantity, &run.data) else {
+                loose.push(run.clone());
+                continue;
+            };
+            let all = || stack.with_quantity(Quantity::clamped(totals[&run.item]));
+            let room = admitted.entry(&run.item);
+            let room = room.or_insert_with(|| self.admit_rounds(id, all()).unwrap_or(0));
+            let fitting = run.quantity.at_most(*room);
+            *room -= fitting.map_or(0, Quantity::units);
+            loaded.extend(fitting.map(|quantity| stack.with_quantity(quantity)));
+            if let Some(quantity) = fitting.map_or(Some(run.quantity), |it| run.quantity.less(it)) {
+                loose.push(SavedRounds {
+                    quantity,
+                    ..run.clone()
+                });
+            }
+        }
+        let mut edit = Edit::default();
+        edit.put(Item {
+            rounds: loaded.into_iter().collect(),
+            ..self.inventory.tree().find(id)?.clone()
         });
-        let receiver = self.inventory.tree().item(id)?.clone();
-        let delivery = Delivery::loading(goods, self.inventory, &receiver).ok()?;
-        let quantity = delivery.quantity;
-        delivery.carry_out().ok().and(Some(quantity))
+        commit::write(self.inventory, edit).and(Ok(loose))
+    }
+
+    /// Gives how many of `rounds` went in.
+    fn admit_rounds(&self, id: ItemId, rounds: Stack) -> Result<u64, Refusal> {
+        let receiver = self.inventory.tree().find(id)?.clone();
+        let delivery = Delivery::loading(Goods::new(rounds), self.inventory, &receiver)?;
+        let units = delivery.quantity.units();
+        delivery.carry_out().and(Ok(units))
     }
 
     fn deduct(&mut self, index: usize, placed: Quantity) {
@@ -182,18 +214,18 @@ impl<'a> Placer<'a> {
     }
 
     fn stack_of(&mut self, index: usize) -> Option<Stack> {
-        let definition = self.definition(&self.entries[index].saved.item.clone())?;
         let saved = &self.entries[index].saved;
-        Some(Stack {
-            definition,
-            quantity: saved.quantity,
-            data: saved.data.clone(),
-        })
+        self.stack(&saved.item.clone(), saved.quantity, &saved.data.clone())
     }
 
-    fn definition(&mut self, id: &crate::Name) -> Option<Definition> {
+    /// `None` if the definition is unknown.
+    fn stack(&mut self, id: &Name, quantity: Quantity, data: &Data) -> Option<Stack> {
         let known = self.definitions.entry(id.clone());
-        known.or_insert_with(|| self.catalog.find(id)).clone()
+        Some(Stack {
+            definition: known.or_insert_with(|| self.catalog.find(id)).clone()?,
+            quantity,
+            data: data.clone(),
+        })
     }
 
     /// What waits stays inside a parent that waits too, and keeps a place that it had at the root.
@@ -233,43 +265,14 @@ impl Entry {
     }
 }
 
-/// Makes a forest of whatever a file says. Of several items with one id, the first is the parent.
 fn link(items: Vec<SavedItem>) -> Vec<Entry> {
-    let mut by_id = std::collections::HashMap::new();
-    for (index, item) in items.iter().enumerate().filter(|(_, item)| item.id != 0) {
-        by_id.entry(item.id).or_insert(index);
-    }
-    let entry = |item: SavedItem| {
-        let parent = match item.parent {
-            0 => Parent::Root,
-            id => by_id.get(&id).map_or(Parent::Lost, |at| Parent::Entry(*at)),
-        };
-        Entry::new(item, parent)
-    };
-    let mut entries: Vec<_> = items.into_iter().map(entry).collect();
-    break_cycles(&mut entries);
-    for index in 0..entries.len() {
-        if let Parent::Entry(parent) = entries[index].parent {
+    let parents = lineage::parents(&items);
+    let entry = |(item, parent): (_, &Parent)| Entry::new(item, *parent);
+    let mut entries: Vec<_> = items.into_iter().zip(&parents).map(entry).collect();
+    for (index, parent) in parents.into_iter().enumerate() {
+        if let Parent::Entry(parent) = parent {
             entries[parent].children.push(index);
         }
     }
     entries
-}
-
-fn break_cycles(entries: &mut [Entry]) {
-    let mut first_walk = vec![None; entries.len()];
-    for walk in 0..entries.len() {
-        let mut at = Some(walk);
-        while let Some(index) = at {
-            if first_walk[index] == Some(walk) {
-                entries[index].parent = Parent::Lost;
-            }
-            let is_new = first_walk[index].is_none();
-            first_walk[index].get_or_insert(walk);
-            at = match entries[index].parent {
-                Parent::Entry(parent) if is_new => Some(parent),
-                _ => None,
-            };
-        }
-    }
 }

@@ -2,10 +2,11 @@
 
 use super::format::{self, SaveFile};
 use super::placer::Placer;
-use super::{Overflow, SaveError};
+use super::{Overflow, SaveError, text};
 use crate::commit::{self, transaction};
+use crate::refusal::require;
 use crate::tree::Edit;
-use crate::{Catalog, Host, Inventory, ItemId, Layout, limits};
+use crate::{Catalog, Host, Inventory, ItemId, Layout, Refusal, limits};
 
 /// What a restore had to do because the game has changed, or the save was edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl Inventory {
     /// has no place or no definition waits in the overflow list.
     pub fn deserialize(&self, text: &str, catalog: &dyn Catalog) -> Result<LoadReport, SaveError> {
         self.check_writable()?;
-        self.restore(format::read(text, limits::SAVE_BYTES)?, catalog)
+        self.restore(text::read(text, limits::SAVE_BYTES)?, catalog)
     }
 
     /// Places what it can of the overflow list, and gives the number of items that still wait.
@@ -59,7 +60,7 @@ impl Inventory {
         transaction(|| {
             let waiting = self.tree().overflow().entries().to_vec();
             self.write_overflow(Overflow::default())?;
-            let mut placer = Placer::new(self, catalog, false);
+            let mut placer = Placer::new(self, catalog);
             placer.place_all(waiting);
             let left = placer.leftovers.len();
             self.write_overflow(Overflow::new(placer.leftovers)?)?;
@@ -77,17 +78,21 @@ impl Inventory {
 
     pub(super) fn draft(
         &self,
-        save: SaveFile,
+        mut save: SaveFile,
         catalog: &dyn Catalog,
         source: Source,
     ) -> Result<Restored, SaveError> {
+        require(!save.is_oversized(), Refusal::TooBig)?;
         let mut layout = self.tree().layout().clone();
         if source == Source::Trusted {
             layout.slots = save.slots(layout.slots).unwrap_or(layout.slots);
             layout.fittings.enforce_weight = false;
+        } else {
+            let entries = save.items.iter_mut().chain(&mut save.overflow);
+            entries.for_each(|entry| entry.overfilled = false);
         }
         let draft = Self::with_host(layout, DraftHost(self.clone()));
-        let mut placer = Placer::new(&draft, catalog, source == Source::Trusted);
+        let mut placer = Placer::new(&draft, catalog);
         let report = transaction(|| {
             placer.place_all(save.items);
             placer.place_all(save.overflow);

@@ -24,12 +24,20 @@ struct Write {
 pub struct Saves {
     pub(super) store: Store,
     pub(super) catalog: Rc<dyn Catalog>,
-    pub(super) keepers: RefCell<Vec<Weak<KeeperState>>>,
+    /// By the order in which they started.
+    keepers: RefCell<BTreeMap<u64, Weak<KeeperState>>>,
+    last_number: Cell<u64>,
+    /// The keepers that the next tick visits. An idle one is in neither list, and costs nothing.
+    calling: RefCell<Vec<Weak<KeeperState>>>,
+    /// The keepers that the next write visits.
+    dirty: RefCell<Vec<Weak<KeeperState>>>,
     holders: RefCell<BTreeMap<String, Weak<KeeperState>>>,
     /// Inventories whose keeper has let go of their key, and whose last state is still to be taken.
     leaving: RefCell<Vec<(String, Inventory)>>,
     unwritten: RefCell<Batch>,
     writing: RefCell<Option<Write>>,
+    /// The shortest delay that was asked for since the last tick, whose time may be long past.
+    delay: Cell<Option<Duration>>,
     due: Cell<Option<Duration>>,
     not_before: Cell<Duration>,
     now: Cell<Duration>,
@@ -44,10 +52,14 @@ impl Saves {
             store,
             catalog,
             keepers: RefCell::default(),
+            last_number: Cell::default(),
+            calling: RefCell::default(),
+            dirty: RefCell::default(),
             holders: RefCell::default(),
             leaving: RefCell::default(),
             unwritten: RefCell::default(),
             writing: RefCell::default(),
+            delay: Cell::default(),
             due: Cell::default(),
             not_before: Cell::default(),
             now: Cell::default(),
@@ -55,15 +67,11 @@ impl Saves {
         })
     }
 
-    /// Every keeper that is alive.
+    /// Every keeper that is open, oldest first.
     pub fn keepers(&self) -> Vec<Keeper> {
-        let mut keepers = self.keepers.borrow_mut();
-        keepers.retain(|keeper| keeper.strong_count() > 0);
-        keepers
-            .iter()
-            .filter_map(Weak::upgrade)
-            .map(Keeper)
-            .collect()
+        let keepers = self.keepers.borrow();
+        let alive = keepers.values().filter_map(Weak::upgrade);
+        alive.map(Keeper).collect()
     }
 
     /// Loads what has become ready, starts a write that is due, and tells keepers what happened.
@@ -73,9 +81,12 @@ impl Saves {
         if is_changing() {
             return Vec::new();
         }
-        let keepers = self.keepers();
-        for Keeper(keeper) in &keepers {
-            keeper.tick();
+        let calling = self.calling.borrow().clone();
+        for keeper in calling.iter().filter_map(Weak::upgrade) {
+            keeper.review();
+        }
+        if let Some(delay) = self.delay.take() {
+            keep_least(&self.due, now.saturating_add(delay));
         }
         let is_finished = |write: &Write| write.thread.iter().all(JoinHandle::is_finished);
         if self.writing.borrow().as_ref().is_some_and(is_finished) {
@@ -85,8 +96,8 @@ impl Saves {
         if is_due && self.writing.borrow().is_none() {
             self.start_write();
         }
-        for Keeper(keeper) in &keepers {
-            keeper.deliver();
+        for keeper in self.calling.take().iter().filter_map(Weak::upgrade) {
+            keeper.answer_call();
         }
         self.unheard.take()
     }
@@ -102,21 +113,47 @@ impl Saves {
 
     /// Makes sure that a write starts within `delay`.
     pub(super) fn schedule(&self, delay: Duration) {
-        let due = self.now.get().saturating_add(delay);
-        self.due
-            .set(Some(self.due.get().map_or(due, |it| it.min(due))));
+        keep_least(&self.delay, delay);
+    }
+
+    /// Gives a new keeper its number.
+    pub(super) fn enroll(&self, keeper: Weak<KeeperState>) -> u64 {
+        let number = self.last_number.get() + 1;
+        self.last_number.set(number);
+        self.keepers.borrow_mut().insert(number, keeper);
+        number
+    }
+
+    pub(super) fn dismiss(&self, number: u64) {
+        self.keepers.borrow_mut().remove(&number);
+    }
+
+    /// Has the next tick visit `keeper`.
+    pub(super) fn call(&self, keeper: Weak<KeeperState>) {
+        self.calling.borrow_mut().push(keeper);
+    }
+
+    /// Has a write take the text of `keeper` within `delay`.
+    pub(super) fn note_dirty(&self, keeper: Weak<KeeperState>, delay: Duration) {
+        self.dirty.borrow_mut().push(keeper);
+        self.schedule(delay);
+    }
+
+    pub(super) fn is_held(&self, key: &str) -> bool {
+        self.holder(key).is_some()
+    }
+
+    fn holder(&self, key: &str) -> Option<Rc<KeeperState>> {
+        self.holders.borrow().get(key)?.upgrade()
     }
 
     /// Gives `key` to `keeper`, unless another has it.
-    pub(super) fn claim(&self, key: &str, keeper: &Rc<KeeperState>) -> Result<(), SaveError> {
-        let mut holders = self.holders.borrow_mut();
-        match holders.get(key).and_then(Weak::upgrade) {
-            Some(other) if !Rc::ptr_eq(&other, keeper) => Err(SaveError::KeyTaken(key.to_owned())),
-            _ => {
-                holders.insert(key.to_owned(), Rc::downgrade(keeper));
-                Ok(())
-            }
+    pub(super) fn claim(&self, key: &str, keeper: Weak<KeeperState>) -> Result<(), SaveError> {
+        if self.is_held(key) {
+            return Err(SaveError::KeyTaken(key.to_owned()));
         }
+        self.holders.borrow_mut().insert(key.to_owned(), keeper);
+        Ok(())
     }
 
     /// Frees a key. `unsaved` is written under it one last time.
@@ -142,9 +179,10 @@ impl Saves {
         }
     }
 
-    pub(super) fn erase(&self, key: &str) {
+    /// Puts the newest text of a key, or with `None` its erasure, into the next write.
+    pub(super) fn put(&self, key: &str, text: Option<String>) {
         self.leaving.borrow_mut().retain(|(other, _)| other != key);
-        self.unwritten.borrow_mut().insert(key.to_owned(), None);
+        self.unwritten.borrow_mut().insert(key.to_owned(), text);
         self.schedule(Duration::ZERO);
     }
 
@@ -159,9 +197,10 @@ impl Saves {
 
     fn start_write(&self) {
         self.due.set(None);
+        self.delay.set(None);
         self.capture_leaving();
         let mut batch = self.unwritten.take();
-        for Keeper(keeper) in self.keepers() {
+        for keeper in self.dirty.take().iter().filter_map(Weak::upgrade) {
             batch.extend(keeper.capture().map(|(key, text)| (key, Some(text))));
         }
         if batch.is_empty() {
@@ -184,8 +223,7 @@ impl Saves {
         let result = joined.unwrap_or_else(|| self.store.commit(&batch));
         let mut was_heard = false;
         for (key, text) in batch.iter() {
-            let holder = self.holders.borrow().get(key).and_then(Weak::upgrade);
-            match (&result, holder) {
+            match (&result, self.holder(key)) {
                 (Ok(()), Some(keeper)) if text.is_some() => keeper.tell(KeeperEvent::Saved),
                 (Err(error), Some(keeper)) => {
                     keeper.tell(KeeperEvent::Failed(error.clone()));
@@ -202,10 +240,14 @@ impl Saves {
             for (key, text) in Arc::unwrap_or_clone(batch) {
                 unwritten.entry(key).or_insert(text);
             }
-            self.schedule(Duration::ZERO);
+            self.due.set(Some(Duration::ZERO));
         }
         let retry = result.is_err().then(|| self.now.get() + RETRY_INTERVAL);
         self.not_before.set(retry.unwrap_or_default());
         result
     }
+}
+
+fn keep_least(least: &Cell<Option<Duration>>, other: Duration) {
+    least.set(Some(least.get().map_or(other, |it| it.min(other))));
 }

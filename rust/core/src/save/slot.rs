@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 
-use super::format::{self, FORMAT_VERSION, SaveFile, Version};
-use super::{Keeper, KeeperEvent, SaveError, Store};
+use super::format::{FORMAT_VERSION, SaveFile, Version};
+use super::{Keeper, SaveError, Store, text};
 use crate::commit::{is_changing, transaction};
 use crate::refusal::require;
 use crate::{Catalog, Refusal, limits};
@@ -24,17 +24,18 @@ struct SlotFile {
 
 fn read(store: &Store) -> Result<Option<SlotFile>, SaveError> {
     let text = store.read_file(FILE, MOST_BYTES)?;
-    text.map(|text| format::read(&text, MOST_BYTES)).transpose()
+    text.map(|text| text::read(&text, MOST_BYTES)).transpose()
 }
 
-/// Replaces the slot in `store` with the inventories of those `keepers` that are saving.
+/// Replaces the slot in `store` with the inventories of those `keepers` that have loaded and live.
 pub fn save_slot(store: &Store, keepers: &[Keeper]) -> Result<(), SaveError> {
     require(!is_changing(), Refusal::Busy)?;
     // What cannot be read may be a newer release's, and is not overwritten.
     read(store)?;
     let mut text = format!("(\nversion: {FORMAT_VERSION},\ninventories: {{\n");
-    for (key, keeper) in by_key(keepers) {
-        let key = format::to_line(&key).map_err(|_| Refusal::Invalid)?;
+    let keyed = keepers.iter().filter_map(|it| Some((it.0.slot_key()?, it)));
+    for (key, keeper) in keyed.collect::<BTreeMap<_, _>>() {
+        let key = text::to_line(&key).map_err(|_| Refusal::Invalid)?;
         let save = keeper.inventory().serialize()?;
         let _ = writeln!(text, "{key}: {},", save.trim_end());
     }
@@ -55,23 +56,18 @@ pub fn load_slot(
     let mut slot = read(store)?.ok_or_else(no_slot)?;
     let reports = transaction(|| {
         let mut reports = Vec::new();
-        for (key, keeper) in by_key(keepers) {
-            if let Some(save) = slot.inventories.remove(&key) {
-                reports.push((keeper, keeper.inventory().restore(save, catalog)?));
+        for Keeper(keeper) in keepers.iter().filter(|it| it.0.can_take_slot()) {
+            if let Some(save) = slot.inventories.remove(&keeper.key()) {
+                let report = keeper.inventory.restore(save, catalog)?;
+                reports.push((keeper, report));
             }
+        }
+        // Before any listener runs, so that what it changes is saved.
+        for (keeper, report) in &reports {
+            keeper.took_slot(*report);
         }
         Ok::<_, SaveError>(reports)
     })?;
-    for (keeper, report) in reports {
-        keeper.0.tell(KeeperEvent::Loaded(Some(report)));
-        keeper.0.deliver();
-    }
+    reports.iter().for_each(|(keeper, _)| keeper.deliver());
     Ok(())
-}
-
-fn by_key(keepers: &[Keeper]) -> BTreeMap<String, &Keeper> {
-    let keyed = keepers.iter();
-    keyed
-        .filter_map(|keeper| Some((keeper.0.slot_key()?, keeper)))
-        .collect()
 }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// One flat folder. Tests replace it to fail at any step.
 pub trait Storage: Send + Sync {
@@ -53,18 +53,15 @@ impl Storage for Folder {
     }
 
     fn sync(&self) -> io::Result<()> {
-        // Windows cannot open a folder as a file. NTFS journals changes of names, in their order.
-        if cfg!(windows) {
-            return Ok(());
-        }
-        File::open(&self.0)?.sync_all()
+        sync_folder(&self.0)
     }
 
     fn lock(&self) -> io::Result<Box<dyn Any>> {
-        fs::create_dir_all(&self.0)?;
+        create_folder(&self.0)?;
         let mut options = File::options();
         let file = options
             .create(true)
+            .truncate(false)
             .write(true)
             .open(self.0.join(".lock"))?;
         match file.lock() {
@@ -75,5 +72,29 @@ impl Storage for Folder {
 
     fn describe(&self, name: &str) -> String {
         self.0.join(name).display().to_string()
+    }
+}
+
+/// A new folder's own name must reach the disk too, or its saves vanish with it.
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let is_missing = |it: &&Path| !it.as_os_str().is_empty() && !it.exists();
+    let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
+    fs::create_dir_all(folder)?;
+    missing
+        .into_iter()
+        .try_for_each(|made| sync_folder(&made.join("..")))
+}
+
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    // Windows cannot open a folder as a file. NTFS journals changes of names, in their order.
+    if cfg!(windows) {
+        return Ok(());
+    }
+    match File::open(folder)?.sync_all() {
+        // Some network and virtual file systems cannot sync a folder.
+        Err(error) if [ErrorKind::InvalidInput, ErrorKind::Unsupported].contains(&error.kind()) => {
+            Ok(())
+        }
+        synced => synced,
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::{SaveError, Storage, format};
+use super::{SaveError, Storage, text};
 use crate::limits;
 
 const LIST: &str = "batch.pending";
@@ -62,7 +62,7 @@ impl Store {
         self.read_file(&Self::file_name(key), limits::SAVE_BYTES)
     }
 
-    /// Writes and erases all of `batch`, or none of it.
+    /// Writes and erases all of `batch`, or none of it. After an error it may be either.
     pub fn commit(&self, batch: &Batch) -> Result<(), SaveError> {
         let files = batch.iter();
         let files = files.map(|(key, text)| (Self::file_name(key), text.as_deref()));
@@ -74,6 +74,11 @@ impl Store {
     }
 
     pub(super) fn read_file(&self, name: &str, most: usize) -> Result<Option<String>, SaveError> {
+        // Locking would make the folder, and wait for a write that cannot concern this file.
+        let is_absent = |name| matches!(self.0.read(name, 0), Ok(None));
+        if is_absent(LIST) && is_absent(name) {
+            return Ok(None);
+        }
         // A folder that cannot be locked cannot be written either, and may still be read.
         let _lock = self.0.lock();
         let read = |name: &str| self.check("read", name, self.0.read(name, most));
@@ -85,11 +90,14 @@ impl Store {
         };
         match staged.map_or_else(|| read(name), |bytes| Ok(Some(bytes)))? {
             Some(bytes) if bytes.len() > most => Err(SaveError::TooLarge(most)),
-            bytes => bytes.map(format::decode).transpose(),
+            bytes => bytes.map(text::decode).transpose(),
         }
     }
 
     pub(super) fn commit_files(&self, files: &[(String, Option<&str>)]) -> Result<(), SaveError> {
+        if files.is_empty() {
+            return Ok(());
+        }
         let _lock = self.check("write to", "", self.0.lock())?;
         self.finish_list(&self.read_list()?)?;
         let step = |(name, text): &(String, Option<&str>)| {
@@ -102,8 +110,10 @@ impl Store {
                 let _ = self.0.remove(&staged_name(name));
             }
         })?;
-        if steps.len() <= 1 {
-            return self.carry_out(&steps);
+        // One rename needs no list.
+        if let [(step, name)] = steps.as_slice() {
+            self.take_step(*step, name, *step == Step::Erase)?;
+            return self.sync();
         }
         self.publish_list(&steps)?;
         self.finish_list(&steps)
@@ -143,22 +153,24 @@ impl Store {
         if steps.is_empty() {
             return Ok(());
         }
-        self.carry_out(steps)?;
-        self.check("remove", LIST, self.0.remove(LIST))
+        for (step, name) in steps {
+            self.take_step(*step, name, true)?;
+        }
+        self.sync()?;
+        self.check("remove", LIST, self.0.remove(LIST))?;
+        // A list that came back after a crash would publish the half-written files of the next batch.
+        self.sync()
     }
 
-    fn carry_out(&self, steps: &[(Step, String)]) -> Result<(), SaveError> {
-        for (step, name) in steps {
-            let (action, done) = match step {
-                Step::Replace => ("replace", self.0.rename(&staged_name(name), name)),
-                Step::Erase => ("remove", self.0.remove(name)),
-            };
-            let was_done = matches!(&done, Err(error) if error.kind() == ErrorKind::NotFound);
-            if !was_done {
-                self.check(action, name, done)?;
-            }
+    fn take_step(&self, step: Step, name: &str, may_be_done: bool) -> Result<(), SaveError> {
+        let (action, done) = match step {
+            Step::Replace => ("replace", self.0.rename(&staged_name(name), name)),
+            Step::Erase => ("remove", self.0.remove(name)),
+        };
+        match done {
+            Err(error) if may_be_done && error.kind() == ErrorKind::NotFound => Ok(()),
+            done => self.check(action, name, done),
         }
-        self.sync()
     }
 
     /// The list is a file like any other, so a name in it must be one that this store makes.

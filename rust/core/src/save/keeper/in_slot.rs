@@ -1,0 +1,42 @@
+//! A keeper's part in a save slot.
+
+use super::duty::Duty;
+use super::state::Phase;
+use super::{KeeperEvent, KeeperState};
+use crate::limits;
+use crate::save::LoadReport;
+
+impl KeeperState {
+    /// Its key in a new save slot, if it takes part in one.
+    pub(in crate::save) fn slot_key(&self) -> Option<String> {
+        self.review();
+        let is_in_play = matches!(self.phase.get(), Phase::Saving | Phase::Stopped);
+        let takes_part = self.duty.get() == Duty::Keep && is_in_play;
+        self.held_key.borrow().clone().filter(|_| takes_part)
+    }
+
+    /// A dead body can too, unless another has its key: loading a slot goes back to when it lived.
+    pub(in crate::save) fn can_take_slot(&self) -> bool {
+        self.update_duty();
+        let has_key = self.held_key.borrow().is_some() || !self.saves.is_held(&self.key());
+        self.duty.get() == Duty::Keep && has_key
+    }
+
+    pub(in crate::save) fn took_slot(&self, report: LoadReport) {
+        match self.phase.get() {
+            Phase::Blocked | Phase::Stopped => self.phase.set(Phase::Stopped),
+            // It has not looked at its own file yet, which may be one that must be left alone.
+            Phase::Waiting if !self.has_readable_file() => self.phase.set(Phase::Stopped),
+            _ if self.claim_key().is_ok() => self.phase.set(Phase::Saving),
+            _ => {}
+        }
+        self.mark_dirty();
+        self.tell(KeeperEvent::Loaded(Some(report)));
+    }
+
+    fn has_readable_file(&self) -> bool {
+        let key = self.claim_key();
+        let read = key.and_then(|key| self.read_checked(&key, limits::SAVE_BYTES));
+        self.report(read).is_ok()
+    }
+}

@@ -1,0 +1,96 @@
+//! RON in and out, and what to tell someone whose file cannot be read.
+
+use std::sync::LazyLock;
+
+use ron::error::{Position, SpannedError};
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::SaveError;
+use crate::limits;
+
+/// RON counts several levels for each level of item data.
+const RON_LEVELS: usize = 12 * limits::DATA_LEVELS;
+/// A message may quote the file, which may be one huge word.
+const CAUSE_CHARS: usize = 300;
+
+fn options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(RON_LEVELS)
+}
+
+/// `value` as it stands in a save: on one line.
+pub(crate) fn to_line(value: &impl Serialize) -> Result<String, ron::Error> {
+    static ONE_LINE: LazyLock<PrettyConfig> = LazyLock::new(|| PrettyConfig::new().depth_limit(0));
+    options().to_string_pretty(value, ONE_LINE.clone())
+}
+
+/// Reads a file's bytes as UTF-8, or as the UTF-16 that an editor on Windows may have chosen.
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String, SaveError> {
+    let unit: fn([u8; 2]) -> u16 = match bytes.first_chunk() {
+        Some([0xFF, 0xFE]) => u16::from_le_bytes,
+        Some([0xFE, 0xFF]) => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes).map_err(|error| {
+                let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                not_text(&String::from_utf8_lossy(sound))
+            });
+        }
+    };
+    let mut text = String::new();
+    for character in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
+        text.push(character.map_err(|_| not_text(&text))?);
+    }
+    Ok(text)
+}
+
+fn not_text(sound_part: &str) -> SaveError {
+    let last_line = sound_part.rsplit('\n').next().unwrap_or_default();
+    SaveError::Format {
+        line: 1 + sound_part.matches('\n').count(),
+        column: 1 + last_line.chars().count(),
+        cause: "this is not UTF-8 text: the save is damaged, or has another encoding".to_owned(),
+    }
+}
+
+/// Reads a text of at most `most_bytes`.
+pub(super) fn read<T: DeserializeOwned>(text: &str, most_bytes: usize) -> Result<T, SaveError> {
+    if text.len() > most_bytes {
+        return Err(SaveError::TooLarge(most_bytes));
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        return Err(SaveError::Empty);
+    }
+    options().from_str(text).map_err(|e| explain(text, &e))
+}
+
+fn explain(text: &str, error: &SpannedError) -> SaveError {
+    use ron::Error::*;
+    let diagnosis = match &error.code {
+        ExpectedNamedStructLike("Save" | "Slot")
+        | ExpectedDifferentStructName {
+            expected: "Save" | "Slot",
+            ..
+        } => "this is not a save: ",
+        Eof | ExpectedStringEnd | UnclosedBlockComment => "the save ends early: ",
+        TrailingCharacters => "",
+        // Every whole save ends with a parenthesis.
+        _ if !has_parenthesis_from(text, error.span.end) => "the save ends early: ",
+        _ => "",
+    };
+    SaveError::Format {
+        line: error.span.start.line,
+        column: error.span.start.col,
+        cause: format!("{diagnosis}{:.CAUSE_CHARS$}", error.code.to_string()),
+    }
+}
+
+fn has_parenthesis_from(text: &str, at: Position) -> bool {
+    let lines = text.split_inclusive('\n').skip(at.line.saturating_sub(1));
+    let mut rest = lines.flat_map(str::chars).skip(at.col.saturating_sub(1));
+    rest.any(|character| character == ')')
+}
