@@ -1,9 +1,10 @@
 //! Who may see and touch which inventory. The server believes nothing that a player says.
 
 mod agent;
+mod checks;
+mod execute;
 mod reach;
 mod request;
-mod requests;
 mod sharing;
 
 pub use agent::{Agent, AgentEvent, AgentHost, PeerId};

@@ -113,6 +113,19 @@ impl<I> Request<I> {
         })
     }
 
+    /// The source and the target, if it does nothing but move items about in them.
+    pub(crate) fn rearranges(&self) -> Option<[&I; 2]> {
+        match self {
+            Self::Move { source, target, .. }
+            | Self::Swap { source, target, .. }
+            | Self::Transfer { source, target, .. } => Some([source, target]),
+            Self::Sort { target: only, .. }
+            | Self::Reload { source: only, .. }
+            | Self::Unload { source: only, .. } => Some([only, only]),
+            _ => None,
+        }
+    }
+
     /// The same request with its inventories named another way; `None` if one has no such name.
     #[rustfmt::skip]
     pub(crate) fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Request<J>> {

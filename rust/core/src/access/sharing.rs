@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Weak;
 
+use serde::{Deserialize, Serialize};
+
 use super::agent::WeakAgent;
 use crate::save::KeeperState;
 use crate::{Agent, Data, Inventory, Item, ItemId, PeerId, Rounds, Tree};
@@ -18,7 +20,7 @@ pub enum Visibility {
 }
 
 /// How much of an inventory one peer gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sight {
     /// Everything.
     Full,

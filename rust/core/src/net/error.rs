@@ -1,7 +1,7 @@
 //! What a developer should hear about the network.
 
 use super::protocol::{Malformed, PROTOCOL};
-use crate::{Name, PeerId, Refusal};
+use crate::{Inventory, Name, PeerId, Refusal};
 
 /// Why replication does not work. Each is reported once, never per packet.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,10 +27,33 @@ pub enum NetError {
     Malformed,
     #[error("an update from the server does not fit the inventory: {0}")]
     Unsound(Refusal),
+    #[error("this peer fell too far behind the server's updates, and syncs anew")]
+    FellBehind,
 }
 
 impl From<Malformed> for NetError {
     fn from(_: Malformed) -> Self {
         Self::Malformed
+    }
+}
+
+/// An error, with the inventory that it is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NetProblem {
+    /// `None` if it is about the connection.
+    pub inventory: Option<Inventory>,
+    /// What is wrong.
+    pub error: NetError,
+}
+
+impl NetProblem {
+    pub(super) fn general(error: NetError) -> Self {
+        let inventory = None;
+        Self { inventory, error }
+    }
+
+    pub(super) fn about(inventory: &Inventory, error: NetError) -> Self {
+        let inventory = Some(inventory.clone());
+        Self { inventory, error }
     }
 }

@@ -9,58 +9,28 @@ mod directory;
 mod error;
 mod patch;
 mod protocol;
+mod queue;
 mod server;
 mod snapshot;
 mod stream;
+mod transport;
 mod wire_item;
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
 use self::client::Client;
 use self::directory::Directory;
-pub use self::error::NetError;
+pub use self::error::{NetError, NetProblem};
 use self::protocol::Subject;
 pub use self::protocol::{Address, PROTOCOL};
+use self::queue::Queued;
 use self::server::{Incoming, Server};
 pub use self::stream::Frame;
-use crate::{
-    Agent, Catalog, Inventory, Outcome, PeerId, Refusal, Request, RequestNumber, Role, commit,
-};
-
-/// Carries bytes, reliably and in order.
-pub trait Transport {
-    /// Whether the next frame for a client, or the next packet for the server, can be sent.
-    fn is_ready(&self, peer: PeerId) -> bool;
-    /// To be given to that client's [`Network::receive_frame`].
-    fn send_frame(&mut self, peer: PeerId, frame: Frame);
-    /// To be given to the server's [`Network::receive_packet`].
-    fn send_packet(&mut self, packet: Vec<u8>);
-    /// Something that the developer must fix.
-    fn report(&mut self, problem: NetProblem);
-}
-
-/// An error, with the inventory that it is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NetProblem {
-    /// `None` if it is about the connection.
-    pub inventory: Option<Inventory>,
-    /// What is wrong.
-    pub error: NetError,
-}
-
-impl NetProblem {
-    fn general(error: NetError) -> Self {
-        let inventory = None;
-        Self { inventory, error }
-    }
-
-    fn about(inventory: &Inventory, error: NetError) -> Self {
-        let inventory = Some(inventory.clone());
-        Self { inventory, error }
-    }
-}
+pub use self::transport::Transport;
+use crate::{Agent, Catalog, Inventory, PeerId, RequestNumber, Role, commit};
 
 /// What a game may tune.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,23 +52,17 @@ enum Side {
     Dropped,
 }
 
-/// A request that waits for the next tick, so that none is answered before its call returns.
-struct Queued {
-    sender: PeerId,
-    number: RequestNumber,
-    agent: Agent,
-    request: Result<Request<Inventory>, Refusal>,
-}
-
 /// One peer's part in one game. Game code may call any method at any time, even from a handler.
 pub struct Network {
     catalog: Rc<dyn Catalog>,
     settings: Cell<Settings>,
     directory: RefCell<Directory>,
     side: RefCell<Side>,
-    queue: RefCell<Vec<Queued>>,
+    queue: RefCell<VecDeque<Queued>>,
     problems: RefCell<Vec<NetProblem>>,
     last_request: Cell<RequestNumber>,
+    /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
+    ticking: RefCell<()>,
 }
 
 impl Network {
@@ -112,6 +76,7 @@ impl Network {
             queue: RefCell::default(),
             problems: RefCell::default(),
             last_request: Cell::default(),
+            ticking: RefCell::default(),
         }
     }
 
@@ -163,42 +128,28 @@ impl Network {
     pub fn add_agent(&self, address: Address, agent: &Agent) {
         let former = self.directory.borrow().agents.get(address).cloned();
         for leaving in former.iter().chain([agent]) {
-            self.remove_agent(leaving);
+            self.unlist_agent(leaving);
         }
-        let mut directory = self.directory.borrow_mut();
-        directory.agents.insert(address, agent);
-        self.arrived(Subject::Agent(address), &directory);
+        self.directory.borrow_mut().agents.insert(address, agent);
+        self.arrived(Subject::Agent(address), &self.directory.borrow());
+        if let Some(former) = former.filter(|former| former != agent) {
+            former.close_loot();
+        }
+        // A client knows nothing yet of what is open at the new address.
+        if !self.is_server() {
+            agent.close_loot();
+        }
     }
 
-    /// Stops replicating an agent.
+    /// Stops replicating an agent. Its view closes, since nothing checks its reach any more.
     pub fn remove_agent(&self, agent: &Agent) {
-        let mut directory = self.directory.borrow_mut();
-        if let Some(address) = directory.agents.remove(agent) {
-            self.left(Subject::Agent(address), &directory);
-        }
+        self.unlist_agent(agent);
+        agent.close_loot();
     }
 
     /// Asks again for inventories that named a definition which this peer did not have.
     pub fn catalog_changed(&self) {
         self.with_client(Client::retry_broken);
-    }
-
-    /// Makes a request, or with an `Err` only has it refused. The agent announces the answer exactly
-    /// once, in a later [`tick`](Self::tick).
-    pub fn request(
-        &self,
-        agent: &Agent,
-        request: Result<Request<Inventory>, Refusal>,
-    ) -> RequestNumber {
-        let number = RequestNumber(self.last_request.get().0 + 1);
-        self.last_request.set(number);
-        self.queue.borrow_mut().push(Queued {
-            sender: PeerId::SERVER,
-            number,
-            agent: agent.clone(),
-            request,
-        });
-        number
     }
 
     /// On the server, takes a client's packet. Whatever is wrong with it is dropped quietly.
@@ -235,10 +186,11 @@ impl Network {
         if commit::is_changing() {
             return;
         }
+        let Ok(_ticking) = self.ticking.try_borrow_mut() else {
+            return;
+        };
         self.follow_server();
-        for queued in self.queue.take() {
-            self.dispatch(&queued);
-        }
+        self.work_off_queue();
         self.review_views();
 
         let (mut frames, mut packet) = (Vec::new(), None);
@@ -263,39 +215,20 @@ impl Network {
         }
     }
 
-    fn dispatch(&self, queued: &Queued) {
-        let sent = match &mut *self.side.borrow_mut() {
-            Side::Server(_) => None,
-            Side::Client(client) => Some(client.ask(queued, &self.directory.borrow())),
-            Side::Dropped => Some(Err(Refusal::Disconnected)),
-        };
-        let outcome: Outcome = match (sent, &queued.request) {
-            (Some(Ok(())), _) => return,
-            (Some(Err(refusal)), _) | (None, &Err(refusal)) => refusal.into(),
-            (None, Ok(request)) => queued.agent.execute(queued.sender, request),
-        };
-        if queued.sender == PeerId::SERVER {
-            queued.agent.finish(queued.number, outcome);
-        } else if let Side::Server(server) = &mut *self.side.borrow_mut() {
-            server.answer(queued.sender, queued.number, outcome);
-        }
+    fn is_server(&self) -> bool {
+        matches!(*self.side.borrow(), Side::Server(_))
     }
 
-    /// The server decides when a view closes. A client only notices that it has freed the target.
+    /// Closes the views that their agents could not open now.
     fn review_views(&self) {
-        let is_server = matches!(*self.side.borrow(), Side::Server(_));
-        for agent in self.looting_agents() {
-            if is_server {
-                agent.review_loot();
-            } else if agent.loot().is_some_and(|loot| loot.is_closed()) {
-                agent.close_loot();
-            }
+        if self.is_server() {
+            self.looting_agents().iter().for_each(Agent::review_loot);
         }
     }
 
     /// Drops what these peers have asked for, and closes what they have open.
     fn forget_peers(&self, is_gone: impl Fn(PeerId) -> bool) {
-        let is_wanted = |it: &Queued| it.sender == PeerId::SERVER || !is_gone(it.sender);
+        let is_wanted = |it: &Queued| !it.sender.is_some_and(&is_gone);
         self.queue.borrow_mut().retain(is_wanted);
         for agent in self.looting_agents() {
             if is_gone(agent.peer()) {
@@ -308,6 +241,13 @@ impl Network {
         let directory = self.directory.borrow();
         let agents = directory.agents.iter().map(|(_, agent)| agent);
         agents.filter(|it| it.loot().is_some()).cloned().collect()
+    }
+
+    fn unlist_agent(&self, agent: &Agent) {
+        let mut directory = self.directory.borrow_mut();
+        if let Some(address) = directory.agents.remove(agent) {
+            self.left(Subject::Agent(address), &directory);
+        }
     }
 
     fn arrived(&self, subject: Subject, directory: &Directory) {
@@ -324,9 +264,5 @@ impl Network {
             Side::Client(client) => client.unwatch(subject),
             Side::Dropped => {}
         }
-    }
-
-    fn report(&self, problem: NetProblem) {
-        self.problems.borrow_mut().push(problem);
     }
 }

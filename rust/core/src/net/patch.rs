@@ -83,6 +83,9 @@ pub(super) fn decode_patch(
             Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
             Step::Remove(id) => (id, None),
         };
+        if !id.is_item() {
+            return Err(NetError::Malformed);
+        }
         items.insert(id, item);
     }
     Ok(Edit {

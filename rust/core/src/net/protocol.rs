@@ -26,7 +26,7 @@ impl Address {
 pub(super) type Handle = u32;
 
 /// What a client can watch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) enum Subject {
     Inventory(Address),
     Agent(Address),
@@ -74,7 +74,7 @@ pub(super) enum Update<'a> {
     Finished(RequestNumber, Outcome),
     /// The state is the next bytes of the three snapshot lanes, this many of each.
     Snapshot(Handle, [usize; 3]),
-    /// The server does not have the inventory any more.
+    /// The server does not have the inventory or agent any more.
     Lost(Handle),
     Agent(Handle, AgentState),
     Fitted {

@@ -12,6 +12,7 @@ const ROTATIONS_PER_BYTE: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 struct SlotsLane {
+    sight: Sight,
     slot_count: u32,
     fittings: Fittings,
     overflow: Overflow,
@@ -43,6 +44,7 @@ pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3],
     }
     let Layout { slots, fittings } = tree.layout().clone();
     let lane = SlotsLane {
+        sight,
         slot_count: slots.count() as u32,
         fittings,
         overflow,
@@ -52,12 +54,12 @@ pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3],
     Ok([encode(&lane), rotations, encode(&slots.width())])
 }
 
-/// The edit that makes `tree` equal to the snapshot.
+/// The edit that makes `tree` equal to the snapshot, and how much of the inventory that is.
 pub(super) fn decode_snapshot(
     [slots, rotations, width]: &[Vec<u8>; 3],
     tree: &Tree,
     catalog: &dyn Catalog,
-) -> Result<Edit, NetError> {
+) -> Result<(Edit, Sight), NetError> {
     let lane: SlotsLane = read(&mut slots.as_slice())?;
     let width: Option<u32> = read(&mut width.as_slice())?;
     let slots = Slots::new(lane.slot_count.into(), width.map(i64::from));
@@ -72,6 +74,7 @@ pub(super) fn decode_snapshot(
     let mut id = 0_u64;
     for (index, (step, wire)) in lane.items.into_iter().enumerate() {
         let next = id.checked_add(step).filter(|next| *next > id);
+        let next = next.filter(|next| ItemId::new(*next).is_item());
         id = next.ok_or(NetError::Malformed)?;
         let byte = rotations.get(index / ROTATIONS_PER_BYTE);
         let rotation = Rotation::from(byte.ok_or(NetError::Malformed)? >> shift(index));
@@ -79,7 +82,7 @@ pub(super) fn decode_snapshot(
     }
     let mut edit = Edit::replacing(tree, layout, items);
     edit.overflow = Some(lane.overflow);
-    Ok(edit)
+    Ok((edit, lane.sight))
 }
 
 fn shift(index: usize) -> usize {

@@ -9,6 +9,8 @@ use crate::limits;
 const FRAME_BYTES: usize = 24 * 1024;
 /// The most that is on its way unconfirmed. It fits the buffers of a WebSocket.
 const WINDOW_BYTES: u64 = 48 * 1024;
+/// What each frame counts for in the window beside its bytes, as a transport adds headers to it.
+const ENVELOPE_BYTES: u64 = 32;
 /// A client confirms after this much, so that small updates cost it no bytes at all.
 const CONFIRM_BYTES: u64 = 12 * 1024;
 /// A frame larger than this is followed by an empty one: a synchronizer compares what it holds on
@@ -17,7 +19,10 @@ const LINGER_BYTES: usize = 256;
 /// The most that a client gathers for one batch.
 const BATCH_BYTES: usize = 2 * limits::SAVE_BYTES;
 
+/// The sequence number of a session's first frame, and of its last.
 const GREETING: u8 = 0;
+/// The lane of batches, which follows the three of snapshots.
+const BATCHES: usize = 3;
 
 /// One step of the stream. Frames must arrive once each and in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +37,23 @@ impl Frame {
     /// Its size in bytes.
     pub fn size(&self) -> usize {
         self.patch.len() + self.snapshot.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// Tells a client that the server has ended its session.
+    pub(super) fn farewell() -> Self {
+        Self {
+            patch: vec![GREETING],
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn is_farewell(&self) -> bool {
+        self.patch == [GREETING]
+    }
+
+    /// What both ends count it as.
+    fn cost(&self) -> u64 {
+        self.size() as u64 + ENVELOPE_BYTES
     }
 
     /// The server's greeting, if this is a session's first frame.
@@ -49,8 +71,9 @@ fn after(sequence: u8) -> u8 {
 #[derive(Default)]
 pub(super) struct Sender {
     greeting: Option<Greeting>,
-    batches: VecDeque<u8>,
-    snapshots: [VecDeque<u8>; 3],
+    /// Bytes with their lane. They leave in this order, so that no lane can starve another.
+    pieces: VecDeque<(usize, VecDeque<u8>)>,
+    waiting: usize,
     sequence: u8,
     sent: u64,
     confirmed: u64,
@@ -65,17 +88,13 @@ impl Sender {
         }
     }
 
-    fn waiting(&self) -> usize {
-        self.batches.len() + self.snapshots.iter().map(VecDeque::len).sum::<usize>()
-    }
-
     /// Whether the next frame would not be full. Nothing more is encoded until then.
     pub fn has_room(&self) -> bool {
-        self.waiting() < FRAME_BYTES
+        self.waiting < FRAME_BYTES
     }
 
     pub fn has_frame(&self) -> bool {
-        let has_news = self.waiting() > 0 && self.credit() > 0;
+        let has_news = self.waiting > 0 && self.credit() > 0;
         has_news || self.greeting.is_some() || self.last_frame_bytes > LINGER_BYTES
     }
 
@@ -85,15 +104,21 @@ impl Sender {
     }
 
     pub fn push_batch(&mut self, updates: &[u8]) {
-        self.batches.extend(protocol::encode(&updates.len()));
-        self.batches.extend(updates);
+        let mut batch = protocol::encode(&updates.len());
+        batch.extend(updates);
+        self.push(BATCHES, batch);
     }
 
     /// The batch that announces them must follow.
     pub fn push_snapshot(&mut self, lanes: [Vec<u8>; 3]) {
-        for (lane, bytes) in self.snapshots.iter_mut().zip(lanes) {
-            lane.extend(bytes);
+        for (lane, bytes) in lanes.into_iter().enumerate() {
+            self.push(lane, bytes);
         }
+    }
+
+    fn push(&mut self, lane: usize, bytes: Vec<u8>) {
+        self.waiting += bytes.len();
+        self.pieces.push_back((lane, bytes.into()));
     }
 
     pub fn confirm(&mut self, received: u64) {
@@ -109,17 +134,16 @@ impl Sender {
         self.sequence = after(self.sequence);
         frame.patch.push(self.sequence);
         let mut credit = self.credit();
-        // Snapshots go first, so they are there when the batch that announces them is read.
-        let lanes = self.snapshots.iter_mut().zip(&mut frame.snapshot);
-        for (lane, part) in lanes.chain([(&mut self.batches, &mut frame.patch)]) {
-            let count = credit.min(lane.len());
-            part.extend(lane.drain(..count));
-            credit -= count;
-            self.sent += count as u64;
-            if lane.is_empty() {
-                lane.shrink_to(LINGER_BYTES);
-            }
+        while credit > 0
+            && let Some((lane, bytes)) = self.pieces.front_mut()
+        {
+            let count = credit.min(bytes.len());
+            let part = frame.snapshot.get_mut(*lane).unwrap_or(&mut frame.patch);
+            part.extend(bytes.drain(..count));
+            (credit, self.waiting) = (credit - count, self.waiting - count);
+            self.pieces.pop_front_if(|(_, bytes)| bytes.is_empty());
         }
+        self.sent += frame.cost();
         self.last_frame_bytes = frame.size();
         frame
     }
@@ -139,7 +163,7 @@ impl Receiver {
     pub fn accept(&mut self, frame: Frame) -> Result<(), Malformed> {
         let (&sequence, batches) = frame.patch.split_first().ok_or(Malformed)?;
         self.sequence = after(self.sequence);
-        self.received += frame.size() as u64 - 1;
+        self.received += frame.cost();
         self.batches.extend(batches);
         for (lane, bytes) in self.snapshots.iter_mut().zip(frame.snapshot) {
             lane.extend(bytes);
@@ -159,6 +183,9 @@ impl Receiver {
         };
         let (batch, consumed) = (rest[..length].to_vec(), bytes.len() - rest.len() + length);
         self.batches.drain(..consumed);
+        if self.batches.is_empty() {
+            self.batches.shrink_to(FRAME_BYTES);
+        }
         Ok(Some(batch))
     }
 

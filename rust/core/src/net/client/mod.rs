@@ -1,20 +1,28 @@
 //! The client's side: what it watches and asks, and what has arrived. It runs no game code.
 
 mod replica;
+mod trouble;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use self::trouble::{Broken, Reported};
 use super::directory::Directory;
 use super::protocol::{self, Greeting, Handle, Malformed, Message, PROTOCOL, Subject};
 use super::stream::Receiver;
-use super::{Frame, NetError, Queued};
-use crate::{Agent, PeerId, Refusal, RequestNumber};
+use super::{Address, Frame, NetError};
+use crate::{Agent, Inventory, PeerId, Refusal, Request, RequestNumber};
 
 /// A greeting is lost if the server has not started its side yet.
 const GREETING_INTERVAL: Duration = Duration::from_secs(1);
+
+thread_local! {
+    /// Outlives every client, since the server takes a number that it knows for a mere repeat.
+    static NEXT_SESSION: Cell<u32> = const { Cell::new(0) };
+}
 
 #[derive(Default)]
 enum Link {
@@ -36,18 +44,19 @@ pub(super) struct Client {
     last_handle: Handle,
     handles: FxHashMap<Subject, Handle>,
     subjects: FxHashMap<Handle, Subject>,
-    /// Inventories whose updates could not be applied.
-    broken: Vec<Subject>,
-    /// Agents whose loot this peer has not loaded yet.
-    awaited_loot: BTreeMap<super::Address, super::Address>,
+    broken: Broken,
+    /// What the server says that agents have open, whether or not this peer has loaded it.
+    views: BTreeMap<Address, Address>,
     pub unanswered: BTreeMap<RequestNumber, Agent>,
-    /// Whether a malformed stream has been reported, which is done once per connection.
-    has_complained: bool,
+    reported: Reported,
 }
 
 impl Client {
     pub fn new(directory: &Directory) -> Self {
-        let mut client = Self::default();
+        let mut client = Self {
+            session: NEXT_SESSION.replace(NEXT_SESSION.get().wrapping_add(1)),
+            ..Self::default()
+        };
         directory.subjects().for_each(|it| client.watch(it));
         client
     }
@@ -55,9 +64,8 @@ impl Client {
     /// A new session on the same connection, which does not greet sooner than a repeat would.
     fn successor(&self, directory: &Directory) -> Self {
         Self {
-            session: self.session.wrapping_add(1),
             greeted_at: self.greeted_at,
-            has_complained: true,
+            reported: self.reported.clone(),
             ..Self::new(directory)
         }
     }
@@ -70,9 +78,9 @@ impl Client {
     }
 
     pub fn unwatch(&mut self, subject: Subject) {
-        self.broken.retain(|broken| *broken != subject);
+        self.broken.remove(subject);
         if let Subject::Agent(address) = subject {
-            self.awaited_loot.remove(&address);
+            self.views.remove(&address);
         }
         if let Some(handle) = self.handles.remove(&subject) {
             self.subjects.remove(&handle);
@@ -81,34 +89,44 @@ impl Client {
     }
 
     pub fn retry_broken(&mut self) {
-        for subject in std::mem::take(&mut self.broken) {
+        self.watch_anew(self.broken.all());
+    }
+
+    fn watch_anew(&mut self, subjects: impl IntoIterator<Item = Subject>) {
+        for subject in subjects {
             self.unwatch(subject);
             self.watch(subject);
         }
     }
 
     /// Sends a request on its way, or says why the server would never understand it.
-    pub fn ask(&mut self, queued: &Queued, directory: &Directory) -> Result<(), Refusal> {
+    pub fn ask(
+        &mut self,
+        number: RequestNumber,
+        agent: &Agent,
+        request: &Request<Inventory>,
+        directory: &Directory,
+    ) -> Result<(), Refusal> {
         if matches!(self.link, Link::Refused) {
             return Err(Refusal::NotReady);
         }
         let handle = |subject| self.handles.get(&subject).copied();
-        let agent = directory.agents.address_of(&queued.agent);
-        let agent = agent.and_then(|address| handle(Subject::Agent(address)));
-        let request = queued.request.clone()?.rename(|inventory| {
+        let address = directory.agents.address_of(agent);
+        let agent_handle = address.and_then(|address| handle(Subject::Agent(address)));
+        let request = request.clone().rename(|inventory| {
             let address = directory.inventories.address_of(&inventory)?;
             handle(Subject::Inventory(address))
         });
         let message = protocol::encode(&Message::Request {
-            number: queued.number,
-            agent: agent.ok_or(Refusal::NotReady)?,
+            number,
+            agent: agent_handle.ok_or(Refusal::NotReady)?,
             body: &protocol::encode(&request.ok_or(Refusal::NoAccess)?),
         });
         if message.len() > protocol::PACKET_BYTES {
             return Err(Refusal::Invalid);
         }
         self.outbox.push_back(message);
-        self.unanswered.insert(queued.number, queued.agent.clone());
+        self.unanswered.insert(number, agent.clone());
         Ok(())
     }
 
@@ -118,6 +136,8 @@ impl Client {
 
     /// At most one packet a tick, which no transport's buffers overflow with.
     pub fn next_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let due = self.broken.take_due(now);
+        self.watch_anew(due);
         let mut packet = Vec::new();
         match &mut self.link {
             Link::Refused => {}
@@ -162,6 +182,7 @@ impl Client {
     fn accept(&mut self, frame: Frame) -> Result<(), NetError> {
         let ours = self.greeting();
         match (&mut self.link, frame.greeting()) {
+            (Link::Open(_), _) if frame.is_farewell() => return Err(NetError::FellBehind),
             (Link::Open(stream), _) => stream.accept(frame)?,
             (Link::Greeting, Some(answer)) if answer == ours => {
                 self.link = Link::Open(Receiver::default());

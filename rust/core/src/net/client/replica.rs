@@ -5,14 +5,15 @@ use crate::commit::{self, Fit};
 use crate::net::patch::decode_patch;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
 use crate::net::snapshot::decode_snapshot;
-use crate::net::{NetError, NetProblem, Network, Side};
+use crate::net::{Address, NetError, NetProblem, Network, Side};
 use crate::tree::Edit;
-use crate::{Agent, Inventory, Outcome, Refusal, RequestNumber, Tree};
+use crate::{Agent, Inventory, Outcome, Refusal, RequestNumber};
 
 /// What is announced once a batch's items are in place and have been announced.
 enum Sequel {
     Synced(Inventory),
     Agent(Agent, AgentState),
+    LostAgent(Agent),
     Finished(Agent, RequestNumber, Outcome),
 }
 
@@ -33,24 +34,31 @@ impl Network {
                 self.recover(error);
             }
         }
-        self.open_awaited_loot();
+        // This peer may have loaded or freed what an agent has open.
+        let viewing = self.with_client(|client| client.views.keys().copied().collect::<Vec<_>>());
+        for address in viewing.unwrap_or_default() {
+            self.show_view(address);
+        }
     }
 
     /// After a gap or nonsense in the stream, only a new session can be trusted.
     fn recover(&self, error: NetError) {
-        let directory = self.directory.borrow();
+        let is_final = matches!(error, NetError::Protocol { .. });
+        self.complain(NetProblem::general(error));
         let ended = self.with_client(|client| {
-            if !client.has_complained || error != NetError::Malformed {
-                self.report(NetProblem::general(error.clone()));
-            }
             let unanswered = std::mem::take(&mut client.unanswered);
-            if error == NetError::Malformed {
-                *client = client.successor(&directory);
+            if !is_final {
+                *client = client.successor(&self.directory.borrow());
             }
             unanswered
         });
-        drop(directory);
         self.lose_server(ended.unwrap_or_default());
+    }
+
+    fn complain(&self, problem: NetProblem) {
+        if self.with_client(|client| client.reported.insert(&problem.error)) == Some(true) {
+            self.problems.borrow_mut().push(problem);
+        }
     }
 
     fn apply_batch(&self, batch: &[u8]) -> Result<(), NetError> {
@@ -65,6 +73,7 @@ impl Network {
                 Sequel::Synced(inventory) if inventory.is_closed() => {}
                 Sequel::Synced(inventory) => inventory.host().synced(),
                 Sequel::Agent(agent, state) => self.adopt(&agent, state),
+                Sequel::LostAgent(agent) => self.note_view(&agent, None),
                 Sequel::Finished(agent, number, outcome) => agent.finish(number, outcome),
             }
         }
@@ -77,19 +86,28 @@ impl Network {
             Update::Snapshot(handle, lengths) => {
                 let lanes = self.with_client(|client| client.take_snapshot(lengths));
                 let lanes = lanes.ok_or(NetError::Malformed)??;
-                let written = self.write(handle, |tree| decode_snapshot(&lanes, tree, catalog));
+                let written = self.write(handle, |inventory| {
+                    let (edit, sight) = decode_snapshot(&lanes, &inventory.tree(), catalog)?;
+                    inventory.expect_snapshot(sight);
+                    Ok(edit)
+                });
                 let newly_synced = written.filter(Inventory::start_following);
                 sequels.extend(newly_synced.map(Sequel::Synced));
             }
             Update::Patch(handle, bytes) => {
                 if self.followed(handle).is_some() {
-                    self.write(handle, |tree| decode_patch(bytes, tree, catalog));
+                    self.write(handle, |it| decode_patch(bytes, &it.tree(), catalog));
+                }
+                if let Some(subject) = self.subject(handle) {
+                    self.with_client(|client| client.broken.note_patch(subject));
                 }
             }
-            Update::Lost(handle) => self
-                .followed(handle)
-                .iter()
-                .for_each(|it| it.stop_following()),
+            Update::Lost(handle) => {
+                if let Some(inventory) = self.followed(handle) {
+                    inventory.stop_following();
+                }
+                sequels.extend(self.agent(handle).map(Sequel::LostAgent));
+            }
             Update::Fitted {
                 inventory,
                 host,
@@ -102,9 +120,7 @@ impl Network {
                 }
             }
             Update::Agent(handle, state) => {
-                let subject = self.subject(handle);
-                let agent = subject.and_then(|subject| self.directory.borrow().agent(subject));
-                sequels.extend(agent.map(|agent| Sequel::Agent(agent, state)));
+                sequels.extend(self.agent(handle).map(|agent| Sequel::Agent(agent, state)));
             }
             Update::Finished(number, outcome) => {
                 let agent = self.with_client(|client| client.unanswered.remove(&number));
@@ -119,28 +135,22 @@ impl Network {
     fn write(
         &self,
         handle: Handle,
-        decode: impl FnOnce(&Tree) -> Result<Edit, NetError>,
+        decode: impl FnOnce(&Inventory) -> Result<Edit, NetError>,
     ) -> Option<Inventory> {
         let subject = self.subject(handle)?;
         let inventory = self.directory.borrow().inventory(subject)?;
-        let edit = decode(&inventory.tree());
-        let written = edit.and_then(|edit| {
+        let written = decode(&inventory).and_then(|edit| {
             let ids = edit.items.iter().map(|(id, _)| *id);
             ids.for_each(|id| inventory.host().reserve_id(id));
             commit::write(&inventory, edit).map_err(NetError::Unsound)
         });
         let Err(error) = written else {
+            self.with_client(|client| client.broken.remove(subject));
             return Some(inventory);
         };
         inventory.stop_following();
-        let is_news = self.with_client(|client| {
-            let is_news = !client.broken.contains(&subject);
-            client.broken.extend(is_news.then_some(subject));
-            is_news
-        });
-        if is_news == Some(true) {
-            self.report(NetProblem::about(&inventory, error));
-        }
+        self.with_client(|client| client.broken.insert(subject));
+        self.complain(NetProblem::about(&inventory, error));
         None
     }
 
@@ -153,38 +163,37 @@ impl Network {
         inventory.filter(Inventory::is_following)
     }
 
-    fn adopt(&self, agent: &Agent, state: AgentState) {
-        let directory = self.directory.borrow();
-        let Some(address) = directory.agents.address_of(agent) else {
-            return;
-        };
-        let loot = state.loot.and_then(|at| directory.inventories.get(at));
-        let loot = loot.cloned();
-        drop(directory);
-        self.with_client(|client| match state.loot.filter(|_| loot.is_none()) {
-            Some(awaited) => client.awaited_loot.insert(address, awaited),
-            None => client.awaited_loot.remove(&address),
-        });
-        agent.set_peer(state.peer);
-        agent.set_alive(state.alive);
-        agent.set_loot(loot);
+    fn agent(&self, handle: Handle) -> Option<Agent> {
+        self.directory.borrow().agent(self.subject(handle)?)
     }
 
-    /// The server may open a chest for an agent before this peer has loaded that chest.
-    fn open_awaited_loot(&self) {
-        let mut arrived = Vec::new();
-        self.with_client(|client| {
-            let directory = self.directory.borrow();
-            client.awaited_loot.retain(|agent, loot| {
-                let loot = directory.inventories.get(*loot).cloned();
-                let loot = loot.filter(Inventory::is_following);
-                let is_awaited = loot.is_none();
-                arrived.extend(directory.agents.get(*agent).cloned().zip(loot));
-                is_awaited
-            });
+    fn adopt(&self, agent: &Agent, state: AgentState) {
+        agent.set_peer(state.peer);
+        agent.set_alive(state.alive);
+        self.note_view(agent, state.loot);
+    }
+
+    fn note_view(&self, agent: &Agent, loot: Option<Address>) {
+        let Some(address) = self.directory.borrow().agents.address_of(agent) else {
+            return;
+        };
+        self.with_client(|client| match loot {
+            Some(loot) => client.views.insert(address, loot),
+            None => client.views.remove(&address),
         });
-        for (agent, loot) in arrived {
-            agent.set_loot(Some(loot));
+        self.show_view(address);
+    }
+
+    /// An agent's view is open here while the server says so and this peer has the contents.
+    fn show_view(&self, agent: Address) {
+        let loot = self.with_client(|client| client.views.get(&agent).copied());
+        let directory = self.directory.borrow();
+        let loot = loot.flatten().and_then(|at| directory.inventories.get(at));
+        let loot = loot.filter(|it| it.is_following() && !it.is_closed());
+        let (agent, loot) = (directory.agents.get(agent).cloned(), loot.cloned());
+        drop(directory);
+        if let Some(agent) = agent {
+            agent.set_loot(loot);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::commit::{Change, Fit};
 use crate::inventory::Observer;
 use crate::net::patch::encode_patch;
 use crate::net::{Address, NetError};
-use crate::{Inventory, Item, ItemId};
+use crate::{Inventory, Item, ItemId, PeerId, Sight};
 
 /// The addresses of the feeds that have news. An idle inventory is not even looked at.
 pub(super) type Stirred = Rc<RefCell<Vec<Address>>>;
@@ -41,11 +41,19 @@ impl Feed {
             address,
             stirred: stirred.clone(),
             news: RefCell::new(None),
-            outward: RefCell::new(inventory.tree().outward_items()),
+            outward: RefCell::default(),
             has_complained: Cell::new(false),
         });
         inventory.observe(Rc::<Self>::downgrade(&feed));
+        // The tree is first read in a tick: a change that may yet be undone can be open now.
+        feed.note(|_| {});
         feed
+    }
+
+    /// How much of the inventory `peer` may receive, if anything.
+    pub fn sight(&self, peer: PeerId) -> Option<Sight> {
+        let inventory = &self.inventory;
+        inventory.is_replicated().then(|| inventory.sight(peer))
     }
 
     fn note(&self, update: impl FnOnce(&mut News)) {

@@ -5,7 +5,7 @@ mod publish;
 mod rate;
 mod session;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -19,11 +19,17 @@ use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject, Upda
 use super::{NetError, NetProblem, PROTOCOL, Queued, Settings};
 use crate::{Outcome, PeerId, Refusal, Request, RequestNumber};
 
+/// Sessions a second that one client may begin. Each can cost a snapshot of everything.
+const SESSION_RATE: u32 = 2;
+
 /// One connection. What it has spent outlives its sessions, or starting a new one would reset it.
 #[derive(Default)]
 struct Peer {
     session: Option<Session>,
-    allowance: Allowance,
+    requests: Allowance,
+    sessions: Allowance,
+    /// Its session was ended, and it has not been told yet.
+    is_owed_farewell: bool,
     was_reported: bool,
 }
 
@@ -54,14 +60,14 @@ pub(super) struct Incoming<'a> {
 
 impl Server {
     /// Handles a packet up to its first malformed message, and queues the requests that pass.
-    pub fn receive(&mut self, from: &Incoming, packet: &[u8], queue: &mut Vec<Queued>) {
+    pub fn receive(&mut self, from: &Incoming, packet: &[u8], queue: &mut VecDeque<Queued>) {
         if packet.len() > protocol::PACKET_BYTES {
             return;
         }
         let sender = from.sender;
         for message in protocol::read_all(packet).map_while(Result::ok) {
             match message {
-                Message::Hello(greeting) => self.greet(sender, greeting),
+                Message::Hello(greeting) => self.greet(from, greeting),
                 Message::Received(count) => {
                     if let Some(session) = self.session(sender) {
                         session.stream.confirm(count);
@@ -76,9 +82,7 @@ impl Server {
                 } => queue.extend(self.admit(from, number, agent, body)),
             }
         }
-        if self.session(sender).is_some_and(|it| it.is_swamped()) {
-            self.end_session(sender);
-        }
+        self.dismiss_if_swamped(sender);
     }
 
     pub fn disconnect(&mut self, peer: PeerId) {
@@ -110,12 +114,15 @@ impl Server {
         session_of(&mut self.peers, peer)
     }
 
-    fn greet(&mut self, sender: PeerId, greeting: Greeting) {
+    fn greet(&mut self, from: &Incoming, greeting: Greeting) {
+        let sender = from.sender;
         let peer = self.peers.entry(sender).or_default();
         // A client repeats its greeting until it has the answer.
-        if (peer.session.as_ref()).is_some_and(|session| session.greeting == greeting) {
+        let is_repeat = (peer.session.as_ref()).is_some_and(|it| it.greeting == greeting);
+        if is_repeat || !peer.sessions.spend(SESSION_RATE, from.now) {
             return;
         }
+        peer.is_owed_farewell = false;
         if greeting.protocol != PROTOCOL && !std::mem::replace(&mut peer.was_reported, true) {
             self.problems.push(NetProblem::general(NetError::Protocol {
                 peer: sender,
@@ -128,6 +135,16 @@ impl Server {
             ..greeting
         };
         self.peers.entry(sender).or_default().session = Some(Session::new(greeting, answer));
+    }
+
+    /// If the client ever listens again, the farewell makes it begin a new session.
+    fn dismiss_if_swamped(&mut self, id: PeerId) {
+        if let Some(peer) = self.peers.get_mut(&id)
+            && peer.session.as_ref().is_some_and(Session::is_swamped)
+        {
+            peer.is_owed_farewell = true;
+            self.end_session(id);
+        }
     }
 
     fn end_session(&mut self, peer: PeerId) {
@@ -147,12 +164,7 @@ impl Server {
             ..Topic::default()
         });
         if *topic.watchers.entry(from.sender).or_insert(handle) == handle {
-            let watch = Watch {
-                subject,
-                sight: None,
-                is_due: false,
-            };
-            session.watches.insert(handle, watch);
+            session.watches.insert(handle, Watch::new(subject));
             session.refresh(handle);
         }
     }
@@ -189,7 +201,7 @@ impl Server {
         session.last_request = number;
         let subject = |handle| session.watches.get(&handle).map(|watch| watch.subject);
         let mut read = || {
-            if !peer.allowance.spend(from.settings.request_rate, from.now) {
+            if !peer.requests.spend(from.settings.request_rate, from.now) {
                 return Err(Refusal::TooFrequent);
             }
             let request: Request<Handle> = protocol::read(&mut body).or(Err(Refusal::Invalid))?;
@@ -199,7 +211,7 @@ impl Server {
         };
         match read() {
             Ok((agent, request)) => Some(Queued {
-                sender: from.sender,
+                sender: Some(from.sender),
                 number,
                 agent,
                 request: Ok(request),

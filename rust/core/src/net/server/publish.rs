@@ -2,9 +2,11 @@
 
 use std::cell::LazyCell;
 
+use rustc_hash::FxHashMap;
+
 use super::feed::Feed;
 use super::session::{Job, Session};
-use super::{Server, session_of};
+use super::{Server, Topic, session_of};
 use crate::net::directory::Directory;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
 use crate::net::snapshot::encode_snapshot;
@@ -22,35 +24,32 @@ impl Server {
             self.spread_news(address, directory);
         }
         self.spread_agents(directory);
-        let mut frames = Vec::new();
-        for (id, peer) in &mut self.peers {
+        let (mut frames, mut swamped) = (Vec::new(), Vec::new());
+        for (&id, peer) in &mut self.peers {
             let Some(session) = &mut peer.session else {
+                if peer.is_owed_farewell && is_ready(id) {
+                    peer.is_owed_farewell = false;
+                    frames.push((id, Frame::farewell()));
+                }
                 continue;
             };
             session.end_tick();
             while let Some(job) = session.next_job() {
-                let handle = match job {
-                    Job::Refresh(handle) => handle,
-                    Job::Batch(batch) => {
-                        session.stream.push_batch(&batch);
-                        continue;
+                match job {
+                    Job::Batch(batch) => session.stream.push_batch(&batch),
+                    Job::Refresh(handle) => {
+                        let problem = session.send_state(id, handle, &self.topics, directory);
+                        self.problems.extend(problem);
                     }
-                };
-                let Some(watch) = session.watches.get_mut(&handle) else {
-                    continue;
-                };
-                watch.is_due = false;
-                let subject = watch.subject;
-                if let Some(agent) = directory.agent(subject) {
-                    session.send_agent(*id, handle, agent_state(&agent, directory));
-                } else {
-                    let feed = self.topics.get(&subject).and_then(|it| it.feed.as_deref());
-                    self.problems.extend(session.send_state(*id, handle, feed));
                 }
             }
-            if session.stream.has_frame() && is_ready(*id) {
-                frames.push((*id, session.stream.next_frame()));
+            if session.stream.has_frame() && is_ready(id) {
+                frames.push((id, session.stream.next_frame()));
             }
+            swamped.extend(session.is_swamped().then_some(id));
+        }
+        for id in swamped {
+            self.dismiss_if_swamped(id);
         }
         frames
     }
@@ -73,7 +72,10 @@ impl Server {
             let Some(watch) = session.watches.get(&handle) else {
                 continue;
             };
-            let sight = feed.inventory.sight(peer);
+            let Some(sight) = feed.sight(peer) else {
+                session.refresh(handle);
+                continue;
+            };
             let (patch, needs_snapshot) = match sight {
                 Sight::Full => (&*full, news.new_layout || news.new_overflow),
                 Sight::Outward => (&outward, news.new_layout),
@@ -123,36 +125,52 @@ impl Session {
         self.stream.push_batch(&protocol::encode(update));
     }
 
-    fn send_agent(&mut self, peer: PeerId, handle: Handle, state: AgentState) {
-        self.send(&Update::Agent(handle, state.seen_by(peer)));
-    }
-
-    /// Sends a snapshot, or says that there is none any more.
+    /// Sends the whole state of what is watched, or says that there is none any more.
     fn send_state(
         &mut self,
         peer: PeerId,
         handle: Handle,
-        feed: Option<&Feed>,
+        topics: &FxHashMap<Subject, Topic>,
+        directory: &Directory,
     ) -> Option<NetProblem> {
-        let sight = feed.map(|feed| feed.inventory.sight(peer));
-        let snapshot = (feed.zip(sight))
-            .map(|(feed, sight)| encode_snapshot(&feed.inventory.tree(), sight))
-            .transpose();
+        let subject = self.watches.get(&handle)?.subject;
+        let mut problem = None;
+        let sight = if let Some(agent) = directory.agent(subject) {
+            let state = agent_state(&agent, directory).seen_by(peer);
+            self.send(&Update::Agent(handle, state));
+            Some(Sight::Full)
+        } else if let Some(feed) = topics.get(&subject).and_then(|it| it.feed.as_deref()) {
+            (self.send_snapshot(peer, handle, feed)).unwrap_or_else(|error| {
+                let is_news = feed.should_complain();
+                problem = is_news.then(|| NetProblem::about(&feed.inventory, error));
+                None
+            })
+        } else {
+            None
+        };
         let watch = self.watches.get_mut(&handle)?;
-        let was_watching = watch.sight.take().is_some();
-        if let Ok(Some(lanes)) = snapshot {
-            watch.sight = sight;
-            let lengths = lanes.each_ref().map(Vec::len);
-            self.stream.push_snapshot(lanes);
-            self.send(&Update::Snapshot(handle, lengths));
-            return None;
-        }
-        if was_watching {
+        watch.is_due = false;
+        if std::mem::replace(&mut watch.sight, sight).is_some() && sight.is_none() {
             self.send(&Update::Lost(handle));
         }
-        let (feed, error): (_, NetError) = feed.zip(snapshot.err())?;
-        feed.should_complain()
-            .then(|| NetProblem::about(&feed.inventory, error))
+        problem
+    }
+
+    /// Tells how much it has sent.
+    fn send_snapshot(
+        &mut self,
+        peer: PeerId,
+        handle: Handle,
+        feed: &Feed,
+    ) -> Result<Option<Sight>, NetError> {
+        let Some(sight) = feed.sight(peer) else {
+            return Ok(None);
+        };
+        let lanes = encode_snapshot(&feed.inventory.tree(), sight)?;
+        let lengths = lanes.each_ref().map(Vec::len);
+        self.stream.push_snapshot(lanes);
+        self.send(&Update::Snapshot(handle, lengths));
+        Ok(Some(sight))
     }
 }
 

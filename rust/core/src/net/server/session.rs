@@ -12,15 +12,27 @@ use crate::{RequestNumber, Sight};
 const WATCHES: usize = 1 << 17;
 /// Past this many bytes of waiting patches, a slow client gets fresh snapshots in their place.
 const BACKLOG_BYTES: usize = 1 << 20;
+/// Replies and fits cannot be replaced by snapshots. Past this many bytes, the session ends.
+const SWAMPED_BYTES: usize = 2 * BACKLOG_BYTES;
 /// Only a client that keeps asking and never listens has this many jobs waiting.
 const JOBS: usize = 4 * WATCHES;
 
 pub(super) struct Watch {
     pub subject: Subject,
-    /// How much of the inventory the client has been sent, if anything.
+    /// How much the client has been sent, if anything. An agent is always seen in full.
     pub sight: Option<Sight>,
     /// Its whole state is going to be sent, so patches are pointless.
     pub is_due: bool,
+}
+
+impl Watch {
+    pub fn new(subject: Subject) -> Self {
+        Self {
+            subject,
+            sight: None,
+            is_due: false,
+        }
+    }
 }
 
 pub(super) enum Job {
@@ -61,7 +73,7 @@ impl Session {
     }
 
     pub fn is_swamped(&self) -> bool {
-        self.jobs.len() > JOBS || self.backlog + self.closing.len() > 16 * BACKLOG_BYTES
+        self.jobs.len() > JOBS || self.backlog + self.closing.len() > SWAMPED_BYTES
     }
 
     pub fn can_watch(&self, handle: Handle) -> bool {
