@@ -1,0 +1,51 @@
+//! A player's own save, uploaded in parts and then replicated back.
+
+use std::time::Duration;
+
+use ns_backpack_core::*;
+
+pub use super::saves::seeds;
+use crate::common::*;
+use crate::harness::*;
+
+const MAX_WEIGHT: f64 = 20.0;
+
+pub fn run(input: &[u8]) {
+    let game = Game::new();
+    let client = game.connect();
+    let layout = limited(body(), MAX_WEIGHT);
+    let body = game.server.add_player("body", layout.clone(), client.id);
+    // The server never touches the folder for a save that a player keeps.
+    let store = Store::new(Folder(std::env::temp_dir().join("ns-backpack-unused")));
+    let saves = Saves::new(store, game.server.definitions.clone());
+    let settings = KeeperSettings {
+        key: "body".into(),
+        delay: Duration::ZERO,
+        custody: Custody::Player,
+        erase_on_death: false,
+    };
+    let _keeper = Keeper::start(&saves, &body, settings, Standalone).unwrap();
+    game.sync();
+    assert!(!body.is_ready());
+
+    let mut parts: Vec<_> = input.chunks(1000).collect();
+    parts.push(&[]);
+    for part in parts {
+        let request = Request::Upload {
+            target: client.inventory("body"),
+            part: part.to_vec(),
+            is_last: part.is_empty(),
+        };
+        client.request("body", request);
+    }
+    game.settle();
+
+    assert!(body.is_ready());
+    game.assert_mirrored(&client, "body");
+    let tree = body.tree();
+    assert_eq!(client.inventory("body").tree().overflow(), tree.overflow());
+    assert_eq!(*tree.layout(), layout);
+    assert!(tree.weight(ROOT) <= Weight::from(MAX_WEIGHT));
+    let is_rejected = client.answers().last().unwrap().1.0 > 0;
+    assert!(tree.is_empty() || !is_rejected);
+}

@@ -1,0 +1,139 @@
+//! Stand-ins for the engine's nodes. The world is a line, measured in meters.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use ns_backpack_core::*;
+
+use super::{Heard, Peer};
+
+type Veto = dyn Fn(&Agent, &str, Option<&Location>) -> bool;
+type Handler = dyn Fn(&str, Option<&Goods>, &Data) -> Outcome;
+
+/// The host of an inventory.
+pub struct Node {
+    pub name: Name,
+    pub position: Cell<f64>,
+    veto: RefCell<Option<Box<Veto>>>,
+    peer: Weak<Peer>,
+}
+
+/// The host of an agent.
+pub struct Hand {
+    pub name: Name,
+    pub position: Cell<f64>,
+    /// The name of an inventory that its `can_access` vetoes.
+    pub shuns: Cell<&'static str>,
+    handler: RefCell<Option<Box<Handler>>>,
+    peer: Weak<Peer>,
+}
+
+pub fn node(inventory: &Inventory) -> &Node {
+    inventory.host_as().unwrap()
+}
+
+pub fn hand(agent: &Agent) -> &Hand {
+    agent.host_as().unwrap()
+}
+
+impl Node {
+    pub(super) fn new(peer: Weak<Peer>, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            position: Cell::new(0.0),
+            veto: RefCell::default(),
+            peer,
+        }
+    }
+
+    pub fn on_request(&self, veto: impl Fn(&Agent, &str, Option<&Location>) -> bool + 'static) {
+        self.veto.replace(Some(Box::new(veto)));
+    }
+
+    fn peer(&self) -> Rc<Peer> {
+        self.peer.upgrade().unwrap()
+    }
+}
+
+impl Host for Node {
+    fn role(&self) -> Role {
+        self.peer().role.get()
+    }
+
+    fn next_id(&self, _: &Inventory) -> ItemId {
+        self.peer().ids.next()
+    }
+
+    fn reserve_id(&self, id: ItemId) {
+        self.peer().ids.skip(id);
+    }
+
+    fn can_request(
+        &self,
+        agent: &Agent,
+        action: &str,
+        _: Option<&Goods>,
+        location: Option<&Location>,
+    ) -> bool {
+        (self.veto.borrow().as_ref()).is_none_or(|veto| veto(agent, action, location))
+    }
+
+    fn synced(&self) {
+        self.peer().hear(Heard::Synced(self.name.clone()));
+    }
+
+    fn announce(&self, _: &Inventory, event: Event<'_>) {
+        match event {
+            Event::Changed => self.peer().hear(Heard::Changed(self.name.clone())),
+            Event::Fitted { host, part, agent } => self.peer().hear(Heard::Fitted {
+                host: host.item.id,
+                part: part.item.id,
+                agent: agent.map(|agent| hand(agent).name.clone()),
+            }),
+            _ => {}
+        }
+    }
+}
+
+impl Hand {
+    pub(super) fn new(peer: Weak<Peer>, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            position: Cell::new(0.0),
+            shuns: Cell::new(""),
+            handler: RefCell::default(),
+            peer,
+        }
+    }
+
+    pub fn on_action(&self, handler: impl Fn(&str, Option<&Goods>, &Data) -> Outcome + 'static) {
+        self.handler.replace(Some(Box::new(handler)));
+    }
+}
+
+impl AgentHost for Hand {
+    fn distance_to(&self, inventory: &Inventory) -> Distance {
+        Distance::Meters((self.position.get() - node(inventory).position.get()).abs())
+    }
+
+    fn can_access(&self, inventory: &Inventory) -> bool {
+        *node(inventory).name != *self.shuns.get()
+    }
+
+    fn handle_action(&self, action: &str, item: Option<&Goods>, args: &Data) -> Outcome {
+        (self.handler.borrow().as_ref()).map_or(Outcome::OK, |handle| handle(action, item, args))
+    }
+
+    fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        let peer = self.peer.upgrade().unwrap();
+        let ground = peer.add_ground();
+        node(&ground).position.set(self.position.get());
+        fill(&ground).inspect_err(|_| peer.free(&node(&ground).name))
+    }
+
+    fn announce(&self, event: AgentEvent) {
+        if let Some(peer) = self.peer.upgrade() {
+            peer.hear(Heard::Agent(self.name.clone(), event));
+        }
+    }
+}

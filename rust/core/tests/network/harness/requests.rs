@@ -1,0 +1,106 @@
+//! Requests in one line. A [`Peer`] looks up its own inventories by name.
+
+use ns_backpack_core::*;
+
+use super::Peer;
+
+type Wish = Request<Inventory>;
+
+impl Peer {
+    pub fn moving(&self, source: &str, id: ItemId, target: &str, location: Location) -> Wish {
+        self.splitting(source, id, None, target, location)
+    }
+
+    pub fn splitting(
+        &self,
+        source: &str,
+        id: ItemId,
+        units: Option<u64>,
+        target: &str,
+        location: Location,
+    ) -> Wish {
+        Request::Move {
+            source: self.inventory(source),
+            id,
+            units,
+            target: self.inventory(target),
+            location,
+        }
+    }
+
+    pub fn swapping(&self, source: &str, id: ItemId, target: &str, other: ItemId) -> Wish {
+        Request::Swap {
+            source: self.inventory(source),
+            id,
+            target: self.inventory(target),
+            other,
+        }
+    }
+
+    pub fn transferring(&self, source: &str, id: ItemId, target: &str) -> Wish {
+        Request::Transfer {
+            source: self.inventory(source),
+            id,
+            units: None,
+            target: self.inventory(target),
+        }
+    }
+
+    pub fn sorting(&self, target: &str, parent: ItemId) -> Wish {
+        Request::Sort {
+            target: self.inventory(target),
+            parent,
+            mode: SortMode::Size,
+        }
+    }
+
+    pub fn reloading(&self, source: &str, gun: ItemId) -> Wish {
+        let source = self.inventory(source);
+        Request::Reload { source, gun }
+    }
+
+    pub fn unloading(&self, source: &str, id: ItemId) -> Wish {
+        let source = self.inventory(source);
+        Request::Unload { source, id }
+    }
+
+    pub fn opening(&self, target: &str) -> Wish {
+        let target = self.inventory(target);
+        Request::Open { target }
+    }
+
+    pub fn picking_up(&self, source: &str) -> Wish {
+        let source = self.inventory(source);
+        Request::PickUp { source }
+    }
+
+    pub fn dropping(&self, source: &str, id: ItemId, units: Option<u64>) -> Wish {
+        let source = self.inventory(source);
+        Request::Drop { source, id, units }
+    }
+
+    pub fn acting(&self, action: &str, source: &str, id: ItemId, args: Data) -> Wish {
+        Request::Action {
+            action: action.into(),
+            source: Some(self.inventory(source)),
+            id,
+            args,
+        }
+    }
+
+    /// Every kind of request that names an item of `source`.
+    pub fn all_requests_for(&self, source: &str, id: ItemId, target: &str) -> Vec<Wish> {
+        let corner = || crate::common::cell(ItemId::ROOT, 0, 0);
+        vec![
+            self.moving(source, id, target, corner()),
+            self.splitting(source, id, Some(1), target, corner()),
+            self.swapping(source, id, source, id),
+            self.transferring(source, id, target),
+            self.sorting(source, id),
+            self.reloading(source, id),
+            self.unloading(source, id),
+            self.dropping(source, id, None),
+            self.acting("use", source, id, Data::default()),
+        ]
+    }
+}
