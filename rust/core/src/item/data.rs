@@ -152,10 +152,22 @@ fn hash_value(value: &Value, demanded: Option<Kind>, level: usize) -> Result<u12
             Err(DataError::Nul)
         }
         Value::String(text) | Value::StringName(text) => hash(Some(Kind::String), text),
-        Value::Float(number) if number.is_nan() => hash(value.kind(), &f64::NAN),
-        // Adding zero turns -0.0 into 0.0.
-        Value::Float(number) => hash(value.kind(), &(number + 0.0)),
-        _ => hash(value.kind(), value),
+        _ => match value.floats() {
+            Some(floats) => hash(
+                value.kind(),
+                &floats.into_iter().map(likeness_of).collect::<Vec<_>>(),
+            ),
+            None => hash(value.kind(), value),
+        },
+    }
+}
+
+/// To Godot, all NaNs in a dictionary are equal, and so are both zeros.
+fn likeness_of(number: f64) -> f64 {
+    if number.is_nan() {
+        f64::NAN
+    } else {
+        number + 0.0
     }
 }
 

@@ -73,12 +73,17 @@ pub struct Rules {
 impl Rules {
     /// Whether items or rounds can be inside it. Such an item never stacks.
     pub fn can_hold(&self) -> bool {
-        self.has_places() || self.magazine.is_some()
+        self.has_places() || self.chambering().is_some()
     }
 
     /// Whether it can be the parent of an item.
     pub(crate) fn has_places(&self) -> bool {
         !self.grids.is_empty() || !self.slots.is_empty()
+    }
+
+    /// Whether automatic placement may put items inside it.
+    pub(crate) fn is_auto_container(&self) -> bool {
+        self.auto_place && !self.grids.is_empty()
     }
 
     /// The caliber and number of rounds that it holds itself: a magazine's, or a chamber's one.

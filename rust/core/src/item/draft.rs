@@ -126,7 +126,7 @@ impl Draft {
             }),
             ammo_caliber: self.ammo_caliber.clone(),
         };
-        if rules.can_hold() || rules.firearm.is_some() {
+        if rules.can_hold() {
             rules.max_stack = Quantity::ONE;
             rules.ammo_caliber = None;
         }

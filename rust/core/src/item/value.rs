@@ -79,6 +79,36 @@ plain_values! {
     PackedColorArray(Vec<[f32; 4]>),
 }
 
+impl Value {
+    /// Its parts, if it is made of floats.
+    pub(super) fn floats(&self) -> Option<Vec<f64>> {
+        let singles: &[f32] = match *self {
+            Self::Float(number) => return Some(vec![number]),
+            Self::PackedFloat64Array(ref numbers) => return Some(numbers.clone()),
+            Self::Vector2(x, y) => &[x, y],
+            Self::Vector3(x, y, z) => &[x, y, z],
+            Self::Vector4(x, y, z, w)
+            | Self::Rect2(x, y, z, w)
+            | Self::Plane(x, y, z, w)
+            | Self::Quaternion(x, y, z, w)
+            | Self::Color(x, y, z, w) => &[x, y, z, w],
+            Self::Aabb(position, size) => &[position, size].concat(),
+            Self::Transform2D(x, y, origin) => &[x, y, origin].concat(),
+            Self::Basis(x, y, z) => &[x, y, z].concat(),
+            Self::Transform3D(x, y, z, origin) => &[x, y, z, origin].concat(),
+            Self::Projection(x, y, z, w) => &[x, y, z, w].concat(),
+            Self::PackedFloat32Array(ref numbers) => numbers,
+            Self::PackedVector2Array(ref list) => list.as_flattened(),
+            Self::PackedVector3Array(ref list) => list.as_flattened(),
+            Self::PackedVector4Array(ref list) | Self::PackedColorArray(ref list) => {
+                list.as_flattened()
+            }
+            _ => return None,
+        };
+        Some(singles.iter().copied().map(f64::from).collect())
+    }
+}
+
 /// The values of an array.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]

@@ -127,12 +127,23 @@ impl Inventory {
     /// game about that many.
     pub(super) fn trim<'a>(
         &self,
+        goods: Goods<'a>,
+        room: u64,
+        location: &Location,
+    ) -> Result<Goods<'a>, Refusal> {
+        self.trim_under(location.parent, goods, room, location)
+    }
+
+    /// [`trim`](Self::trim) for goods that will weigh on `bearer`.
+    pub(super) fn trim_under<'a>(
+        &self,
+        bearer: ItemId,
         mut goods: Goods<'a>,
         room: u64,
         location: &Location,
     ) -> Result<Goods<'a>, Refusal> {
         let fitting = goods.stack.quantity.at_most(room).ok_or(Refusal::NoRoom)?;
-        let bearable = self.weight_room(&goods, location.parent, None);
+        let bearable = self.weight_room(&goods, bearer, None);
         goods.stack.quantity = fitting.at_most(bearable).ok_or(Refusal::TooHeavy)?;
         self.check_hooks(&goods, location)?;
         Ok(goods)

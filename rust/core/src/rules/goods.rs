@@ -10,7 +10,7 @@ pub struct Goods<'a> {
     pub stack: Stack,
     /// The item that they are taken from, if any.
     pub origin: Option<(&'a Inventory, Item)>,
-    /// An item that carries their weight already, as a magazine does for unloaded rounds.
+    /// The parent that bears their weight already, as a magazine's does for unloaded rounds.
     carrier: Option<(&'a Inventory, ItemId)>,
 }
 

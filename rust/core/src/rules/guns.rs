@@ -22,6 +22,13 @@ impl Tree {
         self.feed(id).map(|item| item.rounds.count()).sum()
     }
 
+    /// What loading can fill an item up to: a magazine's capacity, or else a gun's chamber.
+    pub fn round_capacity(&self, id: ItemId) -> u64 {
+        let last = self.feed(id).last();
+        let chambering = last.and_then(|item| item.definition().chambering());
+        chambering.map_or(0, |(_, capacity)| capacity.units())
+    }
+
     /// The runs of rounds in a magazine or gun, in the order of firing.
     pub fn rounds(&self, id: ItemId) -> impl Iterator<Item = &Stack> {
         self.feed(id)
@@ -84,7 +91,9 @@ impl<'a> Delivery<'a> {
         let is_right = goods.stack.definition.ammo_caliber.as_ref() == Some(caliber);
         require(is_right, Refusal::WrongCaliber)?;
         let room = capacity.units().saturating_sub(receiver.rounds.count());
-        let goods = target.trim(goods, room, &Location::in_slot(receiver.id, ROUNDS_SLOT))?;
+        let inside = Location::in_slot(receiver.id, ROUNDS_SLOT);
+        // Rounds are a part of the receiver's own weight, and not of its contents.
+        let goods = target.trim_under(receiver.location.parent, goods, room, &inside)?;
         receiver.rounds.push(goods.stack.clone());
         Ok(Self::absorbed(&goods, target, receiver))
     }
@@ -127,7 +136,7 @@ impl Inventory {
             require(self.tree().round_count(id) > 0, Refusal::NoAmmo)?;
             let loaded: Vec<_> = self.tree().feed(id).cloned().collect();
             for mut item in loaded {
-                let (carrier, rounds) = (item.id, std::mem::take(&mut item.rounds));
+                let (carrier, rounds) = (item.location.parent, std::mem::take(&mut item.rounds));
                 self.put(item)?;
                 for run in rounds.runs().iter().rev() {
                     self.stow_rounds(run, carrier)?;

@@ -1,6 +1,7 @@
 //! What may change, and how. Each call checks first, then hands a plan to [`commit`](crate::commit).
 
 mod admission;
+mod containers;
 mod delivery;
 mod goods;
 mod grid_calls;

@@ -76,8 +76,8 @@ impl Inventory {
             return Ok(delivery);
         }
         let tree = self.tree();
-        let receiver = tree.find(delivery.receiver)?;
-        let is_too_heavy = self.weight_room(&goods, receiver.id, None) < quantity.units();
+        let bearer = tree.find(delivery.receiver)?.location.parent;
+        let is_too_heavy = self.weight_room(&goods, bearer, None) < quantity.units();
         require(!is_too_heavy, Refusal::TooHeavy).and(Err(Refusal::NoRoom))
     }
 

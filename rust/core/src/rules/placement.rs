@@ -1,6 +1,7 @@
 //! Automatic placement: onto like stacks first, then into the first free place that agrees.
 
 use super::Goods;
+use super::containers::Containers;
 use super::delivery::Delivery;
 use crate::refusal::require;
 use crate::tree::Grid;
@@ -52,18 +53,6 @@ impl Tree {
             .flat_map(|grid| self.free_locations(definition, ItemId::ROOT, grid))
             .filter(is_empty)
     }
-
-    /// The parents whose grids automatic placement tries. A container that is made for certain
-    /// items, such as an ammo case, comes before those that take anything.
-    fn auto_parents(&self) -> impl Iterator<Item = ItemId> {
-        let mut containers: Vec<_> = self.auto_containers().collect();
-        containers.sort_by_cached_key(|container| {
-            let takes_anything = container.definition().allowed_tags.is_empty();
-            (takes_anything, self.search_order(container))
-        });
-        let containers = containers.into_iter().map(|container| container.id);
-        containers.chain([ItemId::ROOT])
-    }
 }
 
 /// The search for a free place, which remembers the most telling reason for finding none.
@@ -103,15 +92,18 @@ impl<'b> Search<'_, 'b> {
         None
     }
 
-    fn anywhere(&mut self, tree: &Tree) -> Option<(Goods<'b>, Location)> {
+    fn anywhere(
+        &mut self,
+        tree: &Tree,
+        containers: &mut Containers,
+    ) -> Option<(Goods<'b>, Location)> {
         let definition = &self.goods.stack.definition;
         let names = definition.worn_in.iter();
         let slots = names.map(|name| Location::in_slot(ItemId::ROOT, name.clone()));
         let empty_slots = slots.filter(|slot| tree.check_free(definition, slot, &[]).is_ok());
-        self.first_of(empty_slots).or_else(|| {
-            let mut parents = tree.auto_parents();
-            parents.find_map(|parent| self.within(tree, parent))
-        })
+        self.first_of(empty_slots)
+            .or_else(|| containers.find_map(tree, |parent| self.within(tree, parent)))
+            .or_else(|| self.within(tree, ItemId::ROOT))
     }
 
     fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Goods<'b>, Location)> {
@@ -174,6 +166,15 @@ impl Inventory {
         scope: Scope,
         goods: &Goods<'a>,
     ) -> Result<(Goods<'a>, Location), Refusal> {
+        self.find_next_free(scope, goods, &mut Containers::default())
+    }
+
+    fn find_next_free<'a>(
+        &self,
+        scope: Scope,
+        goods: &Goods<'a>,
+        containers: &mut Containers,
+    ) -> Result<(Goods<'a>, Location), Refusal> {
         let tree = self.tree();
         let mut search = Search {
             inventory: self,
@@ -181,7 +182,7 @@ impl Inventory {
             refusal: Refusal::NoRoom,
         };
         let found = match scope {
-            Scope::Tree => search.anywhere(&tree),
+            Scope::Tree => search.anywhere(&tree, containers),
             Scope::Within(parent) => search.within(&tree, parent),
             Scope::Slots => search.first_of(tree.free_slots(&goods.stack.definition)),
         };
@@ -198,19 +199,21 @@ impl Inventory {
         let next = |left: u64| next(Quantity::clamped(left.try_into().unwrap_or(i64::MAX)));
         require(units > 0, Refusal::Invalid)?;
         let mut stacks = self.stacks_to_top_up(scope, &next(units)?).into_iter();
+        let mut containers = Containers::default();
         let mut left = units;
         while left > 0 {
             let goods = next(left)?;
             let step = match stacks.find_map(|id| self.top_up(scope, &goods, id)) {
                 Some(delivery) => Ok(delivery),
                 None => self
-                    .find_free(scope, &goods)
+                    .find_next_free(scope, &goods, &mut containers)
                     .and_then(|(goods, location)| Delivery::admitted(goods, self, location)),
             };
             match step.and_then(|delivery| delivery.plan.check().and(Ok(delivery))) {
                 Ok(delivery) => {
                     left -= delivery.quantity.units();
-                    delivery.carry_out()?;
+                    let receiver = delivery.carry_out()?;
+                    containers.note_arrival(&self.tree(), receiver);
                 }
                 Err(refusal) if left == units => return Err(refusal),
                 Err(_) => break,

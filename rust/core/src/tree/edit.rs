@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::holder::Holder;
-use super::{Node, Tree, root_holder};
+use super::{Tree, root_holder};
 use crate::refusal::require;
 use crate::{Item, ItemId, Layout, Overflow, Refusal, Weight, limits};
 
@@ -77,6 +77,8 @@ impl Tree {
 
     /// Applies `edit` whole, or not at all if the result would not be a sound tree.
     pub(crate) fn apply(&mut self, mut edit: Edit) -> Result<(), Refusal> {
+        let are_items = edit.items.iter().all(|(id, _)| id.is_item());
+        require(are_items, Refusal::Invalid)?;
         edit.layout.take_if(|layout| **layout == self.layout);
         if edit.layout.is_some() {
             self.include_root_items(&mut edit);
@@ -116,7 +118,7 @@ impl Tree {
             let (before, after) = (self.item(*id), after.as_ref());
             let survives = before.map(Item::definition) == after.map(Item::definition);
             let strands_contents = !survives && self.has_children(*id);
-            require(id.is_item() && !strands_contents, Refusal::Invalid)?;
+            require(!strands_contents, Refusal::Invalid)?;
         }
         if let Some(layout) = edit.layout {
             self.root = root_holder(&layout);
@@ -134,15 +136,15 @@ impl Tree {
     }
 
     fn store(&mut self, id: ItemId, after: Option<Item>) {
-        let before = self.nodes.get_mut(&id);
+        let before = self.nodes.get_mut(id);
         self.stock
             .update(before.as_ref().map(|node| &node.item), after.as_ref());
         match (before, after) {
             (Some(node), Some(item)) if node.item.definition() == item.definition() => {
                 node.item = item;
             }
-            (_, Some(item)) => drop(self.nodes.insert(id, Node::new(item))),
-            (_, None) => drop(self.nodes.remove(&id)),
+            (_, Some(item)) => self.nodes.insert(item),
+            (_, None) => self.nodes.remove(id),
         }
     }
 
@@ -158,7 +160,7 @@ impl Tree {
     }
 
     fn detach(&mut self, id: ItemId) {
-        let Some(node) = self.nodes.get(&id).filter(|node| node.attached) else {
+        let Some(node) = self.nodes.get(id).filter(|node| node.attached) else {
             return;
         };
         let item = node.item.clone();
@@ -175,7 +177,7 @@ impl Tree {
 
     /// Gives the weight that the item's parents gain or lose by it.
     fn set_attached(&mut self, id: ItemId, attached: bool) -> Weight {
-        self.nodes.get_mut(&id).map_or(Weight::ZERO, |node| {
+        self.nodes.get_mut(id).map_or(Weight::ZERO, |node| {
             node.attached = attached;
             let contents = node.holder.as_ref().map_or(Weight::ZERO, |h| h.weight);
             node.item.own_weight() + contents
@@ -184,7 +186,7 @@ impl Tree {
 
     /// Stops at a lifted parent, which brings its whole weight along when it is laid down.
     fn reweigh(&mut self, mut parent: ItemId, change: impl Fn(&mut Weight)) {
-        while let Some(node) = self.nodes.get_mut(&parent) {
+        while let Some(node) = self.nodes.get_mut(parent) {
             if let Some(holder) = &mut node.holder {
                 change(&mut holder.weight);
             }
@@ -199,19 +201,7 @@ impl Tree {
     fn holder_mut(&mut self, id: ItemId) -> Option<&mut Holder> {
         match id {
             ItemId::ROOT => Some(&mut self.root),
-            _ => self.nodes.get_mut(&id)?.holder.as_deref_mut(),
-        }
-    }
-}
-
-impl Node {
-    fn new(item: Item) -> Self {
-        let rules = item.definition();
-        let holder = || Box::new(Holder::new(rules.grids.iter().copied(), &rules.slots));
-        Self {
-            holder: rules.has_places().then(holder),
-            item,
-            attached: false,
+            _ => self.nodes.get_mut(id)?.holder.as_deref_mut(),
         }
     }
 }

@@ -91,7 +91,7 @@ impl Tree {
         let built = fresh.check_growth(&edit).and_then(|()| fresh.apply(edit));
         built.map_err(Violation::Unsound)?;
 
-        let mut parents = self.nodes.keys().copied().chain([ItemId::ROOT]);
+        let mut parents = items.iter().map(|item| item.id).chain([ItemId::ROOT]);
         let same_places = parents.all(|id| match (self.holder(id), fresh.holder(id)) {
             (Some(kept), Some(rebuilt)) => kept.matches(rebuilt),
             (kept, rebuilt) => kept.is_none() && rebuilt.is_none(),

@@ -13,6 +13,19 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// A list of one slot.
+    pub const SINGLE: Self = Self::within_limits(1, None);
+    /// A list of eight slots.
+    pub const HOTBAR: Self = Self::within_limits(8, None);
+    /// The longest list.
+    pub const LONGEST: Self = Self::within_limits(limits::GRID_CELLS, None);
+    /// A grid of four by four.
+    pub const SMALL_GRID: Self = Self::within_limits(16, Some(4));
+
+    const fn within_limits(count: u32, width: Option<u32>) -> Self {
+        Self { count, width }
+    }
+
     /// `count` slots: a grid if there is a `width`, and else a list.
     pub fn new(count: i64, width: Option<i64>) -> Result<Self, SizeError> {
         let list = Self::list(count)?;

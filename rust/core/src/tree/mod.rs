@@ -8,18 +8,20 @@ mod grid;
 mod holder;
 mod invariants;
 mod layout;
+mod nodes;
 mod numbering;
 mod stock;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
 
 pub(crate) use edit::Edit;
 pub(crate) use grid::Grid;
 use holder::Holder;
 pub use invariants::Violation;
 pub use layout::{Fittings, Layout, Slots};
+use nodes::Nodes;
 use stock::Stock;
 
 use crate::refusal::require;
@@ -28,14 +30,10 @@ use crate::{
     Rotation, Spot, Weight, limits,
 };
 
-#[derive(Debug)]
-struct Node {
-    item: Item,
-    /// Present if its definition has grids or slots.
-    holder: Option<Box<Holder>>,
-    /// False only in the middle of an edit.
-    attached: bool,
-}
+/// Orders the places of one parent.
+type Rank = (Option<Spot>, Option<usize>);
+/// An item's level, parent, place and id.
+pub(crate) type SearchOrder = (usize, ItemId, Rank, ItemId);
 
 /// The items of one inventory, to be read.
 #[derive(Debug)]
@@ -43,7 +41,7 @@ pub struct Tree {
     layout: Layout,
     overflow: Overflow,
     root: Holder,
-    nodes: FxHashMap<ItemId, Node>,
+    nodes: Nodes,
     stock: Stock,
     /// Items in numbered slots that do not cover their own corner, by that corner's cell.
     open_corners: BTreeSet<(usize, ItemId)>,
@@ -55,7 +53,7 @@ impl Tree {
             root: root_holder(&layout),
             layout,
             overflow: Overflow::default(),
-            nodes: FxHashMap::default(),
+            nodes: Nodes::default(),
             stock: Stock::default(),
             open_corners: BTreeSet::new(),
         }
@@ -78,12 +76,12 @@ impl Tree {
 
     /// Whether there is no item.
     pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
+        self.len() == 0
     }
 
     /// The item that has this id.
     pub fn item(&self, id: ItemId) -> Option<&Item> {
-        self.nodes.get(&id).map(|node| &node.item)
+        self.nodes.get(id).map(|node| &node.item)
     }
 
     pub(crate) fn find(&self, id: ItemId) -> Result<&Item, Refusal> {
@@ -96,7 +94,7 @@ impl Tree {
     }
 
     pub(crate) fn unordered_items(&self) -> impl Iterator<Item = &Item> {
-        self.nodes.values().map(|node| &node.item)
+        self.nodes.iter().map(|node| &node.item)
     }
 
     /// Everything inside `parent`, each item followed by its contents.
@@ -260,14 +258,13 @@ impl Tree {
     }
 
     /// Orders items as a player finds them: the outermost first, then by place.
-    pub(crate) fn search_order(&self, item: &Item) -> impl Ord + use<> {
+    pub(crate) fn search_order(&self, item: &Item) -> SearchOrder {
         let location = &item.location;
         let level = self.level(location.parent);
         (level, location.parent, self.rank(location), item.id)
     }
 
-    /// Orders the places of one parent.
-    fn rank(&self, location: &Location) -> (Option<Spot>, Option<usize>) {
+    fn rank(&self, location: &Location) -> Rank {
         let slot_index = |name: &Name| self.holder(location.parent)?.slot_index(name);
         (location.spot(), location.slot().and_then(slot_index))
     }
@@ -323,7 +320,7 @@ impl Tree {
     fn holder(&self, id: ItemId) -> Option<&Holder> {
         match id {
             ItemId::ROOT => Some(&self.root),
-            _ => self.nodes.get(&id)?.holder.as_deref(),
+            _ => self.nodes.get(id)?.holder.as_deref(),
         }
     }
 

@@ -70,7 +70,7 @@ impl Stock {
         }
         let bytes = |item: Option<&Item>| item.map_or(0, Item::save_bytes);
         self.save_bytes = self.save_bytes - bytes(before) + bytes(after);
-        if definition.auto_place && !definition.grids.is_empty() {
+        if definition.is_auto_container() {
             update_set(&mut self.auto_containers, before, after);
         }
         if definition.magazine.is_some() {

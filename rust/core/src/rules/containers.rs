@@ -1,0 +1,50 @@
+//! The order in which automatic placement tries containers.
+
+use std::collections::BTreeMap;
+
+use crate::tree::SearchOrder;
+use crate::{Item, ItemId, Tree};
+
+/// The containers that one call has yet to try. One that has declined the goods is not asked again,
+/// so that placing many stacks among many containers takes linear time.
+#[derive(Default)]
+pub(super) struct Containers {
+    /// Listed at the first need: most calls only top up a stack.
+    queue: Option<BTreeMap<(bool, SearchOrder), ItemId>>,
+}
+
+impl Containers {
+    /// The first place that `search` finds in a container.
+    pub fn find_map<T>(
+        &mut self,
+        tree: &Tree,
+        mut search: impl FnMut(ItemId) -> Option<T>,
+    ) -> Option<T> {
+        let list = || tree.auto_containers().map(|it| entry(tree, it)).collect();
+        let queue = self.queue.get_or_insert_with(list);
+        while let Some(first) = queue.first_entry() {
+            match search(*first.get()) {
+                None => first.remove(),
+                found => return found,
+            };
+        }
+        None
+    }
+
+    /// A container that the call has just placed can take what follows.
+    pub fn note_arrival(&mut self, tree: &Tree, id: ItemId) {
+        if let Some(queue) = &mut self.queue {
+            let container = tree
+                .item(id)
+                .filter(|it| it.definition().is_auto_container());
+            queue.extend(container.map(|it| entry(tree, it)));
+        }
+    }
+}
+
+/// A container that is made for certain items, such as an ammo case, comes before those that take
+/// anything.
+fn entry(tree: &Tree, container: &Item) -> ((bool, SearchOrder), ItemId) {
+    let takes_anything = container.definition().allowed_tags.is_empty();
+    ((takes_anything, tree.search_order(container)), container.id)
+}
