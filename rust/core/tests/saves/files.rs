@@ -1,0 +1,87 @@
+//! Keys and real folders.
+
+use std::collections::HashSet;
+use std::fs;
+
+use crate::support::*;
+
+#[test]
+fn every_key_gets_its_own_file_inside_the_folder() {
+    let long = "k".repeat(5_000);
+    let longer = format!("{long}k");
+    #[rustfmt::skip]
+    let keys = [
+        "../x", "..", ".", "/x", "C:\\x", "a/b", "a_b", "CON", "con", "nul.txt", "COM1", "🎒", "🎁",
+        "Bob", "bob", "bob ", "bob.", "é", "e\u{301}", "a\nb", "a\0b", "slot", "batch.pending",
+        &long, &longer,
+    ];
+    let scratch = Scratch::new("keys");
+    let folder = scratch.0.join("saves");
+    let store = Store::new(Folder(folder.clone()));
+
+    store
+        .commit(&batch(&keys.map(|it| (it, Some(it)))))
+        .unwrap();
+
+    for key in keys {
+        assert_eq!(store.read(key).unwrap().as_deref(), Some(key));
+        let name = Store::file_name(key);
+        assert!(folder.join(&name).is_file() && name.len() < 100);
+        // What no file system folds, trims or reserves.
+        let stem = name.strip_suffix(".ron").unwrap();
+        assert!(stem.len() > "COM1".len());
+        assert!(
+            stem.chars()
+                .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'))
+        );
+    }
+    assert_eq!(HashSet::from(keys.map(Store::file_name)).len(), keys.len());
+    assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1);
+}
+
+#[test]
+fn the_file_name_of_a_key_never_changes() {
+    // From `printf 'Player 1' | sha256sum`.
+    assert_eq!(
+        Store::file_name("Player 1"),
+        "player_1-27a99f01e114bf92a249aa3e2a3eb787.ron"
+    );
+}
+
+#[test]
+fn looking_for_a_save_makes_no_folder() {
+    let scratch = Scratch::new("looking");
+    assert_eq!(Store::new(Folder(scratch.0.clone())).read("a"), Ok(None));
+    assert!(!scratch.0.exists());
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_named_and_keeps_its_old_save() {
+    let scratch = Scratch::new("unwritable");
+    let store = Store::new(Folder(scratch.0.clone()));
+    let both = |text| batch(&[("a", Some(text)), ("b", Some(text))]);
+    store.commit(&both("old")).unwrap();
+    // Unlike a permission, this stops an administrator too.
+    let obstacle = scratch.0.join(Store::file_name("b") + ".new");
+    fs::create_dir(&obstacle).unwrap();
+
+    let error = store.commit(&both("new")).unwrap_err().to_string();
+
+    assert!(error.contains(&store.describe("b")), "{error}");
+    assert_eq!(store.read("a").unwrap().unwrap(), "old");
+    fs::remove_dir(obstacle).unwrap();
+    store.commit(&both("new")).unwrap();
+    assert_eq!(store.read("a").unwrap().unwrap(), "new");
+}
+
+#[test]
+fn a_huge_file_is_refused_without_being_read_whole() {
+    let scratch = Scratch::new("huge");
+    fs::create_dir_all(&scratch.0).unwrap();
+    let file = fs::File::create(scratch.0.join(Store::file_name("a"))).unwrap();
+    file.set_len(2 * limits::SAVE_BYTES as u64).unwrap();
+
+    let error = Store::new(Folder(scratch.0.clone())).read("a").unwrap_err();
+
+    assert!(error.to_string().contains("64 MiB"), "{error}");
+}

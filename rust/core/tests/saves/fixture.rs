@@ -1,0 +1,55 @@
+//! A version 1 save that uses every feature. Every later release must pass this with the same file.
+
+use crate::support::*;
+
+pub const VERSION_1: &str = include_str!("fixtures/version_1.ron");
+
+pub fn layout() -> Layout {
+    Layout {
+        slots: Slots::grid(1, 1).unwrap(),
+        ..body()
+    }
+}
+
+#[test]
+fn version_1_is_restored_to_its_places() {
+    let (inventory, loaded) = restore(layout(), VERSION_1);
+    let (pack, rifle) = (first(&inventory, &PACK), first(&inventory, &RIFLE));
+    let pouch = first(&inventory, &POUCH);
+    let tree = inventory.tree();
+
+    assert_eq!((loaded, tree.len()), (report(0, 2), 13));
+    assert_eq!(tree.layout().slots, Slots::grid(4, 3).unwrap());
+    assert_eq!(pack.location, worn("pack"));
+    assert_eq!(rifle.location, Location::in_slot(pack.id, "weapon"));
+    assert_eq!(pouch.location, cell(pack.id, 1, 2));
+    assert_eq!(first(&inventory, &GEM).location, cell(pouch.id, 1, 1));
+    assert_eq!(first(&inventory, &COIN).stack, stack(&COIN, 250));
+    let turned = Location::on_grid(ROOT, 0, (3, 0), Rotation::new(1));
+    assert_eq!(first(&inventory, &POLE).location, turned);
+    let pocket = Location::on_grid(ROOT, 1, (1, 0), Rotation::NONE);
+    assert_eq!(first(&inventory, &NAIL).location, pocket);
+    let marked = Stack {
+        data: data("lot", 7),
+        ..stack(&TRACER, 2)
+    };
+    let firing_order = [
+        stack(&TRACER, 1),
+        stack(&ROUND, 1),
+        marked,
+        stack(&ROUND, 4),
+    ];
+    assert!(tree.rounds(rifle.id).eq(&firing_order));
+    assert_eq!(census(&inventory)["round"], 5 + 3);
+}
+
+#[test]
+fn version_1_is_written_back_as_it_is() {
+    assert_eq!(text(&restore(layout(), VERSION_1).0), VERSION_1);
+}
+
+#[test]
+fn the_file_has_not_been_edited_or_had_its_line_endings_converted() {
+    assert!(!VERSION_1.contains('\r'));
+    assert_eq!(VERSION_1.len(), 3019);
+}

@@ -1,0 +1,200 @@
+//! A server and a client in memory, each with its own disk and its own copy of one body.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::support::*;
+
+pub const PLAYER: PeerId = PeerId(7);
+const TICK: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+struct Wire {
+    frames: Vec<Frame>,
+    packets: Vec<Vec<u8>>,
+}
+
+impl Transport for Wire {
+    fn is_ready(&self, _: PeerId) -> bool {
+        true
+    }
+
+    fn send_frame(&mut self, _: PeerId, frame: Frame) {
+        self.frames.push(frame);
+    }
+
+    fn send_packet(&mut self, packet: Vec<u8>) {
+        self.packets.push(packet);
+    }
+
+    fn report(&mut self, problem: NetProblem) {
+        panic!("{problem:?}");
+    }
+}
+
+type Veto = dyn Fn(&Inventory, LoadReport) -> bool;
+
+/// What the game is to its keeper and its agent.
+pub struct Program {
+    pub network: Network,
+    pub veto: RefCell<Box<Veto>>,
+    pub events: Events,
+    pub answers: Cell<usize>,
+    id: Cell<PeerId>,
+}
+
+struct Link(Rc<Program>);
+
+impl KeeperHost for Link {
+    fn local_peer(&self) -> PeerId {
+        self.0.id.get()
+    }
+
+    fn request(&self, agent: &Agent, request: Request<Inventory>) -> Option<RequestNumber> {
+        Some(self.0.network.request(agent, Ok(request)))
+    }
+
+    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
+        self.0.veto.borrow()(copy, report)
+    }
+
+    fn announce(&self, event: KeeperEvent) {
+        KeeperHost::announce(&self.0.events, event);
+    }
+}
+
+impl AgentHost for Link {
+    fn announce(&self, event: AgentEvent) {
+        let is_answer = matches!(event, AgentEvent::Finished(..));
+        self.0
+            .answers
+            .update(|count| count + usize::from(is_answer));
+    }
+}
+
+pub struct Peer {
+    pub program: Rc<Program>,
+    pub game: Game,
+    pub inventory: Inventory,
+    pub agent: Agent,
+    pub keeper: Keeper,
+}
+
+impl Peer {
+    /// Offline, with `file` under the key "me" and a key as its start item.
+    fn new(custody: Custody, file: Option<&str>) -> Self {
+        let game = Game::new(&Disk::default());
+        game.store.commit(&batch(&[("me", file)])).unwrap();
+        let program = Rc::new(Program {
+            network: Network::new(Rc::new(catalog())),
+            veto: RefCell::new(Box::new(|_, _| true)),
+            events: Events::default(),
+            answers: Cell::default(),
+            id: Cell::new(PeerId::SERVER),
+        });
+        let inventory = scripted(limited(body(), 50.0));
+        give(&inventory, &KEY, 1);
+        let agent = Agent::new(Link(program.clone()));
+        agent.set_own(vec![inventory.clone()]);
+        program
+            .network
+            .add_inventory(Address::of("body"), &inventory);
+        program.network.add_agent(Address::of("hand"), &agent);
+        let settings = KeeperSettings {
+            custody,
+            ..settings("me")
+        };
+        let keeper =
+            Keeper::start(&game.saves, &inventory, settings, Link(program.clone())).unwrap();
+        Self {
+            program,
+            game,
+            inventory,
+            agent,
+            keeper,
+        }
+    }
+
+    pub fn become_a(&self, role: Role) {
+        let id = if role == Role::Client {
+            PLAYER
+        } else {
+            PeerId::SERVER
+        };
+        self.program.id.set(id);
+        script(&self.inventory).set_role(role);
+        self.program.network.restart(role);
+    }
+
+    pub fn file(&self) -> Option<String> {
+        self.game.saves.flush().unwrap();
+        self.game.store.read("me").unwrap()
+    }
+
+    /// The units of a definition in its file, once everything is written.
+    pub fn stored(&self, definition: &Definition) -> Option<u64> {
+        self.game.saves.flush().unwrap();
+        self.game.stored("me", definition)
+    }
+
+    /// What its keeper has told since the last call, apart from finished writes.
+    pub fn news(&self) -> Vec<KeeperEvent> {
+        let mut events = self.program.events.take();
+        events.retain(|event| *event != KeeperEvent::Saved);
+        events
+    }
+}
+
+pub struct Pair {
+    pub server: Peer,
+    pub client: Peer,
+    now: Cell<Duration>,
+}
+
+impl Pair {
+    /// The client has not joined yet.
+    pub fn new(custody: Custody, clients_file: Option<&str>) -> Self {
+        let server = Peer::new(custody, None);
+        server.agent.set_peer(PLAYER);
+        Self {
+            server,
+            client: Peer::new(custody, clients_file),
+            now: Cell::default(),
+        }
+    }
+
+    /// The client keeps its own save, and has begun to connect.
+    pub fn joining(clients_file: Option<&str>) -> Self {
+        let pair = Self::new(Custody::Player, clients_file);
+        pair.client.become_a(Role::Client);
+        pair
+    }
+
+    pub fn exchange(&self) {
+        self.now.update(|now| now + TICK);
+        let (now, mut wire) = (self.now.get(), Wire::default());
+        let [server, client] = [&self.server, &self.client].map(|it| &it.program.network);
+        client.tick(now, &mut wire);
+        for packet in wire.packets.drain(..) {
+            server.receive_packet(PLAYER, &packet, now);
+        }
+        server.tick(now, &mut wire);
+        wire.frames
+            .into_iter()
+            .for_each(|it| client.receive_frame(it));
+    }
+
+    /// Runs frames in which no save's delay passes.
+    pub fn run(&self, frames: usize) {
+        for _ in 0..frames {
+            self.exchange();
+            self.server.game.tick(Duration::ZERO);
+            self.client.game.tick(Duration::ZERO);
+        }
+    }
+
+    pub fn settle(&self) {
+        self.run(200);
+    }
+}
