@@ -45,7 +45,7 @@ macro_rules! catalog {
 catalog! {
     COIN "coin" { max_stack: 99 }
     NAIL "nail" { max_stack: 10, weight: 1.0 }
-    KEY "key" {}
+    KEY "key" { max_stack: 1 }
     GEM "gem" { max_stack: 5, weight: 0.5 }
     BRICK "brick" { size: (2, 2), weight: 4.0 }
     POLE "pole" { size: (3, 1), weight: 1.0 }

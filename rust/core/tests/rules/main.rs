@@ -2,3 +2,20 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod checks;
+mod definitions;
+mod equipment;
+mod guns;
+mod hard_limits;
+mod hooks;
+mod item_data;
+mod moves;
+mod placement;
+mod seeds;
+mod signals;
+mod simulation;
+mod slot_model;
+mod sorting;
+mod transactions;
+mod weight;
