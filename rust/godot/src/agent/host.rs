@@ -1,0 +1,139 @@
+//! The node behind an agent: its body, its hooks and its signals.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use godot::prelude::*;
+use ns_backpack_core::{
+    Agent, AgentEvent, AgentHost, Data, Distance, Goods, Inventory, Outcome, Refusal,
+};
+
+use crate::convert::{List, NodeRef, data_to_godot, from_name};
+use crate::hooks::{Hook, Scripted};
+use crate::inventory::{NodeHost, NsInventory, core_of_backpack};
+use crate::net::Hub;
+use crate::values::NsItem;
+use crate::world::{NsWorldItemSpawner, Pose};
+
+pub struct NodeAgent {
+    pub script: Scripted,
+    pub backpacks: RefCell<List<Option<Gd<Node>>>>,
+    /// The hash of `backpacks` as the core knows them. A script can change an array unannounced.
+    known_backpacks: Cell<Option<u32>>,
+    pub body: Cell<NodeRef>,
+    pub drop_point: Cell<NodeRef>,
+    hub: RefCell<Option<Rc<Hub>>>,
+}
+
+impl NodeAgent {
+    pub fn new(node: Gd<Node>) -> Self {
+        Self {
+            script: Scripted::new(node),
+            backpacks: RefCell::default(),
+            known_backpacks: Cell::new(None),
+            body: Cell::default(),
+            drop_point: Cell::default(),
+            hub: RefCell::default(),
+        }
+    }
+
+    pub fn of(agent: &Agent) -> Option<&Self> {
+        agent.host_as()
+    }
+
+    /// The hub that it is or was last in. One that never was in the tree uses the main one.
+    pub fn hub_of(agent: &Agent) -> Option<Rc<Hub>> {
+        Self::of(agent)?.hub.borrow().clone().or_else(Hub::main)
+    }
+
+    pub fn body(&self) -> Option<Gd<Node>> {
+        self.body.get().or_else(|| self.script.node()?.get_parent())
+    }
+
+    pub fn refresh_own(agent: &Agent) {
+        let Some(host) = Self::of(agent) else {
+            return;
+        };
+        let backpacks = host.backpacks.borrow();
+        let hash = Some(backpacks.0.hash_u32());
+        if host.known_backpacks.replace(hash) != hash {
+            let nodes = backpacks.values::<Gd<Node>>();
+            agent.set_own(nodes.filter_map(|node| core_of_backpack(&node)).collect());
+        }
+    }
+
+    /// Enters the game under the node's path, or leaves it.
+    pub fn update_membership(agent: &Agent, is_in_tree: bool) {
+        let Some(host) = Self::of(agent) else {
+            return;
+        };
+        let former = host.hub.borrow().clone();
+        if let Some(hub) = former {
+            hub.agents.borrow_mut().retain(|other| other != agent);
+            hub.network.remove_agent(agent);
+        }
+        let node = host.script.node().filter(|_| is_in_tree);
+        if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
+            hub.network.add_agent(address, agent);
+            hub.agents.borrow_mut().push(agent.clone());
+            host.hub.replace(Some(hub));
+        }
+    }
+
+    /// The queue of a hub may still hold the agent, which must not hold the hub in turn.
+    pub fn leave_hub(&self) {
+        self.hub.take();
+    }
+}
+
+impl AgentHost for NodeAgent {
+    fn distance_to(&self, inventory: &Inventory) -> Distance {
+        let target = NodeHost::of(inventory).and_then(NodeHost::node);
+        let is_in_tree = |node: &Gd<Node>| node.is_inside_tree();
+        let agent = self.script.node().filter(is_in_tree);
+        match (agent, self.body().filter(is_in_tree), target) {
+            (_, _, None) => Distance::Gone,
+            (None, _, Some(target)) if !target.is_inside_tree() => Distance::Irrelevant,
+            (_, Some(body), Some(target)) if target.is_inside_tree() => {
+                Pose::distance(&body, &target)
+            }
+            _ => Distance::Gone,
+        }
+    }
+
+    fn can_access(&self, inventory: &Inventory) -> bool {
+        let arguments = || vec![NsInventory::face_of(inventory).to_variant()];
+        self.script.allows(Hook::CanAccess, arguments)
+    }
+
+    fn handle_action(&self, action: &str, item: Option<&Goods>, args: &Data) -> Outcome {
+        let invalid = Refusal::Invalid.code();
+        let answer = self.script.call(Hook::HandleAction, invalid, || {
+            vec![
+                from_name(action).to_variant(),
+                item.map(NsItem::of_goods).to_variant(),
+                data_to_godot(args).to_variant(),
+            ]
+        });
+        Outcome(answer.unwrap_or(invalid))
+    }
+
+    fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        let body = self.body().ok_or(Refusal::NotAllowed)?;
+        let marked = self.drop_point.get().get().and_then(|it| Pose::near(&it));
+        let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front));
+        NsWorldItemSpawner::drop_near(&body, pose, fill)
+    }
+
+    fn announce(&self, event: AgentEvent) {
+        match event {
+            AgentEvent::LootChanged => self.script.emit("loot_changed", &[]),
+            AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
+            AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
+            AgentEvent::Finished(number, outcome) => {
+                let arguments = [number.0 as i64, outcome.0].map(|it| it.to_variant());
+                self.script.emit("request_finished", &arguments);
+            }
+        }
+    }
+}

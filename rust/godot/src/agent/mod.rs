@@ -1,0 +1,323 @@
+//! `NsBackpackAgent`, a player's hand.
+
+mod host;
+mod requests;
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role};
+
+pub use self::host::NodeAgent;
+use crate::convert::{Arg, List, NodeRef, from_lines};
+use crate::inventory::{NsInventory, core_of_backpack};
+use crate::report::Report;
+use crate::values::NsItem;
+
+/// A player's hand: it asks the server to move, loot, drop and use items.
+///
+/// Put one on each player, and have the server set `peer_id`. Its calls are the same offline, on
+/// the host and on a client. Each `request_` call returns a number, and `request_finished` brings
+/// the answer later.
+///
+/// The server checks every request: the sender is the agent's peer, the agent is alive, and each
+/// inventory is the agent's own, or the one that it has open and can still reach.
+#[derive(GodotClass)]
+#[class(tool, base = Node)]
+pub struct NsBackpackAgent {
+    /// Its own `NsBackpack` and `NsBackpackGrid` nodes, in the order in which a pick-up fills them.
+    #[export]
+    #[var(get = get_backpacks, set = set_backpacks)]
+    backpacks: PhantomVar<List<Option<Gd<Node>>>>,
+    /// The 2D or 3D node that reach is measured from. By default it is the parent.
+    #[export]
+    #[var(get = get_body, set = set_body)]
+    body: PhantomVar<NodeRef>,
+    /// How far it can loot, in the body's units, to the target's nearest 2D or 3D ancestor. 0 is
+    /// unlimited, and -1 is 3 m in 3D and 150 pixels in 2D.
+    #[export(range = (-1.0, 500.0, 0.01, or_greater))]
+    #[var(set = set_reach)]
+    reach: f64,
+    /// Where dropped items appear. By default that is in front of a 3D body, and at a 2D one.
+    #[export]
+    #[var(get = get_drop_point, set = set_drop_point)]
+    drop_point: PhantomVar<NodeRef>,
+    /// The only peer whose requests it takes. The server sets it, and it replicates.
+    #[var(get = get_peer_id, set = set_peer_id)]
+    peer_id: PhantomVar<i64>,
+    /// While false it takes no requests, and its backpacks can be looted. The server sets it, and it
+    /// replicates.
+    #[var(get = get_alive, set = set_alive)]
+    alive: PhantomVar<bool>,
+    core: Agent,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for NsBackpackAgent {
+    fn init(base: Base<Node>) -> Self {
+        Self {
+            backpacks: PhantomVar::default(),
+            body: PhantomVar::default(),
+            reach: -1.0,
+            drop_point: PhantomVar::default(),
+            peer_id: PhantomVar::default(),
+            alive: PhantomVar::default(),
+            core: Agent::new(NodeAgent::new(base.to_init_gd())),
+            base,
+        }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
+                NodeAgent::refresh_own(&self.core);
+                let is_in_tree = self.base().is_inside_tree();
+                self.unbound(|agent| NodeAgent::update_membership(agent, is_in_tree));
+            }
+            NodeNotification::EXIT_TREE => {
+                self.unbound(|agent| NodeAgent::update_membership(agent, false));
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_problems()
+    }
+}
+
+impl Drop for NsBackpackAgent {
+    fn drop(&mut self) {
+        self.core.close();
+        self.host().iter().for_each(|host| host.leave_hub());
+    }
+}
+
+#[godot_api]
+impl NsBackpackAgent {
+    /// The answer to a request: `OK`, an `NsRefusal` constant, or what `_handle_action()` returned.
+    /// It comes exactly once, never before the call returns, and after this peer shows the result.
+    #[signal]
+    fn request_finished(request: i64, result: i64);
+    /// It has opened an inventory, or its view has closed. See `get_loot()`.
+    #[signal]
+    fn loot_changed();
+    /// `peer_id` changed. On a client, `is_local()` is right from then on.
+    #[signal]
+    fn peer_id_changed();
+    /// `alive` changed.
+    #[signal]
+    fn alive_changed();
+    /// This peer has asked for something that would fit a part into `slot` of `host`. Start the
+    /// animation here, and stop it if `request` is refused.
+    #[signal]
+    fn fit_requested(request: i64, host: Gd<NsItem>, slot: StringName);
+    /// `NsInventory.part_fitted` for a part that this agent has fitted, in any inventory.
+    #[signal]
+    fn part_fitted(host: Gd<NsItem>, part: Gd<NsItem>);
+
+    /// A veto on opening or picking up an inventory that is not its own. The server asks it on every
+    /// request, and every frame while the view is open. It may read but not change.
+    #[func(virtual, rename = _can_access)]
+    #[allow(dead_code, unused_variables)]
+    fn can_access_hook(&self, inventory: Gd<NsInventory>) -> bool {
+        true
+    }
+
+    /// Carries out `request_action()` on the server, once access to `item` is checked. `item` is null
+    /// for id 0. `action` and `args` come from the player, so check them. Return `OK` or a code.
+    #[func(virtual, rename = _handle_action)]
+    #[allow(dead_code, unused_variables)]
+    fn handle_action_hook(&self, action: StringName, item: Gd<NsItem>, args: VarDictionary) -> i64 {
+        Refusal::Invalid.code()
+    }
+
+    /// Whether it belongs to this peer.
+    #[func]
+    fn is_local(&self) -> bool {
+        is_local(&self.core)
+    }
+
+    /// The inventories of `backpacks`.
+    #[func]
+    fn get_inventories(&self) -> Array<Gd<NsInventory>> {
+        NodeAgent::refresh_own(&self.core);
+        self.core.own().iter().map(NsInventory::face_of).collect()
+    }
+
+    /// The inventory that it has open, or null. Only the server and its own peer know it.
+    #[func]
+    fn get_loot(&self) -> Option<Gd<NsInventory>> {
+        let loot = self.core.loot().filter(|loot| !loot.is_closed());
+        loot.as_ref().map(NsInventory::face_of)
+    }
+
+    /// Whether it could open or pick up `target` now, as far as this peer knows.
+    #[func(gd_self)]
+    fn can_open(this: Gd<Self>, target: Arg<NsInventory>) -> bool {
+        let agent = Self::core(&this);
+        target
+            .core()
+            .and_then(|it| agent.check_lootable(&it))
+            .is_ok()
+    }
+
+    /// On the server, opens `target` for this agent at once, by the rules of `request_open()`.
+    /// Returns `OK` or a refusal.
+    #[func(gd_self)]
+    fn open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
+        let agent = Self::core(&this);
+        let opened = check_authority(&agent).and_then(|()| agent.open(&target.core()?));
+        ns_backpack_core::Outcome::from(opened).0
+    }
+
+    /// On the server, closes its view at once.
+    #[func(gd_self)]
+    fn close(this: Gd<Self>) {
+        let agent = Self::core(&this);
+        if check_authority(&agent).is_ok() {
+            agent.close_loot();
+        }
+    }
+
+    /// The configuration warnings that the editor shows for this node.
+    #[func]
+    fn get_setup_problems(&self) -> PackedStringArray {
+        let entries = self.get_backpacks().entries::<Gd<Node>>();
+        let mut problems = Vec::new();
+        if entries.is_empty() {
+            problems.push("It has no backpack. Add one to backpacks.".to_owned());
+        }
+        for (index, node) in entries.iter().enumerate() {
+            if node.as_ref().and_then(core_of_backpack).is_none() {
+                problems.push(format!(
+                    "Backpack {index} is not an NsBackpack or NsBackpackGrid."
+                ));
+            }
+        }
+        from_lines(problems)
+    }
+
+    #[func]
+    fn get_backpacks(&self) -> List<Option<Gd<Node>>> {
+        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
+        backpacks.unwrap_or_default()
+    }
+
+    #[func]
+    fn set_backpacks(&mut self, backpacks: List<Option<Gd<Node>>>) {
+        self.host().map(|host| host.backpacks.replace(backpacks));
+        NodeAgent::refresh_own(&self.core);
+        self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
+    fn get_body(&self) -> NodeRef {
+        // In the editor, the default must not be saved as a choice.
+        let body = |host: &NodeAgent| match crate::in_editor() {
+            true => host.body.get(),
+            false => NodeRef::new(host.body().as_ref()),
+        };
+        self.host().map(body).unwrap_or_default()
+    }
+
+    #[func]
+    fn set_body(&mut self, body: NodeRef) {
+        self.host().map(|host| host.body.replace(body));
+    }
+
+    #[func]
+    fn get_drop_point(&self) -> NodeRef {
+        self.host()
+            .map(|it| it.drop_point.get())
+            .unwrap_or_default()
+    }
+
+    #[func]
+    fn set_drop_point(&mut self, drop_point: NodeRef) {
+        self.host().map(|host| host.drop_point.replace(drop_point));
+    }
+
+    #[func]
+    fn set_reach(&mut self, reach: f64) {
+        self.reach = reach;
+        self.core.set_reach(Reach::new(reach));
+    }
+
+    #[func]
+    fn get_peer_id(&self) -> i64 {
+        self.core.peer().0.into()
+    }
+
+    #[func]
+    fn set_peer_id(&mut self, peer_id: i64) {
+        match i32::try_from(peer_id).map(PeerId) {
+            Ok(peer) if peer == self.core.peer() => {}
+            Ok(peer) if self.may_set("peer_id") => self.unbound(|agent| agent.set_peer(peer)),
+            Ok(_) => {}
+            Err(_) => self.node().error(format!("{peer_id} is not a peer id.")),
+        }
+    }
+
+    #[func]
+    fn get_alive(&self) -> bool {
+        self.core.is_alive()
+    }
+
+    #[func]
+    fn set_alive(&mut self, alive: bool) {
+        if alive != self.core.is_alive() && self.may_set("alive") {
+            NodeAgent::refresh_own(&self.core);
+            self.unbound(|agent| agent.set_alive(alive));
+        }
+    }
+}
+
+impl NsBackpackAgent {
+    pub fn node_of(agent: &Agent) -> Option<Gd<Node>> {
+        NodeAgent::of(agent)?.script.node()
+    }
+
+    /// The agent for a script's call, with no bind held.
+    pub fn core(this: &Gd<Self>) -> Agent {
+        let agent = this.bind().core.clone();
+        NodeAgent::refresh_own(&agent);
+        agent
+    }
+
+    fn host(&self) -> Option<&NodeAgent> {
+        NodeAgent::of(&self.core)
+    }
+
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    /// A spawn function runs on every peer, so a client may set these until the server's word comes.
+    fn may_set(&self, property: &str) -> bool {
+        let may_set = !self.core.is_replica() || check_authority(&self.core).is_ok();
+        if !may_set {
+            (self.node()).warning(format!("only the server can set {property}."));
+        }
+        may_set
+    }
+
+    /// Lets handlers read the node while `body` runs.
+    fn unbound(&mut self, body: impl FnOnce(&Agent)) {
+        let agent = self.core.clone();
+        let _reentrant = self.base_mut();
+        body(&agent);
+    }
+}
+
+pub fn is_local(agent: &Agent) -> bool {
+    let local = NodeAgent::hub_of(agent).map_or(Some(PeerId::SERVER), |hub| hub.local_peer());
+    local == Some(agent.peer())
+}
+
+pub fn check_authority(agent: &Agent) -> Result<(), Refusal> {
+    match NodeAgent::hub_of(agent).map_or(Role::Authority, |hub| hub.role()) {
+        Role::Authority => Ok(()),
+        Role::Client | Role::Dropped => Err(Refusal::NotAuthority),
+    }
+}

@@ -1,0 +1,282 @@
+//! An agent's requests, and their previews.
+
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Location, Outcome, Refusal, Request};
+
+use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
+use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
+use crate::inventory::{NsInventory, to_sort_mode};
+use crate::report::Report;
+use crate::values::{NsItem, NsLocation, NsMovePreview};
+
+type Asked = Result<Request<Inventory>, Refusal>;
+
+#[godot_api(secondary)]
+impl NsBackpackAgent {
+    /// Asks for `NsInventory.move()`.
+    #[func(gd_self)]
+    fn request_move(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        target: Arg<NsInventory>,
+        location: Arg<NsLocation>,
+    ) -> i64 {
+        Self::ask(&this, || moving(&source, id, None, &target, &location))
+    }
+
+    /// Asks for `NsInventory.split()`.
+    #[func(gd_self)]
+    fn request_split(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        quantity: i64,
+        target: Arg<NsInventory>,
+        location: Arg<NsLocation>,
+    ) -> i64 {
+        let units = Some(to_units(quantity));
+        Self::ask(&this, || moving(&source, id, units, &target, &location))
+    }
+
+    /// Asks for `NsInventory.swap()`.
+    #[func(gd_self)]
+    fn request_swap(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        target: Arg<NsInventory>,
+        other_id: i64,
+    ) -> i64 {
+        Self::ask(&this, || swapping(&source, id, &target, other_id))
+    }
+
+    /// Asks for `NsInventory.transfer()`. A quantity of 0 means the whole stack. The answer is `OK`
+    /// if anything moved.
+    #[func(gd_self)]
+    fn request_transfer(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        target: Arg<NsInventory>,
+        #[opt(default = 0)] quantity: i64,
+    ) -> i64 {
+        Self::ask(&this, || {
+            Ok(Request::Transfer {
+                source: source.core()?,
+                id: to_id(id),
+                units: to_part(quantity),
+                target: target.core()?,
+            })
+        })
+    }
+
+    /// Asks for `NsInventory.sort()`.
+    #[func(gd_self)]
+    fn request_sort(this: Gd<Self>, target: Arg<NsInventory>, parent_id: i64, mode: i64) -> i64 {
+        Self::ask(&this, || {
+            Ok(Request::Sort {
+                target: target.core()?,
+                parent: to_id(parent_id),
+                mode: to_sort_mode(mode)?,
+            })
+        })
+    }
+
+    /// Asks for `NsInventory.reload()`.
+    #[func(gd_self)]
+    fn request_reload(this: Gd<Self>, source: Arg<NsInventory>, gun_id: i64) -> i64 {
+        let gun = to_id(gun_id);
+        Self::ask(&this, || {
+            source.core().map(|source| Request::Reload { source, gun })
+        })
+    }
+
+    /// Asks for `NsInventory.unload()`.
+    #[func(gd_self)]
+    fn request_unload(this: Gd<Self>, source: Arg<NsInventory>, id: i64) -> i64 {
+        let id = to_id(id);
+        Self::ask(&this, || {
+            source.core().map(|source| Request::Unload { source, id })
+        })
+    }
+
+    /// Asks to open an inventory that is in reach, lootable, and no living agent's. The view closes
+    /// when that stops being true, or when another is opened.
+    #[func(gd_self)]
+    fn request_open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
+        Self::ask(&this, || {
+            target.core().map(|target| Request::Open { target })
+        })
+    }
+
+    /// Asks to close its view.
+    #[func(gd_self)]
+    fn request_close(this: Gd<Self>) -> i64 {
+        Self::ask(&this, || Ok(Request::Close))
+    }
+
+    /// Asks to take what fits of a world item that is in reach. The answer is `OK` if anything moved.
+    #[func(gd_self)]
+    fn request_pick_up(this: Gd<Self>, source: Arg<NsInventory>) -> i64 {
+        Self::ask(&this, || {
+            source.core().map(|source| Request::PickUp { source })
+        })
+    }
+
+    /// Asks to drop an item into the world, which needs an `NsWorldItemSpawner` in the level. A
+    /// quantity of 0 means the whole stack.
+    #[func(gd_self)]
+    fn request_drop(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        #[opt(default = 0)] quantity: i64,
+    ) -> i64 {
+        let (id, units) = (to_id(id), to_part(quantity));
+        Self::ask(&this, || {
+            source
+                .core()
+                .map(|source| Request::Drop { source, id, units })
+        })
+    }
+
+    /// Asks the server to call `_handle_action()`, for using, firing, buying or crafting. Id 0 means
+    /// no item, and `source` may then be null. `args` holds plain values, up to 16 KiB.
+    #[func(gd_self)]
+    fn request_action(
+        this: Gd<Self>,
+        action: StringName,
+        source: Arg<NsInventory>,
+        id: i64,
+        args: AnyDictionary,
+    ) -> i64 {
+        Self::ask(&this, || {
+            let args = this.clone().upcast::<Node>().accept(data_from_godot(&args));
+            Ok(Request::Action {
+                action: action.to_string(),
+                source: source.core().ok(),
+                id: to_id(id),
+                args: args.ok_or(Refusal::Invalid)?,
+            })
+        })
+    }
+
+    /// What `request_move()` would do, or `request_split()` if `quantity` is not 0, as far as this
+    /// peer knows.
+    #[func(gd_self)]
+    fn preview_move(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        target: Arg<NsInventory>,
+        location: Arg<NsLocation>,
+        #[opt(default = 0)] quantity: i64,
+    ) -> Gd<NsMovePreview> {
+        let (agent, units) = (Self::core(&this), to_part(quantity));
+        let landing =
+            moving(&source, id, units, &target, &location).and_then(|it| agent.preview(&it));
+        NsMovePreview::of(landing, source.core().ok().as_ref(), to_id(id), units)
+    }
+
+    /// What `request_swap()` would be answered with, as far as this peer knows.
+    #[func(gd_self)]
+    fn check_swap(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        target: Arg<NsInventory>,
+        other_id: i64,
+    ) -> i64 {
+        let agent = Self::core(&this);
+        Outcome::from(swapping(&source, id, &target, other_id).and_then(|it| agent.preview(&it))).0
+    }
+}
+
+impl NsBackpackAgent {
+    /// Gives the request's number; 0 in the editor, where there is no game to answer it.
+    fn ask(this: &Gd<Self>, request: impl FnOnce() -> Asked) -> i64 {
+        let agent = Self::core(this);
+        let request = request();
+        let fit = request.as_ref().ok().and_then(fitting_host);
+        let Some(hub) = NodeAgent::hub_of(&agent) else {
+            return 0;
+        };
+        let number = hub.network.request(&agent, request).0 as i64;
+        if let Some(((item, slot), host)) = fit.zip(NodeAgent::of(&agent)) {
+            let arguments = [number.to_variant(), item.to_variant(), slot.to_variant()];
+            host.script.emit("fit_requested", &arguments);
+        }
+        number
+    }
+
+    /// A request that the server may also make for another peer's agent. It is then carried out at
+    /// once, and has no number.
+    pub fn interact(agent: &Arg<Self>, request: Asked) -> i64 {
+        let Some(this) = &agent.0 else {
+            return 0;
+        };
+        let agent = Self::core(this);
+        match request {
+            Ok(request) if check_authority(&agent).is_ok() && !is_local(&agent) => {
+                agent.execute(agent.peer(), &request);
+                0
+            }
+            request => Self::ask(this, || request),
+        }
+    }
+}
+
+fn moving(
+    source: &Arg<NsInventory>,
+    id: i64,
+    units: Option<u64>,
+    target: &Arg<NsInventory>,
+    location: &Arg<NsLocation>,
+) -> Asked {
+    Ok(Request::Move {
+        source: source.core()?,
+        id: to_id(id),
+        units,
+        target: target.core()?,
+        location: location.location()?,
+    })
+}
+
+fn swapping(source: &Arg<NsInventory>, id: i64, target: &Arg<NsInventory>, other: i64) -> Asked {
+    Ok(Request::Swap {
+        source: source.core()?,
+        id: to_id(id),
+        target: target.core()?,
+        other: to_id(other),
+    })
+}
+
+/// The item and the slot of it that a request aims at.
+fn fitting_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)> {
+    let host = |inventory: &Inventory, at: &Location| {
+        let slot = from_name(at.slot()?);
+        Some((
+            NsItem::of(inventory, inventory.tree().item(at.parent)?),
+            slot,
+        ))
+    };
+    let host_of = |inventory: &Inventory, id| host(inventory, &inventory.tree().item(id)?.location);
+    match request {
+        Request::Reload { source, gun } => {
+            let firearm = source.tree().item(*gun)?.definition().firearm.clone()?;
+            host(source, &Location::in_slot(*gun, firearm.magazine_slot))
+        }
+        // Rounds that are dropped on a fitted magazine fit nothing.
+        Request::Move {
+            target, location, ..
+        } => host(target, location).filter(|_| target.tree().item_at(location).is_none()),
+        Request::Swap {
+            source,
+            id,
+            target,
+            other,
+        } => host_of(target, *other).or_else(|| host_of(source, *id)),
+        _ => None,
+    }
+}

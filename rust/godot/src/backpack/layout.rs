@@ -1,0 +1,91 @@
+//! Turns exports and size arguments into the core's layout.
+
+use godot::prelude::*;
+use ns_backpack_core::{GridSize, Inventory, Layout, Refusal, SizeError, Slots};
+
+use crate::convert::{List, from_name, from_size, to_name, to_pair};
+use crate::inventory::NodeHost;
+use crate::report::Report;
+
+/// Sets an export. It is refused, with an error, if an item would lose its place.
+pub fn configure(
+    inventory: &Inventory,
+    property: &str,
+    change: impl FnOnce(&mut Layout) -> Result<(), SizeError>,
+) {
+    let mut layout = inventory.tree().layout().clone();
+    if inventory.accept(change(&mut layout)).is_none() || layout == *inventory.tree().layout() {
+        return;
+    }
+    if inventory.note(inventory.configure(layout)) == Err(Refusal::NoRoom) {
+        inventory.error(format!(
+            "{property} was not changed: an item would lose its place."
+        ));
+    }
+    let node = NodeHost::of(inventory).and_then(NodeHost::node);
+    if let Some(mut node) = node.filter(|_| crate::in_editor()) {
+        node.update_configuration_warnings();
+    }
+}
+
+pub fn slots(inventory: &Inventory) -> Slots {
+    inventory.tree().layout().slots
+}
+
+pub fn reset(inventory: &Inventory, slots: Result<Slots, SizeError>) {
+    let Some(slots) = inventory.accept(slots) else {
+        return;
+    };
+    if let Some(host) = NodeHost::of(inventory).filter(|_| inventory.check_writable().is_ok()) {
+        host.is_stocked.set(true);
+    }
+    inventory.done(inventory.reset_slots(slots));
+}
+
+pub fn resize(inventory: &Inventory, slots: Result<Slots, SizeError>) -> bool {
+    inventory.accept(slots).is_some_and(|slots| {
+        let fittings = inventory.tree().layout().fittings.clone();
+        inventory.done(inventory.set_layout(Layout { slots, fittings }))
+    })
+}
+
+/// The arrays that a script or the inspector holds, and may change without calling a setter.
+#[derive(Clone, Default)]
+pub struct Lists {
+    pub equipment_slots: List<StringName>,
+    pub extra_grids: List<Vector2i>,
+}
+
+impl Lists {
+    pub fn apply(&self, inventory: &Inventory, property: &str) {
+        configure(inventory, property, |layout| {
+            let grids: Vec<_> = self.extra_grids.values().map(to_pair).collect();
+            let names = self.equipment_slots.values();
+            layout.fittings.extra_grids = GridSize::list(&grids)?;
+            layout.fittings.equipment_slots = names.map(|name| to_name(&name)).collect();
+            Ok(())
+        });
+    }
+
+    /// These lists while they are being authored, and else what the inventory has: a server may
+    /// have sent others, or a change may have been refused.
+    pub fn shown(&self, inventory: &Inventory, is_authoring: bool) -> Self {
+        if is_authoring {
+            return self.clone();
+        }
+        let tree = inventory.tree();
+        let fittings = &tree.layout().fittings;
+        let names = fittings.equipment_slots.iter().map(|name| from_name(name));
+        Self {
+            equipment_slots: List(names.collect()),
+            extra_grids: List(
+                fittings
+                    .extra_grids
+                    .iter()
+                    .copied()
+                    .map(from_size)
+                    .collect(),
+            ),
+        }
+    }
+}

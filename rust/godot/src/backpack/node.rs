@@ -1,0 +1,359 @@
+//! The exports, signals, hooks and life cycle of both backpack nodes.
+
+macro_rules! backpack_node {
+    (
+        $(#[$($class_meta:tt)*])*
+        $class:ident, slots: $slots:expr,
+        exports { $($(#[$($meta:tt)*])* $field:ident: $type:ty,)* }
+        accessors { $($accessors:tt)* }
+    ) => {
+        $(#[$($class_meta)*])*
+        #[derive(GodotClass)]
+        #[class(tool, base = Node)]
+        pub struct $class {
+            /// The number of slots, up to 65,536. Changing it works like `resize()`.
+            #[export(range = (0.0, 256.0, 1.0, or_greater))]
+            #[var(get = get_slot_count, set = set_slot_count)]
+            slot_count: PhantomVar<i64>,
+            $($(#[$($meta)*])* $field: $type,)*
+            /// What the server adds when the node becomes ready, as `NsInventory.add()` would, unless
+            /// code has filled or reset it before.
+            #[export]
+            #[var(set = set_start_items)]
+            start_items: start::StartItems,
+            /// Named slots for worn items, such as `head` or `weapon`. Once the node is ready, assign
+            /// a new array to change them.
+            #[export_group(name = "Equipment")]
+            #[export]
+            #[var(get = get_equipment_slots, set = set_equipment_slots)]
+            equipment_slots: PhantomVar<List<StringName>>,
+            /// Further grids of the root, such as pockets, numbered from 1. Once the node is ready,
+            /// assign a new array to change them.
+            #[export]
+            #[var(get = get_extra_grids, set = set_extra_grids)]
+            extra_grids: PhantomVar<List<Vector2i>>,
+            /// The most that everything may weigh. 0 is no limit.
+            #[export(range = (0.0, 100.0, 0.001, or_greater))]
+            #[var(get = get_max_weight, set = set_max_weight)]
+            max_weight: PhantomVar<f64>,
+            /// If false, `max_weight` is only shown, and refuses nothing.
+            #[export]
+            #[var(get = get_enforce_weight, set = set_enforce_weight)]
+            enforce_weight: PhantomVar<bool>,
+            /// If true, the server owns the contents and clients get a read-only copy, matched by the
+            /// node's path. If false, each peer has its own.
+            #[export_group(name = "Multiplayer")]
+            #[export]
+            #[var(get = get_replicated, set = set_replicated)]
+            replicated: PhantomVar<bool>,
+            /// Whether agents that do not own it may open it.
+            #[export]
+            #[var(get = get_lootable, set = set_lootable)]
+            lootable: PhantomVar<bool>,
+            /// Who receives the contents: `NsInventory.VISIBLE_TO_ALL` or `VISIBLE_TO_VIEWERS`.
+            #[export(enum = (All = 0, Viewers = 1))]
+            #[var(get = get_visibility, set = set_visibility)]
+            visibility: PhantomVar<i64>,
+            /// The same items as a tree, with containers, equipment and guns.
+            #[var(get = get_inventory, no_set, usage_flags = [NONE])]
+            inventory: PhantomVar<Gd<NsInventory>>,
+            lists: layout::Lists,
+            has_started: bool,
+            core: OwnedInventory,
+            base: Base<Node>,
+        }
+
+        #[godot_api]
+        impl INode for $class {
+            fn init(base: Base<Node>) -> Self {
+                Self {
+                    core: OwnedInventory::new(base.to_init_gd(), Slots::into($slots), None),
+                    slot_count: PhantomVar::default(),
+                    $($field: Default::default(),)*
+                    start_items: List::default(),
+                    equipment_slots: PhantomVar::default(),
+                    extra_grids: PhantomVar::default(),
+                    max_weight: PhantomVar::default(),
+                    enforce_weight: PhantomVar::default(),
+                    replicated: PhantomVar::default(),
+                    lootable: PhantomVar::default(),
+                    visibility: PhantomVar::default(),
+                    inventory: PhantomVar::default(),
+                    lists: layout::Lists::default(),
+                    has_started: false,
+                    base,
+                }
+            }
+
+            // A script's `_ready()` would replace Rust's `ready()`, but not this.
+            fn on_notification(&mut self, what: NodeNotification) {
+                match what {
+                    _ if crate::in_editor() => {}
+                    NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
+                        NodeHost::update_membership(&self.core.0, self.base().is_inside_tree());
+                    }
+                    NodeNotification::EXIT_TREE => NodeHost::update_membership(&self.core.0, false),
+                    // A script's `_ready()` comes between these two. If it looks inside, it finds
+                    // the start items, and hooks find its `@onready` variables either way.
+                    NodeNotification::POST_ENTER_TREE if !self.has_started => {
+                        let this = self.to_gd();
+                        if let Some(host) = NodeHost::of(&self.core.0) {
+                            host.postpone(move || Self::start(this));
+                        }
+                    }
+                    NodeNotification::READY => self.unbound(|core| drop(NodeHost::settle(core))),
+                    _ => {}
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                start::setup_problems(&self.core.0, &self.start_items)
+            }
+        }
+
+        #[godot_api]
+        impl $class {
+            /// Emitted once per call that changed something; on a client once per update.
+            #[signal]
+            fn changed();
+            /// A client has got the server's state.
+            #[signal]
+            fn synced();
+
+            /// An extra veto for the numbered slots. Like every `_can_` hook it may read but not
+            /// change, and is asked on every path and preview, but not when a save is restored.
+            #[func(virtual, rename = _can_accept)]
+            #[allow(dead_code, unused_variables)]
+            fn can_accept_hook(&self, item: Gd<ItemDefinition>, slot_index: i64) -> bool {
+                true
+            }
+
+            /// For slot calls, replaces the rule that only a stack without data can be joined.
+            /// Different definitions never merge.
+            #[func(virtual, rename = _can_stack)]
+            #[allow(dead_code, unused_variables)]
+            fn can_stack_hook(&self, slot: Gd<NsBackpackSlot>, item: Gd<ItemDefinition>) -> bool {
+                true
+            }
+
+            /// A veto on an item going to any place in the tree. It is also asked about the contents
+            /// of a container from another inventory, and about rounds on their way into a magazine,
+            /// whose location is that magazine's slot `rounds`.
+            #[func(virtual, rename = _can_enter)]
+            #[allow(dead_code, unused_variables)]
+            fn can_enter_hook(&self, item: Gd<NsItem>, location: Gd<NsLocation>) -> bool {
+                true
+            }
+
+            /// A veto on an item, or a part of it, leaving its place or being destroyed. It is also
+            /// asked about the contents of a container that leaves the inventory.
+            #[func(virtual, rename = _can_leave)]
+            #[allow(dead_code, unused_variables)]
+            fn can_leave_hook(&self, item: Gd<NsItem>) -> bool {
+                true
+            }
+
+            /// A veto on players' requests, not on game code. `action` is `move`, `split`, `swap`,
+            /// `transfer`, `sort`, `reload`, `unload`, `pick_up`, `drop`, or a game's own. It is asked
+            /// of the inventory that has the item, and for each place where an item would land.
+            /// `item` and `location` are null where the request has none.
+            #[func(virtual, rename = _can_request)]
+            #[allow(dead_code, unused_variables)]
+            fn can_request_hook(
+                &self,
+                agent: Gd<NsBackpackAgent>,
+                action: StringName,
+                item: Gd<NsItem>,
+                location: Gd<NsLocation>,
+            ) -> bool {
+                true
+            }
+
+            /// Replaces `add_item()`, and no other call. Inside it, `add_item()` is the built-in one.
+            #[func(virtual, rename = _add_item)]
+            #[allow(dead_code, unused_variables)]
+            fn add_item_hook(&self, item: Gd<ItemDefinition>, quantity: i64) -> i64 {
+                quantity
+            }
+
+            /// Replaces `move_slot()`, and no other call. Inside it, `move_slot()` is the built-in one.
+            #[func(virtual, rename = _move_slot)]
+            #[allow(dead_code, unused_variables)]
+            fn move_slot_hook(&self, from: i64, to: i64) -> bool {
+                false
+            }
+
+            /// Replaces `find_empty_slot()`, and no other call. Inside it, `find_empty_slot()` is the
+            /// built-in one.
+            #[func(virtual, rename = _find_empty_slot)]
+            #[allow(dead_code)]
+            fn find_empty_slot_hook(&self) -> i64 {
+                -1
+            }
+
+            /// The number of slots.
+            #[func]
+            fn get_slot_count(&self) -> i64 {
+                self.core.0.tree().slot_count() as i64
+            }
+
+            #[func]
+            fn set_slot_count(&mut self, count: i64) {
+                self.configure("slot_count", |layout| {
+                    layout.slots = layout.slots.with_count(count)?;
+                    Ok(())
+                });
+            }
+
+            $($accessors)*
+
+            #[func]
+            fn set_start_items(&mut self, start_items: start::StartItems) {
+                start::note_in_catalog(&start_items);
+                self.start_items = start_items;
+                self.base_mut().update_configuration_warnings();
+            }
+
+            #[func]
+            fn get_equipment_slots(&self) -> List<StringName> {
+                self.shown_lists().equipment_slots
+            }
+
+            #[func]
+            fn set_equipment_slots(&mut self, equipment_slots: List<StringName>) {
+                let lists = layout::Lists { equipment_slots, ..self.shown_lists() };
+                self.set_lists(lists, "equipment_slots");
+            }
+
+            #[func]
+            fn get_extra_grids(&self) -> List<Vector2i> {
+                self.shown_lists().extra_grids
+            }
+
+            #[func]
+            fn set_extra_grids(&mut self, extra_grids: List<Vector2i>) {
+                let lists = layout::Lists { extra_grids, ..self.shown_lists() };
+                self.set_lists(lists, "extra_grids");
+            }
+
+            #[func]
+            fn get_max_weight(&self) -> f64 {
+                self.core.0.tree().layout().fittings.max_weight.unwrap_or_default().into()
+            }
+
+            #[func]
+            fn set_max_weight(&mut self, limit: f64) {
+                self.configure("max_weight", |layout| {
+                    layout.fittings.max_weight = Weight::limit(limit);
+                    Ok(())
+                });
+            }
+
+            #[func]
+            fn get_enforce_weight(&self) -> bool {
+                self.core.0.tree().layout().fittings.enforce_weight
+            }
+
+            #[func]
+            fn set_enforce_weight(&mut self, enforce: bool) {
+                self.configure("enforce_weight", |layout| {
+                    layout.fittings.enforce_weight = enforce;
+                    Ok(())
+                });
+            }
+
+            #[func]
+            fn get_replicated(&self) -> bool {
+                self.core.0.is_replicated()
+            }
+
+            #[func]
+            fn set_replicated(&mut self, replicated: bool) {
+                if replicated != self.core.0.is_replicated() {
+                    self.core.0.set_replicated(replicated);
+                    NodeHost::update_membership(&self.core.0, self.base().is_inside_tree());
+                }
+            }
+
+            #[func]
+            fn get_lootable(&self) -> bool {
+                self.core.0.is_lootable()
+            }
+
+            #[func]
+            fn set_lootable(&mut self, lootable: bool) {
+                self.core.0.set_lootable(lootable);
+            }
+
+            #[func]
+            fn get_visibility(&self) -> i64 {
+                match self.core.0.visibility() {
+                    Visibility::All => NsInventory::VISIBLE_TO_ALL,
+                    Visibility::Viewers => NsInventory::VISIBLE_TO_VIEWERS,
+                }
+            }
+
+            #[func]
+            fn set_visibility(&mut self, visibility: i64) {
+                match visibility {
+                    NsInventory::VISIBLE_TO_ALL => self.core.0.set_visibility(Visibility::All),
+                    NsInventory::VISIBLE_TO_VIEWERS => self.core.0.set_visibility(Visibility::Viewers),
+                    other => self.core.0.error(format!("there is no visibility {other}.")),
+                }
+            }
+
+            #[func]
+            fn get_inventory(&self) -> Gd<NsInventory> {
+                NsInventory::face_of(&self.core.0)
+            }
+        }
+
+        impl $class {
+            pub fn core(&self) -> Inventory {
+                self.core.0.clone()
+            }
+
+            /// The inventory for a script's call, with no bind held.
+            fn settled(this: &Gd<Self>) -> Inventory {
+                let core = this.bind().core();
+                NodeHost::settle(core)
+            }
+
+            fn start(mut this: Gd<Self>) {
+                let (core, lists, start_items) = {
+                    let mut node = this.bind_mut();
+                    let lists = node.shown_lists();
+                    node.has_started = true;
+                    (node.core(), lists, node.start_items.clone())
+                };
+                lists.apply(&core, "equipment_slots or extra_grids");
+                start::stock(&core, &start_items);
+            }
+
+            /// Lets handlers read the node while `body` runs.
+            fn unbound(&mut self, body: impl FnOnce(Inventory)) {
+                let core = self.core();
+                let _reentrant = self.base_mut();
+                body(core);
+            }
+
+            fn configure(
+                &mut self,
+                property: &str,
+                change: impl FnOnce(&mut ns_backpack_core::Layout) -> Result<(), ns_backpack_core::SizeError>,
+            ) {
+                self.unbound(|core| layout::configure(&core, property, change));
+            }
+
+            fn shown_lists(&self) -> layout::Lists {
+                self.lists.shown(&self.core.0, !self.has_started && !self.core.0.is_replica())
+            }
+
+            fn set_lists(&mut self, lists: layout::Lists, property: &str) {
+                self.lists = lists.clone();
+                self.unbound(|core| lists.apply(&core, property));
+            }
+        }
+    };
+}
+pub(super) use backpack_node;

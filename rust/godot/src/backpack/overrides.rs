@@ -1,0 +1,45 @@
+//! The three slot calls that a script can replace.
+
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Refusal};
+
+use crate::convert::{Arg, from_index, to_index, to_units};
+use crate::hooks::Hook;
+use crate::inventory::NodeHost;
+use crate::items::ItemDefinition;
+use crate::report::Report;
+
+fn overridden<T: FromGodot + ToGodot>(
+    inventory: &Inventory,
+    hook: Hook,
+    refusal: T,
+    arguments: impl FnOnce() -> Vec<Variant>,
+) -> Option<T> {
+    NodeHost::of(inventory)?
+        .script
+        .call(hook, refusal, arguments)
+}
+
+pub fn add_item(inventory: &Inventory, item: &Arg<ItemDefinition>, quantity: i64) -> i64 {
+    let arguments = || vec![item.0.to_variant(), quantity.to_variant()];
+    let is_sound = item.0.is_some() && quantity > 0;
+    let answer = is_sound.then(|| overridden(inventory, Hook::AddItem, quantity, arguments));
+    answer.flatten().unwrap_or_else(|| {
+        let add = |definition| inventory.add_to_slots(&definition, to_units(quantity));
+        inventory.rest(
+            quantity,
+            item.compiled().ok_or(Refusal::Invalid).and_then(add),
+        )
+    })
+}
+
+pub fn move_slot(inventory: &Inventory, from: i64, to: i64) -> bool {
+    let arguments = || vec![from.to_variant(), to.to_variant()];
+    overridden(inventory, Hook::MoveSlot, false, arguments)
+        .unwrap_or_else(|| inventory.done(inventory.move_slot(to_index(from), to_index(to))))
+}
+
+pub fn find_empty_slot(inventory: &Inventory) -> i64 {
+    overridden(inventory, Hook::FindEmptySlot, -1, Vec::new)
+        .unwrap_or_else(|| from_index(inventory.tree().find_empty_slot()))
+}

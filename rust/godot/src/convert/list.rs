@@ -1,0 +1,79 @@
+//! A typed array property that takes an untyped array too, as the engine's own properties do.
+
+use godot::meta::Element;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use godot::register::property::SimpleVar;
+
+use super::object::is_freed;
+
+#[derive(Debug)]
+pub struct List<T: Element>(pub Array<T>);
+
+impl<T: Element> Clone for List<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: Element> Default for List<T> {
+    fn default() -> Self {
+        Self(Array::new())
+    }
+}
+
+impl<T: Element> List<T> {
+    /// The entries, with `None` for a null, a freed object or a value of another type.
+    pub fn entries<U: FromGodot>(&self) -> Vec<Option<U>> {
+        let any: &AnyArray = &self.0;
+        let read = |value: Variant| value.try_to_relaxed().ok().filter(|_| !is_freed(&value));
+        any.iter_shared().map(read).collect()
+    }
+
+    /// The entries that are a `U`.
+    pub fn values<U: FromGodot>(&self) -> impl Iterator<Item = U> + use<T, U> {
+        self.entries().into_iter().flatten()
+    }
+}
+
+impl<T: Element> GodotConvert for List<T> {
+    type Via = Array<T>;
+
+    fn godot_shape() -> GodotShape {
+        Self::Via::godot_shape()
+    }
+}
+
+impl<T: Element> ToGodot for List<T> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        self.0.clone()
+    }
+}
+
+impl<T: Element> FromGodot for List<T> {
+    fn try_from_godot(array: Self::Via) -> Result<Self, ConvertError> {
+        // A typed call hands the array over unchecked.
+        let any: &AnyArray = &array;
+        Self::try_from_variant(&any.to_variant())
+    }
+
+    fn try_from_variant(value: &Variant) -> Result<Self, ConvertError> {
+        let given: AnyArray = value.try_to()?;
+        let typed = Array::<T>::new();
+        if given.element_type() == typed.element_type() {
+            return value.try_to().map(Self);
+        }
+        // The engine converts what it can, and logs what it cannot.
+        typed
+            .to_variant()
+            .call("assign", std::slice::from_ref(value));
+        Ok(Self(typed))
+    }
+}
+
+impl<T: Element> SimpleVar for List<T> {}
+
+impl<T: Element> Export for List<T> {}

@@ -1,0 +1,47 @@
+//! Objects as arguments, and on other threads.
+
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+
+/// An object argument that is `None` if it is null or has been freed.
+pub struct Arg<T: GodotClass>(pub Option<Gd<T>>);
+
+impl<T: GodotClass> GodotConvert for Arg<T> {
+    type Via = Option<Gd<T>>;
+
+    fn godot_shape() -> GodotShape {
+        Self::Via::godot_shape()
+    }
+}
+
+impl<T: GodotClass> FromGodot for Arg<T> {
+    fn try_from_godot(object: Self::Via) -> Result<Self, ConvertError> {
+        Ok(Self(object))
+    }
+
+    fn try_from_variant(value: &Variant) -> Result<Self, ConvertError> {
+        if is_freed(value) {
+            return Ok(Self(None));
+        }
+        value.try_to().map(Self)
+    }
+}
+
+impl<T: GodotClass> std::fmt::Debug for Arg<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+pub(super) fn is_freed(value: &Variant) -> bool {
+    value.get_type() == VariantType::OBJECT && value.object_id().is_none()
+}
+
+/// A resource that any thread may keep alive, as Godot's own `Ref` allows.
+pub struct Shareable<T: Inherits<Resource>>(pub Gd<T>);
+
+// SAFETY: Godot counts references atomically, and with `experimental-threads` gdext guards the Rust
+// part of an object with a lock. Its cached storage pointer is the same from every thread.
+unsafe impl<T: Inherits<Resource>> Send for Shareable<T> {}
+// SAFETY: as above.
+unsafe impl<T: Inherits<Resource>> Sync for Shareable<T> {}

@@ -1,0 +1,232 @@
+//! The node behind an inventory: its hooks, its signals, and its place in a multiplayer game.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use godot::prelude::*;
+use ns_backpack_core::{
+    Agent, Definition, Event, Goods, Host, Inventory, Item, ItemId, Layout, Location, Role, Stack,
+};
+
+use super::NsInventory;
+use crate::agent::{NodeAgent, NsBackpackAgent};
+use crate::convert::from_name;
+use crate::hooks::{Hook, Scripted};
+use crate::items::resource_of;
+use crate::net::{Hub, ids};
+use crate::values::{NsBackpackSlot, NsItem, NsLocation};
+
+/// Lets a node that is not a backpack follow its own inventory.
+pub trait Follower {
+    /// Runs before scripts hear of the event.
+    fn heard(&self, event: Event<'_>);
+    /// It got or lost the server's state. It must not run game code.
+    fn sync_changed(&self) {}
+}
+
+pub struct NodeHost {
+    pub script: Scripted,
+    /// It and the inventory keep each other alive until the node is freed.
+    face: RefCell<Option<Gd<NsInventory>>>,
+    /// Kept after the node leaves the tree, so that a replica stays read-only.
+    hub: RefCell<Option<Rc<Hub>>>,
+    follower: Option<Box<dyn Follower>>,
+    /// Whether the game has said what is in it, so that start items are not wanted.
+    pub is_stocked: Cell<bool>,
+    /// What must happen before anyone looks inside.
+    pending: RefCell<Option<Box<dyn FnOnce()>>>,
+}
+
+/// A node's hold on its inventory, which closes when the node is freed.
+pub struct OwnedInventory(pub Inventory);
+
+impl OwnedInventory {
+    pub fn new(node: Gd<Node>, layout: Layout, follower: Option<Box<dyn Follower>>) -> Self {
+        let host = NodeHost {
+            script: Scripted::new(node),
+            face: RefCell::default(),
+            hub: RefCell::default(),
+            follower,
+            is_stocked: Cell::new(false),
+            pending: RefCell::default(),
+        };
+        Self(Inventory::with_host(layout, host))
+    }
+}
+
+impl Drop for OwnedInventory {
+    fn drop(&mut self) {
+        self.0.close();
+        if let Some(host) = NodeHost::of(&self.0) {
+            host.pending.take();
+            host.face.take();
+            host.hub.take();
+        }
+    }
+}
+
+impl NodeHost {
+    /// `None` for a detached inventory.
+    pub fn of(inventory: &Inventory) -> Option<&Self> {
+        inventory.host_as()
+    }
+
+    pub fn node(&self) -> Option<Gd<Node>> {
+        self.script.node()
+    }
+
+    pub(super) fn face(&self, make: impl FnOnce() -> Gd<NsInventory>) -> Gd<NsInventory> {
+        self.face.borrow_mut().get_or_insert_with(make).clone()
+    }
+
+    /// Has `work` done by the next [`settle`](Self::settle).
+    pub fn postpone(&self, work: impl FnOnce() + 'static) {
+        self.pending.replace(Some(Box::new(work)));
+    }
+
+    /// Gives the inventory, once any postponed work on it is done.
+    pub fn settle(inventory: Inventory) -> Inventory {
+        if let Some(work) = Self::of(&inventory).and_then(|host| host.pending.take()) {
+            work();
+        }
+        inventory
+    }
+
+    /// Enters the game under the node's path, or leaves it, as the node and `replicated` demand.
+    pub fn update_membership(inventory: &Inventory, is_in_tree: bool) {
+        let Some(host) = Self::of(inventory) else {
+            return;
+        };
+        if let Some(hub) = host.hub.borrow().as_ref() {
+            hub.network.remove_inventory(inventory);
+        }
+        let node = host.node().filter(|_| is_in_tree);
+        if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
+            if inventory.is_replicated() {
+                hub.network.add_inventory(address, inventory);
+            }
+            host.hub.replace(Some(hub));
+        }
+    }
+
+    fn emit_from_face(&self, signal: &str, arguments: impl FnOnce() -> Vec<Variant>) {
+        let face = self.face.borrow().clone();
+        if let Some(mut face) = face.filter(|face| face.has_connections(signal)) {
+            let arguments = arguments();
+            (self.script).outside_hooks(|| face.emit_signal(signal, &arguments));
+        }
+    }
+
+    fn emit_from_node(&self, signal: &str) {
+        if self.node().is_some_and(|node| node.has_signal(signal)) {
+            self.script.emit(signal, &[]);
+        }
+    }
+}
+
+impl Host for NodeHost {
+    fn role(&self) -> Role {
+        let hub = self.hub.borrow();
+        hub.as_ref().map_or(Role::Authority, |hub| hub.role())
+    }
+
+    fn next_id(&self, inventory: &Inventory) -> ItemId {
+        // A replicated inventory in a game makes items only on the server.
+        let is_shared = inventory.is_replicated()
+            && (self.hub.borrow().is_some() || Hub::main_role() == Role::Authority);
+        ids::next(is_shared)
+    }
+
+    fn reserve_id(&self, id: ItemId) {
+        ids::reserve(id);
+    }
+
+    fn can_accept(&self, definition: &Definition, slot: usize) -> bool {
+        let arguments = || {
+            vec![
+                resource_of(definition).to_variant(),
+                (slot as i64).to_variant(),
+            ]
+        };
+        self.script.allows(Hook::CanAccept, arguments)
+    }
+
+    fn can_stack(&self, id: ItemId, stack: &Stack) -> Option<bool> {
+        self.script.call(Hook::CanStack, false, || {
+            let slot = NsBackpackSlot::of_stack(id, stack);
+            vec![
+                slot.to_variant(),
+                resource_of(&stack.definition).to_variant(),
+            ]
+        })
+    }
+
+    fn can_enter(&self, goods: &Goods, location: &Location) -> bool {
+        self.script.allows(Hook::CanEnter, || {
+            let (item, location) = (NsItem::of_goods(goods), NsLocation::of(location));
+            vec![item.to_variant(), location.to_variant()]
+        })
+    }
+
+    fn can_leave(&self, inventory: &Inventory, item: &Item) -> bool {
+        let arguments = || vec![NsItem::of(inventory, item).to_variant()];
+        self.script.allows(Hook::CanLeave, arguments)
+    }
+
+    fn can_request(
+        &self,
+        agent: &Agent,
+        action: &str,
+        goods: Option<&Goods>,
+        location: Option<&Location>,
+    ) -> bool {
+        self.script.allows(Hook::CanRequest, || {
+            vec![
+                NsBackpackAgent::node_of(agent).to_variant(),
+                from_name(action).to_variant(),
+                goods.map(NsItem::of_goods).to_variant(),
+                location.map(NsLocation::of).to_variant(),
+            ]
+        })
+    }
+
+    fn synced(&self) {
+        self.follower.iter().for_each(|it| it.sync_changed());
+        self.emit_from_node("synced");
+        self.emit_from_face("synced", Vec::new);
+    }
+
+    fn unsynced(&self) {
+        self.follower.iter().for_each(|it| it.sync_changed());
+    }
+
+    fn restored(&self) {
+        self.is_stocked.set(true);
+    }
+
+    fn announce(&self, inventory: &Inventory, event: Event<'_>) {
+        self.follower.iter().for_each(|it| it.heard(event));
+        let item = |state| NsItem::of_state(inventory, state).to_variant();
+        match event {
+            Event::Removed(state) => self.emit_from_face("item_removed", || vec![item(state)]),
+            Event::Added(state) => self.emit_from_face("item_added", || vec![item(state)]),
+            Event::Altered(state) => self.emit_from_face("item_changed", || vec![item(state)]),
+            Event::Moved { item: state, from } => self.emit_from_face("item_moved", || {
+                vec![item(state), NsLocation::of(from).to_variant()]
+            }),
+            Event::Fitted { host, part, agent } => {
+                self.emit_from_face("part_fitted", || {
+                    let agent = agent.and_then(NsBackpackAgent::node_of);
+                    vec![item(host), item(part), agent.to_variant()]
+                });
+                if let Some(agent) = agent.and_then(NodeAgent::of) {
+                    agent.script.emit("part_fitted", &[item(host), item(part)]);
+                }
+            }
+            Event::Changed => {
+                self.emit_from_face("changed", Vec::new);
+                self.emit_from_node("changed");
+            }
+        }
+    }
+}

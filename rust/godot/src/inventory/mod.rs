@@ -1,0 +1,180 @@
+//! `NsInventory`, the scripts' face of the item tree.
+
+mod changes;
+mod guns;
+mod host;
+mod queries;
+mod saving;
+
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Refusal, SortMode};
+
+pub use self::host::{Follower, NodeHost, OwnedInventory};
+use crate::agent::NsBackpackAgent;
+use crate::backpack::{NsBackpack, NsBackpackGrid};
+use crate::convert::Arg;
+use crate::hooks::type_name;
+use crate::values::{NsItem, NsLocation};
+
+/// The tree of items in a backpack, a chest or an item on the ground.
+///
+/// Get it from a node's `inventory`. An item has an id, which is the same on all peers and is kept
+/// through moves; 0 stands for the inventory itself. A change is checked first and happens whole or
+/// not at all. Calls that return a code give `OK` or an `NsRefusal` constant.
+///
+/// Only the server changes a replicated inventory. The `check_` calls and previews also work on a
+/// client, where they say what the server would answer.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = RefCounted)]
+pub struct NsInventory {
+    /// The node that has this inventory. Null once that is freed, and for a detached copy.
+    #[var(get = get_backpack, no_set)]
+    backpack: PhantomVar<Option<Gd<Node>>>,
+    core: Inventory,
+    base: Base<RefCounted>,
+}
+
+/// Why a script's transaction is undone.
+enum Undone {
+    Asked,
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Undone {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+#[godot_api]
+impl NsInventory {
+    /// By display name.
+    #[constant]
+    const SORT_BY_NAME: i64 = 0;
+    /// By category, then by display name.
+    #[constant]
+    const SORT_BY_TYPE: i64 = 1;
+    /// The largest first.
+    #[constant]
+    const SORT_BY_SIZE: i64 = 2;
+
+    /// Every peer receives the contents.
+    #[constant]
+    pub const VISIBLE_TO_ALL: i64 = 0;
+    /// Only the peer whose agent owns it, and peers that have it open. Others receive what is worn
+    /// and mounted, without contents, rounds or data.
+    #[constant]
+    pub const VISIBLE_TO_VIEWERS: i64 = 1;
+
+    /// An item arrived or was made. A container is announced before its contents.
+    #[signal]
+    fn item_added(item: Gd<NsItem>);
+    /// An item left or was destroyed; `item` is as it last was. Removals come before additions.
+    #[signal]
+    fn item_removed(item: Gd<NsItem>);
+    /// An item has another place or rotation in this inventory.
+    #[signal]
+    fn item_moved(item: Gd<NsItem>, from: Gd<NsLocation>);
+    /// An item's quantity, data or rounds changed.
+    #[signal]
+    fn item_changed(item: Gd<NsItem>);
+    /// A move ended in a slot of an item, such as a magazine in a gun. `agent` asked for it, or is
+    /// null. It is not emitted on a first sync or a restore.
+    #[signal]
+    fn part_fitted(host: Gd<NsItem>, part: Gd<NsItem>, agent: Gd<NsBackpackAgent>);
+    /// Follows the other signals, once per change; on a client once per update.
+    #[signal]
+    fn changed();
+    /// A client has got the server's state.
+    #[signal]
+    fn synced();
+
+    /// The inventory of a backpack, a world item or a loot container. Null for any other node.
+    #[func]
+    fn of(node: Arg<Node>) -> Option<Gd<Self>> {
+        core_of_node(&node.0?).as_ref().map(Self::face_of)
+    }
+
+    /// Calls `body`, and undoes all that it changed in any inventory unless it returns `true`.
+    /// Signals wait until the outermost transaction has succeeded. `body` must not `await`.
+    #[func]
+    fn transaction(body: Callable) -> bool {
+        if !body.is_valid() {
+            godot_error!("NsInventory.transaction() needs a valid Callable.");
+            return false;
+        }
+        let result = ns_backpack_core::transaction(|| {
+            let answer = body.callv(&VarArray::new());
+            let keep = answer.try_to::<bool>().inspect_err(|_| {
+                godot_error!(
+                    "The body of NsInventory.transaction() must return a bool and must not await, \
+                     but gave {}. Its changes were undone.",
+                    type_name(&answer)
+                );
+            });
+            keep.unwrap_or(false).then_some(()).ok_or(Undone::Asked)
+        });
+        if let Err(Undone::Refused(refusal)) = result {
+            godot_warn!("NsInventory.transaction(): {refusal}");
+        }
+        result.is_ok()
+    }
+
+    #[func]
+    fn get_backpack(&self) -> Option<Gd<Node>> {
+        NodeHost::of(&self.core)?.node()
+    }
+}
+
+impl NsInventory {
+    /// The same object every time, for as long as the node lives.
+    pub fn face_of(inventory: &Inventory) -> Gd<Self> {
+        let make = || {
+            Gd::from_init_fn(|base| Self {
+                backpack: PhantomVar::default(),
+                core: inventory.clone(),
+                base,
+            })
+        };
+        match NodeHost::of(inventory).filter(|_| !inventory.is_closed()) {
+            Some(host) => host.face(make),
+            None => make(),
+        }
+    }
+
+    fn core(this: &Gd<Self>) -> Inventory {
+        let core = this.bind().core.clone();
+        NodeHost::settle(core)
+    }
+}
+
+impl Arg<NsInventory> {
+    pub fn core(&self) -> Result<Inventory, Refusal> {
+        self.0
+            .as_ref()
+            .map(NsInventory::core)
+            .ok_or(Refusal::Invalid)
+    }
+}
+
+pub fn to_sort_mode(mode: i64) -> Result<SortMode, Refusal> {
+    match mode {
+        NsInventory::SORT_BY_NAME => Ok(SortMode::Name),
+        NsInventory::SORT_BY_TYPE => Ok(SortMode::Type),
+        NsInventory::SORT_BY_SIZE => Ok(SortMode::Size),
+        _ => Err(Refusal::Invalid),
+    }
+}
+
+/// The inventory of an `NsBackpack` or an `NsBackpackGrid`.
+pub fn core_of_backpack(node: &Gd<Node>) -> Option<Inventory> {
+    match node.clone().try_cast::<NsBackpack>() {
+        Ok(list) => Some(list.bind().core()),
+        Err(node) => Some(node.try_cast::<NsBackpackGrid>().ok()?.bind().core()),
+    }
+}
+
+/// The inventory of any node that has one, or that leads to one.
+pub fn core_of_node(node: &Gd<Node>) -> Option<Inventory> {
+    core_of_backpack(node).or_else(|| crate::world::core_of(node))
+}

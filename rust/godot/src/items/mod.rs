@@ -1,0 +1,42 @@
+//! The resources that items are authored with.
+
+pub mod catalog;
+mod definition;
+mod fragment;
+mod icon_pose;
+mod start_item;
+
+pub use definition::{ItemDefinition, compiled, resource_of};
+pub use start_item::NsStartItem;
+
+/// Declares a resource whose exports emit `changed`, as the engine's own do.
+macro_rules! resource {
+    (
+        $(#[$($class_meta:tt)*])*
+        $class:ident {
+            $($(#[$($meta:tt)*])* $field:ident: $type:ty => $setter:ident,)*
+        }
+        $(private { $($private:tt)* })?
+    ) => {
+        $(#[$($class_meta)*])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base = Resource)]
+        pub struct $class {
+            $($(#[$($meta)*])* #[var(set = $setter)] pub $field: $type,)*
+            $($($private)*)?
+            base: Base<Resource>,
+        }
+
+        #[godot_api]
+        impl $class {
+            $(
+                #[func]
+                fn $setter(&mut self, value: $type) {
+                    self.$field = value;
+                    self.base_mut().emit_changed();
+                }
+            )*
+        }
+    };
+}
+use resource;

@@ -1,0 +1,16 @@
+use godot::prelude::*;
+
+use super::ItemDefinition;
+
+super::resource! {
+    /// An entry of a backpack's `start_items`.
+    NsStartItem {
+        /// What the backpack starts with.
+        #[export]
+        item: Option<Gd<ItemDefinition>> => set_item,
+        /// How many. More than one stack's worth takes several places.
+        #[export(range = (1.0, 999.0, 1.0, or_greater))]
+        #[init(val = 1)]
+        quantity: i64 => set_quantity,
+    }
+}

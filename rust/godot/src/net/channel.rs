@@ -1,0 +1,112 @@
+//! The synchronizer that carries one client's stream.
+
+use std::cell::Cell;
+
+use godot::classes::scene_replication_config::ReplicationMode;
+use godot::classes::{MultiplayerSynchronizer, SceneReplicationConfig};
+use godot::prelude::*;
+use ns_backpack_core::{Frame, PeerId};
+
+const PROPERTIES: [&str; 4] = [
+    "replicated_slots",
+    "replicated_rotations",
+    "replicated_width",
+    "replicated_patch",
+];
+
+/// Internal: holds the current frame of one client's updates, on the server and on that client.
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+pub struct NsBackpackChannel {
+    #[var]
+    replicated_slots: PackedByteArray,
+    #[var]
+    replicated_rotations: PackedByteArray,
+    #[var]
+    replicated_width: PackedByteArray,
+    #[var(get = get_replicated_patch, set = set_replicated_patch)]
+    replicated_patch: PackedByteArray,
+    /// On the server: the synchronizer has not read this frame yet. It skips frames until its
+    /// handshake is done, and whenever the game does not poll.
+    is_unread: Cell<bool>,
+    /// On a client: a new frame is being set.
+    is_arriving: bool,
+    arrived: Vec<Frame>,
+    is_receiver: bool,
+}
+
+#[godot_api]
+impl NsBackpackChannel {
+    #[func]
+    fn get_replicated_patch(&self) -> PackedByteArray {
+        self.is_unread.set(false);
+        self.replicated_patch.clone()
+    }
+
+    #[func]
+    fn set_replicated_patch(&mut self, patch: PackedByteArray) {
+        if self.is_receiver {
+            (self.replicated_patch, self.is_arriving) = (patch, true);
+        }
+    }
+
+    /// A property that did not change is not sent again, so the one that is here is right.
+    #[func]
+    fn finish_frame(&mut self) {
+        if std::mem::take(&mut self.is_arriving) {
+            let snapshot = self.snapshot_lanes().map(|lane| lane.to_vec());
+            let patch = self.replicated_patch.to_vec();
+            self.arrived.push(Frame { patch, snapshot });
+        }
+    }
+}
+
+impl NsBackpackChannel {
+    /// Makes the channel of `client` under `hub`, on the server or on that client.
+    pub fn open(hub: &mut Gd<Node>, client: PeerId, is_receiver: bool) -> Gd<Self> {
+        let mut config = SceneReplicationConfig::new_gd();
+        for property in PROPERTIES {
+            let path = NodePath::from(&format!(".:{property}"));
+            config.add_property(&path);
+            config.property_set_spawn(&path, false);
+            config.property_set_replication_mode(&path, ReplicationMode::ON_CHANGE);
+        }
+        let mut channel = Self::new_alloc();
+        channel.set_name(&format!("Peer{}", client.0));
+        channel.bind_mut().is_receiver = is_receiver;
+
+        let mut synchronizer = MultiplayerSynchronizer::new_alloc();
+        synchronizer.set_name("Synchronizer");
+        synchronizer.set_replication_config(&config);
+        synchronizer.set_visibility_public(false);
+        synchronizer.set_visibility_for(client.0, !is_receiver);
+        synchronizer.connect("delta_synchronized", &channel.callable("finish_frame"));
+        channel.add_child(&synchronizer);
+        hub.add_child(&channel);
+        channel
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.is_unread.get()
+    }
+
+    pub fn send(&mut self, frame: Frame) {
+        for (lane, bytes) in self.snapshot_lanes().into_iter().zip(frame.snapshot) {
+            *lane = bytes.into();
+        }
+        self.replicated_patch = frame.patch.into();
+        self.is_unread.set(true);
+    }
+
+    pub fn take_arrived(&mut self) -> Vec<Frame> {
+        std::mem::take(&mut self.arrived)
+    }
+
+    fn snapshot_lanes(&mut self) -> [&mut PackedByteArray; 3] {
+        [
+            &mut self.replicated_slots,
+            &mut self.replicated_rotations,
+            &mut self.replicated_width,
+        ]
+    }
+}

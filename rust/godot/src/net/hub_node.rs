@@ -1,0 +1,84 @@
+//! The hub's presence in the scene tree: its tick, and the one RPC.
+
+use std::rc::Rc;
+
+use godot::classes::multiplayer_api::RpcMode;
+use godot::classes::multiplayer_peer::TransferMode;
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use godot::register::RpcConfig;
+use ns_backpack_core::PeerId;
+
+use super::Hub;
+
+pub const RPC: &str = "deliver";
+
+/// Internal: replicates the inventories of one `MultiplayerAPI`.
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+pub struct NsBackpackHub {
+    hub: Option<Rc<Hub>>,
+}
+
+#[godot_api]
+impl INode for NsBackpackHub {
+    #[func(gd_self)]
+    fn process(this: Gd<Self>, _delta: f64) {
+        if let Some(hub) = Self::hub(&this) {
+            hub.tick();
+        }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            // A phone may end a paused game without another word.
+            NodeNotification::EXIT_TREE | NodeNotification::APPLICATION_PAUSED => {
+                crate::save::flush_all();
+            }
+            NodeNotification::PREDELETE => self.hub.take().iter().for_each(Hub::forget),
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl NsBackpackHub {
+    /// Takes any value, since gdext would log a wrong type once per packet.
+    #[func(gd_self)]
+    fn deliver(this: Gd<Self>, packet: Variant) {
+        if let Some((hub, packet)) = Self::hub(&this).zip(packet.try_to::<PackedByteArray>().ok()) {
+            hub.receive(packet.as_slice());
+        }
+    }
+
+    #[func(gd_self)]
+    fn forget_peer(this: Gd<Self>, peer: i32) {
+        if let Some(hub) = Self::hub(&this) {
+            hub.forget_peer(PeerId(peer));
+        }
+    }
+}
+
+impl NsBackpackHub {
+    /// It is an internal child, so that a game's own use of `root`'s children does not meet it.
+    pub fn add_to(root: &mut Gd<Node>, hub: Rc<Hub>) -> Gd<Node> {
+        let mut node = Gd::from_object(Self { hub: Some(hub) }).upcast::<Node>();
+        node.set_name("NsBackpackHub");
+        node.set_process_mode(ProcessMode::ALWAYS);
+        let config = RpcConfig {
+            rpc_mode: RpcMode::ANY_PEER,
+            transfer_mode: TransferMode::RELIABLE,
+            ..RpcConfig::default()
+        };
+        config.configure_node(&mut node, RPC);
+        root.add_child_ex(&node)
+            .internal(InternalMode::FRONT)
+            .done();
+        node
+    }
+
+    fn hub(this: &Gd<Self>) -> Option<Rc<Hub>> {
+        this.bind().hub.clone()
+    }
+}

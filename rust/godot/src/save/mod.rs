@@ -1,0 +1,8 @@
+//! Saves on disk.
+
+mod folders;
+mod node;
+mod report;
+
+pub use folders::{flush_all, shut_down, tick_all};
+pub use report::NsLoadReport;

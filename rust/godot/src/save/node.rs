@@ -1,0 +1,294 @@
+//! `NsBackpackSave`.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use ns_backpack_core::{
+    Agent, Custody, Folder, Inventory, Keeper, KeeperEvent, KeeperHost, KeeperSettings, LoadReport,
+    PeerId, Request, RequestNumber, SaveError, Store, load_slot, save_slot,
+};
+
+use super::{NsLoadReport, folders};
+use crate::agent::NodeAgent;
+use crate::convert::{NodeRef, from_lines, from_text};
+use crate::hooks::{Hook, Scripted};
+use crate::inventory::{NsInventory, core_of_node};
+use crate::items::catalog::ProjectCatalog;
+use crate::net::Hub;
+use crate::report::Report;
+
+const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child of one.";
+
+/// Keeps a backpack saved.
+///
+/// It loads once it is ready and has a `key`. Until then, requests for the backpack are refused with
+/// `NOT_READY` and nothing is written. After a change it writes off the main thread, and a crash at
+/// any moment leaves the last whole save. A file that cannot be read is never overwritten.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct NsBackpackSave {
+    /// The `NsBackpack` or `NsBackpackGrid` to save. By default it is the parent.
+    #[export]
+    #[var(set = set_backpack)]
+    backpack: NodeRef,
+    /// Names the save. It may be any text, and only one node at a time can hold it.
+    #[export]
+    #[var(set = set_key)]
+    key: GString,
+    /// Seconds from the first unsaved change to the write, so that a burst is one write.
+    #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set = set_delay)]
+    #[init(val = 1.0)]
+    delay: f64,
+    /// Who has the file: `STORAGE_SERVER` or `STORAGE_PLAYER`.
+    #[export(enum = (Server = 0, Player = 1))]
+    #[var(set = set_storage)]
+    storage: i64,
+    /// If true, the death of the backpack's agent erases the save, and this node stops saving.
+    #[export]
+    #[var(set = set_erase_on_death)]
+    #[init(val = true)]
+    erase_on_death: bool,
+    keeper: Option<Keeper>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for NsBackpackSave {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::READY if self.keeper.is_none() => self.restart(),
+            NodeNotification::EXIT_TREE => self.keeper.iter().for_each(Keeper::hurry),
+            NodeNotification::PREDELETE => self.keeper.take().iter().for_each(Keeper::close),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        from_lines(self.find_inventory().is_none().then_some(NO_BACKPACK))
+    }
+}
+
+#[godot_api]
+impl NsBackpackSave {
+    /// The server keeps the file. All its unsaved changes are written as one batch, so no crash
+    /// doubles or loses an item that moved between two saved backpacks.
+    #[constant]
+    const STORAGE_SERVER: i64 = 0;
+    /// The player whose agent owns the backpack keeps the file, and sends it once on joining. Players
+    /// can edit their files, so this is for games among friends.
+    #[constant]
+    const STORAGE_PLAYER: i64 = 1;
+
+    /// The save is on the disk.
+    #[signal]
+    fn saved();
+    /// The backpack is ready, whether or not there was a save.
+    #[signal]
+    fn loaded(report: Gd<NsLoadReport>);
+    /// A save could not be read, written or accepted. Nothing was lost, and a write is tried again.
+    /// If nothing is connected, the message is logged as an error.
+    #[signal]
+    fn failed(message: GString);
+
+    /// On the server, a veto on a player's save with `STORAGE_PLAYER`. `inventory` is a read-only copy
+    /// that already obeys every rule. A rejection leaves the player's file alone.
+    #[func(virtual, rename = _accept_loadout)]
+    #[allow(dead_code, unused_variables)]
+    fn accept_loadout_hook(&self, inventory: Gd<NsInventory>, report: Gd<NsLoadReport>) -> bool {
+        true
+    }
+
+    /// Writes now, along with every other save that has changed, and waits for the disk.
+    #[func(gd_self)]
+    fn save_now(this: Gd<Self>) -> bool {
+        Self::keeper(&this).and_then(|it| it.save_now()).is_ok()
+    }
+
+    /// Replaces the contents with the last save, and saves from then on.
+    #[func(gd_self)]
+    fn load_now(this: Gd<Self>) -> Gd<NsLoadReport> {
+        NsLoadReport::of(Self::keeper(&this).and_then(|it| it.load_now()))
+    }
+
+    /// Removes the file, even one that cannot be read. The contents stay, and the next change is saved.
+    #[func(gd_self)]
+    fn erase(this: Gd<Self>) -> bool {
+        Self::keeper(&this).and_then(|it| it.erase()).is_ok()
+    }
+
+    /// The absolute path of the file for `key`, whether or not it exists.
+    #[func]
+    fn get_file_path(&self) -> GString {
+        let folder = folders::to_path(&crate::settings::save_folder());
+        from_text(&Store::new(Folder(folder)).describe(&self.key.to_string()))
+    }
+
+    /// Writes every node that is saving into one save slot in `folder`, all or nothing.
+    #[func]
+    fn save_all(folder: GString) -> bool {
+        Self::with_slot(&folder, save_slot)
+    }
+
+    /// Restores every node that has a save in the slot in `folder`, all or nothing.
+    #[func]
+    fn load_all(folder: GString) -> bool {
+        Self::with_slot(&folder, |store, keepers| {
+            load_slot(store, keepers, &ProjectCatalog)
+        })
+    }
+
+    #[func]
+    fn set_backpack(&mut self, backpack: NodeRef) {
+        let has_changed = std::mem::replace(&mut self.backpack, backpack) != backpack;
+        self.base_mut().update_configuration_warnings();
+        if has_changed && self.base().is_node_ready() {
+            self.restart();
+        }
+    }
+
+    #[func]
+    fn set_key(&mut self, key: GString) {
+        self.key = key;
+        self.reconfigure();
+    }
+
+    #[func]
+    fn set_delay(&mut self, delay: f64) {
+        self.delay = delay;
+        self.reconfigure();
+    }
+
+    #[func]
+    fn set_storage(&mut self, value: i64) {
+        if ![Self::STORAGE_SERVER, Self::STORAGE_PLAYER].contains(&value) {
+            let node = self.to_gd().upcast::<Node>();
+            return node.error(format!("there is no storage {value}."));
+        }
+        self.storage = value;
+        self.reconfigure();
+    }
+
+    #[func]
+    fn set_erase_on_death(&mut self, erase_on_death: bool) {
+        self.erase_on_death = erase_on_death;
+        self.reconfigure();
+    }
+}
+
+impl NsBackpackSave {
+    fn find_inventory(&self) -> Option<Inventory> {
+        core_of_node(&self.backpack.or_else(|| self.base().get_parent())?)
+    }
+
+    fn settings(&self) -> KeeperSettings {
+        KeeperSettings {
+            key: self.key.to_string(),
+            delay: Duration::try_from_secs_f64(self.delay.max(0.0)).unwrap_or(Duration::MAX),
+            custody: match self.storage {
+                Self::STORAGE_PLAYER => Custody::Player,
+                _ => Custody::Server,
+            },
+            erase_on_death: self.erase_on_death,
+        }
+    }
+
+    fn reconfigure(&mut self) {
+        let (keeper, settings) = (self.keeper.clone(), self.settings());
+        let _reentrant = self.base_mut();
+        keeper.inspect(|keeper| keeper.configure(settings));
+    }
+
+    fn restart(&mut self) {
+        self.keeper.take().iter().for_each(Keeper::close);
+        let Some(inventory) = self.find_inventory().filter(|_| !crate::in_editor()) else {
+            return;
+        };
+        let (host, settings) = (NodeKeeper::new(self.to_gd().upcast()), self.settings());
+        let started = {
+            let _reentrant = self.base_mut();
+            Keeper::start(&folders::current(), &inventory, settings, host)
+        };
+        self.keeper = self.to_gd().upcast::<Node>().accept(started);
+    }
+
+    /// A script may call from its own `_ready()`, which comes before this node's.
+    fn keeper(this: &Gd<Self>) -> Result<Keeper, SaveError> {
+        if this.bind().keeper.is_none() {
+            this.clone().bind_mut().restart();
+        }
+        let keeper = this.bind().keeper.clone();
+        keeper.ok_or(SaveError::NotSaving).inspect_err(|_| {
+            NodeKeeper::new(this.clone().upcast()).fail(NO_BACKPACK);
+        })
+    }
+
+    fn with_slot(
+        folder: &GString,
+        run: impl FnOnce(&Store, &[Keeper]) -> Result<(), SaveError>,
+    ) -> bool {
+        let store = Store::new(Folder(folders::to_path(folder)));
+        let result = run(&store, &folders::all_keepers());
+        result
+            .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
+            .is_ok()
+    }
+}
+
+struct NodeKeeper {
+    script: Scripted,
+    hub: Option<Rc<Hub>>,
+}
+
+impl NodeKeeper {
+    fn new(node: Gd<Node>) -> Self {
+        Self {
+            hub: Hub::locate(&node).map(|(hub, _)| hub),
+            script: Scripted::new(node),
+        }
+    }
+
+    fn fail(&self, message: &str) {
+        match self.script.node() {
+            Some(node) if !node.has_connections("failed") => node.error(message),
+            _ => self
+                .script
+                .emit("failed", &[from_text(message).to_variant()]),
+        }
+    }
+}
+
+impl KeeperHost for NodeKeeper {
+    fn local_peer(&self) -> PeerId {
+        let peer = |hub: &Rc<Hub>| hub.local_peer().unwrap_or(PeerId(0));
+        self.hub.as_ref().map_or(PeerId::SERVER, peer)
+    }
+
+    fn request(&self, agent: &Agent, request: Request<Inventory>) -> Option<RequestNumber> {
+        Some(
+            NodeAgent::hub_of(agent)?
+                .network
+                .request(agent, Ok(request)),
+        )
+    }
+
+    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
+        self.script.allows(Hook::AcceptLoadout, || {
+            let report = NsLoadReport::of(Ok(Some(report)));
+            vec![NsInventory::face_of(copy).to_variant(), report.to_variant()]
+        })
+    }
+
+    fn announce(&self, event: KeeperEvent) {
+        match event {
+            KeeperEvent::Saved => self.script.emit("saved", &[]),
+            KeeperEvent::Loaded(report) => {
+                let report = NsLoadReport::of(Ok(report));
+                self.script.emit("loaded", &[report.to_variant()]);
+            }
+            KeeperEvent::Failed(error) => self.fail(&error.to_string()),
+        }
+    }
+}

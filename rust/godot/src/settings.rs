@@ -1,0 +1,74 @@
+//! The addon's project settings.
+
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+use ns_backpack_core::Settings;
+
+const ITEM_FOLDERS: &str = "ns_backpack/item_folders";
+const SAVE_FOLDER: &str = "ns_backpack/save_folder";
+const REQUEST_RATE: &str = "ns_backpack/max_requests_per_second";
+
+const DEFAULT_SAVE_FOLDER: &str = "user://ns_backpack";
+
+pub fn register() {
+    let folders = PackedStringArray::from([GString::from("res://items")]);
+    let of_folders = format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::DIR.ord());
+    declare(
+        ITEM_FOLDERS,
+        folders,
+        PropertyHint::TYPE_STRING,
+        &of_folders,
+    );
+    declare(SAVE_FOLDER, DEFAULT_SAVE_FOLDER, PropertyHint::NONE, "");
+    let rate = Settings::default().request_rate;
+    declare(REQUEST_RATE, rate, PropertyHint::RANGE, "0,1000,or_greater");
+}
+
+fn declare(name: &str, default: impl ToGodot, hint: PropertyHint, hint_string: &str) {
+    let (mut settings, default) = (ProjectSettings::singleton(), default.to_variant());
+    if !settings.has_setting(name) {
+        settings.set_setting(name, &default);
+    }
+    settings.set_initial_value(name, &default);
+    settings.set_as_basic(name, true);
+    let info: VarDictionary = vdict! {
+        "name" => name,
+        "type" => default.get_type().ord(),
+        "hint" => hint.ord(),
+        "hint_string" => hint_string,
+    };
+    settings.add_property_info(&info);
+}
+
+fn read(name: &str) -> Variant {
+    let settings = ProjectSettings::singleton();
+    match settings.has_setting(name) {
+        true => settings.get_setting_with_override(name),
+        false => Variant::nil(),
+    }
+}
+
+/// A script may have set one folder, or any kind of array.
+pub fn item_folders() -> Vec<GString> {
+    let value = read(ITEM_FOLDERS);
+    match value.try_to::<GString>() {
+        Ok(folder) => vec![folder],
+        Err(_) => (value.try_to_relaxed::<PackedStringArray>())
+            .unwrap_or_default()
+            .to_vec(),
+    }
+}
+
+pub fn save_folder() -> GString {
+    let folder = read(SAVE_FOLDER).try_to_relaxed::<GString>().ok();
+    let folder = folder.filter(|folder| !folder.is_empty());
+    folder.unwrap_or_else(|| DEFAULT_SAVE_FOLDER.into())
+}
+
+pub fn network() -> Settings {
+    match read(REQUEST_RATE).try_to_relaxed() {
+        Ok(request_rate) => Settings { request_rate },
+        Err(_) => Settings::default(),
+    }
+}

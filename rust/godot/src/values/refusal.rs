@@ -1,0 +1,101 @@
+use godot::classes::TranslationServer;
+use godot::prelude::*;
+use ns_backpack_core::Refusal;
+
+/// The reasons for which a change or a request is refused. Success is `OK`, which is 0.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = Object)]
+pub struct NsRefusal {}
+
+#[godot_api]
+impl NsRefusal {
+    /// Only the server can change a replicated inventory.
+    #[constant]
+    const NOT_AUTHORITY: i64 = 100;
+    /// The inventory waits for its save, or the agent is not in the game.
+    #[constant]
+    const NOT_READY: i64 = 101;
+    /// An argument makes no sense: a null, a bad quantity, or a slot or grid that does not exist.
+    #[constant]
+    const INVALID: i64 = 102;
+    /// There is no such item, there are too few, or the inventory's node was freed.
+    #[constant]
+    const NOT_FOUND: i64 = 103;
+    /// The place is taken, too small or full.
+    #[constant]
+    const NO_ROOM: i64 = 104;
+    /// The place does not take this kind of item, or a hook said no.
+    #[constant]
+    const NOT_ALLOWED: i64 = 105;
+    /// The item is worn and not removable.
+    #[constant]
+    const LOCKED: i64 = 106;
+    /// A container or the inventory would pass its weight limit.
+    #[constant]
+    const TOO_HEAVY: i64 = 107;
+    /// The item would end up inside itself.
+    #[constant]
+    const CYCLE: i64 = 108;
+    /// The rounds or the magazine are of another caliber.
+    #[constant]
+    const WRONG_CALIBER: i64 = 109;
+    /// The agent may not touch that, or it does not exist. A request is not told which.
+    #[constant]
+    const NO_ACCESS: i64 = 110;
+    /// There is no magazine with rounds to fit, or there are no rounds to unload.
+    #[constant]
+    const NO_AMMO: i64 = 111;
+    /// Items would nest more than 32 levels deep.
+    #[constant]
+    const TOO_DEEP: i64 = 112;
+    /// The inventory would have more than 100,000 items.
+    #[constant]
+    const TOO_MANY_ITEMS: i64 = 113;
+    /// The inventory would be too big for a save of 64 MiB.
+    #[constant]
+    const TOO_BIG: i64 = 114;
+    /// A hook tried to change an inventory.
+    #[constant]
+    const BUSY: i64 = 115;
+    /// The peer is over `ns_backpack/max_requests_per_second`.
+    #[constant]
+    const TOO_FREQUENT: i64 = 116;
+    /// The connection ended before the answer came. The server may have carried the request out.
+    #[constant]
+    const DISCONNECTED: i64 = 117;
+
+    /// A translated sentence for players. It is empty for `OK`.
+    #[func]
+    fn describe(code: i64) -> GString {
+        if code == 0 {
+            return GString::new();
+        }
+        let text = Refusal::from_code(code)
+            .unwrap_or(Refusal::Invalid)
+            .to_string();
+        GString::from(&TranslationServer::singleton().translate(&text))
+    }
+}
+
+// The help shows a constant's value as it is written, so they are literals, and checked here.
+const _: () = {
+    assert!(NsRefusal::NOT_AUTHORITY == Refusal::NotAuthority.code());
+    assert!(NsRefusal::NOT_READY == Refusal::NotReady.code());
+    assert!(NsRefusal::INVALID == Refusal::Invalid.code());
+    assert!(NsRefusal::NOT_FOUND == Refusal::NotFound.code());
+    assert!(NsRefusal::NO_ROOM == Refusal::NoRoom.code());
+    assert!(NsRefusal::NOT_ALLOWED == Refusal::NotAllowed.code());
+    assert!(NsRefusal::LOCKED == Refusal::Locked.code());
+    assert!(NsRefusal::TOO_HEAVY == Refusal::TooHeavy.code());
+    assert!(NsRefusal::CYCLE == Refusal::Cycle.code());
+    assert!(NsRefusal::WRONG_CALIBER == Refusal::WrongCaliber.code());
+    assert!(NsRefusal::NO_ACCESS == Refusal::NoAccess.code());
+    assert!(NsRefusal::NO_AMMO == Refusal::NoAmmo.code());
+    assert!(NsRefusal::TOO_DEEP == Refusal::TooDeep.code());
+    assert!(NsRefusal::TOO_MANY_ITEMS == Refusal::TooManyItems.code());
+    assert!(NsRefusal::TOO_BIG == Refusal::TooBig.code());
+    assert!(NsRefusal::BUSY == Refusal::Busy.code());
+    assert!(NsRefusal::TOO_FREQUENT == Refusal::TooFrequent.code());
+    assert!(NsRefusal::DISCONNECTED == Refusal::Disconnected.code());
+    assert!(Refusal::ALL.len() == 18);
+};

@@ -1,0 +1,102 @@
+use godot::prelude::*;
+use ns_backpack_core::{Item, ItemId, Quantity, Stack};
+
+use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, to_units};
+use crate::items::{ItemDefinition, compiled, resource_of};
+
+/// A copy of what is in one numbered slot. It does not carry the item's contents.
+///
+/// To change the slot, change the copy and write it back with `set_slot()`.
+#[derive(GodotClass)]
+#[class(init, tool, base = RefCounted)]
+pub struct NsBackpackSlot {
+    /// The kind of item, or null.
+    #[var]
+    item: Option<Gd<ItemDefinition>>,
+    /// How many.
+    #[var]
+    quantity: i64,
+    /// The item's own state: plain values, no Objects, up to 16 KiB.
+    #[var]
+    data: VarDictionary,
+    /// The item's id in its `NsInventory`, or 0. Writing a slot ignores it.
+    #[var]
+    id: i64,
+}
+
+/// Why a slot's value is no stack.
+#[derive(Debug, thiserror::Error)]
+pub enum SlotError {
+    #[error(transparent)]
+    Quantity(#[from] ns_backpack_core::BadQuantity),
+    #[error(transparent)]
+    Data(#[from] ns_backpack_core::DataError),
+    #[error("the slot's item cannot be used")]
+    Definition,
+}
+
+#[godot_api]
+impl NsBackpackSlot {
+    /// A value to write with `set_slot()`.
+    #[func]
+    fn create(item: Arg<ItemDefinition>, #[opt(default = 1)] quantity: i64) -> Gd<Self> {
+        Gd::from_object(Self {
+            item: item.0,
+            quantity,
+            data: VarDictionary::new(),
+            id: 0,
+        })
+    }
+
+    /// Whether it has no item, or a quantity under 1.
+    #[func]
+    fn is_empty(&self) -> bool {
+        self.item.is_none() || self.quantity < 1
+    }
+}
+
+#[godot_api]
+impl IRefCounted for NsBackpackSlot {
+    fn to_string(&self) -> GString {
+        let item = self.item.as_ref().filter(|_| !self.is_empty());
+        let text = item.map(|item| format!("{} × {}", self.quantity, item.bind().label()));
+        GString::from(&format!(
+            "NsBackpackSlot({})",
+            text.as_deref().unwrap_or("empty")
+        ))
+    }
+}
+
+impl NsBackpackSlot {
+    pub fn of(item: Option<&Item>) -> Gd<Self> {
+        item.map_or_else(Self::new_gd, |item| Self::of_stack(item.id, &item.stack))
+    }
+
+    pub fn of_stack(id: ItemId, stack: &Stack) -> Gd<Self> {
+        Gd::from_object(Self {
+            item: resource_of(&stack.definition),
+            quantity: stack.quantity.get().into(),
+            data: data_to_godot(&stack.data),
+            id: from_id(id),
+        })
+    }
+}
+
+impl Arg<NsBackpackSlot> {
+    /// `None` for null or an empty value.
+    pub fn stack(&self) -> Result<Option<Stack>, SlotError> {
+        let Some(slot) = self.0.as_ref().map(Gd::bind).filter(|it| !it.is_empty()) else {
+            return Ok(None);
+        };
+        let definition = slot.item.as_ref().and_then(compiled);
+        Ok(Some(Stack {
+            definition: definition.ok_or(SlotError::Definition)?,
+            quantity: Quantity::try_from(to_units(slot.quantity))?,
+            data: data_from_godot(&slot.data)?,
+        }))
+    }
+
+    pub fn id(&self) -> ItemId {
+        crate::convert::to_id(self.0.as_ref().map_or(0, |slot| slot.bind().id))
+    }
+}

@@ -1,0 +1,115 @@
+//! A body that a player can open.
+
+use godot::classes::{IStaticBody2D, IStaticBody3D, StaticBody2D, StaticBody3D};
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Refusal, Request};
+
+use crate::agent::NsBackpackAgent;
+use crate::convert::{Arg, NodeRef, from_lines};
+use crate::inventory::{NsInventory, core_of_backpack};
+
+fn find_backpack(container: &Gd<Node>, chosen: NodeRef) -> Option<Gd<Node>> {
+    let is_backpack = |child: &Gd<Node>| core_of_backpack(child).is_some();
+    chosen.or_else(|| container.get_children().iter_shared().find(is_backpack))
+}
+
+pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
+    match node.clone().try_cast::<NsLootContainer3D>() {
+        Ok(container) => container.bind().core(),
+        Err(node) => node.try_cast::<NsLootContainer2D>().ok()?.bind().core(),
+    }
+}
+
+macro_rules! loot_container {
+    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident) => {
+        $(#[$($meta)*])*
+        ///
+        /// Give it an `NsBackpack` or `NsBackpackGrid` as a child, and a collision shape for the
+        /// game's ray or area to find. Set the backpack's `visibility` to viewers, and nobody learns
+        /// what is inside without opening it.
+        #[derive(GodotClass)]
+        #[class(init, tool, base = $base)]
+        pub struct $class {
+            /// What opens. By default it is the first backpack among its children.
+            #[export]
+            #[var(get = get_backpack, set = set_backpack)]
+            backpack: NodeRef,
+            /// What players call it. If empty, the node's name is used.
+            #[export]
+            display_name: GString,
+            /// The inventory of `backpack`, or null.
+            #[var(get = get_inventory, no_set, usage_flags = [NONE])]
+            inventory: PhantomVar<Option<Gd<NsInventory>>>,
+            base: Base<$base>,
+        }
+
+        #[godot_api]
+        impl $interface for $class {
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                let problem = "It has no backpack. Add an NsBackpack or NsBackpackGrid as a child.";
+                from_lines(self.core().is_none().then_some(problem))
+            }
+        }
+
+        #[godot_api]
+        impl $class {
+            /// Has `agent` ask to open it, and returns the request's number. The server may call it
+            /// for any peer's agent; that happens at once, and returns 0.
+            #[func(gd_self)]
+            fn interact(this: Gd<Self>, agent: Arg<NsBackpackAgent>) -> i64 {
+                let target = this.bind().core().ok_or(Refusal::Invalid);
+                NsBackpackAgent::interact(&agent, target.map(|target| Request::Open { target }))
+            }
+
+            /// A translated prompt, such as "Open Crate".
+            #[func]
+            fn get_interaction_text(&self) -> GString {
+                let name = match self.display_name.is_empty() {
+                    true => self.base().get_name(),
+                    false => StringName::from(&self.display_name),
+                };
+                self.base().tr("Open {name}").replace("{name}", &self.base().tr(&name))
+            }
+
+            #[func]
+            fn get_backpack(&self) -> NodeRef {
+                // In the editor, the default must not be saved as a choice.
+                match crate::in_editor() {
+                    true => self.backpack,
+                    false => NodeRef::new(self.backpack_node().as_ref()),
+                }
+            }
+
+            #[func]
+            fn set_backpack(&mut self, backpack: NodeRef) {
+                self.backpack = backpack;
+                self.base_mut().update_configuration_warnings();
+            }
+
+            #[func]
+            fn get_inventory(&self) -> Option<Gd<NsInventory>> {
+                self.core().as_ref().map(NsInventory::face_of)
+            }
+        }
+
+        impl $class {
+            fn backpack_node(&self) -> Option<Gd<Node>> {
+                find_backpack(&self.to_gd().upcast(), self.backpack)
+            }
+
+            fn core(&self) -> Option<Inventory> {
+                core_of_backpack(&self.backpack_node()?)
+            }
+        }
+    };
+}
+
+loot_container! {
+    /// A chest, crate or locker in a 3D world.
+    NsLootContainer3D: StaticBody3D, IStaticBody3D
+}
+
+loot_container! {
+    /// A chest, crate or locker in a 2D world.
+    NsLootContainer2D: StaticBody2D, IStaticBody2D
+}

@@ -1,0 +1,125 @@
+//! Where something is, in either kind of world.
+
+use godot::prelude::*;
+use ns_backpack_core::Distance;
+
+/// Where a 3D body drops things: a step ahead, and clear of the ground.
+const DROP_OFFSET: Vector3 = Vector3::new(0.0, 0.6, -0.9);
+
+/// A global transform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pose {
+    Flat(Transform2D),
+    Spatial(Transform3D),
+}
+
+impl Pose {
+    /// Reads a position or a transform. It must be finite, or the physics engine would choke on it.
+    pub fn from_variant(value: &Variant) -> Option<Self> {
+        let pose = match value.get_type() {
+            VariantType::VECTOR2 => {
+                Self::Flat(Transform2D::IDENTITY.translated(value.try_to().ok()?))
+            }
+            VariantType::VECTOR3 => {
+                Self::Spatial(Transform3D::IDENTITY.translated(value.try_to().ok()?))
+            }
+            VariantType::TRANSFORM2D => Self::Flat(value.try_to().ok()?),
+            _ => Self::Spatial(value.try_to().ok()?),
+        };
+        Some(pose).filter(|pose| pose.is_finite())
+    }
+
+    pub fn to_variant(self) -> Variant {
+        match self {
+            Self::Flat(transform) => transform.to_variant(),
+            Self::Spatial(transform) => transform.to_variant(),
+        }
+    }
+
+    pub fn is_finite(self) -> bool {
+        match self {
+            Self::Flat(transform) => transform.is_finite(),
+            Self::Spatial(transform) => transform.is_finite(),
+        }
+    }
+
+    /// The pose of a 2D or 3D node that is in the tree.
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        if !node.is_inside_tree() {
+            return None;
+        }
+        match node.clone().try_cast::<Node3D>() {
+            Ok(node) => Some(Self::Spatial(node.get_global_transform())),
+            Err(node) => Some(Self::Flat(
+                node.try_cast::<Node2D>().ok()?.get_global_transform(),
+            )),
+        }
+    }
+
+    /// The pose of a node, or of its nearest ancestor that has one.
+    pub fn near(node: &Gd<Node>) -> Option<Self> {
+        Self::around(node).next()
+    }
+
+    fn around(node: &Gd<Node>) -> impl Iterator<Item = Self> {
+        let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent());
+        ancestors.filter_map(|node| Self::of(&node))
+    }
+
+    /// To the nearest ancestor of `target` that is in the same kind of world as `body`.
+    pub fn distance(body: &Gd<Node>, target: &Gd<Node>) -> Distance {
+        let from = Self::near(body);
+        let between = |to| match (from?, to) {
+            (Self::Flat(a), Self::Flat(b)) => {
+                Some(Distance::Pixels(a.origin.distance_to(b.origin).into()))
+            }
+            (Self::Spatial(a), Self::Spatial(b)) => {
+                Some(Distance::Meters(a.origin.distance_to(b.origin).into()))
+            }
+            _ => None,
+        };
+        Self::around(target)
+            .find_map(between)
+            .unwrap_or(Distance::Irrelevant)
+    }
+
+    /// Where a body at this pose drops things.
+    pub fn in_front(self) -> Self {
+        match self {
+            Self::Flat(body) => Self::Flat(Transform2D::IDENTITY.translated(body.origin)),
+            Self::Spatial(body) => {
+                let turned = body.basis * DROP_OFFSET;
+                let offset = turned.normalized_or_zero() * DROP_OFFSET.length();
+                Self::Spatial(Transform3D::IDENTITY.translated(body.origin + offset))
+            }
+        }
+    }
+
+    /// Whether nobody could see the difference.
+    pub fn is_close_to(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Flat(a), Self::Flat(b)) => {
+                a.origin.distance_to(b.origin) < 0.25 && a.a.distance_to(b.a) < 0.01
+            }
+            (Self::Spatial(a), Self::Spatial(b)) => {
+                let mut axes = a.basis.rows.into_iter().zip(b.basis.rows);
+                a.origin.distance_to(b.origin) < 0.005 && axes.all(|(a, b)| a.distance_to(b) < 0.01)
+            }
+            _ => false,
+        }
+    }
+
+    /// This pose as the `transform` of a child of `parent`. A physics body must have its place before
+    /// it enters the tree, or it would push whatever is at the origin.
+    pub fn under(self, parent: &Gd<Node>) -> Self {
+        match (Self::of(parent), self) {
+            (Some(Self::Flat(parent)), Self::Flat(own)) => {
+                Self::Flat(parent.affine_inverse() * own)
+            }
+            (Some(Self::Spatial(parent)), Self::Spatial(own)) => {
+                Self::Spatial(parent.affine_inverse() * own)
+            }
+            _ => self,
+        }
+    }
+}

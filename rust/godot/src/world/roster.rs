@@ -1,0 +1,57 @@
+//! A spawner's list of its world items.
+//!
+//! The list is itself an inventory, with an entry for each world item and its pose as the data. So it
+//! reaches peers that load the level late, which Godot's own spawner does not, and it is undone with
+//! the transaction that made a drop.
+
+use std::sync::LazyLock;
+
+use godot::prelude::*;
+use ns_backpack_core::{
+    Data, Definition, Draft, Inventory, Item, ItemId, Quantity, Refusal, Stack,
+};
+
+use super::Pose;
+use crate::convert::{data_from_godot, data_to_godot};
+
+/// No file can have this base name.
+const ENTRY_ID: &str = "ns/world";
+const POSE: i64 = 0;
+
+static ENTRY: LazyLock<Option<Definition>> = LazyLock::new(|| {
+    let draft = Draft {
+        id: ENTRY_ID.into(),
+        ..Draft::default()
+    };
+    draft.compile().ok().map(Definition::from)
+});
+
+pub fn find_definition(id: &str) -> Option<Definition> {
+    ENTRY.clone().filter(|_| id == ENTRY_ID)
+}
+
+fn data_of(pose: Pose) -> Result<Data, Refusal> {
+    let data: VarDictionary = vdict! { POSE => &pose.to_variant() };
+    data_from_godot(&data).or(Err(Refusal::Invalid))
+}
+
+pub fn pose_of(entry: &Item) -> Option<Pose> {
+    Pose::from_variant(&data_to_godot(&entry.stack.data).get(POSE)?)
+}
+
+pub fn enlist(roster: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {
+    let definition = ENTRY.clone().ok_or(Refusal::Invalid)?;
+    let location = roster
+        .find_free_location(&definition)
+        .ok_or(Refusal::NoRoom)?;
+    let entry = Stack {
+        definition,
+        quantity: Quantity::ONE,
+        data: data_of(pose)?,
+    };
+    roster.add_at(entry, &location)
+}
+
+pub fn set_pose(roster: &Inventory, id: ItemId, pose: Pose) -> Result<(), Refusal> {
+    roster.set_data(id, data_of(pose)?)
+}
