@@ -203,7 +203,16 @@ impl Inventory {
         let mut left = units;
         while left > 0 {
             let goods = next(left)?;
-            let step = match stacks.find_map(|id| self.top_up(scope, &goods, id)) {
+            // A stack that had room but declined tells more than the lack of a free place.
+            let mut reason = Refusal::NoRoom;
+            let top_up = |id| match self.top_up(scope, &goods, id)? {
+                Ok(delivery) => Some(delivery),
+                Err(refusal) => {
+                    reason = refusal;
+                    None
+                }
+            };
+            let step = match stacks.find_map(top_up) {
                 Some(delivery) => Ok(delivery),
                 None => self
                     .find_next_free(scope, &goods, &mut containers)
@@ -215,6 +224,7 @@ impl Inventory {
                     let receiver = delivery.carry_out()?;
                     containers.note_arrival(&self.tree(), receiver);
                 }
+                Err(Refusal::NoRoom) if left == units => return Err(reason),
                 Err(refusal) if left == units => return Err(refusal),
                 Err(_) => break,
             }
@@ -235,12 +245,17 @@ impl Inventory {
         stacks.into_iter().map(|stack| stack.id).collect()
     }
 
-    fn top_up<'a>(&'a self, scope: Scope, goods: &Goods<'a>, id: ItemId) -> Option<Delivery<'a>> {
+    fn top_up<'a>(
+        &'a self,
+        scope: Scope,
+        goods: &Goods<'a>,
+        id: ItemId,
+    ) -> Option<Result<Delivery<'a>, Refusal>> {
         let tree = self.tree();
         let stack = tree.item(id)?;
         if scope == Scope::Slots && !self.can_stack(id, &stack.stack, &goods.stack.definition) {
             return None;
         }
-        Delivery::joining(goods.clone(), self, stack).ok()
+        Some(Delivery::joining(goods.clone(), self, stack))
     }
 }

@@ -37,6 +37,14 @@ fn the_limit_of_every_ancestor_can_refuse() {
 }
 
 #[test]
+fn a_stack_that_has_room_but_cannot_bear_more_gives_weight_as_the_reason() {
+    let bag = scripted(limited(list(1), 2.0));
+    assert_eq!(add(&bag, &NAIL, 3), Ok(2));
+    refused(TooHeavy, &[&bag], || add(&bag, &NAIL, 1));
+    refused(TooHeavy, &[&bag], || bag.add_to_slots(&NAIL, 1));
+}
+
+#[test]
 fn a_limit_that_is_not_enforced_refuses_nothing() {
     let mut layout = limited(list(1), 1.0);
     layout.fittings.enforce_weight = false;

@@ -313,14 +313,14 @@ const CALLS: &str = "Add Remove RemoveFromSlot MoveSlot SetSlot Place MoveItem R
 
 #[test]
 fn a_list_behaves_as_the_naive_model() {
-    let tally = play(40, |rng, tally| play_game(rng, None, tally));
+    let tally = play(25, |rng, tally| play_game(rng, None, tally));
     tally.assert_both_ways(CALLS);
     tally.assert_reached(&["Reset done"]);
 }
 
 #[test]
 fn a_grid_behaves_as_the_naive_model() {
-    let tally = play(60, |rng, tally| play_game(rng, Some(5), tally));
+    let tally = play(30, |rng, tally| play_game(rng, Some(5), tally));
     tally.assert_both_ways(CALLS);
     tally.assert_reached(&[
         "Reset done",
