@@ -68,6 +68,9 @@ pub trait Host: Any {
     /// A replica has got the server's state, and did not have it before.
     fn synced(&self) {}
 
+    /// A replica no longer follows the server. It must not run game code.
+    fn unsynced(&self) {}
+
     /// A save has replaced the contents, even if with nothing. It must not run game code.
     fn restored(&self) {}
 

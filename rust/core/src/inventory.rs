@@ -124,7 +124,9 @@ impl Inventory {
     }
 
     pub(crate) fn stop_following(&self) {
-        self.0.is_following.set(false);
+        if self.0.is_following.replace(false) {
+            self.host().unsynced();
+        }
         self.audience_changed();
     }
 
