@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use fastrand::Rng;
+use ns_backpack_core::Inventory;
 
+use crate::common::{body, catalog};
 use crate::fuzzing::{loadouts, requests, saves, updates};
 
 /// With `NS_FUZZ_CORPUS` set, it also writes the seeds into that folder.
@@ -37,6 +39,12 @@ fn mutated_updates_do_no_harm() {
 
 #[test]
 fn mutated_saves_do_no_harm() {
+    for seed in saves::seeds() {
+        let text = String::from_utf8(seed).unwrap();
+        Inventory::new(body())
+            .deserialize(&text, &catalog())
+            .unwrap();
+    }
     exercise("saves", &saves::seeds(), saves::run);
 }
 

@@ -4,5 +4,22 @@
 mod common;
 mod fuzzing;
 mod harness;
+mod memory;
+mod stage;
 
+mod access;
+mod bad_packets;
+mod bad_updates;
+mod cleanup;
+mod fits;
 mod fuzz_seeds;
+mod mismatches;
+mod privacy;
+mod races;
+mod replies;
+mod simulator;
+mod sizes;
+mod slow_clients;
+mod syncing;
+mod views;
+mod world_items;

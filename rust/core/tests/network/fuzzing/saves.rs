@@ -43,6 +43,12 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (id: 2, item: "rig", parent: 1, slot: "rig", rotation: -1),
         (item: "nail", quantity: 25, overfilled: true),
     ], overflow: [(item: "lost", rounds: [(item: "round", quantity: 2)])])"#;
-    let texts = saves.into_iter().chain([edited.into()]);
+    let values = r#"(version: 1, items: [(item: "key", data: {
+        Bool(true): Color(1.0, 0.5, NaN, -0.0),
+        StringName("a"): Array([NodePath("a/b"), PackedByteArray([0, 255])]),
+        Float(1e300): TypedDictionary(Int, None, {Int(-1): PackedStringArray(["\u{1f392}"])}),
+        Null: Aabb((0.0, 1.0, 2.0), (3.0, 4.0, 5.0)),
+    })])"#;
+    let texts = saves.into_iter().chain([edited.into(), values.into()]);
     texts.map(String::into_bytes).collect()
 }

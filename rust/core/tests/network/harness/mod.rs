@@ -83,7 +83,13 @@ impl Game {
     /// A new client, which has loaded nothing and said nothing.
     pub fn connect(&self) -> Rc<Peer> {
         self.last_peer.set(self.last_peer.get() + 1);
-        let client = Peer::new(PeerId(self.last_peer.get()));
+        self.connect_as(PeerId(self.last_peer.get()))
+    }
+
+    /// It takes over the connection of a client that has this id, unknown to the server.
+    pub fn connect_as(&self, id: PeerId) -> Rc<Peer> {
+        self.clients.borrow_mut().retain(|it| it.id != id);
+        let client = Peer::new(id);
         client.restart(Role::Client);
         self.clients.borrow_mut().push(client.clone());
         client

@@ -90,6 +90,10 @@ impl Peer {
         self.network.restart(role);
     }
 
+    pub fn skip_ids_to(&self, id: u64) {
+        self.ids.skip(ItemId::new(id));
+    }
+
     pub fn add_inventory(&self, name: &str, layout: Layout) -> Inventory {
         let inventory = Inventory::with_host(layout, Node::new(self.this.clone(), name));
         self.network.add_inventory(Address::of(name), &inventory);

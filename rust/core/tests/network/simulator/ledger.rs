@@ -1,0 +1,72 @@
+//! Accounts for every unit and every id on the server.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ns_backpack_core::*;
+
+use super::sight::{View, full_view, outward_view};
+use crate::harness::*;
+
+pub struct Page {
+    pub full: View,
+    pub outward: View,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    /// Each of the server's inventories, as it was after the last step.
+    pub pages: BTreeMap<Name, Page>,
+    ids: BTreeSet<ItemId>,
+    /// By definition: the units that exist, less those that the game has said should.
+    surplus: BTreeMap<Name, i64>,
+}
+
+impl Ledger {
+    /// The game has made these units, or with a negative number destroyed them.
+    pub fn expect(&mut self, definition: &Definition, units: i64) {
+        *self.surplus.entry(definition.id.clone()).or_default() -= units;
+    }
+
+    /// The game is about to destroy all that is in an inventory.
+    pub fn write_off(&mut self, name: &str) {
+        for item in &self.pages[name].full.clone().1 {
+            self.book(item, 1);
+        }
+    }
+
+    fn book(&mut self, item: &Item, sign: i64) {
+        for stack in item.rounds.runs().iter().chain([&item.stack]) {
+            self.expect(&stack.definition, -sign * i64::from(stack.quantity.get()));
+        }
+    }
+
+    /// Reads the inventories that a step has touched. No item may be made, lost or doubled.
+    pub fn update(&mut self, server: &Peer, touched: &BTreeSet<Name>) {
+        for name in touched {
+            let old = self.pages.remove(name);
+            for item in old.iter().flat_map(|page| &page.full.1) {
+                self.ids.remove(&item.id);
+                self.book(item, -1);
+            }
+        }
+        for (name, inventory) in touched.iter().filter_map(|it| Some((it, server.find(it)?))) {
+            let full = full_view(&inventory);
+            for item in &full.1 {
+                assert!(self.ids.insert(item.id), "{item:?} exists twice");
+                self.book(item, 1);
+            }
+            let outward = outward_view(&full);
+            self.pages.insert(name.clone(), Page { full, outward });
+        }
+        let is_balanced = self.surplus.values().all(|surplus| *surplus == 0);
+        assert!(is_balanced, "units were made or lost: {:?}", self.surplus);
+    }
+
+    /// No inventory has changed without saying so.
+    pub fn audit(&self, server: &Peer) {
+        assert!(self.pages.keys().eq(&server.names()));
+        for (name, page) in &self.pages {
+            assert_eq!(full_view(&server.inventory(name)), page.full, "{name}");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What each peer may see and touch, worked out a second time, from the manual's words.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+use ns_backpack_core::*;
+
+use crate::common::snapshot;
+use crate::harness::*;
+
+const REACH: f64 = 3.0;
+
+/// An inventory at one moment.
+pub type View = Rc<(Layout, Vec<Item>)>;
+
+/// Checks its invariants too.
+pub fn full_view(inventory: &Inventory) -> View {
+    Rc::new(snapshot(inventory))
+}
+
+/// What is worn and mounted, without rounds or data.
+pub fn outward_view(full: &View) -> View {
+    let mut shown = Vec::<Item>::new();
+    for item in full.1.iter().filter(|it| it.location.slot().is_some()) {
+        let parent = item.location.parent;
+        if parent.is_root() || shown.iter().any(|host| host.id == parent) {
+            shown.push(Item {
+                stack: Stack::new(item.definition(), item.quantity()),
+                rounds: Rounds::default(),
+                ..item.clone()
+            });
+        }
+    }
+    Rc::new((full.0.clone(), shown))
+}
+
+/// Whether an agent may open or pick up an inventory. A body has its agent's name.
+pub fn may_loot(server: &Peer, agent: &Agent, target: &Inventory) -> bool {
+    let place = node(target);
+    let owner = server.agents.borrow().get(&place.name).cloned();
+    agent.is_alive()
+        && target.is_lootable()
+        && !owner.is_some_and(|owner| owner.is_alive())
+        && (hand(agent).position.get() - place.position.get()).abs() <= REACH
+        && !target.is_closed()
+        && !(target.is_world_item() && target.tree().is_empty())
+}
+
+/// Whether a request of this name may get as far as the inventory's own veto.
+pub fn may_touch(server: &Peer, agent: &Agent, action: &str, target: &Inventory) -> bool {
+    if hand(agent).name == node(target).name {
+        return agent.is_alive();
+    }
+    let is_at_hand = match action {
+        "pick_up" => target.is_world_item(),
+        _ => agent.loot().as_ref() == Some(target),
+    };
+    is_at_hand && may_loot(server, agent, target)
+}
+
+/// The states that one client has been entitled to, from the one that it shows now on.
+#[derive(Default)]
+pub struct Entitlements(BTreeMap<Name, VecDeque<View>>);
+
+impl Entitlements {
+    pub fn grant(&mut self, name: &Name, view: &View) {
+        let views = self.0.entry(name.clone()).or_default();
+        if !views.back().is_some_and(|last| Rc::ptr_eq(last, view)) {
+            views.push_back(view.clone());
+        }
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
+    /// However late a replica is, it shows one of those states, and they come in their order.
+    pub fn check(&mut self, name: &Name, replica: &Inventory) {
+        let shown = full_view(replica);
+        let views = self.0.entry(name.clone()).or_default();
+        let Some(index) = views.iter().position(|view| *view == shown) else {
+            panic!("a client may not see {name} as {shown:?}");
+        };
+        views.drain(..index);
+    }
+}

@@ -1,0 +1,72 @@
+//! What replication costs in bytes.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use ns_backpack_core::*;
+
+use crate::common::*;
+use crate::harness::*;
+
+/// A public stash of 500 plain items, whose owner is a client, and ids that take three bytes.
+fn stash() -> (Game, Rc<Peer>, Inventory) {
+    let game = Game::new();
+    let owner = game.connect();
+    game.server.skip_ids_to(1_000_000);
+    let stash = game.server.add_player("stash", grid(10, 68), owner.id);
+    stash.set_visibility(Visibility::All);
+    for kind in [&KEY, &COIN, &NAIL, &GEM, &ROUND].iter().cycle().take(500) {
+        let units = kind.max_stack.units();
+        stash.add(kind, &Data::default(), units).unwrap();
+    }
+    assert_eq!(stash.tree().len(), 500);
+    game.sync();
+    (game, owner, stash)
+}
+
+#[test]
+fn a_first_sync_takes_at_most_12_bytes_for_each_plain_item() {
+    let (_game, owner, _) = stash();
+    let bytes = owner.traffic().len();
+    println!("first sync: {bytes} bytes");
+    assert!(bytes <= 12 * 500);
+}
+
+#[test]
+fn a_move_among_500_items_takes_at_most_28_bytes_each_way() {
+    let (game, owner, stash) = stash();
+    let watcher = game.join();
+    owner.traffic();
+    watcher.traffic();
+    let id = stash.tree().slot(250).unwrap().id;
+    let number = owner.request(
+        "stash",
+        owner.moving("stash", id, "stash", cell(ROOT, 9, 67)),
+    );
+    game.tick(&owner);
+    let up = owner.link.up.borrow()[0].len();
+    game.settle();
+
+    assert_eq!(owner.answer(number), Ok(()));
+    game.assert_mirrored(&watcher, "stash");
+    let sizes = [up, watcher.traffic().len(), owner.traffic().len()];
+    println!("up, down, and down with the reply: {sizes:?}");
+    assert!(sizes.iter().all(|size| (1..=28).contains(size)));
+}
+
+#[test]
+fn an_idle_game_sends_nothing_and_nor_does_a_change_that_is_taken_back() {
+    let (game, _owner, stash) = stash();
+    let key = put(&stash, &KEY, 1, cell(ROOT, 9, 67));
+    stash.remove(key).unwrap();
+    for _ in 0..100 {
+        game.wait(Duration::from_secs(1));
+        assert!(!game.step());
+    }
+}
+
+#[test]
+fn a_large_frame_is_followed_by_a_tiny_one_for_the_transport_to_hold() {
+    let (_game, owner, _) = stash();
+    assert_eq!(owner.link.arrived.take().last().unwrap().size(), 1);
+}
