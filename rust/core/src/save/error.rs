@@ -29,6 +29,8 @@ pub enum SaveError {
         file: String,
         cause: String,
     },
+    #[error("cannot load {file}: {cause}")]
+    Unreadable { file: String, cause: Box<Self> },
     #[error("there is no save slot in {0}")]
     NoSlot(String),
     #[error("the save has no key")]
@@ -43,4 +45,17 @@ pub enum SaveError {
     NotSaving,
     #[error("the loadout was not accepted")]
     Rejected,
+}
+
+impl SaveError {
+    /// Names the file, if its text is what is wrong.
+    pub(super) fn in_file(self, file: String) -> Self {
+        match self {
+            Self::Format { .. } | Self::Empty | Self::TooLarge(_) => Self::Unreadable {
+                file,
+                cause: Box::new(self),
+            },
+            other => other,
+        }
+    }
 }

@@ -92,7 +92,7 @@ fn a_player_whose_file_is_unreadable_joins_without_it_and_it_is_left_alone() {
     assert!(pair.server.inventory.is_ready());
     assert!(matches!(
         pair.client.news()[..],
-        [KeeperEvent::Failed(SaveError::Format { .. })]
+        [KeeperEvent::Failed(SaveError::Unreadable { .. })]
     ));
     assert_eq!(pair.client.file().unwrap(), "(version: 2)");
 }

@@ -177,7 +177,7 @@ fn a_file_that_cannot_be_read_is_never_overwritten_until_it_is_erased() {
     let (kept, dying) = (game.keep("a"), game.keep("a"));
     assert!(matches!(
         game.hear(&kept)[..],
-        [KeeperEvent::Failed(SaveError::Format { .. })]
+        [KeeperEvent::Failed(SaveError::Unreadable { .. })]
     ));
     assert!(!kept.inventory.is_ready());
 

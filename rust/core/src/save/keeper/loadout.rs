@@ -94,7 +94,9 @@ impl KeeperState {
     /// The text of a key, if there is one, and only if it is a save.
     pub(super) fn read_checked(&self, key: &str, most: usize) -> Result<Option<String>, SaveError> {
         let checked = |save: String| text::read::<SaveFile>(&save, most).and(Ok(save));
-        self.saves.read(key)?.map(checked).transpose()
+        let read = self.saves.read(key);
+        let read = read.and_then(|save| save.map(checked).transpose());
+        read.map_err(|error| error.in_file(self.saves.store.describe(key)))
     }
 
     /// On the client. It reads its file itself first, since only it can tell the player the line.

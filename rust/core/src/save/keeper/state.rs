@@ -226,7 +226,7 @@ impl KeeperState {
             Err(SaveError::Rejected) => self.phase.set(Phase::Stopped),
             Err(_) => self.phase.set(Phase::Blocked),
         }
-        loaded
+        loaded.map_err(|error| error.in_file(self.saves.store.describe(key)))
     }
 
     pub(super) fn start_saving(&self, report: Option<LoadReport>) {
