@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::engine::Godot;
 use crate::error::{Error, Result};
 use crate::library::{self, Build};
-use crate::process::{Output, Process};
+use crate::process::{self, Output, Process};
 use crate::{files, log, project, workspace};
 
 const MATCH_TIMEOUT: Duration = Duration::from_secs(120);
@@ -20,11 +20,18 @@ const PLAYERS: [(&str, &str); 3] = [
     ("client 2", "--join"),
 ];
 
+/// The folders of `godot-project/examples`.
+pub const EXAMPLES: [&str; 4] = [MINIMAL, "hotbar", "adjacency", "furnace"];
+const MINIMAL: &str = "minimal";
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Play a scripted match instead, as is done when there is no display
     #[arg(long)]
     headless: bool,
+    /// Open an example instead of the extraction demo
+    #[arg(long, value_parser = EXAMPLES)]
+    example: Option<String>,
     #[command(flatten)]
     build: Build,
 }
@@ -44,8 +51,14 @@ impl View {
 pub fn run(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
     library::install_debug(options.build)?;
+    let example = options.example.as_deref();
     if !options.headless && has_display() {
-        return open_windows(&godot);
+        return open_windows(&godot, example);
+    }
+    if let Some(example) = example {
+        play_example(&godot, example)?;
+        println!("The {example} example played to its end.");
+        return Ok(());
     }
     for view in play_headless(&godot)? {
         println!("{}", view.describe());
@@ -58,6 +71,33 @@ pub fn play_headless(godot: &Godot) -> Result<Vec<View>> {
     let demo = workspace::demo();
     project::refresh(godot, &demo)?;
     play_match(|home| godot.headless(&demo, home))
+}
+
+/// Plays an example with scripted input: the minimal one as a match, the others alone.
+pub fn play_example(godot: &Godot, example: &str) -> Result<()> {
+    let demo = workspace::demo();
+    project::refresh(godot, &demo)?;
+    let game = |home: &Path, scene: &str| {
+        let mut command = godot.headless(&demo, home);
+        command.arg(scene);
+        command
+    };
+    if example == MINIMAL {
+        return play_match(|home| game(home, &scene_of(example))).map(drop);
+    }
+    let home = files::scratch()?;
+    let mut command = game(home.path(), "res://scripted/examples.tscn");
+    command.args(["--", &format!("--example={example}")]);
+    let output = process::output(command, MATCH_TIMEOUT)?;
+    let mut problems = log::problems(&output);
+    if !output.lines.iter().any(|line| line == "PLAYED") {
+        problems.push("the example never printed PLAYED".into());
+    }
+    Error::unless_empty(problems)
+}
+
+fn scene_of(example: &str) -> String {
+    format!("res://examples/{example}/{example}.tscn")
 }
 
 /// Plays the scripted match, and fails unless all see the same.
@@ -130,17 +170,22 @@ fn disagreements(views: &[View]) -> Vec<String> {
     problems
 }
 
-fn open_windows(godot: &Godot) -> Result<()> {
+fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
     let (demo, port) = (workspace::demo(), port_argument()?);
     project::refresh(godot, &demo)?;
     let mut windows = Vec::new();
     // The client need not wait for the host, as ENet keeps trying to connect.
-    for (player, role, position) in [("host", "--host", "40,60"), ("client", "--join", "440,260")] {
+    let seats = [("host", "--host", "40,60"), ("client", "--join", "440,260")];
+    let is_solo = example.is_some_and(|example| example != MINIMAL);
+    for &(player, role, position) in if is_solo { &seats[..1] } else { &seats } {
         let mut command = godot.command(&demo, &workspace::target().join("demo").join(player));
+        command.args(example.map(scene_of));
         command.args(["--position", position, "--", role, &port]);
         windows.push((player, Process::show(command)?));
     }
-    println!("Opened a host and a client. Close both windows to end the demo.");
+    if !is_solo {
+        println!("Opened a host and a client. Close both windows to end the demo.");
+    }
     let deadline = Instant::now() + WINDOW_TIMEOUT;
     for (player, window) in windows {
         let exit = window.finish(deadline)?.exit;
