@@ -1,0 +1,37 @@
+extends PanelContainer
+## One panel of the screen: a title, and contents that scroll.
+
+const Space := preload("space.gd")
+const Widgets := preload("widgets.gd")
+
+## Wider contents scroll sideways.
+const WIDEST := 620.0
+const SCROLL_BAR_ROOM := 12.0
+
+var title: Label
+var contents: BoxContainer
+
+var _scroller: ScrollContainer
+var _least_width: float
+
+
+func _init(least_width: float) -> void:
+	_least_width = least_width
+	theme_type_variation = &"NsPanel"
+	size_flags_vertical = SIZE_EXPAND_FILL
+	add_to_group(Space.SURFACES)
+	var rows := Widgets.add_box(self, true)
+	title = Widgets.add_title(rows, "", &"NsTitle")
+	Widgets.add_rule(rows)
+	_scroller = Widgets.add_scroller(rows)
+	contents = Widgets.add_box(_scroller, true)
+	contents.size_flags_horizontal = SIZE_EXPAND_FILL
+	contents.size_flags_vertical = SIZE_EXPAND_FILL
+	contents.minimum_size_changed.connect(_fit)
+	_scroller.resized.connect(_fit)
+
+
+func _fit() -> void:
+	var wanted := contents.get_combined_minimum_size()
+	var bar := SCROLL_BAR_ROOM if wanted.y > _scroller.size.y else 0.0
+	_scroller.custom_minimum_size.x = clampf(wanted.x + bar, _least_width, WIDEST)

@@ -1,0 +1,75 @@
+extends PanelContainer
+## A movable window on one item's contents. It closes when the item leaves its inventory, or the
+## view that it was opened from goes.
+
+const Desk := preload("desk.gd")
+const Widgets := preload("widgets.gd")
+const Words := preload("words.gd")
+
+const LARGEST := Vector2(560, 460)
+const SMALLEST_WIDTH := 180.0
+const SCROLL_BAR_ROOM := 14.0
+
+var view := NsInventoryView.new()
+
+var _scroller: ScrollContainer
+var _is_held := false
+
+
+func _init(opener: NsInventoryView, item: NsItem) -> void:
+	theme_type_variation = &"NsPopup"
+	mouse_filter = MOUSE_FILTER_STOP
+	var rows := Widgets.add_box(self, true)
+	var header := Widgets.add_box(rows, false)
+	Widgets.add_title(header, Words.name_item(item.definition))
+	Widgets.add_button(header, "×", close, &"NsSmallButton").focus_mode = FOCUS_NONE
+	_scroller = Widgets.add_scroller(rows)
+	view._host = opener._host
+	for setting: StringName in [
+		&"agent", &"transfer_target", &"usable_tags", &"audio_bus", &"slot_sizes", &"inventory"
+	]:
+		view.set(setting, opener.get(setting))
+	view.parent_id = item.id
+	view.columns = 8
+	view.show_sort_buttons = opener.show_sort_buttons
+	view.size_flags_horizontal = SIZE_EXPAND_FILL
+	view.minimum_size_changed.connect(_fit)
+	_scroller.add_child(view)
+
+
+func _ready() -> void:
+	_fit()
+
+
+func _process(_delta: float) -> void:
+	var is_shown := Desk.is_showing(view._host, view.inventory)
+	if not is_shown or not view.inventory.get_item(view.parent_id):
+		close()
+
+
+func _gui_input(event: InputEvent) -> void:
+	var button := event as InputEventMouseButton
+	var motion := event as InputEventMouseMotion
+	if button and button.button_index == MOUSE_BUTTON_LEFT:
+		_is_held = button.pressed
+		move_to_front()
+	elif motion and _is_held:
+		var last := get_viewport_rect().size - size * scale
+		position = (position + motion.relative * scale).min(last).max(Vector2.ZERO)
+
+
+func close() -> void:
+	var had_focus := view.has_focus()
+	hide()
+	queue_free()
+	if had_focus and Desk.is_showing(view._host, view.inventory):
+		var item := view.inventory.get_item(view.parent_id)
+		var at := item.location if item and view._host.get_item_rect(item.id).has_area() else null
+		Desk.of(self).cursor.enter(view._host, at)
+
+
+func _fit() -> void:
+	var wanted := view.get_combined_minimum_size().max(Vector2(SMALLEST_WIDTH, 0.0))
+	var bars := Vector2(float(wanted.y > LARGEST.y), float(wanted.x > LARGEST.x))
+	_scroller.custom_minimum_size = wanted.min(LARGEST) + bars * SCROLL_BAR_ROOM
+	reset_size()

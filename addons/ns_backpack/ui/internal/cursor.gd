@@ -1,0 +1,230 @@
+extends Node
+## The place that the player points at, with the mouse or with keys, and the shortcuts for it.
+
+const Area := preload("area.gd")
+const Desk := preload("desk.gd")
+const Keys := preload("keys.gd")
+const Space := preload("space.gd")
+
+const REPEAT_DELAY := 0.35
+const REPEAT_INTERVAL := 0.08
+## How much worse it is for a neighbor to lie to the side than ahead.
+const SIDEWAYS_COST := 3.0
+
+var view: NsInventoryView:
+	get:
+		return view if is_instance_valid(view) else null
+var location: NsLocation
+
+var _desk: Desk
+var _is_by_keys := false
+var _item_id := 0
+var _revision := 0
+var _held_action := &""
+var _repeat_in := 0.0
+
+
+func _init(desk: Desk) -> void:
+	_desk = desk
+
+
+func _process(delta: float) -> void:
+	if not view or not Desk.is_showing(view, view.inventory):
+		_place(null, null)
+		set_process(false)
+		return
+	if view._board.revision != _revision:
+		_place(view, location)
+	if _held_action and not (Input.is_action_pressed(_held_action) and is_shown()):
+		_held_action = &""
+	_repeat_in -= delta
+	if _held_action and _repeat_in <= 0.0:
+		_repeat_in = REPEAT_INTERVAL
+		_step(Keys.DIRECTIONS[_held_action])
+
+
+func is_in(asking: NsInventoryView) -> bool:
+	return view == asking and location != null
+
+
+## Whether keys put it where it is, so that it needs a frame.
+func is_shown() -> bool:
+	return _is_by_keys and view != null and view.has_focus()
+
+
+func is_hovering(asking: NsInventoryView) -> bool:
+	return is_in(asking) and not _is_by_keys
+
+
+## Follows the mouse.
+func hover(hovered: NsInventoryView, at: NsLocation) -> void:
+	if not _is_by_keys and view == hovered and at and location and at.equals(location):
+		return
+	_is_by_keys = false
+	_place(hovered, at)
+
+
+## Gives the keys to [param entered], at [param at], or where the cursor was, or at its first place.
+func enter(entered: NsInventoryView, at: NsLocation = null) -> void:
+	var areas := entered._board.get_layout().areas
+	if not at and is_in(entered):
+		at = location
+	if not at and not areas.is_empty():
+		at = areas[0].get_location(Vector2i.ZERO)
+	_is_by_keys = true
+	_place(entered, at)
+	if entered.focus_mode != Control.FOCUS_NONE:
+		entered.grab_focus()
+
+
+## The middle of its cell, in the viewport.
+func get_point() -> Vector2:
+	return Space.to_viewport(view, view.get_location_rect(location)).get_center()
+
+
+## Handles a key or button that came to [param focused]. Returns whether it was used.
+func handle(event: InputEvent, focused: NsInventoryView) -> bool:
+	if run_direction(event, focused):
+		return true
+	var grabs := event.is_action_pressed(NsInventoryInput.GRAB)
+	if grabs or (Keys.is_from_pad(event) and event.is_pressed()):
+		enter(view if location else focused)
+	if not grabs:
+		return run_shortcut(event)
+	var item := _get_idle_item()
+	if item:
+		var takes_half := Keys.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
+		lift(item, _desk.drag.get_share(item, takes_half))
+	return true
+
+
+## Starts a drag that follows the cursor.
+func lift(item: NsItem, quantity: int) -> void:
+	_desk.drag.begin(view, item, quantity, view.get_location_rect(location).get_center())
+	_desk.drag.follow_cursor()
+
+
+## Returns false for other events, and at the last edge, where Godot may pass the focus on.
+func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
+	var is_used := false
+	for action in Keys.DIRECTIONS:
+		if event.is_action_released(action) and action == _held_action:
+			_held_action = &""
+		if not event.is_action_pressed(action, true):
+			continue
+		# A stick sends a stream of presses and a key echoes. Both repeat by the clock instead.
+		var repeats := event.is_echo() or event is InputEventJoypadMotion
+		if _held_action and repeats:
+			return true
+		_held_action = action
+		_repeat_in = REPEAT_DELAY
+		var had_place := location != null
+		enter(view if had_place else focused)
+		is_used = not had_place or _step(Keys.DIRECTIONS[action]) or _is_confined(view)
+	return is_used
+
+
+func run_shortcut(event: InputEvent) -> bool:
+	if event.is_action_pressed(NsInventoryInput.SORT) and location and not location.slot:
+		if view and view.show_sort_buttons:
+			_desk.open_sort_menu(view, location.parent_id, get_point())
+			return true
+	var item := _get_idle_item() if event.is_pressed() else null
+	if not item:
+		return false
+	var commands := _desk.get_commands(view, item)
+	var shortcuts: Dictionary[StringName, Callable] = {
+		NsInventoryInput.MENU: commands.open_menu.bind(get_point()),
+		NsInventoryInput.TRANSFER: commands.transfer,
+		NsInventoryInput.EQUIP: commands.toggle_equipped,
+		NsInventoryInput.DROP: commands.drop,
+	}
+	for action in shortcuts:
+		if event.is_action_pressed(action):
+			shortcuts[action].call()
+			return true
+	return false
+
+
+func _get_idle_item() -> NsItem:
+	return _desk.get_idle_item(view, location) if view else null
+
+
+func _place(new_view: NsInventoryView, at: NsLocation) -> void:
+	if new_view and not new_view.get_location_rect(at).has_area():
+		at = null
+	var item := new_view._board.get_item_at(at) if at else null
+	var id := item.id if item else 0
+	var old_view := view
+	var is_new_item := id != _item_id or new_view != old_view
+	var is_stale := new_view != null and new_view._board.revision != _revision
+	var had_item := _item_id != 0
+	view = new_view
+	location = at
+	_item_id = id
+	_revision = view._board.revision if view else 0
+	set_process(view != null)
+	_desk.repaint()
+	if is_new_item or is_stale:
+		_desk.popups.offer_tooltip(item)
+	if is_new_item and had_item and old_view and (old_view != view or not item):
+		old_view._host.item_hovered.emit(null)
+	if is_new_item and item:
+		view._host.item_hovered.emit(item)
+
+
+## Goes one cell, or past the item that it is on. Returns whether there was anywhere to go.
+func _step(direction: Vector2i) -> bool:
+	var area := view._board.get_layout().find_area(location)
+	if not area:
+		return false
+	var cell := area.get_cell(location) + direction
+	while area.has_cell(cell) and _item_id and not _desk.drag.is_active():
+		var item := view._board.get_item_at(area.get_location(cell))
+		if not item or item.id != _item_id:
+			break
+		cell += direction
+	if Rect2i(Vector2i.ZERO, area.cells).has_point(cell) and (area.has_cell(cell) or direction.y):
+		enter(view, area.get_location(cell))
+	elif not _leave(area, area.get_cell_rect(cell - direction), Vector2(direction)):
+		return false
+	Space.reveal(view, view.get_location_rect(location).grow(view._board.get_look().cell_size))
+	return true
+
+
+## Goes to the nearest other area in that direction, in any view.
+func _leave(area: Area, cell: Rect2, direction: Vector2) -> bool:
+	var from := Space.to_viewport(view, cell)
+	var best_cost := INF
+	var best_view: NsInventoryView = null
+	var best_location: NsLocation = null
+	for candidate in Space.get_views(self):
+		if candidate.focus_mode == Control.FOCUS_NONE:
+			continue
+		for other in candidate._board.get_layout().areas:
+			var nearest := other.get_nearest_cell(Space.to_local(candidate, from.get_center()))
+			var to := Space.to_viewport(candidate, other.get_cell_rect(nearest))
+			var cost := _get_cost(from, to, direction)
+			if other != area and cost < best_cost:
+				best_cost = cost
+				best_view = candidate
+				best_location = other.get_location(nearest)
+	if best_view:
+		enter(best_view, best_location)
+	return best_view != null
+
+
+func _get_cost(from: Rect2, to: Rect2, direction: Vector2) -> float:
+	var offset := to.get_center() - from.get_center()
+	var gaps := offset.abs() - (from.size + to.size) / 2.0
+	var side := direction.orthogonal().abs()
+	var ahead := gaps.dot(direction.abs())
+	if offset.dot(direction) <= 0.0 or ahead < -1.0:
+		return INF
+	return ahead + SIDEWAYS_COST * maxf(gaps.dot(side), 0.0) + 0.1 * offset.abs().dot(side)
+
+
+## Whether the focus must stay among the views, as it must in a screen or a window.
+func _is_confined(focused: NsInventoryView) -> bool:
+	var is_screen := func(control: Control) -> bool: return control is NsInventoryScreen
+	return focused._host != focused or Space.get_ancestors(focused).any(is_screen)

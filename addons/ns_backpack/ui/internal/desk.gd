@@ -1,0 +1,89 @@
+extends CanvasLayer
+## What all views of a viewport share: the cursor, the drag, pending moves and popups.
+## It is made when the player first touches a view, so no autoload is needed.
+
+const Commands := preload("commands.gd")
+const Cursor := preload("cursor.gd")
+const Desk := preload("desk.gd")
+const Drag := preload("drag.gd")
+const Hand := preload("hand.gd")
+const Popups := preload("popups.gd")
+const Space := preload("space.gd")
+
+const KEY := &"_ns_inventory_desk"
+const LAYER := 100
+
+var hand := Hand.new(self)
+var popups := Popups.new(self)
+var cursor := Cursor.new(self)
+var drag := Drag.new(self)
+
+
+func _init() -> void:
+	name = "NsInventoryDesk"
+	layer = LAYER
+	# Games often pause while the inventory is open.
+	process_mode = PROCESS_MODE_ALWAYS
+	for part: Node in [hand, popups, cursor, drag]:
+		add_child(part)
+
+
+func _exit_tree() -> void:
+	get_viewport().remove_meta(KEY)
+
+
+## Null if the viewport of [param node] has none yet.
+static func find(node: Node) -> Desk:
+	var viewport := node.get_viewport()
+	return viewport.get_meta(KEY) if viewport and viewport.has_meta(KEY) else null
+
+
+static func of(node: Node) -> Desk:
+	var desk := find(node)
+	if not desk:
+		desk = Desk.new()
+		node.get_viewport().set_meta(KEY, desk)
+		node.get_viewport().add_child(desk, false, INTERNAL_MODE_BACK)
+	return desk
+
+
+## Whether [param view] still exists, can be seen, and shows [param inventory].
+static func is_showing(view: Variant, inventory: NsInventory) -> bool:
+	if not is_instance_valid(view):
+		return false
+	var shown: NsInventoryView = view
+	if not inventory or shown.inventory != inventory:
+		return false
+	return shown.is_visible_in_tree() and inventory.backpack != null
+
+
+## Redraws the marks of all views, and not their tiles.
+func repaint() -> void:
+	if is_inside_tree():
+		for view: NsInventoryView in get_tree().get_nodes_in_group(Space.VIEWS):
+			view._marks.queue_redraw()
+
+
+func get_commands(view: NsInventoryView, item: NsItem) -> Commands:
+	return Commands.new(self, view, item)
+
+
+## The item at a place of a view, unless there is none or it awaits an answer.
+func get_idle_item(view: NsInventoryView, location: NsLocation) -> NsItem:
+	var item := view._board.get_item_at(location)
+	return item if item and not hand.is_busy(item.id) else null
+
+
+func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> void:
+	var menu := NsItemMenu.new()
+	var sort := _sort.bind(view, parent_id)
+	menu.add_entry(&"name", tr("By name"), sort.bind(NsInventory.SORT_BY_NAME))
+	menu.add_entry(&"type", tr("By type"), sort.bind(NsInventory.SORT_BY_TYPE))
+	menu.add_entry(&"size", tr("By size"), sort.bind(NsInventory.SORT_BY_SIZE))
+	popups.show_menu(view, menu, point)
+
+
+func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:
+	var request := func(agent: NsBackpackAgent) -> int:
+		return agent.request_sort(view.inventory, parent_id, mode)
+	hand.run(view, request, view.inventory.sort.bind(parent_id, mode))

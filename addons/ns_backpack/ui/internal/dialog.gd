@@ -1,0 +1,124 @@
+extends Control
+## A popup that takes all input until it is answered: a menu, or the choice of how many to split.
+
+const Desk := preload("desk.gd")
+const Keys := preload("keys.gd")
+const Widgets := preload("widgets.gd")
+const Words := preload("words.gd")
+
+const MENU_WIDTH := 140.0
+const SPLIT_WIDTH := 220.0
+
+var panel := PanelContainer.new()
+
+var _view: NsInventoryView
+var _inventory: NsInventory
+var _item: NsItem
+var _stops: Array[Control] = []
+var _confirm: Callable
+var _previous_focus: Control
+
+
+## It closes by itself if [param item], which may be null, leaves the view's inventory.
+func _init(view: NsInventoryView, item: NsItem) -> void:
+	_view = view
+	_inventory = view.inventory
+	_item = item
+	add_child(panel)
+
+
+func _ready() -> void:
+	size = get_viewport_rect().size
+	_previous_focus = get_viewport().gui_get_focus_owner()
+	for index in _stops.size():
+		var stop := _stops[index]
+		stop.focus_next = _stops[(index + 1) % _stops.size()].get_path()
+		stop.focus_previous = _stops[index - 1].get_path()
+		stop.focus_neighbor_bottom = stop.focus_next
+		stop.focus_neighbor_top = stop.focus_previous
+		stop.focus_neighbor_left = ^"."
+		stop.focus_neighbor_right = ^"."
+	_stops[0].grab_focus()
+
+
+func _process(_delta: float) -> void:
+	if not _is_current():
+		close()
+
+
+func _input(event: InputEvent) -> void:
+	if event.is_action_pressed(NsInventoryInput.CANCEL):
+		accept_event()
+		close()
+	elif event.is_action_pressed(NsInventoryInput.GRAB):
+		accept_event()
+		var button := get_viewport().gui_get_focus_owner() as Button
+		if button in _stops:
+			button.pressed.emit()
+		elif _confirm:
+			_choose(_confirm)
+
+
+func _shortcut_input(_event: InputEvent) -> void:
+	accept_event()
+
+
+# This control fills the viewport, behind its panel.
+func _gui_input(event: InputEvent) -> void:
+	if Keys.is_pointer(event) and event.is_pressed() and not Keys.is_emulated(event):
+		accept_event()
+		close()
+
+
+func build_menu(menu: NsItemMenu) -> void:
+	panel.theme_type_variation = &"NsMenu"
+	panel.custom_minimum_size.x = MENU_WIDTH
+	var rows := Widgets.add_box(panel, true, &"NsList")
+	for id in menu.get_entry_ids():
+		var action := _choose.bind(menu._actions[id])
+		var button := Widgets.add_button(rows, menu._texts[id], action, &"NsMenuButton")
+		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
+		button.mouse_entered.connect(button.grab_focus)
+		_stops.append(button)
+
+
+## [param on_chosen] is given the quantity.
+func build_split(on_chosen: Callable) -> void:
+	panel.theme_type_variation = &"NsPopup"
+	panel.custom_minimum_size.x = SPLIT_WIDTH
+	var rows := Widgets.add_box(panel, true)
+	var header := Widgets.add_box(rows, false)
+	Widgets.add_title(header, Words.name_item(_item.definition))
+	var figure := Widgets.add_label(header, "")
+	var slider := HSlider.new()
+	slider.theme_type_variation = &"NsSlider"
+	slider.min_value = 1
+	slider.max_value = _item.quantity - 1
+	slider.value = ceili(_item.quantity / 2.0)
+	var total := _item.quantity
+	var show_figure := func(value: float) -> void: figure.text = "%d / %d" % [value, total]
+	slider.value_changed.connect(show_figure)
+	show_figure.call(slider.value)
+	rows.add_child(slider)
+	_confirm = func() -> void: on_chosen.call(int(slider.value))
+	_stops = [slider, Widgets.add_button(rows, tr("Split"), _choose.bind(_confirm))]
+
+
+func close() -> void:
+	if is_queued_for_deletion():
+		return
+	hide()
+	process_mode = PROCESS_MODE_DISABLED
+	queue_free()
+	if is_instance_valid(_previous_focus) and _previous_focus.is_visible_in_tree():
+		_previous_focus.grab_focus()
+
+
+func _is_current() -> bool:
+	return Desk.is_showing(_view, _inventory) and (not _item or _inventory.get_item(_item.id))
+
+
+func _choose(action: Callable) -> void:
+	close()
+	if _is_current() and action.is_valid():
+		action.call()

@@ -1,0 +1,324 @@
+extends Control
+## The item that the player carries: follows the pointer or the cursor, and previews its drop.
+##
+## Godot's own drag and drop is not used, because it follows only the mouse.
+
+const Area := preload("area.gd")
+const Desk := preload("desk.gd")
+const Keys := preload("keys.gd")
+const Move := preload("move.gd")
+const Planner := preload("planner.gd")
+const Space := preload("space.gd")
+const Tile := preload("tile.gd")
+
+## Stands for a finger while no button or finger holds the item.
+const NOTHING := -2
+## How near to a scroller's edge scrolling starts, and its top speed in pixels a second.
+const EDGE := 36.0
+const EDGE_SPEED := 900.0
+const OPACITY := 0.8
+## With keys the item is drawn this far from its preview, as if lifted.
+const LIFT := Vector2(7, -7)
+
+## Null while there is no drag.
+var item: NsItem
+## What a drop would do now. Null where it would do nothing.
+var move: Move
+
+var _desk: Desk
+var _source: NsInventoryView
+var _over: NsInventoryView
+var _quantity: int
+var _turns: int
+# The point of the item that is held, in cells from its corner.
+var _grip: Vector2
+var _point: Vector2
+var _finger := NOTHING
+var _follows_cursor := false
+# All that the move was worked out from. While it stays the same, the core is not asked again.
+var _aim := []
+var _source_revision: int
+var _tile: Tile
+var _note := Label.new()
+
+
+func _init(desk: Desk) -> void:
+	_desk = desk
+	mouse_filter = MOUSE_FILTER_IGNORE
+	self_modulate.a = OPACITY
+	_note.theme_type_variation = &"NsNote"
+	_note.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	add_child(_note)
+
+
+func _ready() -> void:
+	_end()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_APPLICATION_FOCUS_OUT and is_active():
+		cancel()
+
+
+func _process(delta: float) -> void:
+	if not _check_item():
+		return
+	if not _follows_cursor:
+		_scroll_at_edge(delta)
+	_update()
+
+
+func _input(event: InputEvent) -> void:
+	if not _check_item():
+		return
+	if Keys.is_emulated(event):
+		if event.is_pressed():
+			accept_event()
+	elif event.is_action_pressed(NsInventoryInput.ROTATE):
+		accept_event()
+		_rotate()
+	elif _cancels(event):
+		accept_event()
+		cancel()
+	elif Keys.is_pointer(event):
+		_handle_pointer(event)
+	elif not event.is_action(NsInventoryInput.TOGGLE):
+		accept_event()
+		if event.is_action_pressed(NsInventoryInput.GRAB):
+			_drop()
+		elif _finger == NOTHING and _desk.cursor.run_direction(event, _source):
+			follow_cursor()
+
+
+func _draw() -> void:
+	if _tile and _check_item():
+		_tile.draw(self, _get_stage()._board.get_look())
+
+
+func is_active() -> bool:
+	return item != null
+
+
+func is_from(view: NsInventoryView) -> bool:
+	return is_active() and _source == view
+
+
+func is_over(view: NsInventoryView) -> bool:
+	return is_active() and _over == view
+
+
+func get_share(of: NsItem, takes_half: bool) -> int:
+	return ceili(of.quantity / 2.0) if takes_half else of.quantity
+
+
+## Picks up [param quantity] of an item by [param grip], a point in the view.
+func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grip: Vector2) -> void:
+	item = lifted
+	_source = view
+	_source_revision = view._board.revision
+	_quantity = quantity
+	_turns = item.location.rotation
+	_point = view.get_global_transform_with_canvas() * grip
+	if view._board.get_layout().find_area(item.location).is_shaped():
+		_grip = (grip - view.get_item_rect(item.id).position) / view._board.get_look().cell_size
+	else:
+		_grip = ((Vector2(item.definition.get_size(_turns)) - Vector2.ONE) / 2.0).floor()
+		_grip += Vector2(0.5, 0.5)
+	theme = _desk.popups.find_theme(view)
+	_desk.popups.hide_tooltip()
+	_set_running(true)
+
+
+## The item stays with a finger, or with -1 the mouse, until that lets go.
+func hold(finger: int, point: Vector2) -> void:
+	_finger = finger
+	_follows_cursor = false
+	_point = point
+	_update()
+
+
+func follow_cursor() -> void:
+	_follows_cursor = true
+	_update()
+
+
+func cancel() -> void:
+	var carried := item
+	_end()
+	_desk.hand.spring_back(carried, position)
+
+
+func _cancels(event: InputEvent) -> bool:
+	var right_click := event is InputEventMouse and event.is_action_pressed(NsInventoryInput.MENU)
+	return right_click or event.is_action_pressed(NsInventoryInput.CANCEL) or event.is_canceled()
+
+
+# A release is never consumed: the viewport must see it, or it thinks the button is still down.
+func _handle_pointer(event: InputEvent) -> void:
+	var finger := Keys.get_finger(event)
+	if _finger != NOTHING and finger != _finger:
+		if event is InputEventScreenTouch and event.is_pressed():
+			accept_event()
+			_rotate()
+		return
+	_point = Keys.get_position(event)
+	_follows_cursor = false
+	if event.is_pressed():
+		accept_event()
+		if Keys.is_primary(event):
+			_finger = finger
+		else:
+			_scroll_by_wheel(event as InputEventMouseButton)
+	elif Keys.is_primary(event) and _finger != NOTHING:
+		_drop()
+
+
+func _rotate() -> void:
+	_grip = Vector2(item.definition.get_size(_turns).y - _grip.y, _grip.x)
+	_turns = (_turns + 1) % 4
+	_update()
+
+
+func _drop() -> void:
+	_update()
+	var chosen := move
+	var source := _source
+	# With keys there is no button to let go of, so the player may try another place.
+	if chosen and chosen.result != OK and _follows_cursor:
+		_desk.hand.refuse(source, chosen.result)
+		return
+	if chosen and chosen.result == OK:
+		_end()
+	else:
+		cancel()
+	if chosen:
+		_desk.hand.perform(source, chosen)
+
+
+func _end() -> void:
+	item = null
+	move = null
+	_tile = null
+	_over = null
+	_aim = []
+	_finger = NOTHING
+	_set_running(false)
+
+
+func _set_running(is_running: bool) -> void:
+	visible = is_running
+	set_process(is_running)
+	set_process_input(is_running)
+	_desk.repaint()
+
+
+## Ends the drag if the item has been taken or moved, and returns whether it goes on.
+func _check_item() -> bool:
+	if not is_active():
+		return false
+	if not Desk.is_showing(_source, item.inventory):
+		_end()
+		return false
+	if _source._board.revision == _source_revision:
+		return true
+	_source_revision = _source._board.revision
+	var now := item.inventory.get_item(item.id)
+	if not now or not now.location.equals(item.location):
+		_end()
+		return false
+	_quantity = now.quantity if _quantity == item.quantity else mini(_quantity, now.quantity)
+	item = now
+	return true
+
+
+func _update() -> void:
+	var cursor := _desk.cursor
+	var has_cursor := _follows_cursor and cursor.view != null and cursor.location != null
+	if has_cursor:
+		_point = cursor.get_point()
+	var picked := cursor.view if has_cursor else Space.pick(self, _point)
+	_over = picked as NsInventoryView
+	var aim := [picked, _turns, _source_revision]
+	var area: Area = null
+	var corner := Vector2i.ZERO
+	var cell := Vector2i.ZERO
+	if _over:
+		var local := Space.to_local(_over, _point)
+		area = _over._board.get_layout().area_at(local)
+		if area:
+			cell = area.get_nearest_cell(local)
+			corner = _snap(area, local) if area.is_shaped() else cell
+		aim.append_array([area, cell, corner])
+	if aim != _aim:
+		_aim = aim
+		move = _plan(picked, area, corner, cell)
+		_restyle()
+	scale = Space.get_scale(_get_stage())
+	var held := _grip * _get_stage()._board.get_look().cell_size
+	position = _point + ((LIFT if _follows_cursor else Vector2.ZERO) - held) * scale
+	_place_note()
+
+
+## The corner nearest to the item's own that keeps it on the grid.
+func _snap(area: Area, local: Vector2) -> Vector2i:
+	var exact := (local - area.rect.position) / area.cell_size - _grip
+	var last := (area.cells - item.definition.get_size(_turns)).max(Vector2i.ZERO)
+	return Vector2i(exact.round()).clamp(Vector2i.ZERO, last)
+
+
+func _plan(picked: Control, area: Area, corner: Vector2i, cell: Vector2i) -> Move:
+	var agent := _source.agent if _source.agent or not _over else _over.agent
+	var planner := Planner.new(agent, item, _quantity)
+	if area:
+		var location := area.get_location(corner, _turns)
+		return planner.drop_on(_over.inventory, location, area.get_location(cell))
+	return planner.start(Move.Kind.DROP, null) if agent and not picked else null
+
+
+## The view whose cells the carried item is drawn to match.
+func _get_stage() -> NsInventoryView:
+	return _over if is_instance_valid(_over) else _source
+
+
+func _restyle() -> void:
+	var board := _get_stage()._board
+	_tile = Tile.new(item, _quantity, board.get_face(item.definition, _turns))
+	_note.text = move.describe() if move else ""
+	_note.visible = not _note.text.is_empty()
+	if _note.visible:
+		_note.add_theme_color_override(&"font_color", move.get_color(board.get_look()))
+		_note.reset_size()
+	queue_redraw()
+	_desk.repaint()
+
+
+## Above the item, where neither pointer nor finger hides it, and inside the viewport.
+func _place_note() -> void:
+	var wanted := Vector2((_tile.rect.size.x - _note.size.x) / 2.0, -_note.size.y - 8.0)
+	var lowest := (get_viewport_rect().size - position) / scale - _note.size
+	_note.position = wanted.min(lowest).max(-position / scale).round()
+
+
+func _find_scroller() -> ScrollContainer:
+	for view in Space.get_views(self):
+		var scroller := Space.find_scroller(view)
+		if scroller and Space.get_rect(scroller).has_point(_point):
+			return scroller
+	return null
+
+
+func _scroll_at_edge(delta: float) -> void:
+	var scroller := _find_scroller()
+	if not scroller:
+		return
+	var local := Space.to_local(scroller, _point)
+	var edge := Vector2.ONE * EDGE
+	var push := (local - scroller.size + edge).max(Vector2.ZERO) + (local - edge).min(Vector2.ZERO)
+	Space.scroll(scroller, push / EDGE * EDGE_SPEED * delta)
+
+
+func _scroll_by_wheel(button: InputEventMouseButton) -> void:
+	var scroller := _find_scroller()
+	var is_down := button.button_index == MOUSE_BUTTON_WHEEL_DOWN
+	if scroller and (is_down or button.button_index == MOUSE_BUTTON_WHEEL_UP):
+		Space.scroll(scroller, Vector2(0.0, scroller.size.y / (8.0 if is_down else -8.0)))

@@ -1,0 +1,32 @@
+extends Control
+## The picture of an item that springs back to its place, and then frees itself.
+
+const Look := preload("look.gd")
+const Space := preload("space.gd")
+const Tile := preload("tile.gd")
+
+const SECONDS := 0.22
+
+var _tile: Tile
+var _look: Look
+var _home: Vector2
+
+
+func _init(view: NsInventoryView, tile: Tile, start: Vector2) -> void:
+	_tile = tile
+	_look = view._board.get_look()
+	mouse_filter = MOUSE_FILTER_IGNORE
+	scale = Space.get_scale(view)
+	# A tile draws itself at its place in the view.
+	_home = Space.get_rect(view).position
+	position = start - tile.rect.position * scale
+
+
+func _ready() -> void:
+	var tween := create_tween().set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_OUT)
+	tween.tween_property(self, ^"position", _home, SECONDS)
+	tween.tween_callback(queue_free)
+
+
+func _draw() -> void:
+	_tile.draw(self, _look)

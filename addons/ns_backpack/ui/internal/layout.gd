@@ -1,0 +1,243 @@
+extends RefCounted
+## Where a view's grids and slots are. Areas flow into sections, and sections into the view.
+
+const Area := preload("area.gd")
+const Look := preload("look.gd")
+const SlotSizes := preload("slot_sizes.gd")
+const Words := preload("words.gd")
+
+const DEFAULT_COLUMNS := 10
+const HEADING_HEIGHT := 2.3
+
+
+## The areas of one parent, under one heading.
+class Section:
+	var parent_id: int
+	var title: String
+	var has_grids: bool
+	var areas: Array[Area] = []
+	var heading: Rect2
+
+
+## Places boxes from left to right, and wraps.
+class Flow:
+	var extent := Vector2.ZERO
+	var has_wrapped := false
+	var _pen := Vector2.ZERO
+	var _width: float
+	var _gap: float
+
+	func _init(width: float, gap: float) -> void:
+		_width = width
+		_gap = gap
+
+	func place(size: Vector2) -> Vector2:
+		if _pen.x > 0.0 and _pen.x + size.x > _width:
+			break_line()
+			has_wrapped = true
+		var at := _pen
+		extent = extent.max(at + size)
+		_pen.x += size.x + _gap
+		return at
+
+	func break_line() -> void:
+		if _pen.x > 0.0:
+			_pen = Vector2(0.0, extent.y + _gap)
+
+
+var sections: Array[Section] = []
+var areas: Array[Area] = []
+var minimum_size := Vector2.ZERO
+var depends_on_width := false
+
+var _view: NsInventoryView
+var _look: Look
+var _is_hotbar: bool
+var _areas_by_place: Dictionary[Array, Area] = {}
+
+
+## Without an inventory to show, it is empty.
+func _init(view: NsInventoryView, look: Look, is_hotbar: bool) -> void:
+	_view = view
+	_look = look
+	_is_hotbar = is_hotbar
+	if not view.inventory or not view.inventory.backpack:
+		return
+	if is_hotbar:
+		_gather_hotbar()
+	else:
+		_gather()
+	var columns := view.columns if view.columns > 0 else DEFAULT_COLUMNS
+	var width := columns * (look.cell_size + look.gap) - look.gap
+	minimum_size = _arrange(INF if is_hotbar and view.columns == 0 else width)
+	if view.columns == 0 and depends_on_width and view.size.x > width:
+		minimum_size.y = _arrange(view.size.x).y
+
+
+func find_area(location: NsLocation) -> Area:
+	if not location:
+		return null
+	var slot := location.slot
+	return _areas_by_place.get([location.parent_id, slot, 0 if slot else location.grid])
+
+
+func area_at(point: Vector2) -> Area:
+	for area in areas:
+		if area.rect.has_point(point) and area.has_cell(area.get_nearest_cell(point)):
+			return area
+	return null
+
+
+func location_at(point: Vector2) -> NsLocation:
+	var area := area_at(point)
+	return area.get_location(area.get_nearest_cell(point)) if area else null
+
+
+func rect_of(location: NsLocation) -> Rect2:
+	var area := find_area(location)
+	if not area or not area.has_cell(area.get_cell(location)):
+		return Rect2()
+	return area.get_cell_rect(area.get_cell(location))
+
+
+## Every cell and slot, in order.
+func get_places() -> Array[NsLocation]:
+	var places: Array[NsLocation] = []
+	for area in areas:
+		for cell in area.get_all_cells():
+			places.append(area.get_location(cell))
+	return places
+
+
+func _gather_hotbar() -> void:
+	var section := Section.new()
+	if _view.slot_names.is_empty():
+		_add_grids(section, NsInventoryView.PART_MAIN_GRID)
+	else:
+		_add_slots(section, _get_chosen_slots())
+	_keep(section)
+
+
+func _gather() -> void:
+	var inventory := _view.inventory
+	var slots := _start_section(_view.parent_id, "")
+	if _view.parts & NsInventoryView.PART_SLOTS:
+		_add_slots(slots, _get_chosen_slots())
+	_keep(slots)
+	var is_body := _view.parent_id == 0 and not inventory.get_slot_names(0).is_empty()
+	var grids := _start_section(_view.parent_id, tr("Pockets") if is_body else tr("Contents"))
+	_add_grids(grids, _view.parts)
+	if not _view.show_sort_buttons and not is_body:
+		grids.title = ""
+	_keep(grids)
+	if _view.parts & NsInventoryView.PART_WORN:
+		_gather_worn()
+
+
+## Containers come first, and then items that only have mounts.
+func _gather_worn() -> void:
+	var inventory := _view.inventory
+	var mounts_only: Array[Section] = []
+	for slot in _get_chosen_slots():
+		var item := inventory.get_item_at(NsLocation.in_slot(_view.parent_id, slot))
+		if not item:
+			continue
+		var section := _start_section(item.id, Words.name_item(item.definition))
+		_add_grids(section, NsInventoryView.PART_MAIN_GRID | NsInventoryView.PART_EXTRA_GRIDS)
+		_add_slots(section, inventory.get_slot_names(item.id))
+		if section.has_grids:
+			_keep(section)
+		else:
+			mounts_only.append(section)
+	for section in mounts_only:
+		_keep(section)
+
+
+func _get_chosen_slots() -> Array[StringName]:
+	var existing := _view.inventory.get_slot_names(_view.parent_id)
+	if _view.slot_names.is_empty():
+		return existing
+	return _view.slot_names.filter(func(slot: StringName) -> bool: return slot in existing)
+
+
+func _start_section(parent_id: int, title: String) -> Section:
+	var section := Section.new()
+	section.parent_id = parent_id
+	section.title = title
+	return section
+
+
+func _keep(section: Section) -> void:
+	if section.areas.is_empty():
+		return
+	sections.append(section)
+	areas.append_array(section.areas)
+	for area in section.areas:
+		area.parent_id = section.parent_id
+		_areas_by_place[[area.parent_id, area.slot, area.grid]] = area
+
+
+func _add_slots(section: Section, slots: Array[StringName]) -> void:
+	if not slots.is_empty():
+		SlotSizes.refresh()
+	for slot in slots:
+		var usual := SlotSizes.choose(slot, section.parent_id != 0, _is_hotbar)
+		var cells: Vector2i = _view.slot_sizes.get(slot, usual)
+		var area := Area.new()
+		area.slot = slot
+		area.caption = "" if _is_hotbar else Words.name_id(slot).to_upper()
+		area.cell_size = Vector2(cells.max(Vector2i.ONE)) * _look.cell_size
+		area.set_cells(Vector2i.ONE)
+		section.areas.append(area)
+
+
+func _add_grids(section: Section, parts: int) -> void:
+	var sizes := _view.inventory.get_grid_sizes(section.parent_id)
+	for index in sizes.size():
+		var part := NsInventoryView.PART_EXTRA_GRIDS if index else NsInventoryView.PART_MAIN_GRID
+		if not parts & part or sizes[index].x * sizes[index].y == 0:
+			continue
+		var area := Area.new()
+		area.grid = index
+		area.cell_size = Vector2.ONE * _look.cell_size
+		if index == 0 and section.parent_id == 0 and not _view.inventory.has_shapes():
+			area.list_length = sizes[index].x
+			area.spacing = _look.gap
+		area.set_cells(sizes[index])
+		section.areas.append(area)
+		section.has_grids = true
+
+
+## Gives the size that it all takes.
+func _arrange(width: float) -> Vector2:
+	var flow := Flow.new(width, _look.section_gap)
+	for section in sections:
+		var takes_a_row := section.has_grids or section.title.is_empty()
+		var heading := ceilf(_look.heading_font_size * HEADING_HEIGHT) if section.title else 0.0
+		var size := _arrange_areas(section, width) + Vector2(0.0, heading)
+		if section.title:
+			size.x = maxf(size.x, 3.0 * _look.cell_size)
+		if takes_a_row:
+			flow.break_line()
+		var at := flow.place(size)
+		if takes_a_row:
+			flow.break_line()
+		section.heading = Rect2(at, Vector2(size.x, heading))
+		for area in section.areas:
+			area.rect.position += at + Vector2(0.0, heading)
+	depends_on_width = depends_on_width or flow.has_wrapped
+	return flow.extent
+
+
+func _arrange_areas(section: Section, width: float) -> Vector2:
+	var flow := Flow.new(width, _look.gap)
+	for area in section.areas:
+		if area.list_length > 0:
+			var fitting := (width + _look.gap) / (_look.cell_size + _look.gap)
+			var columns := int(clampf(fitting + 0.001, 1.0, area.list_length))
+			area.set_cells(Vector2i(columns, ceili(float(area.list_length) / columns)))
+			depends_on_width = depends_on_width or area.cells.y > 1
+		var caption := Vector2(0.0, _look.font_size + 7.0 if area.caption else 0.0)
+		area.rect.position = flow.place(area.rect.size + caption) + caption
+	depends_on_width = depends_on_width or flow.has_wrapped
+	return flow.extent

@@ -1,0 +1,101 @@
+extends Control
+## Draws what is passing on top of a view: hover, cursor, drop preview and pending moves.
+## The tiles beneath are not redrawn for any of it.
+
+const Desk := preload("desk.gd")
+const Keys := preload("keys.gd")
+const Move := preload("move.gd")
+const Tile := preload("tile.gd")
+
+const SETTLE_SECONDS := 0.25
+
+var _view: NsInventoryView
+var _settled: Move
+var _glow := 0.0:
+	set(value):
+		_glow = value
+		queue_redraw()
+
+
+func _init(view: NsInventoryView) -> void:
+	_view = view
+	mouse_filter = MOUSE_FILTER_IGNORE
+	set_anchors_preset(PRESET_FULL_RECT)
+
+
+func _draw() -> void:
+	for id in _view.highlights:
+		_mark(_view._board.get_tile(id), _view.highlights[id], 0.12)
+	var desk := Desk.find(_view)
+	if not desk:
+		return
+	for move in desk.hand.get_pending():
+		_draw_pending(move)
+	if _glow > 0.0:
+		_mark(_find_landing(_settled), Color(_view._board.get_look().hover_color, _glow), 0.4)
+	if desk.drag.is_active():
+		_draw_drag(desk)
+	if desk.cursor.is_in(_view):
+		_draw_cursor(desk)
+
+
+# Keys act on the item under the mouse, even if another control has the focus.
+func _shortcut_input(event: InputEvent) -> void:
+	var desk := Desk.find(_view)
+	if desk and desk.cursor.is_hovering(_view) and desk.cursor.run_shortcut(event):
+		get_viewport().set_input_as_handled()
+
+
+## Lets the place where a move has landed glow for a moment.
+func settle(move: Move) -> void:
+	if move.target == _view.inventory and is_visible_in_tree():
+		_settled = move
+		create_tween().tween_property(self, ^"_glow", 0.0, SETTLE_SECONDS).from(1.0)
+
+
+func _draw_pending(move: Move) -> void:
+	var look := _view._board.get_look()
+	_veil(move.item)
+	var landing := _find_landing(move)
+	if landing and not move.receiver:
+		landing.draw(self, look)
+		landing.face.draw_cover(self, landing.rect.position, Color(look.veil_color, 0.4))
+	_mark(landing, Color(look.hover_color, 0.45), 0.0)
+
+
+func _draw_drag(desk: Desk) -> void:
+	_veil(desk.drag.item)
+	var move := desk.drag.move
+	if move and desk.drag.is_over(_view):
+		_mark(_find_landing(move), move.get_color(_view._board.get_look()), 0.3)
+
+
+func _draw_cursor(desk: Desk) -> void:
+	var look := _view._board.get_look()
+	var item := null if desk.drag.is_active() else _view._board.get_item_at(desk.cursor.location)
+	var tile := _view._board.get_tile(item.id) if item else null
+	if not desk.cursor.is_shown():
+		_mark(tile, look.hover_color, 0.08)
+	elif tile:
+		_mark(tile, look.accent_color, 0.12)
+	else:
+		draw_style_box(look.cursor, _view.get_location_rect(desk.cursor.location))
+
+
+func _find_landing(move: Move) -> Tile:
+	if move.target != _view.inventory:
+		return null
+	if move.receiver:
+		return _view._board.get_tile(move.receiver.id)
+	return _view._board.make_tile(move.item, move.quantity, move.location)
+
+
+func _veil(item: NsItem) -> void:
+	var tile := _view._board.get_tile(item.id)
+	if tile and item.inventory == _view.inventory:
+		tile.face.draw_cover(self, tile.rect.position, _view._board.get_look().veil_color)
+
+
+func _mark(tile: Tile, color: Color, opacity: float) -> void:
+	if tile:
+		tile.face.draw_mark(self, tile.rect.position, color, opacity)

@@ -1,0 +1,216 @@
+extends RefCounted
+## Works out what the player means to do with an item. Whether it can be done, the core decides.
+
+const Move := preload("move.gd")
+
+const KINDS: Dictionary[int, Move.Kind] = {
+	NsMovePreview.LANDING_STAY: Move.Kind.STAY,
+	NsMovePreview.LANDING_JOIN: Move.Kind.JOIN,
+	NsMovePreview.LANDING_LOAD: Move.Kind.LOAD,
+}
+## The most places that one search for room asks about, so that a huge grid cannot stall a frame.
+const SEARCH_LIMIT := 4096
+
+var _agent: NsBackpackAgent
+var _item: NsItem
+var _quantity: int
+
+
+func _init(agent: NsBackpackAgent, item: NsItem, quantity: int) -> void:
+	_agent = agent
+	_item = item
+	_quantity = quantity
+
+
+## A drop at [param location], with the pointer on the cell [param pointed].
+func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> Move:
+	var plain := move_to(target, location)
+	var beneath := target.get_item_at(pointed)
+	if plain.result == OK or not beneath or beneath.id == _item.id:
+		return plain
+	var attempts: Array[Callable] = [_merge.bind(pointed), _mount_on, _stow_in]
+	if pointed.slot:
+		attempts.push_front(_swap_with)
+	elif _is_squarely_on(beneath, location):
+		attempts.append(_swap_with)
+	for attempt in attempts:
+		var move: Move = attempt.call(beneath)
+		if move and move.result == OK:
+			return move
+		if move and _is_vague(plain.result) and not _is_vague(move.result):
+			plain.result = move.result
+	return plain
+
+
+func move_to(target: NsInventory, location: NsLocation) -> Move:
+	var move := start(Move.Kind.PLACE, target)
+	move.location = location
+	var part := _quantity if move.is_split() else 0
+	var preview: NsMovePreview
+	if _agent:
+		preview = _agent.preview_move(_item.inventory, _item.id, target, location, part)
+	else:
+		preview = _item.inventory.preview_move(_item.id, target, location, part)
+	move.kind = KINDS.get(preview.landing, Move.Kind.PLACE)
+	move.arriving = preview.quantity
+	if move.result == OK:
+		move.result = preview.result
+	if move.kind in [Move.Kind.JOIN, Move.Kind.LOAD]:
+		move.receiver = _find_receiver(target, location)
+	# Part of a stack that is put back on the rest goes nowhere.
+	if move.is_split() and move.result != OK:
+		var beneath := _find_receiver(target, location)
+		if beneath and beneath.id == _item.id:
+			move.kind = Move.Kind.STAY
+			move.result = OK
+	return move
+
+
+## A move that has not been previewed.
+func start(kind: Move.Kind, target: NsInventory) -> Move:
+	var move := Move.new()
+	move.kind = kind
+	move.agent = _agent
+	move.item = _item
+	move.quantity = _quantity
+	move.target = target
+	if not _agent and not (_item.inventory.can_change() and target.can_change()):
+		move.result = NsRefusal.NOT_AUTHORITY
+	return move
+
+
+## Into an empty slot of a wearer or of what it wears, else in place of what is there.
+## Null if no slot takes it.
+func equip(wearers: Array[NsInventory]) -> Move:
+	var swap: Move = null
+	for wearer in wearers:
+		for parent_id in _get_root_and_worn(wearer):
+			var move := _fit_slots(wearer, parent_id)
+			if move and move.result == OK and not move.other:
+				return move
+			if move and (not swap or (swap.result != OK and move.result == OK)):
+				swap = move
+	return swap
+
+
+## To the first free place in what its wearer carries.
+func unequip() -> Move:
+	var inventory := _item.inventory
+	var refused := start(Move.Kind.PLACE, inventory)
+	refused.result = NsRefusal.NO_ROOM
+	for parent_id in _get_root_and_worn(inventory):
+		var move := _find_room(inventory, parent_id) if parent_id != _item.id else null
+		if move and move.result == OK:
+			return move
+		if move and not _is_vague(move.result):
+			refused = move
+	return refused
+
+
+func _merge(beneath: NsItem, pointed: NsLocation) -> Move:
+	var is_alike := beneath.definition == _item.definition
+	var move := move_to(beneath.inventory, beneath.location if is_alike else pointed)
+	return move if move.result != OK or move.receiver else null
+
+
+func _mount_on(host: NsItem) -> Move:
+	var move := _fit_slots(host.inventory, host.id)
+	if move:
+		move.kind = Move.Kind.MOUNT
+		move.receiver = host
+	return move
+
+
+func _stow_in(container: NsItem) -> Move:
+	if _item.location.parent_id == container.id:
+		return null
+	var move := _find_room(container.inventory, container.id)
+	if move:
+		move.kind = Move.Kind.STOW
+		move.receiver = container
+	return move
+
+
+func _swap_with(other: NsItem) -> Move:
+	var move := start(Move.Kind.SWAP, other.inventory)
+	if move.is_split():
+		return null
+	move.other = other
+	move.location = other.location
+	if _agent:
+		move.result = _agent.check_swap(_item.inventory, _item.id, other.inventory, other.id)
+	elif move.result == OK:
+		move.result = _item.inventory.check_swap(_item.id, other.inventory, other.id)
+	return move
+
+
+## The best of a parent's named slots: an empty one, then a swap, then a telling refusal.
+func _fit_slots(target: NsInventory, parent_id: int) -> Move:
+	var best: Move = null
+	for slot in target.get_slot_names(parent_id):
+		var location := NsLocation.in_slot(parent_id, slot)
+		var occupant := target.get_item_at(location)
+		var move := _swap_with(occupant) if occupant else move_to(target, location)
+		if not move or move.result in [NsRefusal.NOT_ALLOWED, NsRefusal.INVALID, NsRefusal.CYCLE]:
+			continue
+		if move.result == OK and not occupant:
+			return move
+		if not best or (best.result != OK and move.result == OK):
+			best = move
+	return best
+
+
+## The first free place on a parent's grids, else the last refusal. Null if it has no grids.
+func _find_room(target: NsInventory, parent_id: int) -> Move:
+	var last: Move = null
+	var asked := 0
+	var sizes := target.get_grid_sizes(parent_id)
+	for grid in sizes.size():
+		for turns in 4:
+			for index in sizes[grid].x * sizes[grid].y:
+				var cell := Vector2i(index % sizes[grid].x, floori(float(index) / sizes[grid].x))
+				var move := move_to(target, NsLocation.on_grid(parent_id, grid, cell, turns))
+				var joins_whole := move.kind == Move.Kind.JOIN and move.arriving == _quantity
+				if move.result == OK and (move.kind == Move.Kind.PLACE or joins_whole):
+					return move
+				if move.result not in [OK, NsRefusal.WRONG_CALIBER]:
+					last = move
+				asked += 1
+				if asked >= SEARCH_LIMIT:
+					return last
+	return last
+
+
+func _find_receiver(target: NsInventory, location: NsLocation) -> NsItem:
+	if (
+		location.slot
+		or (location.parent_id == 0 and location.grid == 0 and not target.has_shapes())
+	):
+		return target.get_item_at(location)
+	var first_cell := location.position + _item.definition.get_cells(location.rotation)[0]
+	var found := target.get_item_at(
+		NsLocation.on_grid(location.parent_id, location.grid, first_cell)
+	)
+	return found if found else target.get_item_at(location)
+
+
+## On a grid, only items of one size swap: any other would land away from its preview.
+func _is_squarely_on(other: NsItem, location: NsLocation) -> bool:
+	var is_list := location.parent_id == 0 and location.grid == 0
+	if is_list and not other.inventory.has_shapes():
+		return true
+	var is_aligned := other.location.position == location.position
+	return is_aligned and other.size == _item.definition.get_size(location.rotation)
+
+
+func _get_root_and_worn(inventory: NsInventory) -> Array[int]:
+	var parents: Array[int] = [0]
+	for slot in inventory.get_slot_names(0):
+		var worn := inventory.get_item_at(NsLocation.in_slot(0, slot))
+		if worn:
+			parents.append(worn.id)
+	return parents
+
+
+func _is_vague(result: int) -> bool:
+	return result in [NsRefusal.NO_ROOM, NsRefusal.INVALID]

@@ -1,0 +1,187 @@
+extends Control
+## Opens and places container windows, dialogs, the tooltip and the toast.
+
+const ContainerWindow := preload("container_window.gd")
+const Desk := preload("desk.gd")
+const Dialog := preload("dialog.gd")
+const Space := preload("space.gd")
+const Tooltip := preload("tooltip.gd")
+const Widgets := preload("widgets.gd")
+
+const TOOLTIP_DELAY := 0.45
+const TOAST_SECONDS := 2.0
+const GAP := 8.0
+
+var _desk: Desk
+var _windows := Control.new()
+var _dialog: Dialog
+var _tooltip: Tooltip
+var _tooltip_timer := Timer.new()
+var _tooltip_id := 0
+var _toast: Label
+
+
+func _init(desk: Desk) -> void:
+	_desk = desk
+	mouse_filter = MOUSE_FILTER_IGNORE
+	_windows.mouse_filter = MOUSE_FILTER_IGNORE
+	add_child(_windows)
+	_tooltip_timer.one_shot = true
+	_tooltip_timer.timeout.connect(_show_tooltip)
+	add_child(_tooltip_timer)
+
+
+func _shortcut_input(event: InputEvent) -> void:
+	if event.is_action_pressed(NsInventoryInput.CANCEL):
+		var windows := _get_windows()
+		if not windows.is_empty():
+			accept_event()
+			windows[-1].close()
+
+
+## The themes above [param control], as one. They do not reach into another canvas layer.
+func find_theme(control: Control) -> Theme:
+	var merged: Theme = control.theme
+	for ancestor in Space.get_ancestors(control):
+		if ancestor.theme:
+			var nearer := merged
+			merged = ancestor.theme
+			if nearer:
+				merged = merged.duplicate()
+				merged.merge_with(nearer)
+	return merged
+
+
+func show_menu(view: NsInventoryView, menu: NsItemMenu, point: Vector2) -> void:
+	if not menu.get_entry_ids().is_empty():
+		var dialog := Dialog.new(view, menu.item)
+		dialog.build_menu(menu)
+		_show_dialog(dialog, view, Rect2(point, Vector2.ZERO))
+
+
+func show_split(view: NsInventoryView, item: NsItem) -> void:
+	var dialog := Dialog.new(view, item)
+	dialog.build_split(_lift_part.bind(view, item.id))
+	_show_dialog(dialog, view, _get_item_rect(view, item.id))
+
+
+func show_window(view: NsInventoryView, item: NsItem) -> void:
+	hide_tooltip()
+	var window: ContainerWindow = null
+	for open in _get_windows():
+		if open.view.parent_id == item.id:
+			window = open
+	if not window:
+		window = ContainerWindow.new(view, item)
+		_dress(window, view)
+		_windows.add_child(window)
+		_place(window, _get_item_rect(view, item.id))
+	window.move_to_front()
+	if _desk.cursor.is_shown():
+		_desk.cursor.enter(window.view)
+
+
+## Says why something was refused, near the bottom of the viewport.
+func show_toast(source: Control, text: String) -> void:
+	if is_instance_valid(_toast):
+		_toast.free()
+	_toast = Widgets.add_label(self, text, &"NsToast")
+	_dress(_toast, source)
+	_toast.reset_size()
+	var room := get_viewport_rect().size - _toast.size * _toast.scale
+	_toast.position = (room * Vector2(0.5, 0.86)).round()
+	var tween := _toast.create_tween()
+	tween.tween_property(_toast, ^"modulate:a", 0.0, 0.3).set_delay(TOAST_SECONDS)
+	tween.tween_callback(_toast.queue_free)
+
+
+## Describes [param item] if the cursor stays on it. One that is described already is updated.
+func offer_tooltip(item: NsItem) -> void:
+	var is_update := item != null and item.id == _tooltip_id and _tooltip != null
+	hide_tooltip()
+	if item:
+		_tooltip_id = item.id
+		if is_update:
+			_show_tooltip()
+		else:
+			_tooltip_timer.start(TOOLTIP_DELAY)
+
+
+func hide_tooltip() -> void:
+	_tooltip_timer.stop()
+	if _tooltip:
+		_tooltip.free()
+		_tooltip = null
+
+
+func _show_tooltip() -> void:
+	var view := _desk.cursor.view
+	if not view or not view.inventory or _desk.drag.is_active() or _has_dialog():
+		return
+	var item := view.inventory.get_item(_tooltip_id)
+	if not item:
+		return
+	var lines: Array[String] = []
+	view._host.tooltip_opening.emit(item, lines)
+	_tooltip = Tooltip.new(item, lines)
+	_dress(_tooltip, view)
+	add_child(_tooltip)
+	var place := _place.bind(_tooltip, _get_item_rect(view, item.id))
+	# Wrapped text finds its height a frame late.
+	_tooltip.minimum_size_changed.connect(place)
+	place.call()
+
+
+func _has_dialog() -> bool:
+	return is_instance_valid(_dialog) and _dialog.visible
+
+
+func _show_dialog(dialog: Dialog, view: NsInventoryView, beside: Rect2) -> void:
+	hide_tooltip()
+	if _has_dialog():
+		_dialog.close()
+	_dialog = dialog
+	_dress(dialog.panel, view)
+	add_child(dialog)
+	_place(dialog.panel, beside)
+
+
+func _lift_part(quantity: int, view: NsInventoryView, id: int) -> void:
+	var item := view.inventory.get_item(id)
+	if not view.get_item_rect(id).has_area():
+		return
+	var area := view._board.get_layout().find_area(item.location)
+	var cell := area.get_cell(item.location)
+	if area.is_shaped():
+		cell += item.definition.get_cells(item.location.rotation)[0]
+	_desk.cursor.enter(view, area.get_location(cell))
+	_desk.cursor.lift(item, mini(quantity, item.quantity))
+
+
+func _get_windows() -> Array[ContainerWindow]:
+	var windows: Array[ContainerWindow] = []
+	for window: ContainerWindow in _windows.get_children():
+		if window.visible:
+			windows.append(window)
+	return windows
+
+
+func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
+	return Space.to_viewport(view, view.get_item_rect(id))
+
+
+func _dress(popup: Control, like: Control) -> void:
+	popup.theme = find_theme(like)
+	popup.scale = Space.get_scale(like)
+
+
+## To the right of [param beside] if there is room, else to its left, and inside the viewport.
+func _place(popup: Control, beside: Rect2) -> void:
+	popup.reset_size()
+	var extent := popup.size * popup.scale
+	var gap := GAP * popup.scale.x if beside.has_area() else 0.0
+	var last := get_viewport_rect().size - extent
+	var at := Vector2(beside.end.x + gap, beside.position.y)
+	if at.x > last.x:
+		at.x = beside.position.x - gap - extent.x
+	popup.position = at.min(last).max(Vector2.ZERO).round()

@@ -1,0 +1,58 @@
+extends PanelContainer
+## The carried weight against its limit, and the game's own lines.
+
+const Space := preload("space.gd")
+const Widgets := preload("widgets.gd")
+const Words := preload("words.gd")
+
+## The share of the limit from which the bar warns.
+const HEAVY := 0.8
+
+var _lines: Dictionary[StringName, PackedStringArray] = {}
+var _weight: Label
+var _bar := ProgressBar.new()
+var _rows: BoxContainer
+
+
+func _init() -> void:
+	theme_type_variation = &"NsPanel"
+	add_to_group(Space.SURFACES)
+	var all := Widgets.add_box(self, true, &"NsList")
+	_rows = Widgets.add_box(all, true, &"NsList")
+	_weight = Widgets.add_row(all, "", "")
+	_bar.show_percentage = false
+	_bar.max_value = 1.0
+	_bar.step = 0.0
+	all.add_child(_bar)
+
+
+func show_weight(inventories: Array[NsInventory]) -> void:
+	var weight := 0.0
+	var limit := 0.0
+	# Against a limit counts only what lies in the inventories that have one.
+	var limited := inventories.filter(
+		func(own: NsInventory) -> bool: return own.get_max_weight() > 0
+	)
+	for inventory: NsInventory in inventories if limited.is_empty() else limited:
+		weight += inventory.get_weight()
+		limit += inventory.get_max_weight()
+	var caption: Label = _weight.get_parent().get_child(0)
+	caption.text = tr("Weight")
+	_weight.text = Words.weigh(weight, limit)
+	_bar.visible = limit > 0.0
+	_bar.value = weight / limit if limit > 0.0 else 0.0
+	if weight > limit:
+		_bar.theme_type_variation = &"NsWeightBarOver"
+	else:
+		_bar.theme_type_variation = &"NsWeightBarHeavy" if _bar.value >= HEAVY else &"NsWeightBar"
+
+
+## An empty [param line] removes it. Otherwise it is a label and a value.
+func set_line(key: StringName, line: PackedStringArray) -> void:
+	if _lines.get(key, PackedStringArray()) == line:
+		return
+	_lines[key] = line
+	Widgets.clear(_rows)
+	for shown: PackedStringArray in _lines.values():
+		if not shown.is_empty():
+			Widgets.add_row(_rows, shown[0], shown[1])

@@ -1,0 +1,47 @@
+extends RefCounted
+## One item as it is drawn.
+
+const Face := preload("face.gd")
+const Look := preload("look.gd")
+const Words := preload("words.gd")
+
+var face: Face
+var rect: Rect2
+## The quantity or the rounds, or "" for a single item.
+var count := ""
+
+var _is_out_of_rounds := false
+
+
+func _init(item: NsItem, quantity: int, its_face: Face, at := Vector2.ZERO) -> void:
+	face = its_face
+	rect = Rect2(at, face.size)
+	var capacity := item.inventory.get_round_capacity(item.id)
+	if capacity > 0:
+		var rounds := item.inventory.get_round_count(item.id)
+		# A gun with no magazine holds one round, and "0/1" would look like a fault.
+		count = "%d/%d" % [rounds, capacity] if capacity > 1 else str(rounds)
+		_is_out_of_rounds = rounds == 0
+	elif quantity > 1:
+		count = Words.abbreviate(quantity)
+
+
+func draw(canvas: CanvasItem, look: Look) -> void:
+	face.draw_rim(canvas, rect.position)
+	face.draw_fill(canvas, rect.position)
+	face.draw_icon(canvas, rect.position)
+	draw_text(canvas, look)
+
+
+func draw_text(canvas: CanvasItem, look: Look) -> void:
+	face.draw_label(canvas, rect.position)
+	if count.is_empty():
+		return
+	var font_size := look.count_font_size
+	var width := look.measure(count, font_size)
+	while width > face.count_cell.size.x - 2.0 * Face.PADDING and font_size > Face.SMALLEST_FONT:
+		font_size -= 1
+		width = look.measure(count, font_size)
+	var baseline := rect.position + face.count_cell.end - Vector2(width + Face.PADDING, 5.0)
+	var color := look.refusal_color if _is_out_of_rounds else look.font_color
+	look.draw_text(canvas, baseline, count, color, font_size)

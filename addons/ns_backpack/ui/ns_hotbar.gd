@@ -1,0 +1,116 @@
+@icon("../icons/ns_hotbar.svg")
+class_name NsHotbar
+extends NsInventoryView
+## A row of slots, one of which is selected.
+##
+## It shows a backpack's numbered slots or, if [member NsInventoryView.slot_names] is set, those
+## equipment slots. Items can be dragged to it and from it. The selection is local to this peer.
+## Its theme type is [code]NsHotbar[/code].
+
+## Another slot was selected.
+signal selection_changed(index: int)
+## The selected slot holds something else than before, or with null, nothing.
+signal selected_item_changed(item: NsItem)
+
+## The selected slot, counted from 0.
+@export var selected := 0:
+	set = _set_selected
+
+## If [code]true[/code], the hotbar actions of [NsInventoryInput] select a slot.
+@export var listen_to_input := true
+
+var _selected_id := 0
+
+
+func _init() -> void:
+	super()
+	theme_type_variation = &"NsHotbar"
+	# The game keeps its keys after a click on the hotbar.
+	focus_mode = FOCUS_NONE
+	_board.is_hotbar = true
+	_marks.draw.connect(_draw_selection)
+	_pointer.clicked.connect(_select_location)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not listen_to_input or not event.is_pressed() or not is_visible_in_tree():
+		return
+	var index := _get_index_chosen_by(event)
+	if index >= 0:
+		selected = index
+		get_viewport().set_input_as_handled()
+
+
+## The item in the selected slot, or null.
+func get_selected_item() -> NsItem:
+	var places := _get_places()
+	return inventory.get_item_at(places[selected]) if selected < places.size() else null
+
+
+## Uses the selected item as its context menu would. Returns whether it is a usable one.
+func use_selected() -> bool:
+	var item := get_selected_item()
+	if not item or not is_inside_tree():
+		return false
+	var commands := _Desk.of(self).get_commands(self, item)
+	if not commands.can_use():
+		return false
+	commands.use()
+	return true
+
+
+func _get_places() -> Array[NsLocation]:
+	return _board.get_layout().get_places()
+
+
+func _get_index_chosen_by(event: InputEvent) -> int:
+	var count := _get_places().size()
+	for index in mini(count, NsInventoryInput.HOTBAR_KEYS):
+		if event.is_action_pressed(NsInventoryInput.get_hotbar_action(index)):
+			return index
+	if count > 0 and event.is_action_pressed(NsInventoryInput.HOTBAR_NEXT):
+		return posmod(selected + 1, count)
+	if count > 0 and event.is_action_pressed(NsInventoryInput.HOTBAR_PREVIOUS):
+		return posmod(selected - 1, count)
+	return -1
+
+
+func _select_location(location: NsLocation) -> void:
+	selected = _get_places().find_custom(location.equals)
+
+
+func _set_selected(value: int) -> void:
+	var count := _get_places().size()
+	value = clampi(value, 0, count - 1) if count > 0 else maxi(value, 0)
+	if value != selected:
+		selected = value
+		_marks.queue_redraw()
+		selection_changed.emit(selected)
+	var item := get_selected_item()
+	var id := item.id if item else 0
+	if id != _selected_id:
+		_selected_id = id
+		selected_item_changed.emit(item)
+
+
+func _invalidate() -> void:
+	super()
+	_check_selection.call_deferred()
+
+
+func _check_selection() -> void:
+	_set_selected(selected)
+
+
+func _draw_selection() -> void:
+	var look := _board.get_look()
+	var places := _get_places()
+	for index in places.size():
+		var rect := get_location_rect(places[index])
+		if index == selected:
+			_marks.draw_style_box(get_theme_stylebox(&"selected"), rect)
+		if index < NsInventoryInput.HOTBAR_KEYS:
+			var key := _Marks.Keys.describe(NsInventoryInput.get_hotbar_action(index), false)
+			var color := look.accent_color if index == selected else look.caption_color
+			var corner := rect.position + Vector2(5, look.font_size + 3)
+			look.draw_text(_marks, corner, key, color)

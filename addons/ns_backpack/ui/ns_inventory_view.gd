@@ -1,0 +1,221 @@
+@icon("../icons/ns_inventory_view.svg")
+class_name NsInventoryView
+extends Control
+## Draws an inventory, and lets the player rearrange it by mouse, touch, keyboard or gamepad.
+##
+## Set [member backpack], and it works. Items can be dragged between any views of one viewport.
+## The view takes the size that its contents need, so put a large one in a [ScrollContainer].
+## Its theme type is [code]NsInventoryView[/code].
+
+## The player chose to use [param item]. With an [member agent], the action [code]use[/code] is
+## requested too.
+signal item_used(item: NsItem)
+## The pointer or the cursor came to [param item], or with null, left it.
+signal item_hovered(item: NsItem)
+## A context menu is about to open, and its entries may be changed.
+signal menu_opening(menu: NsItemMenu)
+## A tooltip is about to open. What is appended to [param lines] is shown at its end.
+signal tooltip_opening(item: NsItem, lines: Array[String])
+## Something that the player began in this view was refused, with an [NsRefusal] code.
+signal refused(code: int)
+
+## Equipment slots, or an item's mounts.
+const PART_SLOTS := 1
+## The first grid: a backpack's numbered slots.
+const PART_MAIN_GRID := 2
+## All further grids.
+const PART_EXTRA_GRIDS := 4
+## The grids and mounts of worn items.
+const PART_WORN := 8
+
+# gdlint: disable=load-constant-name
+const _Board := preload("internal/board.gd")
+const _Desk := preload("internal/desk.gd")
+const _Look := preload("internal/look.gd")
+const _Marks := preload("internal/marks.gd")
+const _Pointer := preload("internal/pointer.gd")
+const _Space := preload("internal/space.gd")
+# gdlint: enable=load-constant-name
+
+## What to show: a backpack of either kind, a world item or a loot container.
+@export var backpack: Node:
+	set = _set_backpack,
+	get = _get_backpack
+
+## Who acts. Without an agent the view changes the inventory itself, which a client cannot do.
+@export var agent: NsBackpackAgent:
+	get:
+		return agent if is_instance_valid(agent) else null
+
+## The backpack that a quick transfer goes to. By default it goes between the agent's own
+## inventories and its loot, or else to that of another visible view.
+@export var transfer_target: Node
+
+## Items with one of these tags can be used.
+@export var usable_tags: Array[StringName] = [&"usable"]
+
+## The bus of the items' sounds.
+@export var audio_bus := &"Master"
+
+@export_group("Layout")
+
+## Which parts to show.
+@export_flags("Slots", "Main grid", "Extra grids", "Worn") var parts := 15:
+	set(value):
+		parts = value
+		_invalidate()
+
+## The named slots to show, in this order. If it is empty, all are shown.
+@export var slot_names: Array[StringName] = []:
+	set(value):
+		slot_names = value
+		_invalidate()
+
+## The sizes of named slots, in cells. Others are wide if the catalog has a long item for them.
+@export var slot_sizes: Dictionary[StringName, Vector2i] = {}:
+	set(value):
+		slot_sizes = value
+		_invalidate()
+
+## The width, in cells, at which slots and grids wrap. With 0 it is the view's own, or at least 10.
+@export_range(0, 32, 1, "or_greater") var columns := 0:
+	set(value):
+		columns = value
+		_invalidate()
+
+## If [code]true[/code], grids get a heading with a sort button.
+@export var show_sort_buttons := false:
+	set(value):
+		show_sort_buttons = value
+		_invalidate()
+
+## The inventory that is shown. Setting [member backpack] sets it.
+var inventory: NsInventory:
+	set = _set_inventory
+
+## The item whose contents are shown, or 0 for the inventory's own.
+var parent_id := 0:
+	set(value):
+		parent_id = value
+		_invalidate()
+
+## Outline colors by item id. Assign it to redraw.
+var highlights: Dictionary[int, Color] = {}:
+	set(value):
+		highlights = value
+		_marks.queue_redraw()
+
+var _board := _Board.new(self)
+var _marks := _Marks.new(self)
+var _pointer := _Pointer.new(self)
+# The view that emits this one's signals. For a container window, it is the one that opened it.
+var _host := self
+
+
+func _init() -> void:
+	_Look.install()
+	NsInventoryInput.add_defaults()
+	theme_type_variation = &"NsInventoryView"
+	focus_mode = FOCUS_ALL
+	mouse_filter = MOUSE_FILTER_PASS
+	add_to_group(_Space.VIEWS)
+	add_child(_marks, false, INTERNAL_MODE_FRONT)
+	gui_input.connect(_pointer.handle)
+	mouse_exited.connect(_pointer.leave)
+
+
+# Notifications and signals, unlike virtual methods, still work when a game extends this class.
+func _notification(what: int) -> void:
+	match what:
+		NOTIFICATION_DRAW:
+			_board.draw()
+		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
+			_board.forget_look()
+			_invalidate()
+		NOTIFICATION_RESIZED:
+			if _board.depends_on_width():
+				_invalidate()
+		NOTIFICATION_FOCUS_ENTER:
+			_pointer.take_focus.call_deferred()
+		NOTIFICATION_FOCUS_EXIT:
+			_marks.queue_redraw()
+
+
+func _get_minimum_size() -> Vector2:
+	return _board.get_layout().minimum_size
+
+
+## The place at [param point], in this control's coordinates. Null if there is none.
+func get_location_at(point: Vector2) -> NsLocation:
+	return _board.get_layout().location_at(point)
+
+
+## The rectangle of the cell or slot at [param location]. Empty if it is not shown.
+func get_location_rect(location: NsLocation) -> Rect2:
+	return _board.get_layout().rect_of(location)
+
+
+## The rectangle of the item [param id]. Empty if it is not shown.
+func get_item_rect(id: int) -> Rect2:
+	var tile := _board.get_tile(id)
+	return tile.rect if tile else Rect2()
+
+
+## Whether the player is dragging an item out of this view.
+func is_dragging() -> bool:
+	var desk := _Desk.find(self)
+	return desk != null and desk.drag.is_from(self)
+
+
+## Ends a drag out of this view, and moves nothing.
+func cancel_drag() -> void:
+	if is_dragging():
+		_Desk.find(self).drag.cancel()
+
+
+func _get_backpack() -> Node:
+	return backpack if is_instance_valid(backpack) else null
+
+
+func _set_backpack(value: Node) -> void:
+	if backpack and backpack.ready.is_connected(_follow_backpack):
+		backpack.ready.disconnect(_follow_backpack)
+	backpack = value
+	# A world item or a loot container may have no inventory until it is ready.
+	if value and not value.is_node_ready():
+		value.ready.connect(_follow_backpack)
+	_follow_backpack()
+
+
+func _follow_backpack() -> void:
+	inventory = NsInventory.of(backpack) if backpack else null
+	if backpack and backpack.is_node_ready() and not inventory:
+		push_error("NsInventoryView: %s has no inventory to show." % backpack.name)
+
+
+func _set_inventory(value: NsInventory) -> void:
+	if inventory == value:
+		return
+	for source in _get_change_signals():
+		if source.is_connected(_invalidate):
+			source.disconnect(_invalidate)
+	inventory = value
+	for source in _get_change_signals():
+		source.connect(_invalidate)
+	_invalidate()
+
+
+func _get_change_signals() -> Array[Signal]:
+	if not inventory:
+		return []
+	var node := inventory.backpack
+	if not node:
+		return [inventory.changed]
+	return [inventory.changed, node.ready, node.tree_exited]
+
+
+func _invalidate() -> void:
+	_board.invalidate()
+	update_minimum_size()
+	queue_redraw()
+	_marks.queue_redraw()

@@ -1,0 +1,162 @@
+extends "res://support/ui_case.gd"
+## What a view draws and when, its theme, and its input actions.
+
+
+func count_nodes(node: Node) -> int:
+	return node.get_children(true).reduce(func(sum, child): return sum + count_nodes(child), 1)
+
+
+func add_full_stash() -> NsInventoryView:
+	mine = add_grid(Vector2i(10, 68))
+	mine.add(Items.find(&"coin"), 680 * 20)
+	var view := add_scrolled_view(mine)
+	await frames(3)
+	return view
+
+
+func test_one_property_shows_slots_grids_side_by_side_and_mounts() -> void:
+	var backpack := NsBackpack.new()
+	backpack.slot_count = 3
+	backpack.extra_grids = [Vector2i(1, 2)]
+	backpack.equipment_slots = [&"back", &"weapon"]
+	mine = add(backpack).inventory
+	var view := add_view(mine)
+	var pack := put(mine, &"pack", slot(&"back"))
+	var rifle := put(mine, &"rifle", slot(&"weapon"))
+	var side_pocket := NsLocation.on_grid(pack, 1, Vector2i.ZERO)
+	var places := [slot(&"back"), cell(2, 0), NsLocation.on_grid(0, 1, Vector2i(0, 1))]
+	places += [cell(2, 1, 0, pack), side_pocket, slot(&"magazine", rifle)]
+	await frames(2)
+	for place in places:
+		var rect := view.get_location_rect(place)
+		check(Rect2(Vector2.ZERO, view.size).encloses(rect), describe(place))
+		check_eq(describe(view.get_location_at(rect.get_center())), describe(place))
+	check_eq(point(mine, side_pocket).y, point(mine, cell(0, 0, 0, pack)).y)
+
+
+func test_a_slot_list_wraps_and_holds_any_shape_in_one_slot() -> void:
+	var backpack: NsBackpack = add(NsBackpack.new())
+	mine = backpack.inventory
+	var view := add_view(mine)
+	view.columns = 3
+	var plank := put(mine, &"plank", cell(0, 0))
+	var anvil := put(mine, &"anvil", cell(7, 0))
+	await player.drag(point(mine, cell(0, 0)), point(mine, cell(7, 0)))
+	check_at(mine, anvil, cell(0, 0))
+	check_eq(view.get_item_rect(plank), Rect2(50, 100, 44, 44))
+	check_eq(view.get_location_at(Vector2(120, 120)), null, "past the last slot")
+
+
+func test_a_view_may_come_before_its_backpack_and_outlive_it() -> void:
+	var grid: NsBackpackGrid = own(NsBackpackGrid.new())
+	var view := NsInventoryView.new()
+	view.backpack = grid
+	add(view)
+	await frames(2)
+	add_child(grid)
+	await until(func(): return view.size == Vector2(176, 176))
+	grid.free()
+	await player.click(Vector2(10, 10))
+	check_eq(view.get_minimum_size(), Vector2.ZERO)
+
+
+func test_a_node_with_no_inventory_is_an_error() -> void:
+	expect_error("has no inventory")
+	add(NsInventoryView.new()).backpack = self
+
+
+func test_a_full_stash_has_no_node_per_cell_and_redraws_only_on_change() -> void:
+	var view := await add_full_stash()
+	check_at_most(count_nodes(view), 2)
+	var draws := record(view.draw)
+	await player.click(point(mine, cell(1, 1)), MOUSE_BUTTON_WHEEL_DOWN)
+	check(view.position.y < 0.0, "the wheel scrolls")
+	await player.carry(point(mine, cell(2, 4)), point(mine, cell(6, 6)))
+	await player.type([KEY_ESCAPE])
+	check_eq(draws.count, 0)
+	for x in 5:
+		mine.remove(mine.get_item_at(cell(x, 0)).id)
+	await frames(3)
+	check_eq(draws.count, 1)
+
+
+func test_a_drag_at_the_edge_scrolls_to_the_end() -> void:
+	var view := await add_full_stash()
+	mine.remove(mine.get_item_at(cell(3, 67)).id)
+	var coin := mine.get_item_at(cell(0, 2)).id
+	await player.carry(point(mine, cell(0, 2)), Vector2(point(mine, cell(3, 2)).x, 436))
+	await until(func(): return view.position.y == 440.0 - view.size.y, "", 30.0)
+	await player.release()
+	check_at(mine, coin, cell(3, 67))
+
+
+func test_rows_that_are_scrolled_away_take_no_drop() -> void:
+	mine = add_grid(Vector2i(4, 16))
+	add_scrolled_view(mine)
+	var apple := put(mine, &"apple", cell(0, 0))
+	await frames(2)
+	await player.drag(point(mine, cell(0, 0)), point(mine, cell(0, 13)))
+	check_at(mine, apple, cell(0, 0))
+
+
+func test_an_item_with_no_icon_shows_its_name_inside_its_tile() -> void:
+	mine = add_grid(Vector2i(2, 2))
+	var view := add_view(mine)
+	var face = view._board.get_tile(put(mine, &"short_round", cell(0, 0))).face
+	check_eq(face._label.get_line_count(), 2, "a word to a line")
+	check(Rect2(0, 0, 44, 44).encloses(Rect2(face._label_position, face._label.get_size())))
+
+
+func test_a_games_theme_overrides_single_items_also_in_popups() -> void:
+	mine = add_grid(Vector2i(2, 2))
+	put(mine, &"apple", cell(0, 0))
+	var parent: Control = add(Control.new())
+	var view := add_view(mine)
+	view.reparent(parent)
+	var default_color := view.get_theme_color(&"fit_color")
+	var theme := Theme.new()
+	theme.set_constant(&"cell_size", &"NsInventoryView", 80)
+	theme.set_color(&"font_color", &"NsMenuButton", Color.RED)
+	parent.theme = theme
+	await frames(2)
+	check_eq(view.size, Vector2(160, 160))
+	check_eq(view.get_theme_color(&"fit_color"), default_color)
+	await player.click(point(mine, cell(0, 0)), MOUSE_BUTTON_RIGHT)
+	check_eq(find_shown(Button)[0].get_theme_color(&"font_color"), Color.RED)
+
+
+func test_a_games_own_binding_is_kept() -> void:
+	NsInventoryInput.add_defaults()
+	var key := InputEventKey.new()
+	key.keycode = KEY_Q
+	InputMap.action_erase_events(NsInventoryInput.ROTATE)
+	InputMap.action_add_event(NsInventoryInput.ROTATE, key)
+	mine = add_grid(Vector2i(4, 4))
+	add_view(mine)
+	var plank := put(mine, &"plank", cell(0, 0))
+	await player.carry(point(mine, cell(0, 0)), point(mine, cell(1, 1)))
+	await player.type([KEY_R, KEY_Q])
+	await player.release()
+	InputMap.erase_action(NsInventoryInput.ROTATE)
+	check_at(mine, plank, cell(1, 1, 1))
+
+
+func test_at_its_edge_a_lone_view_passes_the_focus_on() -> void:
+	var view := add_view(add_grid(Vector2i(2, 1)))
+	var button: Button = add(Button.new())
+	button.position = Vector2(300, 30)
+	view.grab_focus()
+	await frames(2)
+	await player.type([KEY_RIGHT])
+	check(view.has_focus())
+	await player.type([KEY_RIGHT])
+	check(button.has_focus())
+
+
+func test_hovering_is_reported() -> void:
+	mine = add_grid(Vector2i(4, 2))
+	var hovers := record(add_view(mine).item_hovered)
+	var plank := put(mine, &"plank", cell(0, 0))
+	for to in [point(mine, cell(0, 0)), point(mine, cell(2, 0)), OUTSIDE]:
+		await player.move_to(to)
+	check_eq(hovers.calls.map(func(call): return call[0].id if call[0] else 0), [plank, 0])

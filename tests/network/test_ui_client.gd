@@ -1,0 +1,136 @@
+extends "res://support/ui_case.gd"
+## The screen on a client, whose packets take 150 ms each way. The server is another process.
+
+const Flyer := preload("res://addons/ns_backpack/ui/internal/flyer.gd")
+
+var server: TestPeer
+var ids: Dictionary
+
+
+func before_each() -> void:
+	await super()
+	server = await start_peer()
+	var port: int = await server.run("host")
+	var peer_id := await join(start_relay(port, 0.15).port)
+	ids = await server.run("serve", [peer_id])
+	add_level()
+	add_spawner()
+	add_screen()
+	await until(func(): return agent.is_local() and mine.is_synced() and chest.is_synced())
+	await open_chest()
+
+
+func serve(peer_id: int) -> Dictionary:
+	add_level()
+	add_spawner()
+	agent.peer_id = peer_id
+	return {
+		coins = put(chest, &"coin", cell(0, 0), 10),
+		helmet = put(chest, &"helmet", cell(0, 1)),
+		plank = put(mine, &"plank", cell(0, 0)),
+		magazine = put(mine, &"magazine", cell(0, 2)),
+		rounds = put(chest, &"long_round", cell(4, 0), 7),
+	}
+
+
+func block(x: int, y: int) -> void:
+	put(mine, &"apple", cell(x, y))
+
+
+func take(id: int) -> void:
+	chest.remove(id)
+
+
+func locate(id: int) -> String:
+	return describe(mine.get_item(id).location) if mine.get_item(id) else ""
+
+
+func check_arrives(id: int, location: NsLocation) -> void:
+	await until(func(): return locate(id) == describe(location) and count_ghosts() == 0)
+	await server.until("locate", [id], describe(location))
+
+
+## Holds back all that the server sends until it is called with false.
+func set_deaf(is_deaf: bool) -> void:
+	get_tree().multiplayer_poll = not is_deaf
+
+
+func test_a_move_shows_as_a_ghost_at_once_and_then_settles() -> void:
+	set_deaf(true)
+	await player.drag(point(chest, cell(0, 0)), point(mine, cell(3, 3)))
+	check_eq([count_ghosts(), get_sound()], [1, null])
+	check_at(chest, ids.coins, cell(0, 0))
+	await player.carry(point(chest, cell(0, 0)), point(mine, cell(2, 2)))
+	check_false(is_dragging(), "an item on its way cannot be lifted again")
+	await player.release()
+	set_deaf(false)
+	await check_arrives(ids.coins, cell(3, 3))
+	check_eq(get_sound(), Items.find(&"coin").pickup_sound)
+
+
+func test_a_move_that_the_server_refuses_springs_back() -> void:
+	var refusals := record(screen.refused)
+	var flyers := []
+	Desk.of(self).child_entered_tree.connect(func(node): flyers.append(node is Flyer))
+	set_deaf(true)
+	await server.run("block", [3, 3])
+	await player.drag(point(mine, cell(0, 0)), point(mine, cell(2, 3)))
+	check_eq([count_ghosts(), flyers], [1, []])
+	set_deaf(false)
+	await until(func(): return refusals.count > 0)
+	check_eq([refusals.calls, flyers, count_ghosts()], [[[NsRefusal.NO_ROOM]], [true], 0])
+	check_has(read_screen(), NsRefusal.describe(NsRefusal.NO_ROOM))
+	check_at(mine, ids.plank, cell(0, 0))
+
+
+func test_an_item_that_someone_else_takes_ends_the_drag() -> void:
+	var answers := record(agent.request_finished)
+	await player.carry(point(chest, cell(0, 0)), point(mine, cell(3, 3)))
+	check(is_dragging())
+	await server.run("take", [ids.coins])
+	await until(func(): return not is_dragging())
+	await player.release()
+	check_eq([count_ghosts(), answers.count], [0, 0])
+
+
+func test_a_lost_server_leaves_no_ghost() -> void:
+	set_deaf(true)
+	await player.drag(point(chest, cell(0, 0)), point(mine, cell(3, 3)))
+	check_eq(count_ghosts(), 1)
+	await server.run("leave")
+	set_deaf(false)
+	await until(func(): return count_ghosts() == 0, "", 40.0)
+
+
+func test_the_mouse_splits_loads_equips_and_drops_without_waiting_between() -> void:
+	await player.set_key(KEY_SHIFT, true)
+	await player.drag(point(chest, cell(0, 0)), point(mine, cell(4, 3)))
+	await player.set_key(KEY_SHIFT, false)
+	await player.drag(point(chest, cell(4, 0)), point(mine, cell(0, 3)))
+	await player.drag(point(mine, cell(0, 0)), OUTSIDE)
+	await player.double_click(point(chest, cell(0, 1)))
+	await check_arrives(ids.helmet, slot(&"head"))
+	check_eq(mine.get_item_at(cell(4, 3)).quantity, 5)
+	check_eq(read_count(mine, ids.magazine), "7/30")
+	check_eq(mine.get_item(ids.plank), null)
+
+
+func test_keyboard_gamepad_and_touch_each_move_an_item() -> void:
+	await player.type([KEY_ENTER, KEY_LEFT, KEY_ENTER])
+	await check_arrives(ids.coins, cell(4, 0))
+	await player.push([JOY_BUTTON_DPAD_LEFT, JOY_BUTTON_DPAD_LEFT, JOY_BUTTON_A])
+	await player.push([JOY_BUTTON_DPAD_DOWN, JOY_BUTTON_A])
+	await check_arrives(ids.plank, cell(0, 1))
+	await player.touch(point(chest, cell(0, 1)), true)
+	await player.slide(point(mine, slot(&"head")))
+	await player.touch(point(mine, slot(&"head")), false)
+	await check_arrives(ids.helmet, slot(&"head"))
+
+
+func test_a_view_with_no_agent_never_edits_a_replica() -> void:
+	screen.close()
+	var refusals := record(add_view(mine).refused)
+	await frames(2)
+	await player.drag(point(mine, cell(0, 0)), point(mine, cell(0, 1)))
+	check_eq(refusals.calls, [[NsRefusal.NOT_AUTHORITY]])
+	check_at(mine, ids.plank, cell(0, 0))
