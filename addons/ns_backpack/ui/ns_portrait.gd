@@ -1,3 +1,4 @@
+@icon("../icons/ns_portrait.svg")
 class_name NsPortrait
 extends Control
 ## A live view of a 3D body that follows its pose and its gear.
