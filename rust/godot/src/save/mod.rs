@@ -1,6 +1,7 @@
 //! Saves on disk.
 
 mod folders;
+mod host;
 mod node;
 mod report;
 

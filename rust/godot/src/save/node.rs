@@ -1,22 +1,18 @@
 //! `NsBackpackSave`.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Custody, Folder, Inventory, Keeper, KeeperEvent, KeeperHost, KeeperSettings, LoadReport,
-    PeerId, Request, RequestNumber, SaveError, Store, load_slot, save_slot,
+    Custody, Folder, Inventory, Keeper, KeeperSettings, SaveError, Store, load_slot, save_slot,
 };
 
+use super::host::NodeKeeper;
 use super::{NsLoadReport, folders};
-use crate::agent::NodeAgent;
 use crate::convert::{NodeRef, from_lines, from_text};
-use crate::hooks::{Hook, Scripted};
 use crate::inventory::{NsInventory, core_of_node};
 use crate::items::catalog::ProjectCatalog;
-use crate::net::Hub;
 use crate::report::Report;
 
 const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child of one.";
@@ -122,8 +118,14 @@ impl NsBackpackSave {
     /// The absolute path of the file for `key`, whether or not it exists.
     #[func]
     fn get_file_path(&self) -> GString {
-        let folder = folders::to_path(&crate::settings::save_folder());
-        from_text(&Store::new(Folder(folder)).describe(&self.key.to_string()))
+        let folder = Folder(folders::to_path(&crate::settings::save_folder()));
+        let unstarted = || Store::new(folder).describe(&self.key.to_string());
+        let path = self
+            .keeper
+            .as_ref()
+            .map_or_else(unstarted, Keeper::describe);
+        // Godot's paths have forward slashes on Windows too.
+        from_text(&path.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
     /// Writes every node that is saving into one save slot in `folder`, all or nothing.
@@ -132,7 +134,7 @@ impl NsBackpackSave {
         Self::with_slot(&folder, save_slot)
     }
 
-    /// Restores every node that has a save in the slot in `folder`, all or nothing.
+    /// Restores every node whose key is in the slot in `folder`, as one change.
     #[func]
     fn load_all(folder: GString) -> bool {
         Self::with_slot(&folder, |store, keepers| {
@@ -206,12 +208,20 @@ impl NsBackpackSave {
         let Some(inventory) = self.find_inventory().filter(|_| !crate::in_editor()) else {
             return;
         };
-        let (host, settings) = (NodeKeeper::new(self.to_gd().upcast()), self.settings());
-        let started = {
-            let _reentrant = self.base_mut();
-            Keeper::start(&folders::current(), &inventory, settings, host)
+        // The key comes last: it starts the load, whose handlers may call this node.
+        let keyless = KeeperSettings {
+            key: String::new(),
+            ..self.settings()
         };
-        self.keeper = self.to_gd().upcast::<Node>().accept(started);
+        let node = self.to_gd().upcast::<Node>();
+        let host = NodeKeeper::new(node.clone());
+        self.keeper = node.accept(Keeper::start(
+            &folders::current(),
+            &inventory,
+            keyless,
+            host,
+        ));
+        self.reconfigure();
     }
 
     /// A script may call from its own `_ready()`, which comes before this node's.
@@ -220,9 +230,10 @@ impl NsBackpackSave {
             this.clone().bind_mut().restart();
         }
         let keeper = this.bind().keeper.clone();
-        keeper.ok_or(SaveError::NotSaving).inspect_err(|_| {
+        if keeper.is_none() && this.bind().find_inventory().is_none() {
             NodeKeeper::new(this.clone().upcast()).fail(NO_BACKPACK);
-        })
+        }
+        keeper.ok_or(SaveError::NotSaving)
     }
 
     fn with_slot(
@@ -234,61 +245,5 @@ impl NsBackpackSave {
         result
             .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
             .is_ok()
-    }
-}
-
-struct NodeKeeper {
-    script: Scripted,
-    hub: Option<Rc<Hub>>,
-}
-
-impl NodeKeeper {
-    fn new(node: Gd<Node>) -> Self {
-        Self {
-            hub: Hub::locate(&node).map(|(hub, _)| hub),
-            script: Scripted::new(node),
-        }
-    }
-
-    fn fail(&self, message: &str) {
-        match self.script.node() {
-            Some(node) if !node.has_connections("failed") => node.error(message),
-            _ => self
-                .script
-                .emit("failed", &[from_text(message).to_variant()]),
-        }
-    }
-}
-
-impl KeeperHost for NodeKeeper {
-    fn local_peer(&self) -> PeerId {
-        let peer = |hub: &Rc<Hub>| hub.local_peer().unwrap_or(PeerId(0));
-        self.hub.as_ref().map_or(PeerId::SERVER, peer)
-    }
-
-    fn request(&self, agent: &Agent, request: Request<Inventory>) -> Option<RequestNumber> {
-        Some(
-            NodeAgent::hub_of(agent)?
-                .network
-                .request(agent, Ok(request)),
-        )
-    }
-
-    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
-        self.script.allows(Hook::AcceptLoadout, || {
-            let report = NsLoadReport::of(Ok(Some(report)));
-            vec![NsInventory::face_of(copy).to_variant(), report.to_variant()]
-        })
-    }
-
-    fn announce(&self, event: KeeperEvent) {
-        match event {
-            KeeperEvent::Saved => self.script.emit("saved", &[]),
-            KeeperEvent::Loaded(report) => {
-                let report = NsLoadReport::of(Ok(report));
-                self.script.emit("loaded", &[report.to_variant()]);
-            }
-            KeeperEvent::Failed(error) => self.fail(&error.to_string()),
-        }
     }
 }

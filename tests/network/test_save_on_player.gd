@@ -1,0 +1,63 @@
+extends "res://support/save_peers.gd"
+
+var server: TestPeer
+var port: int
+
+
+func _init() -> void:
+	storage = NsBackpackSave.STORAGE_PLAYER
+
+
+func test_a_loadout_is_sent_and_its_loot_outlasts_a_rejoin_but_not_a_death() -> void:
+	await _start()
+	var client := await start_player(server, port, Kit.coins(50))
+	check_eq(await server.run("get_wealth"), [50, 0])
+	await client.until("get_signals", [], ["loaded"])
+	check_eq(await client.run("loot_gem"), OK)
+	await client.until("count_stored", ["player", "gem"], 1)
+
+	await client.kill()
+	client = await start_player(server, port)
+	await client.until("get_wealth", [], [50, 1])
+	check_eq(await server.run("read_file"), "", "the server keeps no copy")
+
+	await server.run("die")
+	await client.until("read_file", [], "")
+	check_eq(await server.run("get_wealth"), [50, 1], "the corpse has it all")
+	await spawn(server, client)
+	await client.until("count_stored", ["player", "coin"], 1)
+
+
+func test_a_rejected_loadout_leaves_the_file_alone() -> void:
+	await _start()
+	var client := await start_player(server, port, Kit.coins(99))
+	await client.until("get_signals", [], ["failed"])
+	check_eq(await client.run("loot_gem"), OK)
+	check_eq(await client.run("get_wealth"), [1, 1])
+	await client.stop()
+
+	client = await start_peer("player")
+
+	check_eq(await client.run("read_file"), Kit.coins(99))
+
+
+func test_a_large_loadout_arrives_and_losing_the_server_saves_what_had_come() -> void:
+	await _start()
+	var file := "// %s\n%s" % ["é".repeat(200_000), Kit.coins(50)]
+	var client := await start_player(server, port, file)
+	await client.until("get_signals", [], ["loaded"])
+	await client.until("count_stored", ["player", "coin"], 50)
+	await client.run("set_delay", [INF])
+	await server.run("give", ["coin", 1])
+	await client.until("get_wealth", [], [51, 0])
+
+	await server.run("leave")
+
+	await client.until("count_stored", ["player", "coin"], 51)
+
+
+func _start() -> void:
+	set_timeout(180.0)
+	var started := await start_server()
+	server = started[0]
+	port = started[1]
