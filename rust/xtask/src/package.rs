@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
@@ -15,7 +16,7 @@ use crate::{files, log, process, project};
 
 const FIRST_SCRIPT: &str = include_str!("../scripts/use_addon.gd");
 const FIRST_SCRIPT_PRINTS: &str = "HOLDS 5 + 2";
-const FIRST_SCRIPT_TIMEOUT: Duration = Duration::from_secs(60);
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn build() -> Result<PathBuf> {
     write_zip(
@@ -57,11 +58,16 @@ pub fn check_in_empty_project(godot: &Godot, zip: &Path) -> Result<()> {
     files::write(&project.path().join("first.gd"), FIRST_SCRIPT)?;
     let mut command = godot.headless(project.path(), home.path());
     command.args(["--script", "res://first.gd"]);
-    let output = process::output(command, FIRST_SCRIPT_TIMEOUT)?;
+    expect_line(command, FIRST_SCRIPT_PRINTS)
+}
+
+/// Runs a script that uses the addon. It must print `expected`, and log no error.
+pub fn expect_line(command: Command, expected: &str) -> Result<()> {
+    let output = process::output(command, SCRIPT_TIMEOUT)?;
     let mut problems = log::problems(&output);
-    if !output.lines.iter().any(|line| line == FIRST_SCRIPT_PRINTS) {
+    if !output.lines.iter().any(|line| line == expected) {
         problems.push(format!(
-            "a script that uses the addon did not print {FIRST_SCRIPT_PRINTS:?}"
+            "a script that uses the addon did not print {expected:?}"
         ));
     }
     Error::unless_empty(problems)
