@@ -1,0 +1,136 @@
+class_name Hud
+extends CanvasLayer
+## Everything on the local player's screen. The inventory and the hotbar are the addon's controls.
+
+## The player wants a new body.
+signal deploy_pressed
+
+const NOTICE_SECONDS := 2.0
+
+var _controls: Controls
+var _character: Character
+var _notice_fade: Tween
+
+@onready var screen: NsInventoryScreen = $InventoryScreen
+@onready var _hotbar: NsHotbar = %Hotbar
+@onready var _overlay: Control = $Overlay
+@onready var _ending: Control = $Ending
+@onready var _notice: Label = %Notice
+@onready var _health: ProgressBar = %Health
+
+
+func _ready() -> void:
+	screen.menu_opening.connect(_add_trade_entries)
+	screen.tooltip_opening.connect(_add_price)
+
+
+func _process(_delta: float) -> void:
+	var is_playing := (
+		is_instance_valid(_controls) and _controls.is_inside_tree() and _character.agent.alive
+	)
+	screen.handle_toggle = is_playing
+	_overlay.visible = is_playing and not screen.is_open()
+	_hotbar.listen_to_input = _overlay.visible
+	if not is_playing:
+		return
+	_health.value = _character.health
+	screen.set_status(&"health", "Health", str(_character.health))
+	screen.set_status(&"cash", "Cash", "$%d" % _character.inventory.count(Trader.CASH))
+	_show_gun(_character.get_gun())
+	var target := _controls.find_interactable()
+	(%Prompt as Control).visible = target != null
+	(%PromptText as Label).text = target.call(&"get_interaction_text") if target else ""
+	var extraction: ProgressBar = %Extraction
+	extraction.value = _character.extraction_progress
+	extraction.visible = extraction.value > 0.0
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if _overlay.visible and event.is_action_pressed(&"use"):
+		_hotbar.use_selected()
+
+
+## Shows a new body of this peer's.
+func follow(controls: Controls) -> void:
+	_controls = controls
+	_character = controls.character
+	controls.screen = screen
+	var agent := _character.agent
+	agent.loot_changed.connect(_name_loot)
+	agent.alive_changed.connect(_show_death)
+	agent.request_finished.connect(_on_request_finished)
+	screen.agent = agent
+	_hotbar.agent = agent
+	_hotbar.inventory = _character.inventory
+	_ending.hide()
+	if get_window().has_focus():
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+
+
+## Tells the player that they got out with gear and cash of this [param worth].
+func show_extraction(worth: int) -> void:
+	($Chime as AudioStreamPlayer).play()
+	_end(
+		"Extracted", "You got out with $%d in gear and cash.\nIt is yours in the next run." % worth
+	)
+
+
+func _show_death() -> void:
+	_end(
+		"You died", "Your save is erased.\nYour gear is on your body, for whoever gets there first."
+	)
+
+
+func _end(heading: String, text: String) -> void:
+	screen.close()
+	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+	(%EndingTitle as Label).text = heading
+	(%EndingText as Label).text = text
+	_ending.show()
+	(%Deploy as Button).grab_focus()
+
+
+func _show_gun(gun: NsItem) -> void:
+	(%GunName as Label).text = gun.definition.display_name if gun else "Unarmed"
+	(%Rounds as Label).text = str(gun.inventory.get_round_count(gun.id)) if gun else "–"
+
+
+func _name_loot() -> void:
+	var is_trading := Trader.of(_character.agent.get_loot()) != null
+	screen.loot_title = "Trader: right-click to deal" if is_trading else ""
+
+
+func _add_trade_entries(menu: NsItemMenu) -> void:
+	var item := menu.item
+	var deal := func(action: StringName) -> void:
+		_character.agent.request_action(action, item.inventory, item.id, {})
+	if Trader.of(item.inventory):
+		menu.clear_entries()
+		var price := Trader.get_price(item)
+		var missing := price - _character.inventory.count(Trader.CASH)
+		var text := "You need $%d more" % missing if missing > 0 else "Buy for $%d" % price
+		menu.add_entry(&"buy", text, deal.bind(&"buy"))
+	elif Trader.of(_character.agent.get_loot()) and Trader.wants(item):
+		menu.add_entry(&"sell", "Sell for $%d" % Trader.get_offer(item), deal.bind(&"sell"))
+
+
+func _add_price(item: NsItem, lines: Array[String]) -> void:
+	if Trader.of(item.inventory):
+		lines.append("Costs $%d" % Trader.get_price(item))
+	elif Trader.get_offer(item) > 0:
+		lines.append("Sells for $%d" % Trader.get_offer(item))
+
+
+func _on_request_finished(_request: int, result: int) -> void:
+	if result == OK or screen.is_open():
+		return
+	_notice.text = NsRefusal.describe(result)
+	_notice.modulate.a = 1.0
+	if _notice_fade:
+		_notice_fade.kill()
+	_notice_fade = create_tween()
+	_notice_fade.tween_property(_notice, ^"modulate:a", 0.0, 0.4).set_delay(NOTICE_SECONDS)
+
+
+func _on_deploy_pressed() -> void:
+	deploy_pressed.emit()

@@ -1,0 +1,76 @@
+extends ScriptedPlay
+## Plays the example that [code]--example=NAME[/code] names, with the mouse and the keyboard, and
+## prints [code]PLAYED[/code] at its end.
+
+const APPLE := preload("res://examples/items/apple.tres")
+const RUBY := preload("res://examples/items/ruby.tres")
+const INGOT := preload("res://examples/items/ingot.tres")
+
+var _example: Node
+
+
+func _ready() -> void:
+	var title := Lobby.get_argument("example")
+	var scene: PackedScene = load("res://examples/%s/%s.tscn" % [title, title])
+	_example = scene.instantiate()
+	add_child(_example)
+	# Containers lay their children out over the first frames.
+	for _frame in 3:
+		await get_tree().process_frame
+	await call("_play_" + title)
+	await finish()
+
+
+func _play_hotbar() -> void:
+	var backpack: NsBackpack = _example.get_node(^"Backpack")
+	await tap(KEY_E)
+	expect(backpack.get_slot(0).quantity == 10, "foraging to fill the first stack of apples")
+	expect(backpack.get_slot(2).quantity == 3, "the other apples in the next free slot")
+	await tap(KEY_3)
+	await tap(KEY_F)
+	expect(backpack.get_slot(2).quantity == 2, "an apple to be eaten from the selected slot")
+	await tap(KEY_2)
+	await tap(KEY_F)
+	expect(_read(^"%Held") == "Shield" and backpack.count_item(APPLE) == 12, "an uneaten shield")
+	await _carry(^"%Hotbar", Vector2i(1, 0), ^"%Hotbar", Vector2i(7, 0))
+	await until(func() -> bool: return _read(^"%Held") == "Empty hand", "the shield to move")
+
+
+func _play_adjacency() -> void:
+	var shelf: NsBackpackGrid = _example.get_node(^"Shelf")
+	var view: NsInventoryView = _example.get_node(^"%BagView")
+	var ruby := shelf.get_cell_position(shelf.find_item(RUBY))
+	await _carry(^"%ShelfView", ruby, ^"%BagView", Vector2i(1, 3))
+	expect(view.inventory.count(RUBY) == 1, "a ruby in the bag")
+	expect(_read(^"%Power") == "Power 5" and view.highlights.is_empty(), "no bonus across a corner")
+	await _carry(^"%BagView", Vector2i(1, 3), ^"%BagView", Vector2i(1, 2))
+	expect(_read(^"%Power") == "Power 8" and view.highlights.size() == 1, "a bonus along an edge")
+
+
+func _play_furnace() -> void:
+	var furnace: NsBackpack = _example.get_node(^"Furnace")
+	var pockets: NsBackpack = _example.get_node(^"Pockets")
+	# Coal into the ore's slot, an apple into the fuel's, and an ingot into the output.
+	for slot in 3:
+		await _carry(^"%PocketsView", Vector2i(slot + 1, 0), ^"%FurnaceView", Vector2i(slot, 0))
+	expect(furnace.inventory.get_items().is_empty(), "each slot to refuse what is not for it")
+	for slot in 2:
+		await _carry(^"%PocketsView", Vector2i(slot, 0), ^"%FurnaceView", Vector2i(slot, 0))
+	await until(func() -> bool: return furnace.count_item(INGOT) == 3, "three ingots")
+	expect(furnace.get_slot(0).quantity == 2 and furnace.get_slot(1).is_empty(), "no coal left")
+	await _carry(^"%FurnaceView", Vector2i(2, 0), ^"%PocketsView", Vector2i(3, 0))
+	await until(func() -> bool: return pockets.count_item(INGOT) == 4, "the ingots in the pockets")
+
+
+func _read(label: NodePath) -> String:
+	return (_example.get_node(label) as Label).text
+
+
+func _carry(source: NodePath, from: Vector2i, target: NodePath, to: Vector2i) -> void:
+	await drag(_find_point(source, from), _find_point(target, to))
+
+
+func _find_point(view_path: NodePath, cell: Vector2i) -> Vector2:
+	var view: NsInventoryView = _example.get_node(view_path)
+	var center := view.get_location_rect(NsLocation.on_grid(0, 0, cell)).get_center()
+	return view.get_global_transform_with_canvas() * center
