@@ -71,6 +71,7 @@ struct State {
     reach: Cell<Reach>,
     own: RefCell<Vec<Inventory>>,
     loot: RefCell<Option<Inventory>>,
+    is_replica: Cell<bool>,
     is_closed: Cell<bool>,
 }
 
@@ -96,6 +97,7 @@ impl Agent {
             reach: Cell::default(),
             own: RefCell::default(),
             loot: RefCell::default(),
+            is_replica: Cell::new(false),
             is_closed: Cell::new(false),
         }))
     }
@@ -131,6 +133,15 @@ impl Agent {
             keeper.owner_changed_life(alive);
         }
         self.tell_of(AgentEvent::AliveChanged);
+    }
+
+    /// Whether a server has said whose it is, and whether it lives.
+    pub fn is_replica(&self) -> bool {
+        self.0.is_replica.get()
+    }
+
+    pub(crate) fn become_replica(&self) {
+        self.0.is_replica.set(true);
     }
 
     /// How far it can loot.

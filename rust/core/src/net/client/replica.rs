@@ -168,6 +168,7 @@ impl Network {
     }
 
     fn adopt(&self, agent: &Agent, state: AgentState) {
+        agent.become_replica();
         agent.set_peer(state.peer);
         agent.set_alive(state.alive);
         self.note_view(agent, state.loot);
