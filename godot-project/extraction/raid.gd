@@ -115,7 +115,7 @@ func _on_lobby_started() -> void:
 	if multiplayer.is_server():
 		var items: NsWorldItemSpawner = $WorldItems
 		for loot: GroundLoot in $Level/GroundLoot.get_children():
-			items.spawn_item(loot.item, loot.quantity, loot.global_position)
+			items.spawn_item(loot.item, loot.quantity, loot.global_transform)
 		var post := ($Level/Scavenger as Node3D).position
 		_spawn({"title": "Scavenger", "at": post, "jacket": Color("6b6152")}).shared_look.x = 2.6
 	deploy()

@@ -45,10 +45,20 @@ func test_the_whole_body_is_in_the_picture_at_any_shape_and_yaw() -> void:
 				check(portrait.get_camera().is_position_in_frustum(point), str([size, yaw, point]))
 
 
+func test_the_frame_widens_for_a_part_that_moves_out() -> void:
+	var lance := MeshInstance3D.new()
+	lance.mesh = BoxMesh.new()
+	soldier.add_child(lance)
+	await frames(2)
+	lance.position.x = 3.0
+	check_false(portrait.get_camera().is_position_in_frustum(lance.position))
+	await until(portrait.get_camera().is_position_in_frustum.bind(lance.position))
+
+
 func test_at_no_yaw_it_shows_the_front() -> void:
 	portrait.yaw = 0.0
 	await frames(2)
-	check(portrait.get_camera().position.normalized().is_equal_approx(Vector3.FORWARD))
+	check(portrait.get_camera().position.normalized().dot(Vector3.FORWARD) > 0.999)
 
 
 func test_dragging_turns_it() -> void:

@@ -10,13 +10,14 @@ extends Control
 const _FIELD_OF_VIEW := 20.0
 const _TURN_PER_PIXEL := 0.012
 const _MAX_PIXELS := 2048
+const _EASING := 4.0
 
 ## The node whose [MeshInstance3D] and [CSGShape3D] descendants are shown. Its own visibility is
 ## ignored, so a first-person game may hide it. A hidden descendant is hidden here too.
 @export var body: Node3D:
 	set(value):
 		body = value
-		_needs_framing = true
+		_is_framed = false
 
 ## How far the body is turned. At 0 its -Z side, Godot's forward, faces the viewer.
 @export_range(-180.0, 180.0, 0.1, "radians_as_degrees") var yaw := -0.45
@@ -36,8 +37,8 @@ const _MAX_PIXELS := 2048
 var _viewport := SubViewport.new()
 var _camera := Camera3D.new()
 var _copies: Dictionary[int, MeshInstance3D] = {}
-var _bounds := AABB()
-var _needs_framing := true
+var _eye := Vector3.ZERO
+var _is_framed := false
 
 
 func _init() -> void:
@@ -67,7 +68,7 @@ func _notification(what: int) -> void:
 			_viewport.render_target_update_mode = (
 				SubViewport.UPDATE_ALWAYS if is_shown else SubViewport.UPDATE_DISABLED
 			)
-			_needs_framing = true
+			_is_framed = false
 		NOTIFICATION_PROCESS:
 			# A skeleton moves its bone attachments in a deferred call, and this one follows it.
 			_follow_body.call_deferred()
@@ -105,9 +106,7 @@ func _follow_body() -> void:
 	for id: int in stale:
 		_copies[id].free()
 		_copies.erase(id)
-		_needs_framing = true
-	if _needs_framing:
-		_measure()
+	_fit_viewport()
 	_aim_camera()
 
 
@@ -143,7 +142,6 @@ func _copy(source: GeometryInstance3D, mesh: Mesh) -> MeshInstance3D:
 		_copies[source.get_instance_id()] = copy
 	if copy.mesh != mesh:
 		copy.mesh = mesh
-		_needs_framing = true
 	if copy.material_override != source.material_override:
 		copy.material_override = source.material_override
 	if copy.material_overlay != source.material_overlay:
@@ -166,27 +164,35 @@ func _copy_surfaces_and_pose(source: MeshInstance3D, copy: MeshInstance3D) -> vo
 	)
 
 
-# Only when the meshes change: a frame that followed every pose would never stand still.
-func _measure() -> void:
-	_needs_framing = false
-	_bounds = AABB()
-	for copy: MeshInstance3D in _copies.values():
-		var box := copy.transform * copy.get_aabb()
-		_bounds = _bounds.merge(box) if _bounds.has_surface() else box
-
-
-func _aim_camera() -> void:
+func _fit_viewport() -> void:
 	var to_screen := get_viewport().get_final_transform() * get_global_transform_with_canvas()
 	var pixels := Vector2i((size * to_screen.get_scale().abs()).round()).clampi(2, _MAX_PIXELS)
 	if _viewport.size != pixels:
 		_viewport.size = pixels
+		_is_framed = false
 
-	var width := maxf(_bounds.size.x, _bounds.size.z)
-	var height := maxf(_bounds.size.y, width / pixels.aspect()) / maxf(zoom, 0.01)
-	var distance := maxf(0.5 * (height / tan(deg_to_rad(_FIELD_OF_VIEW / 2.0)) + width), 0.1)
-	var focus := _bounds.get_center()
-	focus.y = _bounds.position.y + _bounds.size.y * focus_height
+
+# The box around all meshes, along the axes of a camera that is turned by `facing`.
+func _measure(facing: Basis) -> AABB:
+	var to_camera := Transform3D(facing.inverse(), Vector3.ZERO)
+	var bounds := AABB()
+	for copy: MeshInstance3D in _copies.values():
+		var box := to_camera * copy.transform * copy.get_aabb()
+		bounds = bounds.merge(box) if bounds.has_surface() else box
+	return bounds
+
+
+func _aim_camera() -> void:
 	var facing := Basis(Vector3.UP, PI - yaw)
-	_camera.transform = Transform3D(facing, focus + facing.z * distance)
+	var bounds := _measure(facing)
+	var height := maxf(bounds.size.y, bounds.size.x / _viewport.size.aspect()) / maxf(zoom, 0.01)
+	var distance := maxf(height / 2.0 / tan(deg_to_rad(_FIELD_OF_VIEW / 2.0)), 0.1)
+	var wanted := bounds.position + bounds.size * Vector3(0.5, focus_height, 1.0)
+	wanted.z += distance
+	# Eased, so that the frame does not shake with every step.
+	var weight := 1.0 - exp(-_EASING * get_process_delta_time()) if _is_framed else 1.0
+	_eye = _eye.lerp(wanted, weight)
+	_is_framed = bounds.has_surface()
+	_camera.transform = Transform3D(facing, facing * _eye)
 	_camera.near = distance * 0.05
-	_camera.far = distance * 2.0 + width
+	_camera.far = (distance + bounds.size.z) * 4.0

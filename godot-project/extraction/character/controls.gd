@@ -22,6 +22,7 @@ var _cooldown := 0.0
 
 func _ready() -> void:
 	_camera.make_current()
+	_turn(Vector2(0.0, 0.14))
 
 
 func _physics_process(delta: float) -> void:
