@@ -27,7 +27,7 @@ func before_each() -> void:
 
 
 func play(moves: String) -> void:
-	await player.type(Array(moves.split(" ")).map(KEYS.get))
+	await player.type(Array(moves.split(" ")).map(func(move): return KEYS[move]))
 
 
 func hold_split(is_down: bool) -> void:

@@ -19,7 +19,7 @@ const BUTTONS := {
 
 
 func play(moves: String) -> void:
-	await player.push(Array(moves.split(" ")).map(BUTTONS.get))
+	await player.push(Array(moves.split(" ")).map(func(move): return BUTTONS[move]))
 
 
 func hold_split(is_down: bool) -> void:

@@ -2,6 +2,8 @@
 extends "res://support/ui_case.gd"
 ## The screen by mouse, offline.
 
+const Manual := preload("res://support/manual.gd")
+
 var _leaked_presses := 0
 
 
@@ -265,12 +267,7 @@ func test_it_works_while_the_game_is_paused() -> void:
 func test_the_manuals_sample_runs() -> void:
 	screen.close()
 	screen.free()
-	var manual := ProjectSettings.globalize_path("res://").path_join("../docs/ui.md")
-	var script := GDScript.new()
-	script.source_code = FileAccess.get_file_as_string(manual).get_slice("```gdscript\n", 1)
-	script.source_code = script.source_code.get_slice("```", 0)
-	check_eq(script.reload(), OK)
-	var sample: Node = script.new()
+	var sample: Node = Manual.make("ui", "_add_price")
 	sample.agent = agent
 	add(sample).screen.open()
 	var coins := put(mine, &"coin", cell(0, 0), 3)
@@ -279,3 +276,11 @@ func test_the_manuals_sample_runs() -> void:
 	await until(func(): return "Sells for 15" in read_screen())
 	await choose(mine, cell(0, 0), "Sell")
 	check_eq(agent.actions, [[&"sell", coins]])
+
+
+func test_a_mouse_user_sees_no_key_cursor_until_an_arrow_is_pressed() -> void:
+	put(mine, &"apple", cell(2, 2))
+	await choose(mine, cell(2, 2), "Use")
+	check_false(Desk.of(self).cursor.is_shown())
+	await player.type([KEY_DOWN])
+	check(Desk.of(self).cursor.is_shown())

@@ -6,6 +6,14 @@ func count_nodes(node: Node) -> int:
 	return node.get_children(true).reduce(func(sum, child): return sum + count_nodes(child), 1)
 
 
+func list_tiles(view: NsInventoryView) -> Dictionary:
+	var tiles := {}
+	view.get_item_rect(0)
+	for id in view._board._tiles:
+		tiles[id] = [view.get_item_rect(id), view._board.get_tile(id).count]
+	return tiles
+
+
 func add_full_stash() -> NsInventoryView:
 	mine = add_grid(Vector2i(10, 68))
 	mine.add(Items.find(&"coin"), 680 * 20)
@@ -67,8 +75,10 @@ func test_a_node_with_no_inventory_is_an_error() -> void:
 
 func test_a_full_stash_has_no_node_per_cell_and_redraws_only_on_change() -> void:
 	var view := await add_full_stash()
-	check_at_most(count_nodes(view), 2)
-	var draws := record(view.draw)
+	check_at_most(count_nodes(view), 20)
+	var draws := record(view._board.draw)
+	for band in view._board._bands.values():
+		draws.also(band.draw)
 	await player.click(point(mine, cell(1, 1)), MOUSE_BUTTON_WHEEL_DOWN)
 	check(view.position.y < 0.0, "the wheel scrolls")
 	await player.carry(point(mine, cell(2, 4)), point(mine, cell(6, 6)))
@@ -77,7 +87,38 @@ func test_a_full_stash_has_no_node_per_cell_and_redraws_only_on_change() -> void
 	for x in 5:
 		mine.remove(mine.get_item_at(cell(x, 0)).id)
 	await frames(3)
-	check_eq(draws.count, 1)
+	check_eq(draws.count, 2, "the grid, and the one band that changed")
+
+
+func test_tiles_that_are_kept_between_changes_equal_those_of_a_new_view() -> void:
+	add_level()
+	var kept := add_view(mine)
+	var kinds := [&"coin", &"pack", &"rifle", &"magazine", &"long_round", &"hook", &"cap"]
+	var random := RandomNumberGenerator.new()
+	random.seed = 6
+	var save := mine.serialize()
+	for step in 150:
+		var items := mine.get_items()
+		var id: int = items[random.randi() % items.size()].id if items else 0
+		var other: NsItem = items[random.randi() % items.size()] if items else null
+		var changes := [
+			mine.add.bind(Items.find(kinds[step % kinds.size()]), 1),
+			mine.add.bind(Items.find(kinds[step % kinds.size()]), 1),
+			mine.move.bind(id, mine, cell(step % 5, step % 4, step % 3)),
+			mine.move.bind(id, mine, other.location if other else cell(0, 0)),
+			mine.transfer.bind(id, chest) if step % 2 else mine.reload.bind(id),
+			mine.consume_round.bind(id) if step % 3 else mine.sort.bind(0, step % 2),
+		]
+		changes[random.randi() % changes.size()].call()
+		if step == 60:
+			save = mine.serialize()
+		elif step == 100:
+			mine.deserialize(save)
+		var fresh := add_view(mine)
+		var is_same := check_eq(list_tiles(kept), list_tiles(fresh), "step %d" % step)
+		fresh.free()
+		if not is_same:
+			return
 
 
 func test_a_drag_at_the_edge_scrolls_to_the_end() -> void:
@@ -104,7 +145,7 @@ func test_an_item_with_no_icon_shows_its_name_inside_its_tile() -> void:
 	var view := add_view(mine)
 	var face = view._board.get_tile(put(mine, &"short_round", cell(0, 0))).face
 	check_eq(face._label.get_line_count(), 2, "a word to a line")
-	check(Rect2(0, 0, 44, 44).encloses(Rect2(face._label_position, face._label.get_size())))
+	check(Rect2(0, 0, 44, 44).encloses(Rect2(face._label_transform.origin, face._label.get_size())))
 
 
 func test_a_games_theme_overrides_single_items_also_in_popups() -> void:
@@ -143,7 +184,10 @@ func test_a_games_own_binding_is_kept() -> void:
 
 func test_at_its_edge_a_lone_view_passes_the_focus_on() -> void:
 	var view := add_view(add_grid(Vector2i(2, 1)))
-	var button: Button = add(Button.new())
+	var parent: Control = add(Control.new())
+	var button := Button.new()
+	view.reparent(parent)
+	parent.add_child(button)
 	button.position = Vector2(300, 30)
 	view.grab_focus()
 	await frames(2)

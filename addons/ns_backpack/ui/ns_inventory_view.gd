@@ -108,6 +108,7 @@ var highlights: Dictionary[int, Color] = {}:
 var _board := _Board.new(self)
 var _marks := _Marks.new(self)
 var _pointer := _Pointer.new(self)
+var _listeners: Dictionary[Signal, Callable] = {}
 # The view that emits this one's signals. For a container window, it is the one that opened it.
 var _host := self
 
@@ -119,6 +120,7 @@ func _init() -> void:
 	focus_mode = FOCUS_ALL
 	mouse_filter = MOUSE_FILTER_PASS
 	add_to_group(_Space.VIEWS)
+	add_child(_board, false, INTERNAL_MODE_FRONT)
 	add_child(_marks, false, INTERNAL_MODE_FRONT)
 	gui_input.connect(_pointer.handle)
 	mouse_exited.connect(_pointer.leave)
@@ -127,8 +129,6 @@ func _init() -> void:
 # Notifications and signals, unlike virtual methods, still work when a game extends this class.
 func _notification(what: int) -> void:
 	match what:
-		NOTIFICATION_DRAW:
-			_board.draw()
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
 			_board.forget_look()
 			_invalidate()
@@ -196,26 +196,32 @@ func _follow_backpack() -> void:
 func _set_inventory(value: NsInventory) -> void:
 	if inventory == value:
 		return
-	for source in _get_change_signals():
-		if source.is_connected(_invalidate):
-			source.disconnect(_invalidate)
+	for source in _listeners:
+		if source.get_object():
+			source.disconnect(_listeners[source])
 	inventory = value
-	for source in _get_change_signals():
-		source.connect(_invalidate)
+	_listeners = _get_listeners()
+	for source in _listeners:
+		source.connect(_listeners[source])
+	_board.forget_tiles()
 	_invalidate()
 
 
-func _get_change_signals() -> Array[Signal]:
-	if not inventory:
-		return []
+func _get_listeners() -> Dictionary[Signal, Callable]:
+	var listeners: Dictionary[Signal, Callable] = {}
+	if not inventory or not inventory.backpack:
+		return listeners
 	var node := inventory.backpack
-	if not node:
-		return [inventory.changed]
-	return [inventory.changed, node.ready, node.tree_exited]
+	for source: Signal in [inventory.changed, node.ready, node.tree_exited]:
+		listeners[source] = _invalidate
+	for source: Signal in [
+		inventory.item_added, inventory.item_removed, inventory.item_moved, inventory.item_changed
+	]:
+		listeners[source] = _board.note_change
+	return listeners
 
 
 func _invalidate() -> void:
 	_board.invalidate()
 	update_minimum_size()
-	queue_redraw()
 	_marks.queue_redraw()

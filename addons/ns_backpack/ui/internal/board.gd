@@ -1,13 +1,20 @@
-extends RefCounted
+extends Control
 ## What a view shows: its layout and its tiles. Each is built when it is first asked for after a
 ## change, so a burst of changes costs one rebuild and a hidden view none.
+##
+## It is a control of its own because Godot redraws the view whenever the focus comes or goes.
 
 const Area := preload("area.gd")
+const Band := preload("band.gd")
 const Desk := preload("desk.gd")
 const Face := preload("face.gd")
 const Layout := preload("layout.gd")
 const Look := preload("look.gd")
 const Tile := preload("tile.gd")
+
+const BAND_ROWS := 4
+## Past this many changed items, all tiles are made anew.
+const MOST_STALE := 256
 
 var is_hotbar := false
 ## Grows with every change.
@@ -17,24 +24,47 @@ var _view: NsInventoryView
 var _look: Look
 var _layout: Layout
 var _tiles: Dictionary[int, Tile] = {}
-var _has_tiles := false
+var _bands: Dictionary[int, Band] = {}
+# What the tiles were made for, and the items that have changed since.
+var _tiled_revision := -1
+var _tiled_geometry: Variant = null
+var _stale: Dictionary[int, bool] = {}
 var _faces: Dictionary[Array, Face] = {}
 var _sort_buttons: Dictionary[int, Button] = {}
 
 
 func _init(view: NsInventoryView) -> void:
 	_view = view
+	show_behind_parent = true
+	mouse_filter = MOUSE_FILTER_IGNORE
+	set_anchors_preset(PRESET_FULL_RECT)
 
 
 func invalidate() -> void:
 	revision += 1
 	_layout = null
-	_has_tiles = false
+	queue_redraw()
 
 
 func forget_look() -> void:
 	_look = null
 	_faces.clear()
+	forget_tiles()
+
+
+func forget_tiles() -> void:
+	_tiled_geometry = null
+	_stale.clear()
+
+
+## Its parent is stale too, because a gun shows the rounds of its magazine.
+func note_change(item: NsItem, from: NsLocation = null) -> void:
+	_stale[item.id] = true
+	_stale[item.location.parent_id] = true
+	if from:
+		_stale[from.parent_id] = true
+	if _stale.size() > MOST_STALE:
+		forget_tiles()
 
 
 func depends_on_width() -> bool:
@@ -55,7 +85,7 @@ func get_layout() -> Layout:
 
 ## Null if this view does not show that item.
 func get_tile(id: int) -> Tile:
-	_build_tiles()
+	_update_tiles()
 	return _tiles.get(id)
 
 
@@ -82,38 +112,62 @@ func make_tile(item: NsItem, quantity: int, location: NsLocation) -> Tile:
 	return Tile.new(item, quantity, face, area.get_cell_rect(area.get_cell(location)).position)
 
 
-func draw() -> void:
+func _draw() -> void:
 	var look := get_look()
-	_build_tiles()
+	_update_tiles()
 	for area in get_layout().areas:
-		area.draw(_view, look)
+		area.draw(self, look)
 	_draw_headings()
-	# A layer at a time, so that the renderer can batch what shares a texture.
-	var tiles: Array[Tile] = []
-	tiles.assign(_tiles.values())
-	for tile in tiles:
-		tile.face.draw_rim(_view, tile.rect.position)
-	for tile in tiles:
-		tile.face.draw_fill(_view, tile.rect.position)
-	for tile in tiles:
-		tile.face.draw_icon(_view, tile.rect.position)
-	for tile in tiles:
-		tile.draw_text(_view, look)
 
 
-func _build_tiles() -> void:
-	if _has_tiles:
+func _update_tiles() -> void:
+	if _tiled_revision == revision:
 		return
-	_has_tiles = true
+	_tiled_revision = revision
+	var geometry := get_layout().get_geometry()
+	if geometry != _tiled_geometry:
+		_tiled_geometry = geometry
+		_replace_all_tiles()
+	else:
+		for id in _stale:
+			_remove_tile(id)
+			_add_tile(_view.inventory.get_item(id) if not geometry.is_empty() else null)
+	_stale.clear()
+
+
+func _replace_all_tiles() -> void:
 	_tiles.clear()
+	for band: Band in _bands.values():
+		band.hide()
+		band.queue_free()
+	_bands.clear()
 	var parents: Dictionary[int, bool] = {}
 	for section in get_layout().sections:
 		parents[section.parent_id] = true
 	for parent_id in parents:
 		for item in _view.inventory.get_children(parent_id):
-			var tile := make_tile(item, item.quantity, item.location)
-			if tile:
-				_tiles[item.id] = tile
+			_add_tile(item)
+
+
+func _add_tile(item: NsItem) -> void:
+	var tile := make_tile(item, item.quantity, item.location) if item else null
+	if tile:
+		_tiles[item.id] = tile
+		_get_band(tile).add(tile)
+
+
+func _remove_tile(id: int) -> void:
+	if id in _tiles:
+		_get_band(_tiles[id]).remove(_tiles[id])
+		_tiles.erase(id)
+
+
+func _get_band(tile: Tile) -> Band:
+	var index := floori(tile.rect.position.y / (BAND_ROWS * _look.cell_size))
+	if index not in _bands:
+		_bands[index] = Band.new(_look)
+		add_child(_bands[index])
+	return _bands[index]
 
 
 func _draw_headings() -> void:
@@ -139,10 +193,10 @@ func _draw_heading(title: String, row: Rect2) -> void:
 	var rule_start := line.get_size().x + 8.0
 	line.width = row.size.x
 	var top := floorf(row.get_center().y - line.get_size().y / 2.0)
-	line.draw(_view.get_canvas_item(), Vector2(row.position.x, top), _look.font_color)
+	line.draw(get_canvas_item(), Vector2(row.position.x, top), _look.font_color)
 	if rule_start < row.size.x:
 		var start := Vector2(row.position.x + rule_start, floorf(row.get_center().y))
-		_view.draw_rect(Rect2(start, Vector2(row.size.x - rule_start, 1.0)), _look.line_color)
+		draw_rect(Rect2(start, Vector2(row.size.x - rule_start, 1.0)), _look.line_color)
 
 
 ## Gives the button's width.
@@ -153,7 +207,7 @@ func _place_sort_button(parent_id: int, row: Rect2) -> float:
 		added.theme_type_variation = &"NsSmallButton"
 		added.focus_mode = Control.FOCUS_NONE
 		added.pressed.connect(_open_sort_menu.bind(parent_id))
-		_view.add_child(added, false, Node.INTERNAL_MODE_BACK)
+		add_child(added)
 		_sort_buttons[parent_id] = added
 	var button := _sort_buttons[parent_id]
 	button.reset_size()

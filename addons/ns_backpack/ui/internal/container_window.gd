@@ -22,7 +22,7 @@ func _init(opener: NsInventoryView, item: NsItem) -> void:
 	var rows := Widgets.add_box(self, true)
 	var header := Widgets.add_box(rows, false)
 	Widgets.add_title(header, Words.name_item(item.definition))
-	Widgets.add_button(header, "×", close, &"NsSmallButton").focus_mode = FOCUS_NONE
+	Widgets.add_button(header, "×", close, &"NsCloseButton").focus_mode = FOCUS_NONE
 	_scroller = Widgets.add_scroller(rows)
 	view._host = opener._host
 	for setting: StringName in [

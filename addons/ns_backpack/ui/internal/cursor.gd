@@ -18,6 +18,7 @@ var location: NsLocation
 
 var _desk: Desk
 var _is_by_keys := false
+var _prefers_pointer := false
 var _item_id := 0
 var _revision := 0
 var _held_action := &""
@@ -41,6 +42,21 @@ func _process(delta: float) -> void:
 	if _held_action and _repeat_in <= 0.0:
 		_repeat_in = REPEAT_INTERVAL
 		_step(Keys.DIRECTIONS[_held_action])
+
+
+func _input(event: InputEvent) -> void:
+	if Keys.is_pointer(event):
+		_prefers_pointer = true
+		if _is_by_keys:
+			hover(null, null)
+	elif Keys.is_from_pad(event) and event.is_pressed():
+		_prefers_pointer = false
+
+
+## Appears in a view that has got the focus, unless the player is using a pointer.
+func follow_focus(focused: NsInventoryView) -> void:
+	if not _prefers_pointer and not is_hovering(focused):
+		enter(focused)
 
 
 func is_in(asking: NsInventoryView) -> bool:
@@ -116,6 +132,7 @@ func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
 		var repeats := event.is_echo() or event is InputEventJoypadMotion
 		if _held_action and repeats:
 			return true
+		_prefers_pointer = false
 		_held_action = action
 		_repeat_in = REPEAT_DELAY
 		var had_place := location != null

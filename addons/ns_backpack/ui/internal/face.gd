@@ -8,6 +8,7 @@ const Words := preload("words.gd")
 const MARGIN := 1.0
 const PADDING := 4.0
 const OUTLINE_WIDTH := 2.0
+const LINE_SPACING := -3.0
 const SMALLEST_FONT := 8
 
 var size: Vector2
@@ -23,7 +24,7 @@ var _icon: Texture2D
 var _icon_rect: Rect2
 var _turns: int
 var _label: TextParagraph
-var _label_position: Vector2
+var _label_transform := Transform2D.IDENTITY
 
 
 ## With an empty [param box] it has its own shape. Otherwise it fills that box, as in a slot.
@@ -45,7 +46,10 @@ func _init(look: Look, definition: ItemDefinition, turns: int, box: Vector2) -> 
 	_icon = definition.icon
 	if _icon:
 		_fit_icon()
-	_fit_label(Words.name_item(definition))
+		_fit_caption(Words.name_item(definition))
+	else:
+		var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
+		_fit_name(Words.name_item(definition), definition.max_stack > 1 or holds_rounds)
 
 
 func draw_rim(canvas: CanvasItem, at: Vector2) -> void:
@@ -75,9 +79,11 @@ func draw_label(canvas: CanvasItem, at: Vector2) -> void:
 	if not _label:
 		return
 	var item := canvas.get_canvas_item()
+	canvas.draw_set_transform_matrix(_label_transform.translated(at))
 	if _icon:
-		_label.draw_outline(item, at + _label_position, Look.TEXT_OUTLINE, _look.outline_color)
-	_label.draw(item, at + _label_position, _look.font_color)
+		_label.draw_outline(item, Vector2.ZERO, Look.TEXT_OUTLINE, _look.outline_color)
+	_label.draw(item, Vector2.ZERO, _look.font_color)
+	canvas.draw_set_transform(Vector2.ZERO)
 
 
 ## Washes the shape with a color.
@@ -100,38 +106,52 @@ func _fit_icon() -> void:
 	_icon_rect = Rect2(-fitted / 2.0, fitted)
 
 
-## Beside an icon, a name is one line in the corner of a wide item. Alone, it fills the middle.
-func _fit_label(text: String) -> void:
-	var run := _silhouette.get_widest_run()
-	if _icon and run.size.x < 1.5 * _look.cell_size:
+## Beside an icon, a name is one line in the corner of a wide item.
+func _fit_caption(text: String) -> void:
+	var room := _silhouette.get_widest_run().grow(-PADDING)
+	if room.size.x < _look.cell_size:
 		return
-	var room := run.grow(-PADDING)
-	_label = TextParagraph.new()
-	_label.width = room.size.x
-	_label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	if _icon:
-		_label.break_flags = TextServer.BREAK_NONE
-		_label.alignment = HORIZONTAL_ALIGNMENT_RIGHT
-		_label.width -= 1.0
-		_label.max_lines_visible = 1
-		_label.add_string(text, _look.font, _look.font_size)
-		_label_position = room.position + Vector2(0, -1)
-		return
-	var font_size := _find_font_size(text, room.size)
-	_label.alignment = HORIZONTAL_ALIGNMENT_CENTER
-	_label.line_spacing = -2.0
-	_label.max_lines_visible = maxi(floori(room.size.y / _look.font.get_height(font_size)), 1)
-	_label.add_string(text, _look.font, font_size)
-	var spare := room.size.y - _label.get_size().y
-	# In a single row it stays high, clear of the quantity.
-	var share := 0.5 if room.size.y > _look.cell_size else 0.2
-	_label_position = room.position + Vector2(0, floorf(spare * share))
+	_set_label(text, room.size.x - 1.0, _look.font_size)
+	_label.alignment = HORIZONTAL_ALIGNMENT_RIGHT
+	_label.break_flags = TextServer.BREAK_NONE
+	_label_transform.origin = room.position + Vector2.UP
 
 
-## The largest size at which no word is cut.
-func _find_font_size(text: String, room: Vector2) -> int:
-	var font_size := _look.count_font_size if room.x > _look.cell_size else _look.font_size + 1
+## With no icon, the name fills the middle, as large as it can be uncut and clear of the count.
+func _fit_name(text: String, has_count: bool) -> void:
+	var room := _silhouette.get_widest_run().grow(-MARGIN - 1.0)
+	if has_count and room.intersects(count_cell) and room.size.y < 1.5 * _look.cell_size:
+		room.size.y -= _look.count_font_size + 1.0
+	var is_upright := (
+		room.size.y > 1.5 * room.size.x and not _fits(text, room.size, _look.font_size)
+	)
+	if is_upright and has_count:
+		room.size.y -= _look.count_font_size + 1.0
+	var extent := Vector2(room.size.y, room.size.x) if is_upright else room.size
+	var font_size := _look.count_font_size if extent.x > _look.cell_size else _look.font_size
+	while not _fits(text, extent, font_size) and font_size > SMALLEST_FONT:
+		font_size -= 1
+	var line_height := _look.font.get_height(font_size) + LINE_SPACING
+	_label.max_lines_visible = maxi(floori(extent.y / line_height), 1)
+	var height := mini(_label.get_line_count(), _label.max_lines_visible) * line_height
+	var corner := (-Vector2(extent.x, height - LINE_SPACING) / 2.0).round()
+	_label_transform = Transform2D(-PI / 2.0 if is_upright else 0.0, room.get_center().round())
+	_label_transform = _label_transform.translated_local(corner)
+
+
+## Sets the label in that size, and gives whether all of it can be read.
+func _fits(text: String, extent: Vector2, font_size: int) -> bool:
+	_set_label(text, extent.x, font_size)
 	for word in text.split(" "):
-		while font_size > SMALLEST_FONT and _look.measure(word, font_size) > room.x:
-			font_size -= 1
-	return font_size
+		if _look.measure(word, font_size) > extent.x:
+			return false
+	return _label.get_line_count() * (_look.font.get_height(font_size) + LINE_SPACING) <= extent.y
+
+
+func _set_label(text: String, width: float, font_size: int) -> void:
+	_label = TextParagraph.new()
+	_label.width = width
+	_label.alignment = HORIZONTAL_ALIGNMENT_CENTER
+	_label.line_spacing = LINE_SPACING
+	_label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	_label.add_string(text, _look.font, font_size)

@@ -100,6 +100,14 @@ func rect_of(location: NsLocation) -> Rect2:
 	return area.get_cell_rect(area.get_cell(location))
 
 
+## Equal for two layouts that put every item in the same place.
+func get_geometry() -> Array[Array]:
+	var geometry: Array[Array] = []
+	for area in areas:
+		geometry.append([area.parent_id, area.slot, area.grid, area.list_length, area.rect])
+	return geometry
+
+
 ## Every cell and slot, in order.
 func get_places() -> Array[NsLocation]:
 	var places: Array[NsLocation] = []
@@ -216,7 +224,7 @@ func _arrange(width: float) -> Vector2:
 		var heading := ceilf(_look.heading_font_size * HEADING_HEIGHT) if section.title else 0.0
 		var size := _arrange_areas(section, width) + Vector2(0.0, heading)
 		if section.title:
-			size.x = maxf(size.x, 3.0 * _look.cell_size)
+			size.x = maxf(size.x, 2.0 * _look.cell_size)
 		if takes_a_row:
 			flow.break_line()
 		var at := flow.place(size)

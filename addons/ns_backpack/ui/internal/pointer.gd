@@ -6,7 +6,6 @@ signal clicked(location: NsLocation)
 
 const Desk := preload("desk.gd")
 const Keys := preload("keys.gd")
-const Space := preload("space.gd")
 
 ## How far a press must move to become a drag, in the view's pixels.
 const MOUSE_SLACK := 4.0
@@ -48,6 +47,9 @@ func handle(event: InputEvent) -> void:
 	elif event.is_action_pressed(NsInventoryInput.MENU) and location:
 		_view.accept_event()
 		_open_menu(desk, event, location)
+	else:
+		# The wheel moves other cells under a mouse that reports no motion.
+		leave()
 
 
 func leave() -> void:
@@ -56,12 +58,9 @@ func leave() -> void:
 		desk.cursor.hover(_view, null)
 
 
-## Shows the cursor, unless it was a click that brought the focus.
 func take_focus() -> void:
-	if is_instance_valid(_view) and _view.has_focus():
-		var cursor := Desk.of(_view).cursor
-		if not _press and not cursor.is_hovering(_view):
-			cursor.enter(_view)
+	if is_instance_valid(_view) and _view.has_focus() and not _press:
+		Desk.of(_view).cursor.follow_focus(_view)
 
 
 func _move(desk: Desk, event: InputEvent, location: NsLocation) -> void:

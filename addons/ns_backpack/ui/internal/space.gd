@@ -98,6 +98,8 @@ static func _is_seen_with(control: Control, node: Node) -> bool:
 static func _find_panel(view: Control, point: Vector2) -> Control:
 	for ancestor in get_ancestors(view):
 		var is_panel := ancestor is PanelContainer or ancestor is Panel
+		if ancestor.mouse_filter == Control.MOUSE_FILTER_IGNORE:
+			continue
 		if (
 			(is_panel or ancestor is ScrollContainer)
 			and get_visible_rect(ancestor).has_point(point)
