@@ -1,0 +1,5 @@
+extends "test_life_cycle.gd"
+
+
+func _init() -> void:
+	node_class = "NsBackpackGrid"
