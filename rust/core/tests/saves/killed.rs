@@ -1,6 +1,6 @@
 //! A real process that saves to a real folder is killed.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
@@ -35,14 +35,16 @@ fn save_until_killed(folder: Folder) {
             inventory.set_data(id, data("stamp", next)).unwrap();
         }
         game.saves.flush().unwrap();
-        writeln!(io::stdout(), "\nsaved {next}").unwrap();
+        println!("\nsaved {next}");
     }
 }
 
 /// Gives the last batch that the process said was saved.
 fn run_and_kill(folder: &Folder, after: Duration) -> i64 {
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args([TEST, "--exact"]).env(FOLDER, &folder.0);
+    command
+        .args([TEST, "--exact", "--nocapture"])
+        .env(FOLDER, &folder.0);
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut stamps = lines.filter_map(|line| line.unwrap().strip_prefix("saved ")?.parse().ok());
