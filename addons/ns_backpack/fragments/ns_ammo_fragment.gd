@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_ammo_fragment.svg")
 class_name NsAmmoFragment
 extends ItemFragment
 ## Makes an item a round. Loose rounds stack up to [member ItemDefinition.max_stack].
@@ -8,3 +9,7 @@ extends ItemFragment
 	set(value):
 		caliber = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Ammo"

@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_container_fragment.svg")
 class_name NsContainerFragment
 extends ItemFragment
 ## Gives an item grids that hold other items, as a pack, a rig or a case has.
@@ -26,3 +27,7 @@ extends ItemFragment
 	set(value):
 		max_weight = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Container"

@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_equipment_fragment.svg")
 class_name NsEquipmentFragment
 extends ItemFragment
 ## Lets an item be worn in an equipment slot, or mounted on another item.
@@ -14,3 +15,7 @@ extends ItemFragment
 	set(value):
 		removable = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Equipment"

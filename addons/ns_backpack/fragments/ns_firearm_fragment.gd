@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_firearm_fragment.svg")
 class_name NsFirearmFragment
 extends ItemFragment
 ## Makes an item a gun, with a chamber and a slot for a magazine.
@@ -14,3 +15,7 @@ extends ItemFragment
 	set(value):
 		magazine_slot = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Firearm"

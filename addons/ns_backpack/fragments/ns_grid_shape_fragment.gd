@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_grid_shape_fragment.svg")
 class_name NsGridShapeFragment
 extends ItemFragment
 ## The cells that an item covers on a grid. Without this fragment it covers one.
@@ -14,3 +15,7 @@ extends ItemFragment
 	set(value):
 		cells = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Grid Shape"

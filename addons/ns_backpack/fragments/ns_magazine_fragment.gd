@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_magazine_fragment.svg")
 class_name NsMagazineFragment
 extends ItemFragment
 ## Makes an item a magazine. The last round in is the first one out.
@@ -14,3 +15,7 @@ extends ItemFragment
 	set(value):
 		capacity = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Magazine"

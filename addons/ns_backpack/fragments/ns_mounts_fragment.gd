@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_mounts_fragment.svg")
 class_name NsMountsFragment
 extends ItemFragment
 ## Gives an item named slots, such as a weapon mount on a pack or a sight rail on a gun.
@@ -8,3 +9,7 @@ extends ItemFragment
 	set(value):
 		slots = value
 		emit_changed()
+
+
+func _init() -> void:
+	resource_name = "Mounts"

@@ -1,0 +1,21 @@
+@tool
+extends "../live_panel.gd"
+## What is wrong with the inspected item or node, kept up to date as the author types.
+
+const ProblemList := preload("../problem_list.gd")
+
+var _find_problems: Callable
+var _list := ProblemList.new()
+
+
+func _init(subject: Object, method: StringName) -> void:
+	_find_problems = Callable(subject, method)
+	add_child(_list)
+	if subject is Resource:
+		(subject as Resource).changed.connect(queue_refresh)
+
+
+func _refresh() -> void:
+	if _find_problems.is_valid():
+		var problems: PackedStringArray = _find_problems.call()
+		_list.show_problems(problems)

@@ -1,0 +1,91 @@
+@tool
+extends "../live_panel.gd"
+## How a backpack's start items will lie: its slots and grids, then those of what it holds.
+
+const Catalogue := preload("../catalogue.gd")
+const CellBoard := preload("cell_board.gd")
+const Widgets := preload("../widgets.gd")
+
+const CELL := 34.0
+const WIDTH := 240.0
+## A plain list is wrapped after this many slots.
+const LIST_COLUMNS := 8
+## Each holder costs a few controls, and the preview is rebuilt after every edit.
+const MAX_HOLDERS := 24
+
+var _backpack: Node
+
+
+func _init(backpack: Node) -> void:
+	_backpack = backpack
+
+
+func _refresh() -> void:
+	Widgets.clear(self)
+	if not is_instance_valid(_backpack):
+		return
+	var inventory: NsInventory = _backpack.call(&"preview_start_items")
+	if inventory == null:
+		return
+	_add_holder(inventory, 0)
+	var holders := 0
+	for item: NsItem in inventory.get_items():
+		if holders < MAX_HOLDERS and not inventory.get_children(item.id).is_empty():
+			holders += 1
+			var title := Widgets.caption("In %s" % Catalogue.name_of(item.definition))
+			title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+			title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+			add_child(title)
+			_add_holder(inventory, item.id)
+
+
+func _add_holder(inventory: NsInventory, id: int) -> void:
+	var row := CellBoard.make_row()
+	add_child(row)
+	for slot: StringName in inventory.get_slot_names(id):
+		var board := CellBoard.new(CELL * 1.5)
+		var worn := inventory.get_item_at(NsLocation.in_slot(id, slot))
+		if worn != null:
+			board.pieces.append(_in_one_cell(worn, Vector2i.ZERO))
+		row.add_child(board.with_caption(String(slot).capitalize()))
+	var grids := inventory.get_grid_sizes(id)
+	for index in grids.size():
+		var grid: Vector2i = grids[index]
+		if grid.x < 1 or grid.y < 1:
+			continue
+		var is_list := id == 0 and index == 0 and not inventory.has_shapes()
+		var board := CellBoard.new(CELL, WIDTH)
+		board.grid = grid
+		if is_list:
+			board.grid = Vector2i(mini(grid.x, LIST_COLUMNS), ceili(float(grid.x) / LIST_COLUMNS))
+			board.last_row_length = grid.x % LIST_COLUMNS
+		for item: NsItem in inventory.get_children(id):
+			if item.location.slot.is_empty() and item.location.grid == index:
+				board.pieces.append(_in_list(item) if is_list else _on_grid(item))
+		var caption := Catalogue.count(grid.x, "slot") if is_list else "%d×%d" % [grid.x, grid.y]
+		row.add_child(board.with_caption(caption))
+
+
+func _in_list(item: NsItem) -> CellBoard.Piece:
+	var index := item.location.position.x
+	@warning_ignore("integer_division")
+	return _in_one_cell(item, Vector2i(index % LIST_COLUMNS, index / LIST_COLUMNS))
+
+
+func _in_one_cell(item: NsItem, cell: Vector2i) -> CellBoard.Piece:
+	var piece := CellBoard.Piece.new()
+	piece.item = item
+	piece.title = Catalogue.name_of(item.definition)
+	piece.corner = cell
+	piece.cells = [cell]
+	return piece
+
+
+func _on_grid(item: NsItem) -> CellBoard.Piece:
+	var piece := _in_one_cell(item, item.location.position)
+	piece.turns = item.location.rotation
+	piece.box = item.definition.get_size(piece.turns)
+	piece.cells.clear()
+	for cell: Vector2i in item.definition.get_cells(piece.turns):
+		piece.cells.append(piece.corner + cell)
+	return piece
