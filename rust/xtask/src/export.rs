@@ -22,30 +22,34 @@ struct Target {
     file: &'static str,
 }
 
-/// Exports the demo with the addon in `zip`, and plays the scripted match.
+/// Exports the demo with the addon in `zip`, less its editor tools, and plays the scripted match.
 pub fn check_demo(godot: &Godot, zip: &Path) -> Result<()> {
-    let (project, home, out) = (files::scratch()?, files::scratch()?, files::scratch()?);
-    let target = Target::this_system();
+    let (project, out) = (files::scratch()?, files::scratch()?);
     project::stage_demo(project.path(), SETTINGS)?;
     files::unzip(zip, project.path())?;
-    files::write(
-        &project.path().join("export_presets.cfg"),
-        target.preset(&godot.release_template()?),
-    )?;
-    project::import(godot, project.path())?;
-
-    let exported = out.path().join(target.file);
-    let mut export = godot.headless(project.path(), home.path());
-    export.args(["--export-release", "demo"]).arg(&exported);
-    Error::unless_empty(log::problems(&process::output(export, EDITOR_TIMEOUT)?))?;
-
-    let program = program_in(exported)?;
+    let program = release(godot, project.path(), out.path())?;
     let game = |home: &Path| {
         let mut command = engine::isolated(&program, home);
         command.arg("--headless");
         command
     };
     demo::play_match(game).map(drop)
+}
+
+/// Imports `project`, exports it into the folder `out`, and gives the path of the program.
+pub fn release(godot: &Godot, project: &Path, out: &Path) -> Result<PathBuf> {
+    let (target, home) = (Target::this_system(), files::scratch()?);
+    files::write(
+        &project.join("export_presets.cfg"),
+        target.preset(&godot.release_template()?),
+    )?;
+    project::import(godot, project)?;
+
+    let exported = out.join(target.file);
+    let mut export = godot.headless(project, home.path());
+    export.args(["--export-release", "demo"]).arg(&exported);
+    Error::unless_empty(log::problems(&process::output(export, EDITOR_TIMEOUT)?))?;
+    program_in(exported)
 }
 
 /// A macOS export is a bundle, whose program is named after the project.
@@ -88,7 +92,7 @@ platform="{platform}"
 runnable=true
 export_filter="all_resources"
 include_filter=""
-exclude_filter=""
+exclude_filter="addons/ns_backpack/editor/*"
 
 [preset.0.options]
 custom_template/release={template}

@@ -37,6 +37,14 @@ const FATAL_SIGNS: [&str; 9] = [
     "Orphan StringName",
 ];
 
+/// Whatever the project does, a window that is drawn in software has no V-Sync, and the editor
+/// complains from these files of the engine when it finds no Vulkan or no desktop.
+const MACHINE_NOISE: [&str; 3] = [
+    "Could not set V-Sync mode",
+    "(drivers/vulkan/rendering_context_driver_vulkan.cpp:",
+    "(platform/linuxbsd/freedesktop_portal_desktop.cpp:",
+];
+
 #[derive(Debug)]
 pub struct Message {
     pub level: Level,
@@ -65,12 +73,15 @@ pub fn parse<'a>(lines: &[&'a str]) -> (Vec<Message>, Vec<&'a str>) {
             continue;
         };
         let (own, after) = rest.split_at(1 + count_continuation(after));
+        rest = after;
         let text = own.join("\n");
+        if MACHINE_NOISE.iter().any(|noise| text.contains(noise)) {
+            continue;
+        }
         messages.push(Message {
             level: if is_fatal(&text) { Level::Fatal } else { level },
             text,
         });
-        rest = after;
     }
     (messages, prints)
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, runs, tests and packages NsBackpack.
 
+mod bench;
 mod demo;
 mod engine;
 mod error;
@@ -8,11 +9,13 @@ mod files;
 mod library;
 mod lint;
 mod log;
+mod moved_item;
 mod package;
 mod process;
 mod project;
 mod report;
 mod rust_tests;
+mod screen;
 mod suite;
 mod test;
 mod tools;
@@ -33,6 +36,8 @@ enum Task {
     Demo(demo::Options),
     /// Run the Rust tests and the in-engine tests
     Test(test::Options),
+    /// Run the benchmarks, and print a table of results and targets
+    Bench(bench::Options),
     /// Check the formatting, lints and static types of Rust and GDScript
     Lint(lint::Options),
     /// Write the addon's zip, with an optimised library, to target/dist
@@ -57,6 +62,7 @@ fn run(task: Task) -> Result<bool> {
     match task {
         Task::Demo(options) => demo::run(&options)?,
         Task::Test(options) => return Ok(test::run(&options)),
+        Task::Bench(options) => bench::run(&options)?,
         Task::Lint(options) => return Ok(lint::run(&options)),
         Task::Package => println!("{}", package::build()?.display()),
         Task::Godot => println!("{}", Godot::find()?.path().display()),

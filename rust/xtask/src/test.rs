@@ -1,14 +1,18 @@
 //! `cargo xtask test`.
 
+use std::path::Path;
+
 use crate::engine::Godot;
 use crate::error::Result;
 use crate::library::{self, Build};
 use crate::report::Report;
-use crate::suite::{self, faults};
-use crate::{demo, export, files, package, project, rust_tests, workspace};
+use crate::screen::Screen;
+use crate::suite::{self, Venue, faults};
+use crate::{demo, export, files, moved_item, package, project, rust_tests, workspace};
 
 const DEMO_MATCH: &str = "demo/match";
 const PACKAGE_INSTALL: &str = "package/empty_project";
+const PACKAGE_MOVED_ITEM: &str = "package/save_of_moved_item";
 const PACKAGE_EXPORT: &str = "package/exported_match";
 
 #[derive(clap::Args)]
@@ -29,6 +33,7 @@ enum Part {
     Harness,
     Api,
     Network,
+    Editor,
     Demo,
     Package,
 }
@@ -78,8 +83,18 @@ fn run_in_engine(options: &Options, report: &mut Report) -> Result<()> {
         library::install_debug(options.build)?;
     }
     run_suites(&godot, options, report)?;
+    if options.has(Part::Editor) {
+        let result = run_editor(&godot, &options.filter, report);
+        report.prepared("setting up the editor's tests", result);
+    }
     if options.selects(Part::Demo, DEMO_MATCH) {
         report.check(DEMO_MATCH, || demo::play_headless(&godot).map(drop));
+    }
+    for example in demo::EXAMPLES {
+        let name = format!("demo/{example}");
+        if options.selects(Part::Demo, &name) {
+            report.check(&name, || demo::play_example(&godot, example));
+        }
     }
     run_package(&godot, options, report)
 }
@@ -93,35 +108,62 @@ fn run_suites(godot: &Godot, options: &Options, report: &mut Report) -> Result<(
     if selections.is_empty() && !has_faults {
         return Ok(());
     }
-    // One broken file should not keep the others from running.
-    report.prepared(
-        "importing the test project",
-        project::refresh(godot, &workspace::tests()),
-    );
+    refresh_tests(godot, report);
     if has_faults {
         report.group(faults::FILE, || faults::run(godot));
     }
     for selection in selections {
-        report.group(&selection.file, || suite::run(godot, &selection));
+        report.group(&selection.file, || {
+            suite::run(godot, Venue::Headless, &selection)
+        });
     }
     Ok(())
 }
 
+fn run_editor(godot: &Godot, filter: &str, report: &mut Report) -> Result<()> {
+    let renders = suite::select("editor/studio", filter)?;
+    let tools = suite::select("editor/plugin", filter)?;
+    if renders.is_empty() && tools.is_empty() {
+        return Ok(());
+    }
+    if !renders.is_empty() {
+        refresh_tests(godot, report);
+    }
+    let screen = Screen::open()?;
+    for (venue, selections) in [
+        (Venue::Window(&screen), renders),
+        (Venue::Editor(&screen), tools),
+    ] {
+        for selection in selections {
+            report.group(&selection.file, || suite::run(godot, venue, &selection));
+        }
+    }
+    Ok(())
+}
+
+/// One broken file should not keep the others from running.
+fn refresh_tests(godot: &Godot, report: &mut Report) {
+    report.prepared(
+        "importing the test project",
+        project::refresh(godot, &workspace::tests()),
+    );
+}
+
 fn run_package(godot: &Godot, options: &Options, report: &mut Report) -> Result<()> {
-    let [install, export] =
-        [PACKAGE_INSTALL, PACKAGE_EXPORT].map(|name| options.selects(Part::Package, name));
-    if !install && !export {
+    type Check = fn(&Godot, &Path) -> Result<()>;
+    let mut checks: Vec<(&str, Check)> = vec![
+        (PACKAGE_INSTALL, package::check_in_empty_project),
+        (PACKAGE_MOVED_ITEM, moved_item::check),
+        (PACKAGE_EXPORT, export::check_demo),
+    ];
+    checks.retain(|(name, _)| options.selects(Part::Package, name));
+    if checks.is_empty() {
         return Ok(());
     }
     let folder = files::scratch()?;
     let zip = package::write_zip(&library::optimised(options.build)?, folder.path())?;
-    if install {
-        report.check(PACKAGE_INSTALL, || {
-            package::check_in_empty_project(godot, &zip)
-        });
-    }
-    if export {
-        report.check(PACKAGE_EXPORT, || export::check_demo(godot, &zip));
+    for (name, check) in checks {
+        report.check(name, || check(godot, &zip));
     }
     Ok(())
 }

@@ -19,6 +19,11 @@ const MANAGERS: [(&str, &[&str]); 7] = [
 /// Makes sure that a tool, whose package has the same name, is on the PATH.
 /// Root has it installed, and anyone else is told how to.
 pub fn require(tool: &'static str) -> Result<()> {
+    require_from(tool, |_| tool)
+}
+
+/// Like [`require`], for a tool whose package has a name that depends on the package manager.
+pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) -> Result<()> {
     if which::which(tool).is_ok() {
         return Ok(());
     }
@@ -31,13 +36,14 @@ pub fn require(tool: &'static str) -> Result<()> {
             command: "your package manager".into(),
         });
     };
+    let package = package(manager);
     if !is_root() {
         let sudo = if cfg!(target_os = "linux") {
             "sudo "
         } else {
             ""
         };
-        let command = format!("{sudo}{manager} {} {tool}", words.join(" "));
+        let command = format!("{sudo}{manager} {} {package}", words.join(" "));
         return Err(Error::MissingTool { tool, command });
     }
     eprintln!("Installing {tool}");
@@ -47,7 +53,7 @@ pub fn require(tool: &'static str) -> Result<()> {
         process::run_visibly(update)?;
     }
     let mut install = Command::new(manager);
-    install.args(words).arg(tool);
+    install.args(words).arg(package);
     process::run_visibly(install)
 }
 

@@ -1,6 +1,6 @@
 //! Proves that the harness fails tests that are broken on purpose.
 
-use super::Selection;
+use super::{Selection, Venue};
 use crate::engine::Godot;
 use crate::error::Result;
 use crate::report::Tally;
@@ -29,7 +29,7 @@ pub fn run(godot: &Godot) -> Result<Tally> {
         file: FILE.into(),
         name_part: String::new(),
     };
-    let failures = super::run(godot, &selection)?.failures;
+    let failures = super::run(godot, Venue::Headless, &selection)?.failures;
     let mut tally = Tally::default();
     for (test, reason) in FAULTS {
         let name = format!("{FILE}::{test}");

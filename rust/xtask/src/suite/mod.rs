@@ -4,15 +4,24 @@ mod event;
 pub mod faults;
 mod judge;
 mod session;
+mod venue;
 
 use std::fs;
 use std::path::Path;
 
 use self::session::Session;
+pub use self::venue::Venue;
 use crate::engine::Godot;
 use crate::error::{At, Result};
 use crate::report::Tally;
 use crate::{files, workspace};
+
+/// The lines with which a file extends a class that has no tests.
+const BASES: [&str; 3] = [
+    "extends TestCase",
+    "extends NetworkTestCase",
+    "extends \"../editor_test_case.gd\"",
+];
 
 /// A test file, and the part of a name that selects its tests.
 pub struct Selection {
@@ -42,10 +51,10 @@ pub fn select(folder: &str, filter: &str) -> Result<Vec<Selection>> {
 }
 
 /// Runs a file's tests. After a crash or a timeout, the rest run in a new process.
-pub fn run(godot: &Godot, selection: &Selection) -> Result<Tally> {
+pub fn run(godot: &Godot, venue: Venue, selection: &Selection) -> Result<Tally> {
     let mut tally = Tally::default();
     let mut done = Vec::new();
-    while Session::new(godot, selection, &mut done, &mut tally)?.run()? {}
+    while Session::new(godot, venue, selection, &mut done, &mut tally)?.run()? {}
     Ok(tally)
 }
 
@@ -63,9 +72,7 @@ fn name_part<'a>(filter: &'a str, file: &str, source: &str) -> Option<&'a str> {
         return Some("");
     }
     // Starting Godot for every file is slow, but only Godot knows the tests that one inherits.
-    let may_inherit = !source
-        .lines()
-        .any(|line| matches!(line, "extends TestCase" | "extends NetworkTestCase"));
+    let may_inherit = !source.lines().any(|line| BASES.contains(&line));
     let defines = source
         .lines()
         .any(|line| line.starts_with("func test_") && line.contains(filter));

@@ -8,14 +8,15 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::Selection;
 use super::event::Event;
 use super::judge::{Transcript, judge};
+use super::{Selection, Venue};
 use crate::engine::Godot;
 use crate::error::Result;
 use crate::process::{Exit, Output, Process};
+use crate::project::EDITOR_TIMEOUT;
 use crate::report::Tally;
-use crate::{files, log, workspace};
+use crate::{files, log};
 
 /// For a test, and for whatever the process does between tests.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -23,6 +24,7 @@ const PEER_EXIT_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Session<'a> {
     godot: &'a Godot,
+    venue: Venue<'a>,
     selection: &'a Selection,
     done: &'a mut Vec<String>,
     tally: &'a mut Tally,
@@ -49,17 +51,23 @@ impl<'a> Session<'a> {
     /// A session skips the tests in `done`, and adds those that it runs.
     pub fn new(
         godot: &'a Godot,
+        venue: Venue<'a>,
         selection: &'a Selection,
         done: &'a mut Vec<String>,
         tally: &'a mut Tally,
     ) -> Result<Self> {
+        let start_timeout = match venue {
+            Venue::Editor(_) => EDITOR_TIMEOUT,
+            _ => TIMEOUT,
+        };
         Ok(Self {
             godot,
+            venue,
             selection,
             done,
             tally,
             homes: files::scratch()?,
-            deadline: Instant::now() + TIMEOUT,
+            deadline: Instant::now() + start_timeout,
             plan: None,
             test: None,
             lines_outside_tests: Vec::new(),
@@ -68,7 +76,7 @@ impl<'a> Session<'a> {
 
     /// Returns whether tests are left for another session.
     pub fn run(mut self) -> Result<bool> {
-        let mut command = self.command("runner.gd", &self.homes.path().join("runner"));
+        let mut command = self.command("runner.gd", &self.homes.path().join("runner"))?;
         command.arg(format!("--filter={}", self.selection.name_part));
         command.args(self.done.iter().map(|test| format!("--done={test}")));
         let runner = Process::capture(command)?;
@@ -145,7 +153,7 @@ impl<'a> Session<'a> {
         let home = BuildHasherDefault::<DefaultHasher>::new()
             .hash_one(owner)
             .to_string();
-        let mut command = self.command("peer_runner.gd", &self.homes.path().join(home));
+        let mut command = self.command("peer_runner.gd", &self.homes.path().join(home))?;
         command.arg(format!("--control-port={port}"));
         if let Some(test) = &mut self.test {
             test.peers.insert(
@@ -212,10 +220,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn command(&self, main_loop: &str, home: &Path) -> Command {
-        let mut command = self.godot.headless(&workspace::tests(), home);
-        command.args(["--script", &format!("res://harness/{main_loop}"), "--"]);
+    fn command(&self, main_loop: &str, home: &Path) -> Result<Command> {
+        let mut command = self.venue.command(self.godot, main_loop, home)?;
+        command.arg("--");
         command.arg(format!("--file=res://{}", self.selection.file));
-        command
+        Ok(command)
     }
 }
