@@ -1,9 +1,12 @@
 //! Calls the methods that a node's script may define.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
+use godot::meta::AsArg;
 use godot::prelude::*;
 
+use crate::names::Names;
 use crate::report::Report;
 
 #[derive(Clone, Copy)]
@@ -22,33 +25,35 @@ pub enum Hook {
 }
 
 impl Hook {
-    fn name(self) -> &'static str {
-        match self {
-            Self::CanAccept => "_can_accept",
-            Self::CanStack => "_can_stack",
-            Self::CanEnter => "_can_enter",
-            Self::CanLeave => "_can_leave",
-            Self::CanRequest => "_can_request",
-            Self::AddItem => "_add_item",
-            Self::MoveSlot => "_move_slot",
-            Self::FindEmptySlot => "_find_empty_slot",
-            Self::CanAccess => "_can_access",
-            Self::HandleAction => "_handle_action",
-            Self::AcceptLoadout => "_accept_loadout",
-        }
-    }
+    pub const NAMES: [&str; 11] = [
+        "_can_accept",
+        "_can_stack",
+        "_can_enter",
+        "_can_leave",
+        "_can_request",
+        "_add_item",
+        "_move_slot",
+        "_find_empty_slot",
+        "_can_access",
+        "_handle_action",
+        "_accept_loadout",
+    ];
 }
 
 /// A node that may be freed at any time, and the hooks of it that are running.
 pub struct Scripted {
     node: Gd<Node>,
+    pub names: Arc<Names>,
     running: Cell<u16>,
 }
 
 impl Scripted {
     pub fn new(node: Gd<Node>) -> Self {
-        let running = Cell::new(0);
-        Self { node, running }
+        Self {
+            node,
+            names: Names::shared(),
+            running: Cell::new(0),
+        }
     }
 
     /// `None` once it is freed.
@@ -65,12 +70,12 @@ impl Scripted {
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> Option<T> {
         let (running, bit) = (self.running.get(), 1 << hook as u16);
-        let has_script = self.node.is_instance_valid() && self.node.get_script().is_some();
-        if running & bit != 0 || !has_script || !self.node.has_method(hook.name()) {
+        let name = &self.names.hooks[hook as usize];
+        if running & bit != 0 || !self.defines(name) {
             return None;
         }
         self.running.set(running | bit);
-        let answer = self.node.clone().try_call(hook.name(), &arguments());
+        let answer = self.node.clone().try_call(name, &arguments());
         self.running.set(running);
         let problem = match answer {
             Ok(answer) => match answer.try_to() {
@@ -84,12 +89,23 @@ impl Scripted {
             Err(error) => format!("could not be called ({})", error.message(false)),
         };
         if let Some(node) = self.node() {
-            node.error(format!(
-                "{}() {problem}, which counts as a refusal.",
-                hook.name()
-            ));
+            node.error(format!("{name}() {problem}, which counts as a refusal."));
         }
         Some(refusal)
+    }
+
+    /// Every check asks this several times, and `has_method()` would search the native classes too.
+    fn defines(&self, method: &StringName) -> bool {
+        let has_method = |object, name| {
+            // SAFETY: the object is alive, as checked below, and the name outlives the call.
+            unsafe { godot::sys::interface_fn!(object_has_script_method)(object, name) != 0 }
+        };
+        self.node.is_instance_valid() && has_method(self.node.obj_sys(), method.string_sys())
+    }
+
+    /// Whether the node has this signal, and anything is connected to it.
+    pub fn is_heard(&self, signal: &StringName) -> bool {
+        self.node.is_instance_valid() && self.node.has_connections(signal)
     }
 
     /// A veto: true unless the script says otherwise.
@@ -98,7 +114,7 @@ impl Scripted {
     }
 
     /// Emits one of the node's signals. Handlers are not inside any override that caused it.
-    pub fn emit(&self, signal: &str, arguments: &[Variant]) {
+    pub fn emit(&self, signal: impl AsArg<StringName>, arguments: &[Variant]) {
         if let Some(mut node) = self.node() {
             self.outside_hooks(|| node.emit_signal(signal, arguments));
         }

@@ -10,10 +10,12 @@ mod convert;
 mod hooks;
 mod inventory;
 mod items;
+mod names;
 mod net;
 mod report;
 mod save;
 mod settings;
+mod sidecar;
 mod values;
 mod world;
 

@@ -106,6 +106,8 @@ pub(crate) fn atomically<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result
 /// Applies an edit as a part of the open change.
 pub(crate) fn write(inventory: &Inventory, edit: Edit) -> Result<(), Refusal> {
     debug_assert!(is_changing(), "every write belongs to a change");
+    // A hook may have freed its node since the change began.
+    require(!inventory.is_closed(), Refusal::NotFound)?;
     inventory.tree().check_growth(&edit)?;
     JOURNAL.with_borrow_mut(|journal| journal.apply(inventory, edit))
 }

@@ -73,8 +73,11 @@ impl Data {
 
     /// Equality as in Godot: the order of keys does not count, nor `String` against `StringName`.
     pub fn is_like(&self, other: &Self) -> bool {
-        let likeness = |data: &Self| data.0.as_ref().map(|packed| packed.likeness);
-        likeness(self) == likeness(other)
+        self.likeness() == other.likeness()
+    }
+
+    pub(crate) fn likeness(&self) -> u128 {
+        self.0.as_ref().map_or(0, |packed| packed.likeness)
     }
 
     pub(crate) fn save_bytes(&self) -> usize {

@@ -36,6 +36,8 @@ pub struct Magazine {
 pub struct Rules {
     /// Its name on the wire and in saves. Without one it can only live in a local inventory.
     pub id: Name,
+    /// An upper bound of the id's text in a save.
+    pub(crate) id_bytes: usize,
     /// The display name in lower case.
     pub sort_name: String,
     /// The category in lower case.

@@ -106,6 +106,7 @@ impl Draft {
         let magazine = self.magazine.clone().filter(|_| self.firearm.is_none());
         let mut rules = Rules {
             id: self.id.clone(),
+            id_bytes: super::quoted_bytes(&self.id),
             sort_name: name.to_lowercase(),
             sort_category: self.category.to_lowercase(),
             tags: self.tags.clone(),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::limits;
 
@@ -48,6 +49,9 @@ pub struct Footprint {
     /// The part of the box that reaches the last covered column and row.
     extent: (u8, u8),
     cells: Cow<'static, [(u8, u8)]>,
+    /// The same for footprints that cover the same cells.
+    #[serde(skip)]
+    key: u64,
 }
 
 impl Footprint {
@@ -56,6 +60,7 @@ impl Footprint {
         size: (1, 1),
         extent: (1, 1),
         cells: Cow::Borrowed(&[(0, 0)]),
+        key: 0,
     };
 
     fn new(size: (u8, u8), mut cells: Vec<(u8, u8)>) -> Self {
@@ -64,9 +69,11 @@ impl Footprint {
         let extent = cells
             .iter()
             .fold((0, 0), |(w, h), &(x, y)| (w.max(x + 1), h.max(y + 1)));
+        let bytes: Vec<_> = cells.iter().flat_map(|&(x, y)| [x, y]).collect();
         Self {
             size,
             extent,
+            key: xxh3_64(&bytes),
             cells: cells.into(),
         }
     }
@@ -85,6 +92,10 @@ impl Footprint {
     /// The covered cells as (x, y), row by row. Never empty.
     pub fn cells(&self) -> &[(u8, u8)] {
         &self.cells
+    }
+
+    pub(crate) fn key(&self) -> u64 {
+        self.key
     }
 
     pub(crate) fn extent(&self) -> (u8, u8) {

@@ -121,7 +121,7 @@ impl Stack {
     /// An upper bound of its text in a save.
     pub(crate) fn save_bytes(&self) -> usize {
         const FIELDS: usize = 64;
-        FIELDS + quoted_bytes(&self.definition.id) + self.data.save_bytes()
+        FIELDS + self.definition.id_bytes + self.data.save_bytes()
     }
 }
 

@@ -6,7 +6,7 @@ use super::delivery::Delivery;
 use crate::refusal::require;
 use crate::tree::Grid;
 use crate::{
-    Data, Definition, Inventory, Item, ItemId, Location, Quantity, Refusal, Rotation, Stack, Tree,
+    Data, Definition, Inventory, ItemId, Location, Quantity, Refusal, Rotation, Stack, Tree,
 };
 
 /// Where automatic placement looks.
@@ -14,6 +14,8 @@ use crate::{
 pub(crate) enum Scope {
     /// Anywhere in the tree.
     Tree,
+    /// Anywhere but in a container that is not worn.
+    Outer,
     /// The numbered slots, by the rules of the slot calls.
     Slots,
     /// The grids of one parent.
@@ -96,13 +98,18 @@ impl<'b> Search<'_, 'b> {
         &mut self,
         tree: &Tree,
         containers: &mut Containers,
+        scope: Scope,
     ) -> Option<(Goods<'b>, Location)> {
+        let is_worn = |id| tree.item(id).is_some_and(|it| it.location.slot().is_some());
+        let is_in_scope = |id: &ItemId| scope == Scope::Tree || is_worn(*id);
         let definition = &self.goods.stack.definition;
         let names = definition.worn_in.iter();
         let slots = names.map(|name| Location::in_slot(ItemId::ROOT, name.clone()));
         let empty_slots = slots.filter(|slot| tree.check_free(definition, slot, &[]).is_ok());
         self.first_of(empty_slots)
-            .or_else(|| containers.find_map(tree, |parent| self.within(tree, parent)))
+            .or_else(|| {
+                containers.find_map(tree, |id| self.within(tree, Some(id).filter(is_in_scope)?))
+            })
             .or_else(|| self.within(tree, ItemId::ROOT))
     }
 
@@ -119,6 +126,18 @@ impl Inventory {
     /// refuses only if that is none.
     pub fn add(&self, definition: &Definition, data: &Data, units: u64) -> Result<u64, Refusal> {
         self.add_within(Scope::Tree, definition, data, units)
+    }
+
+    /// As [`add`](Self::add), but a container that is not worn is the last resort, so that what an
+    /// author lists for a chest lies side by side.
+    pub fn stock(&self, definition: &Definition, units: u64) -> Result<u64, Refusal> {
+        self.change(|| {
+            let add = |scope, units| self.add_within(scope, definition, &Data::default(), units);
+            match add(Scope::Outer, units) {
+                Ok(placed) => Ok(placed + add(Scope::Tree, units - placed).unwrap_or(0)),
+                Err(_) => add(Scope::Tree, units),
+            }
+        })
     }
 
     /// Moves `units` of an item, or all of it, to where [`add`](Self::add) would put them. Gives
@@ -182,7 +201,7 @@ impl Inventory {
             refusal: Refusal::NoRoom,
         };
         let found = match scope {
-            Scope::Tree => search.anywhere(&tree, containers),
+            Scope::Tree | Scope::Outer => search.anywhere(&tree, containers, scope),
             Scope::Within(parent) => search.within(&tree, parent),
             Scope::Slots => search.first_of(tree.free_slots(&goods.stack.definition)),
         };
@@ -234,13 +253,12 @@ impl Inventory {
 
     fn stacks_to_top_up(&self, scope: Scope, goods: &Goods) -> Vec<ItemId> {
         let tree = self.tree();
-        let with_room = tree.stacks_with_room(&goods.stack.definition);
         if scope == Scope::Slots {
-            return tree.in_slot_order(with_room);
+            return tree.in_slot_order(tree.stacks_with_room(&goods.stack.definition));
         }
         let own_id = goods.id_in(self);
-        let can_join = |item: &&Item| Some(item.id) != own_id && item.stack.is_like(&goods.stack);
-        let mut stacks: Vec<_> = with_room.filter(can_join).collect();
+        let like = tree.like_stacks_with_room(&goods.stack);
+        let mut stacks: Vec<_> = like.filter(|item| Some(item.id) != own_id).collect();
         stacks.sort_by_cached_key(|stack| tree.search_order(stack));
         stacks.into_iter().map(|stack| stack.id).collect()
     }

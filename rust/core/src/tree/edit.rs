@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::holder::Holder;
+use super::stock::Inside;
 use super::{Tree, root_holder};
 use crate::refusal::require;
 use crate::{Item, ItemId, Layout, Overflow, Refusal, Weight, limits};
@@ -156,6 +157,8 @@ impl Tree {
         self.open_corners.extend(self.open_corner(&item));
         let weight = self.set_attached(id, true);
         self.reweigh(item.location.parent, |total| *total += weight);
+        self.review(id);
+        self.review(item.location.parent);
         Ok(())
     }
 
@@ -173,6 +176,23 @@ impl Tree {
         }
         let weight = self.set_attached(id, false);
         self.reweigh(item.location.parent, |total| *total -= weight);
+        self.review(item.location.parent);
+    }
+
+    /// Tells the stock what is inside an item that can hold others.
+    fn review(&mut self, id: ItemId) {
+        let Some(node) = self
+            .nodes
+            .get(id)
+            .filter(|it| it.item.definition().can_hold())
+        else {
+            return;
+        };
+        let inside = Inside {
+            is_spare: self.is_spendable(&node.item),
+            has_free_cell: (self.grids(id).iter()).any(|grid| grid.filled() < grid.size().cells()),
+        };
+        self.stock.note_inside(&node.item, &inside);
     }
 
     /// Gives the weight that the item's parents gain or lose by it.

@@ -1,8 +1,14 @@
 //! Which item covers which cell, and where a shape fits.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use crate::{Footprint, GridSize, ItemId};
 
 const WORD: usize = u64::BITS as usize;
+/// Searching this many cells is quicker than remembering a search.
+const SMALL_GRID: usize = 2 * WORD;
 const NOBODY: ItemId = ItemId::ROOT;
 
 /// The occupancy of one grid. It allocates nothing until an item arrives.
@@ -14,6 +20,9 @@ pub(crate) struct Grid {
     covered: Vec<u64>,
     /// No word before this one has an uncovered cell.
     first_open_word: usize,
+    /// For each footprint that was searched for since a cell was last uncovered: it fits nowhere
+    /// before this corner. Without it, filling a grid would search the same gaps again and again.
+    searched: RefCell<FxHashMap<u64, usize>>,
     filled: usize,
 }
 
@@ -24,6 +33,7 @@ impl Grid {
             owners: Vec::new(),
             covered: Vec::new(),
             first_open_word: 0,
+            searched: RefCell::default(),
             filled: 0,
         }
     }
@@ -90,6 +100,7 @@ impl Grid {
             self.first_open_word = self.first_open_word.min(cell / WORD);
         }
         self.filled -= footprint.cells().len();
+        self.searched.get_mut().clear();
     }
 
     /// Every corner at which the footprint fits, row by row.
@@ -97,18 +108,40 @@ impl Grid {
         &'a self,
         footprint: &'a Footprint,
     ) -> impl Iterator<Item = (u16, u16)> + 'a {
-        let mut offsets = self.cells(footprint, (0, 0));
-        let first_offset = offsets.next().unwrap_or(0);
+        let first = self.first_free_corner(footprint);
+        let later = move |first: usize| self.free_corners_from(footprint, first + 1);
+        let corners = first.into_iter().chain(first.into_iter().flat_map(later));
+        corners.filter_map(|corner| self.size.position(corner))
+    }
+
+    fn first_free_corner(&self, footprint: &Footprint) -> Option<usize> {
+        let cells = self.size.cells();
+        if !self.is_inside(footprint, (0, 0)) || self.filled + footprint.cells().len() > cells {
+            return None;
+        }
+        let first_offset = self.cells(footprint, (0, 0)).next().unwrap_or(0);
         let start = (self.first_open_word * WORD).saturating_sub(first_offset);
-        let could_fit = self.is_inside(footprint, (0, 0))
-            && self.filled + footprint.cells().len() <= self.size.cells();
-        let end = if could_fit { self.size.cells() } else { 0 };
-        (start..end)
+        if cells <= SMALL_GRID {
+            return self.free_corners_from(footprint, start).next();
+        }
+        let mut searched = self.searched.borrow_mut();
+        let known = searched.entry(footprint.key()).or_default();
+        let first = self.free_corners_from(footprint, start.max(*known)).next();
+        *known = first.unwrap_or(cells);
+        first
+    }
+
+    fn free_corners_from<'a>(
+        &'a self,
+        footprint: &'a Footprint,
+        start: usize,
+    ) -> impl Iterator<Item = usize> + 'a {
+        // The bits know nothing of rows, so a shape may have wrapped around an edge.
+        let is_inside = |at| self.is_inside(footprint, at);
+        (start..self.size.cells())
             .step_by(WORD)
             .flat_map(move |base| set_bits(self.free_corner_bits(footprint, base), base))
-            .filter_map(|corner| self.size.position(corner))
-            // The bits know nothing of rows, so a shape may have wrapped around the edge.
-            .filter(|corner| self.is_inside(footprint, *corner))
+            .filter(move |corner| self.size.position(*corner).is_some_and(is_inside))
     }
 
     /// Bit n is set if no cell under the footprint is covered when its corner is cell `base + n`.

@@ -27,7 +27,7 @@ use stock::Stock;
 use crate::refusal::require;
 use crate::{
     Definition, Footprint, GridSize, Item, ItemId, Location, Name, Overflow, Place, Refusal,
-    Rotation, Spot, Weight, limits,
+    Rotation, Spot, Stack, Weight, limits,
 };
 
 /// Orders the places of one parent.
@@ -192,11 +192,12 @@ impl Tree {
 
     /// Units that could be spent: not worn, mounted or loaded, and with nothing inside.
     pub fn count(&self, definition: &Definition) -> u64 {
-        if definition.can_hold() {
-            let spendable = self.stacks(definition).filter(|i| self.is_spendable(i));
-            return spendable.map(|item| item.quantity().units()).sum();
-        }
-        self.stock.shelf(definition).map_or(0, |shelf| shelf.loose)
+        self.stock
+            .shelf(definition)
+            .map_or(0, |shelf| match definition.can_hold() {
+                true => shelf.spare.len() as u64,
+                false => shelf.loose,
+            })
     }
 
     pub(crate) fn is_spendable(&self, item: &Item) -> bool {
@@ -211,7 +212,15 @@ impl Tree {
 
     pub(crate) fn stacks_with_room(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
         let shelf = self.stock.shelf(definition);
-        self.resolve(shelf.into_iter().flat_map(|shelf| &shelf.open))
+        self.resolve(shelf.into_iter().flat_map(|it| &it.open).map(|(_, id)| id))
+    }
+
+    /// The stacks that have room and that `stack` can merge with.
+    pub(crate) fn like_stacks_with_room(&self, stack: &Stack) -> impl Iterator<Item = &Item> {
+        let shelf = self.stock.shelf(&stack.definition);
+        let candidates = shelf.into_iter().flat_map(|it| it.open_like(&stack.data));
+        self.resolve(candidates)
+            .filter(|it| it.stack.is_like(stack))
     }
 
     pub(crate) fn auto_containers(&self) -> impl Iterator<Item = &Item> {

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Definition, Item, ItemId};
+use crate::{Data, Definition, Item, ItemId};
 
 /// The items of one definition.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Shelf {
     pub stacks: BTreeSet<ItemId>,
-    /// The stacks that have room.
-    pub open: BTreeSet<ItemId>,
+    /// The stacks that have room, by a digest of their data.
+    pub open: BTreeSet<(u64, ItemId)>,
+    /// Of a kind that can hold others: those that are loose and empty.
+    pub spare: BTreeSet<ItemId>,
     /// Units that are neither worn nor mounted.
     pub loose: u64,
     /// Units in the root's numbered slots.
@@ -33,21 +35,40 @@ impl Shelf {
         let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
         self.loose = self.loose - old.0 + new.0;
         self.numbered = self.numbered - old.1 + new.1;
-        let has_room = |item: &&Item| item.stack.room() > 0;
-        update_set(&mut self.stacks, before, after);
+        let id = |item: &Item| item.id;
+        let opening =
+            |item: &Item| (item.stack.room() > 0).then(|| (digest(&item.stack.data), item.id));
+        update_set(&mut self.stacks, before.map(id), after.map(id));
         update_set(
             &mut self.open,
-            before.filter(has_room),
-            after.filter(has_room),
+            before.and_then(opening),
+            after.and_then(opening),
         );
     }
+
+    /// The stacks with room whose data may be like `data`.
+    pub fn open_like(&self, data: &Data) -> impl Iterator<Item = &ItemId> + use<'_> {
+        let like = (digest(data), ItemId::ROOT)..=(digest(data), ItemId::UNBORN);
+        self.open.range(like).map(|(_, id)| id)
+    }
+}
+
+fn digest(data: &Data) -> u64 {
+    data.likeness() as u64
+}
+
+/// What only the tree can tell of an item that can hold others.
+#[derive(Default)]
+pub(super) struct Inside {
+    pub is_spare: bool,
+    pub has_free_cell: bool,
 }
 
 /// Indexes over all items of a tree.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Stock {
     shelves: FxHashMap<Definition, Shelf>,
-    /// Containers that automatic placement may use.
+    /// Containers that automatic placement may use, and that have a free cell.
     pub auto_containers: BTreeSet<ItemId>,
     pub magazines: BTreeSet<ItemId>,
     /// An upper bound of all items' text in a save.
@@ -70,11 +91,12 @@ impl Stock {
         }
         let bytes = |item: Option<&Item>| item.map_or(0, Item::save_bytes);
         self.save_bytes = self.save_bytes - bytes(before) + bytes(after);
-        if definition.is_auto_container() {
-            update_set(&mut self.auto_containers, before, after);
-        }
         if definition.magazine.is_some() {
-            update_set(&mut self.magazines, before, after);
+            let id = |item: &Item| item.id;
+            update_set(&mut self.magazines, before.map(id), after.map(id));
+        }
+        if let Some(gone) = before.filter(|_| after.is_none() && definition.can_hold()) {
+            self.note_inside(gone, &Inside::default());
         }
         let shelf = self.shelves.entry(definition.clone()).or_default();
         shelf.recount(before, after);
@@ -82,12 +104,29 @@ impl Stock {
             self.shelves.remove(definition);
         }
     }
+
+    /// Follows a change of what is inside `holder`, or of where it is.
+    pub(super) fn note_inside(&mut self, holder: &Item, inside: &Inside) {
+        let is_open = inside.has_free_cell && holder.definition().is_auto_container();
+        set_member(&mut self.auto_containers, holder.id, is_open);
+        if let Some(shelf) = self.shelves.get_mut(holder.definition()) {
+            set_member(&mut shelf.spare, holder.id, inside.is_spare);
+        }
+    }
 }
 
-fn update_set(set: &mut BTreeSet<ItemId>, before: Option<&Item>, after: Option<&Item>) {
-    match (before, after) {
-        (Some(item), None) => set.remove(&item.id),
-        (None, Some(item)) => set.insert(item.id),
-        _ => false,
+fn set_member(set: &mut BTreeSet<ItemId>, id: ItemId, is_member: bool) {
+    match is_member {
+        true => set.insert(id),
+        false => set.remove(&id),
     };
+}
+
+fn update_set<T: Ord>(set: &mut BTreeSet<T>, before: Option<T>, after: Option<T>) {
+    if before != after {
+        if let Some(old) = before {
+            set.remove(&old);
+        }
+        set.extend(after);
+    }
 }

@@ -22,9 +22,9 @@ backpack_node! {
             layout::slots(&self.core.0).size().width().into()
         }
 
-        #[func]
-        fn set_grid_width(&mut self, width: i64) {
-            self.configure("grid_width", |layout| {
+        #[func(gd_self)]
+        fn set_grid_width(this: impl Unbound<NsBackpackGrid>, width: i64) {
+            layout::configure(&Self::unsettled(&this.into_gd()), "grid_width", |layout| {
                 layout.slots = layout.slots.with_width(width)?;
                 Ok(())
             });
@@ -39,14 +39,14 @@ impl NsBackpackGrid {
     /// Destroys what is in the slots, and makes an empty grid of up to 65,536 cells.
     #[func(gd_self)]
     fn reset_grid(this: Gd<Self>, width: i64, height: i64) {
-        let core = this.bind().core();
+        let core = Self::unsettled(&this);
         layout::reset(&core, Slots::grid(width, height));
     }
 
     /// Changes the size, and keeps every item at its position. Returns false if one would not fit.
     #[func(gd_self)]
     fn resize_grid(this: Gd<Self>, width: i64, height: i64) -> bool {
-        let core = this.bind().core();
+        let core = Self::unsettled(&this);
         layout::resize(&core, Slots::grid(width, height))
     }
 

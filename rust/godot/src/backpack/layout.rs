@@ -57,6 +57,8 @@ pub struct Lists {
 }
 
 impl Lists {
+    pub const NAMES: &str = "equipment_slots or extra_grids";
+
     pub fn apply(&self, inventory: &Inventory, property: &str) {
         configure(inventory, property, |layout| {
             let grids: Vec<_> = self.extra_grids.values().map(to_pair).collect();

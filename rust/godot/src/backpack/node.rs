@@ -16,8 +16,9 @@ macro_rules! backpack_node {
             #[var(get = get_slot_count, set = set_slot_count)]
             slot_count: PhantomVar<i64>,
             $($(#[$($meta)*])* $field: $type,)*
-            /// What the server adds when the node becomes ready, as `NsInventory.add()` would, unless
-            /// code has filled or reset it before.
+            /// What the server adds when the node becomes ready, unless code has filled or reset it
+            /// before. They are placed as by `NsInventory.add()`, but go into a container that is not
+            /// worn only if there is no other room.
             #[export]
             #[var(set = set_start_items)]
             start_items: start::StartItems,
@@ -101,7 +102,11 @@ macro_rules! backpack_node {
                             host.postpone(move || Self::start(this));
                         }
                     }
-                    NodeNotification::READY => self.unbound(|core| drop(NodeHost::settle(core))),
+                    NodeNotification::READY => {
+                        let core = self.core();
+                        let _reentrant = self.base_mut();
+                        NodeHost::settle(core);
+                    }
                     _ => {}
                 }
             }
@@ -197,9 +202,9 @@ macro_rules! backpack_node {
                 self.core.0.tree().slot_count() as i64
             }
 
-            #[func]
-            fn set_slot_count(&mut self, count: i64) {
-                self.configure("slot_count", |layout| {
+            #[func(gd_self)]
+            fn set_slot_count(this: impl Unbound<$class>, count: i64) {
+                layout::configure(&Self::unsettled(&this.into_gd()), "slot_count", |layout| {
                     layout.slots = layout.slots.with_count(count)?;
                     Ok(())
                 });
@@ -216,24 +221,22 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_equipment_slots(&self) -> List<StringName> {
-                self.shown_lists().equipment_slots
+                self.lend_lists().equipment_slots
             }
 
-            #[func]
-            fn set_equipment_slots(&mut self, equipment_slots: List<StringName>) {
-                let lists = layout::Lists { equipment_slots, ..self.shown_lists() };
-                self.set_lists(lists, "equipment_slots");
+            #[func(gd_self)]
+            fn set_equipment_slots(this: impl Unbound<$class>, equipment_slots: List<StringName>) {
+                Self::set_lists(this.into_gd(), "equipment_slots", |lists| lists.equipment_slots = equipment_slots);
             }
 
             #[func]
             fn get_extra_grids(&self) -> List<Vector2i> {
-                self.shown_lists().extra_grids
+                self.lend_lists().extra_grids
             }
 
-            #[func]
-            fn set_extra_grids(&mut self, extra_grids: List<Vector2i>) {
-                let lists = layout::Lists { extra_grids, ..self.shown_lists() };
-                self.set_lists(lists, "extra_grids");
+            #[func(gd_self)]
+            fn set_extra_grids(this: impl Unbound<$class>, extra_grids: List<Vector2i>) {
+                Self::set_lists(this.into_gd(), "extra_grids", |lists| lists.extra_grids = extra_grids);
             }
 
             #[func]
@@ -241,9 +244,9 @@ macro_rules! backpack_node {
                 self.core.0.tree().layout().fittings.max_weight.unwrap_or_default().into()
             }
 
-            #[func]
-            fn set_max_weight(&mut self, limit: f64) {
-                self.configure("max_weight", |layout| {
+            #[func(gd_self)]
+            fn set_max_weight(this: impl Unbound<$class>, limit: f64) {
+                layout::configure(&Self::unsettled(&this.into_gd()), "max_weight", |layout| {
                     layout.fittings.max_weight = Weight::limit(limit);
                     Ok(())
                 });
@@ -254,9 +257,9 @@ macro_rules! backpack_node {
                 self.core.0.tree().layout().fittings.enforce_weight
             }
 
-            #[func]
-            fn set_enforce_weight(&mut self, enforce: bool) {
-                self.configure("enforce_weight", |layout| {
+            #[func(gd_self)]
+            fn set_enforce_weight(this: impl Unbound<$class>, enforce: bool) {
+                layout::configure(&Self::unsettled(&this.into_gd()), "enforce_weight", |layout| {
                     layout.fittings.enforce_weight = enforce;
                     Ok(())
                 });
@@ -315,8 +318,12 @@ macro_rules! backpack_node {
 
             /// The inventory for a script's call, with no bind held.
             fn settled(this: &Gd<Self>) -> Inventory {
-                let core = this.bind().core();
-                NodeHost::settle(core)
+                NodeHost::inventory_of(this, || this.bind().core())
+            }
+
+            /// For a call that comes before the start items, such as one that sizes the backpack.
+            fn unsettled(this: &Gd<Self>) -> Inventory {
+                this.bind().core()
             }
 
             fn start(mut this: Gd<Self>) {
@@ -326,32 +333,29 @@ macro_rules! backpack_node {
                     node.has_started = true;
                     (node.core(), lists, node.start_items.clone())
                 };
-                lists.apply(&core, "equipment_slots or extra_grids");
+                lists.apply(&core, layout::Lists::NAMES);
                 start::stock(&core, &start_items);
             }
 
-            /// Lets handlers read the node while `body` runs.
-            fn unbound(&mut self, body: impl FnOnce(Inventory)) {
-                let core = self.core();
-                let _reentrant = self.base_mut();
-                body(core);
-            }
-
-            fn configure(
-                &mut self,
-                property: &str,
-                change: impl FnOnce(&mut ns_backpack_core::Layout) -> Result<(), ns_backpack_core::SizeError>,
-            ) {
-                self.unbound(|core| layout::configure(&core, property, change));
+            /// A script that gets an array may append to it, so the next call looks at them again.
+            fn lend_lists(&self) -> layout::Lists {
+                let host = NodeHost::of(&self.core.0).filter(|host| !host.has_postponed());
+                if let Some(host) = host.filter(|_| !self.has_started) {
+                    let this = self.to_gd();
+                    host.postpone(move || Self::set_lists(this, layout::Lists::NAMES, |_| {}));
+                }
+                self.shown_lists()
             }
 
             fn shown_lists(&self) -> layout::Lists {
                 self.lists.shown(&self.core.0, !self.has_started && !self.core.0.is_replica())
             }
 
-            fn set_lists(&mut self, lists: layout::Lists, property: &str) {
-                self.lists = lists.clone();
-                self.unbound(|core| lists.apply(&core, property));
+            fn set_lists(mut this: Gd<Self>, property: &str, change: impl FnOnce(&mut layout::Lists)) {
+                let mut lists = this.bind().shown_lists();
+                change(&mut lists);
+                this.bind_mut().lists = lists.clone();
+                lists.apply(&Self::unsettled(&this), property);
             }
         }
     };

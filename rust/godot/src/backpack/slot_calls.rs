@@ -7,14 +7,14 @@ macro_rules! slot_calls {
             /// Destroys what is in the slots, and makes `count` empty ones.
             #[func(gd_self)]
             fn reset_slots(this: Gd<Self>, count: i64) {
-                let core = this.bind().core();
+                let core = Self::unsettled(&this);
                 layout::reset(&core, layout::slots(&core).with_count(count));
             }
 
             /// Changes the number of slots. Returns false if an item would lose its place.
             #[func(gd_self)]
             fn resize(this: Gd<Self>, count: i64) -> bool {
-                let core = this.bind().core();
+                let core = Self::unsettled(&this);
                 layout::resize(&core, layout::slots(&core).with_count(count))
             }
 

@@ -1,7 +1,7 @@
 //! Start items.
 
 use godot::prelude::*;
-use ns_backpack_core::{Data, Inventory, Refusal, transaction};
+use ns_backpack_core::{Inventory, Refusal, transaction};
 
 use crate::convert::{Arg, List, from_lines, to_units};
 use crate::inventory::NodeHost;
@@ -30,7 +30,7 @@ pub fn note_in_catalog(start_items: &StartItems) {
 fn fill(inventory: &Inventory, start_items: &StartItems) -> Vec<String> {
     let add = |(item, quantity): (Gd<ItemDefinition>, i64)| {
         let units = to_units(quantity);
-        let (placed, reason) = match inventory.add(&compiled(&item)?, &Data::default(), units) {
+        let (placed, reason) = match inventory.stock(&compiled(&item)?, units) {
             Ok(placed) => (placed, String::new()),
             Err(refusal) => (0, format!(" {refusal}")),
         };

@@ -27,7 +27,10 @@ impl<T: Element> List<T> {
     /// The entries, with `None` for a null, a freed object or a value of another type.
     pub fn entries<U: FromGodot>(&self) -> Vec<Option<U>> {
         let any: &AnyArray = &self.0;
-        let read = |value: Variant| value.try_to_relaxed().ok().filter(|_| !is_freed(&value));
+        let read = |value: Variant| match is_freed(&value) {
+            true => None,
+            false => value.try_to_relaxed().ok(),
+        };
         any.iter_shared().map(read).collect()
     }
 
@@ -38,10 +41,11 @@ impl<T: Element> List<T> {
 }
 
 impl<T: Element> GodotConvert for List<T> {
-    type Via = Array<T>;
+    // A typed call hands any array over unchecked.
+    type Via = AnyArray;
 
     fn godot_shape() -> GodotShape {
-        Self::Via::godot_shape()
+        Array::<T>::godot_shape()
     }
 }
 
@@ -49,15 +53,13 @@ impl<T: Element> ToGodot for List<T> {
     type Pass = ByValue;
 
     fn to_godot(&self) -> Self::Via {
-        self.0.clone()
+        AnyArray::clone(&self.0)
     }
 }
 
 impl<T: Element> FromGodot for List<T> {
     fn try_from_godot(array: Self::Via) -> Result<Self, ConvertError> {
-        // A typed call hands the array over unchecked.
-        let any: &AnyArray = &array;
-        Self::try_from_variant(&any.to_variant())
+        Self::try_from_variant(&array.to_variant())
     }
 
     fn try_from_variant(value: &Variant) -> Result<Self, ConvertError> {

@@ -12,7 +12,7 @@ use ns_backpack_core::{GridSize, ItemId, Name};
 pub use self::data::{data_from_godot, data_to_godot};
 pub use self::list::List;
 pub use self::node_ref::NodeRef;
-pub use self::object::{Arg, Shareable};
+pub use self::object::{Arg, Shareable, Unbound};
 
 /// A slot or a cell. A negative one is past every end.
 pub fn to_index(index: i64) -> usize {

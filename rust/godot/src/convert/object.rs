@@ -1,6 +1,7 @@
 //! Objects as arguments, and on other threads.
 
 use godot::meta::shape::GodotShape;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 /// An object argument that is `None` if it is null or has been freed.
@@ -34,7 +35,8 @@ impl<T: GodotClass> std::fmt::Debug for Arg<T> {
 }
 
 pub(super) fn is_freed(value: &Variant) -> bool {
-    value.get_type() == VariantType::OBJECT && value.object_id().is_none()
+    let id = value.object_id_unchecked();
+    id.is_some_and(|id| !id.lookup_validity())
 }
 
 /// A resource that any thread may keep alive, as Godot's own `Ref` allows.
@@ -45,3 +47,21 @@ pub struct Shareable<T: Inherits<Resource>>(pub Gd<T>);
 unsafe impl<T: Inherits<Resource>> Send for Shareable<T> {}
 // SAFETY: as above.
 unsafe impl<T: Inherits<Resource>> Sync for Shareable<T> {}
+
+/// Lets a setter take `gd_self`, so that a handler of its signal may free the node. Godot always
+/// passes a `Gd`; the reference is for gdext's check of a setter's type.
+pub trait Unbound<T: GodotClass> {
+    fn into_gd(self) -> Gd<T>;
+}
+
+impl<T: GodotClass> Unbound<T> for Gd<T> {
+    fn into_gd(self) -> Self {
+        self
+    }
+}
+
+impl<T: WithBaseField> Unbound<T> for &mut T {
+    fn into_gd(self) -> Gd<T> {
+        self.to_gd()
+    }
+}

@@ -1,6 +1,6 @@
 //! The node behind an inventory: its hooks, its signals, and its place in a multiplayer game.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -14,7 +14,11 @@ use crate::convert::from_name;
 use crate::hooks::{Hook, Scripted};
 use crate::items::resource_of;
 use crate::net::{Hub, ids};
+use crate::sidecar::{Attachment, Sidecar};
 use crate::values::{NsBackpackSlot, NsItem, NsLocation};
+
+/// The inventory of each node and of each `NsInventory`.
+pub static INVENTORIES: Sidecar<Inventory> = Sidecar::new();
 
 /// Lets a node that is not a backpack follow its own inventory.
 pub trait Follower {
@@ -31,6 +35,8 @@ pub struct NodeHost {
     /// Kept after the node leaves the tree, so that a replica stays read-only.
     hub: RefCell<Option<Rc<Hub>>>,
     follower: Option<Box<dyn Follower>>,
+    /// Asking a node about a signal that it lacks is an error.
+    has_changed_signal: OnceCell<bool>,
     /// Whether the game has said what is in it, so that start items are not wanted.
     pub is_stocked: Cell<bool>,
     /// What must happen before anyone looks inside.
@@ -38,19 +44,22 @@ pub struct NodeHost {
 }
 
 /// A node's hold on its inventory, which closes when the node is freed.
-pub struct OwnedInventory(pub Inventory);
+pub struct OwnedInventory(pub Inventory, #[expect(dead_code)] Attachment<Inventory>);
 
 impl OwnedInventory {
     pub fn new(node: Gd<Node>, layout: Layout, follower: Option<Box<dyn Follower>>) -> Self {
+        let id = node.instance_id_unchecked();
         let host = NodeHost {
             script: Scripted::new(node),
             face: RefCell::default(),
             hub: RefCell::default(),
             follower,
+            has_changed_signal: OnceCell::new(),
             is_stocked: Cell::new(false),
             pending: RefCell::default(),
         };
-        Self(Inventory::with_host(layout, host))
+        let inventory = Inventory::with_host(layout, host);
+        Self(inventory.clone(), INVENTORIES.attach(id, inventory))
     }
 }
 
@@ -79,9 +88,25 @@ impl NodeHost {
         self.face.borrow_mut().get_or_insert_with(make).clone()
     }
 
+    pub fn has_postponed(&self) -> bool {
+        self.pending.borrow().is_some()
+    }
+
     /// Has `work` done by the next [`settle`](Self::settle).
     pub fn postpone(&self, work: impl FnOnce() + 'static) {
         self.pending.replace(Some(Box::new(work)));
+    }
+
+    /// The inventory of a node or an `NsInventory`, for a script's call. `bound` is the slow way.
+    pub fn inventory_of<T: GodotClass>(
+        object: &Gd<T>,
+        bound: impl FnOnce() -> Inventory,
+    ) -> Inventory {
+        Self::settle(
+            INVENTORIES
+                .with(object, |it| it.clone())
+                .unwrap_or_else(bound),
+        )
     }
 
     /// Gives the inventory, once any postponed work on it is done.
@@ -109,17 +134,12 @@ impl NodeHost {
         }
     }
 
-    fn emit_from_face(&self, signal: &str, arguments: impl FnOnce() -> Vec<Variant>) {
-        let face = self.face.borrow().clone();
-        if let Some(mut face) = face.filter(|face| face.has_connections(signal)) {
+    fn emit_from_face(&self, signal: &StringName, arguments: impl FnOnce() -> Vec<Variant>) {
+        let is_heard = |face: &&Gd<NsInventory>| face.has_connections(signal);
+        let face = self.face.borrow().as_ref().filter(is_heard).cloned();
+        if let Some(mut face) = face {
             let arguments = arguments();
             (self.script).outside_hooks(|| face.emit_signal(signal, &arguments));
-        }
-    }
-
-    fn emit_from_node(&self, signal: &str) {
-        if self.node().is_some_and(|node| node.has_signal(signal)) {
-            self.script.emit(signal, &[]);
         }
     }
 }
@@ -192,8 +212,14 @@ impl Host for NodeHost {
 
     fn synced(&self) {
         self.follower.iter().for_each(|it| it.sync_changed());
-        self.emit_from_node("synced");
-        self.emit_from_face("synced", Vec::new);
+        let names = &self.script.names;
+        if self
+            .node()
+            .is_some_and(|node| node.has_signal(&names.synced))
+        {
+            self.script.emit(&names.synced, &[]);
+        }
+        self.emit_from_face(&names.synced, Vec::new);
     }
 
     fn unsynced(&self) {
@@ -206,16 +232,17 @@ impl Host for NodeHost {
 
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {
         self.follower.iter().for_each(|it| it.heard(event));
+        let names = &self.script.names;
         let item = |state| NsItem::of_state(inventory, state).to_variant();
         match event {
-            Event::Removed(state) => self.emit_from_face("item_removed", || vec![item(state)]),
-            Event::Added(state) => self.emit_from_face("item_added", || vec![item(state)]),
-            Event::Altered(state) => self.emit_from_face("item_changed", || vec![item(state)]),
-            Event::Moved { item: state, from } => self.emit_from_face("item_moved", || {
+            Event::Removed(state) => self.emit_from_face(&names.item_removed, || vec![item(state)]),
+            Event::Added(state) => self.emit_from_face(&names.item_added, || vec![item(state)]),
+            Event::Altered(state) => self.emit_from_face(&names.item_changed, || vec![item(state)]),
+            Event::Moved { item: state, from } => self.emit_from_face(&names.item_moved, || {
                 vec![item(state), NsLocation::of(from).to_variant()]
             }),
             Event::Fitted { host, part, agent } => {
-                self.emit_from_face("part_fitted", || {
+                self.emit_from_face(&names.part_fitted, || {
                     let agent = agent.and_then(NsBackpackAgent::node_of);
                     vec![item(host), item(part), agent.to_variant()]
                 });
@@ -224,8 +251,13 @@ impl Host for NodeHost {
                 }
             }
             Event::Changed => {
-                self.emit_from_face("changed", Vec::new);
-                self.emit_from_node("changed");
+                self.emit_from_face(&names.changed, Vec::new);
+                let has_signal = || self.node().is_some_and(|it| it.has_signal(&names.changed));
+                if *self.has_changed_signal.get_or_init(has_signal)
+                    && self.script.is_heard(&names.changed)
+                {
+                    self.script.emit(&names.changed, &[]);
+                }
             }
         }
     }

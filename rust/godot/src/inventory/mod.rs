@@ -14,6 +14,7 @@ use crate::agent::NsBackpackAgent;
 use crate::backpack::{NsBackpack, NsBackpackGrid};
 use crate::convert::Arg;
 use crate::hooks::type_name;
+use crate::sidecar::Attachment;
 use crate::values::{NsItem, NsLocation};
 
 /// The tree of items in a backpack, a chest or an item on the ground.
@@ -31,6 +32,7 @@ pub struct NsInventory {
     #[var(get = get_backpack, no_set)]
     backpack: PhantomVar<Option<Gd<Node>>>,
     core: Inventory,
+    attachment: Option<Attachment<Inventory>>,
     base: Base<RefCounted>,
 }
 
@@ -130,11 +132,15 @@ impl NsInventory {
     /// The same object every time, for as long as the node lives.
     pub fn face_of(inventory: &Inventory) -> Gd<Self> {
         let make = || {
-            Gd::from_init_fn(|base| Self {
+            let mut face = Gd::from_init_fn(|base| Self {
                 backpack: PhantomVar::default(),
                 core: inventory.clone(),
+                attachment: None,
                 base,
-            })
+            });
+            let attachment = host::INVENTORIES.attach(face.instance_id(), inventory.clone());
+            face.bind_mut().attachment = Some(attachment);
+            face
         };
         match NodeHost::of(inventory).filter(|_| !inventory.is_closed()) {
             Some(host) => host.face(make),
@@ -143,8 +149,7 @@ impl NsInventory {
     }
 
     fn core(this: &Gd<Self>) -> Inventory {
-        let core = this.bind().core.clone();
-        NodeHost::settle(core)
+        NodeHost::inventory_of(this, || this.bind().core.clone())
     }
 }
 

@@ -1,6 +1,6 @@
 //! A kind of item as a resource, and its compiled form.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use godot::classes::{AudioStream, Mesh, Script, Texture2D};
 use godot::prelude::*;
@@ -9,13 +9,15 @@ use ns_backpack_core::{Definition, Draft, Footprint, Rotation, Rules, WeakDefini
 use super::fragment::{self, ItemFragment};
 use super::icon_pose::NsIconPose;
 use crate::convert::{Arg, List, Shareable, from_lines, from_pair, to_name};
+use crate::sidecar::{Attachment, Sidecar};
 
 /// The rules outlive the handle, which keeps the resource alive and so cannot be kept by it.
-#[derive(Default)]
 struct Compiled {
-    rules: Option<Arc<Rules>>,
+    rules: Arc<Rules>,
     handle: WeakDefinition,
 }
+
+static COMPILED: Sidecar<Compiled> = Sidecar::new();
 
 super::resource! {
     /// A kind of item, usually saved as a `.tres` file under `res://items`.
@@ -71,7 +73,7 @@ super::resource! {
         drop_sound: Option<Gd<AudioStream>> => set_drop_sound,
     }
     private {
-        compiled: Mutex<Compiled>,
+        compiled: OnceLock<Attachment<Compiled>>,
     }
 }
 
@@ -155,42 +157,59 @@ impl ItemDefinition {
 
     /// Looking at a shape does not fix the rules, but does follow them once they are fixed.
     fn with_footprint<T>(&self, turns: i64, read: impl FnOnce(&Footprint) -> T) -> Option<T> {
-        let rules = self.cache().rules.clone().filter(|_| !crate::in_editor());
+        let rules = COMPILED.with(&self.to_gd(), |it| it.rules.clone());
+        let rules = rules.filter(|_| !crate::in_editor());
         let rotation = Rotation::new(turns);
         match rules {
             Some(rules) => Some(read(rules.shape.turned(rotation))),
             None => Some(read(self.draft().shape().ok()?.turned(rotation))),
         }
     }
-
-    fn cache(&self) -> std::sync::MutexGuard<'_, Compiled> {
-        self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// The core's handle for a resource. `None`, with an error, if it is past a limit.
 pub fn compiled(resource: &Gd<ItemDefinition>) -> Option<Definition> {
-    let definition = resource.bind();
-    let fixed = definition.cache().rules.clone();
-    let rules = match fixed {
-        Some(rules) if !crate::in_editor() => rules,
-        old => match definition.draft().compile() {
-            Ok(new) => old.filter(|old| **old == new).unwrap_or_else(|| new.into()),
-            Err(_) if crate::in_editor() => return None,
-            Err(problem) => {
-                godot_error!("Item {} cannot be used: {problem}.", definition.describe());
-                return None;
-            }
-        },
-    };
-    let mut cache = definition.cache();
-    let is_current = cache.rules.as_ref().is_some_and(|it| *it == rules);
-    if let Some(handle) = cache.handle.upgrade().filter(|_| is_current) {
-        return Some(handle);
+    if crate::in_editor() {
+        compile(resource)?;
     }
-    let handle = Definition::with_source(rules.clone(), Shareable(resource.clone()));
-    (cache.rules, cache.handle) = (Some(rules), handle.downgrade());
-    Some(handle)
+    let known = || {
+        COMPILED.with(resource, |it| {
+            it.handle.upgrade().ok_or_else(|| it.rules.clone())
+        })
+    };
+    let rules = match known().or_else(|| compile(resource).and_then(|()| known()))? {
+        Ok(handle) => return Some(handle),
+        Err(rules) => rules,
+    };
+    let new = Definition::with_source(rules, Shareable(resource.clone()));
+    // Another thread may have made one meanwhile, and there must never be two.
+    COMPILED.with(resource, |it| {
+        it.handle.upgrade().unwrap_or_else(|| {
+            it.handle = new.downgrade();
+            new.clone()
+        })
+    })
+}
+
+/// Reads the resource. In the editor, rules that have changed replace the old ones.
+fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
+    let definition = resource.bind();
+    let rules = definition.draft().compile().inspect_err(|problem| {
+        if !crate::in_editor() {
+            godot_error!("Item {} cannot be used: {problem}.", definition.describe());
+        }
+    });
+    let rules = Arc::new(rules.ok()?);
+    let fresh = || Compiled {
+        rules: rules.clone(),
+        handle: WeakDefinition::default(),
+    };
+    (definition.compiled).get_or_init(|| COMPILED.attach(resource.instance_id(), fresh()));
+    COMPILED.with(resource, |old| {
+        if crate::in_editor() && old.rules != rules {
+            *old = fresh();
+        }
+    })
 }
 
 pub fn resource_of(definition: &Definition) -> Option<Gd<ItemDefinition>> {

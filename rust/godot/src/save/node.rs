@@ -10,7 +10,7 @@ use ns_backpack_core::{
 
 use super::host::NodeKeeper;
 use super::{NsLoadReport, folders};
-use crate::convert::{NodeRef, from_lines, from_text};
+use crate::convert::{NodeRef, Unbound, from_lines, from_text};
 use crate::inventory::{NsInventory, core_of_node};
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
@@ -55,7 +55,11 @@ pub struct NsBackpackSave {
 impl INode for NsBackpackSave {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::READY if self.keeper.is_none() => self.restart(),
+            NodeNotification::READY if self.keeper.is_none() => {
+                let this = self.to_gd();
+                let _reentrant = self.base_mut();
+                Self::configure(this, Self::restart);
+            }
             NodeNotification::EXIT_TREE => self.keeper.iter().for_each(Keeper::hurry),
             NodeNotification::PREDELETE => self.keeper.take().iter().for_each(Keeper::close),
             _ => {}
@@ -142,41 +146,38 @@ impl NsBackpackSave {
         })
     }
 
-    #[func]
-    fn set_backpack(&mut self, backpack: NodeRef) {
-        let has_changed = std::mem::replace(&mut self.backpack, backpack) != backpack;
-        self.base_mut().update_configuration_warnings();
-        if has_changed && self.base().is_node_ready() {
-            self.restart();
+    #[func(gd_self)]
+    fn set_backpack(this: impl Unbound<NsBackpackSave>, backpack: NodeRef) {
+        let mut this = this.into_gd();
+        let has_changed = std::mem::replace(&mut this.bind_mut().backpack, backpack) != backpack;
+        this.update_configuration_warnings();
+        if has_changed && this.is_node_ready() {
+            Self::configure(this, Self::restart);
         }
     }
 
-    #[func]
-    fn set_key(&mut self, key: GString) {
-        self.key = key;
-        self.reconfigure();
+    #[func(gd_self)]
+    fn set_key(this: impl Unbound<NsBackpackSave>, key: GString) {
+        Self::configure(this.into_gd(), |node| node.key = key);
     }
 
-    #[func]
-    fn set_delay(&mut self, delay: f64) {
-        self.delay = delay;
-        self.reconfigure();
+    #[func(gd_self)]
+    fn set_delay(this: impl Unbound<NsBackpackSave>, delay: f64) {
+        Self::configure(this.into_gd(), |node| node.delay = delay);
     }
 
-    #[func]
-    fn set_storage(&mut self, value: i64) {
+    #[func(gd_self)]
+    fn set_storage(this: impl Unbound<NsBackpackSave>, value: i64) {
+        let this = this.into_gd();
         if ![Self::STORAGE_SERVER, Self::STORAGE_PLAYER].contains(&value) {
-            let node = self.to_gd().upcast::<Node>();
-            return node.error(format!("there is no storage {value}."));
+            return (this.upcast::<Node>()).error(format!("there is no storage {value}."));
         }
-        self.storage = value;
-        self.reconfigure();
+        Self::configure(this, |node| node.storage = value);
     }
 
-    #[func]
-    fn set_erase_on_death(&mut self, erase_on_death: bool) {
-        self.erase_on_death = erase_on_death;
-        self.reconfigure();
+    #[func(gd_self)]
+    fn set_erase_on_death(this: impl Unbound<NsBackpackSave>, erase_on_death: bool) {
+        Self::configure(this.into_gd(), |node| node.erase_on_death = erase_on_death);
     }
 }
 
@@ -197,18 +198,21 @@ impl NsBackpackSave {
         }
     }
 
-    fn reconfigure(&mut self) {
-        let (keeper, settings) = (self.keeper.clone(), self.settings());
-        let _reentrant = self.base_mut();
-        keeper.inspect(|keeper| keeper.configure(settings));
+    /// Makes `change`, and then tells the keeper with no bind held: it may load, and run handlers.
+    fn configure(mut this: Gd<Self>, change: impl FnOnce(&mut Self)) {
+        change(&mut this.bind_mut());
+        let (keeper, settings) = (this.bind().keeper.clone(), this.bind().settings());
+        if let Some(keeper) = keeper {
+            keeper.configure(settings);
+        }
     }
 
+    /// Makes a keeper that has no key yet, so that it runs no game code.
     fn restart(&mut self) {
         self.keeper.take().iter().for_each(Keeper::close);
         let Some(inventory) = self.find_inventory().filter(|_| !crate::in_editor()) else {
             return;
         };
-        // The key comes last: it starts the load, whose handlers may call this node.
         let keyless = KeeperSettings {
             key: String::new(),
             ..self.settings()
@@ -221,13 +225,15 @@ impl NsBackpackSave {
             keyless,
             host,
         ));
-        self.reconfigure();
     }
 
     /// A script may call from its own `_ready()`, which comes before this node's.
     fn keeper(this: &Gd<Self>) -> Result<Keeper, SaveError> {
         if this.bind().keeper.is_none() {
-            this.clone().bind_mut().restart();
+            Self::configure(this.clone(), Self::restart);
+        }
+        if !this.is_instance_valid() {
+            return Err(SaveError::NotSaving);
         }
         let keeper = this.bind().keeper.clone();
         if keeper.is_none() && this.bind().find_inventory().is_none() {

@@ -1,0 +1,41 @@
+//! The names that every change needs. Making a `StringName` takes a global lock and a lookup.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use godot::prelude::*;
+
+use crate::hooks::Hook;
+
+pub struct Names {
+    /// In the order of [`Hook`].
+    pub hooks: [StringName; Hook::NAMES.len()],
+    pub changed: StringName,
+    pub item_added: StringName,
+    pub item_removed: StringName,
+    pub item_moved: StringName,
+    pub item_changed: StringName,
+    pub part_fitted: StringName,
+    pub synced: StringName,
+}
+
+impl Names {
+    /// Not a plain static, which would outlive the engine and be reported as a leak.
+    pub fn shared() -> Arc<Self> {
+        static SHARED: Mutex<Weak<Names>> = Mutex::new(Weak::new());
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        shared.upgrade().unwrap_or_else(|| {
+            let names = Arc::new(Self {
+                hooks: Hook::NAMES.map(StringName::from),
+                changed: "changed".into(),
+                item_added: "item_added".into(),
+                item_removed: "item_removed".into(),
+                item_moved: "item_moved".into(),
+                item_changed: "item_changed".into(),
+                part_fitted: "part_fitted".into(),
+                synced: "synced".into(),
+            });
+            *shared = Arc::downgrade(&names);
+            names
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! Rust state that is found by an object's id.
+//!
+//! With `experimental-threads`, every `bind()` takes two locks and makes a system call, which costs
+//! more than most inventory calls do. What those calls need is kept here, so that they bind nothing.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub struct Sidecar<T>(Mutex<FxHashMap<InstanceId, T>>);
+
+// SAFETY: a value is reached only through its own object, by the thread that is using that object.
+// Godot demands that this is one thread at a time, and gdext relies on the same for an object's fields.
+unsafe impl<T> Sync for Sidecar<T> {}
+
+/// A field of the object, which takes the value along when the object is freed.
+pub struct Attachment<T: 'static> {
+    sidecar: &'static Sidecar<T>,
+    id: InstanceId,
+}
+
+impl<T> Sidecar<T> {
+    pub const fn new() -> Self {
+        Self(Mutex::new(FxHashMap::with_hasher(FxBuildHasher)))
+    }
+
+    pub fn attach(&'static self, id: InstanceId, value: T) -> Attachment<T> {
+        self.lock().insert(id, value);
+        Attachment { sidecar: self, id }
+    }
+
+    /// `access` runs under the lock, so it must not call the engine.
+    pub fn with<U: GodotClass, R>(
+        &self,
+        object: &Gd<U>,
+        access: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        self.lock()
+            .get_mut(&object.instance_id_unchecked())
+            .map(access)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<InstanceId, T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T> Drop for Attachment<T> {
+    fn drop(&mut self) {
+        // Dropped outside the lock, since that may free other objects.
+        let value = self.sidecar.lock().remove(&self.id);
+        drop(value);
+    }
+}
