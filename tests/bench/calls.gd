@@ -1,0 +1,226 @@
+extends SceneTree
+## Times single calls from typed GDScript, in units of one call of an empty method.
+##
+## Each figure is the fastest of many short batches, less the cost of the loop around it.
+
+const Stash := preload("stash.gd")
+const BATCHES := 120
+const CALLS := 200
+const EXTRA_DEFINITIONS := 10_000
+
+var stash: Stash
+var grid: NsBackpackGrid
+var inventory: NsInventory
+var loop_microseconds := 0.0
+
+
+func _initialize() -> void:
+	await process_frame
+	stash = Stash.new()
+	grid = NsBackpackGrid.new()
+	root.add_child(grid)
+	inventory = grid.inventory
+	measure_memory()
+	loop_microseconds = fastest(run_nothing, CALLS)
+	var few := measure_calls()
+	for index in EXTRA_DEFINITIONS:
+		Stash.define("extra_%d" % index)
+	var many := measure_calls()
+
+	report("c, an empty GDScript method", few.c * 1000.0, "ns")
+	var targets := get_targets()
+	var slowdown := 0.0
+	for what: String in targets:
+		report(what, few[what] / few.c, "c", targets[what])
+		slowdown = maxf(slowdown, many[what] / few[what] - 1.0)
+	report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
+	grid.free()
+	quit()
+
+
+func get_targets() -> Dictionary:
+	return {
+		"cell owner": 3,
+		"count": 3,
+		"weight": 3,
+		"can-place": 3,
+		"move": 10,
+		"rotate": 10,
+		"auto-placed add": 15,
+		"refused add": 15,
+		"sort": 1500,
+		"serialize": 1200,
+		"deserialize": 4000,
+	}
+
+
+## Microseconds for each call.
+func measure_calls() -> Dictionary:
+	stash.fill(grid)
+	var text := inventory.serialize()
+	var times := {
+		"c": fastest(run_empty_method, CALLS),
+		"cell owner": fastest(run_cell_owner, CALLS),
+		"count": fastest(run_count, CALLS),
+		"weight": fastest(run_weight, CALLS),
+		"can-place": fastest(run_can_place, CALLS),
+		"serialize": fastest(run_serialize, 2),
+		"deserialize": fastest(run_deserialize.bind(text), 2),
+		"sort": fastest(run_sort, 2),
+		"auto-placed add": fastest(run_add, 16, stash.fill.bind(grid)),
+	}
+	stash.fill(grid)
+	grid.place_item(stash.items.pistol, 1, 620, 0)
+	times["move"] = fastest(run_move, CALLS)
+	times["rotate"] = fastest(run_rotate, CALLS)
+	# Gaps remain, so a refusal has to search them.
+	grid.add_item(stash.items.helmet, 1000)
+	times["refused add"] = fastest(run_refused_add, CALLS)
+	return times
+
+
+func fastest(run: Callable, calls: int, prepare := Callable()) -> float:
+	var best := INF
+	for _batch in BATCHES:
+		if prepare.is_valid():
+			prepare.call()
+		var start := Time.get_ticks_usec()
+		var has_worked: bool = run.call(calls)
+		best = minf(best, Time.get_ticks_usec() - start)
+		if not has_worked:
+			push_error("%s did not do what it times" % run.get_method())
+			break
+	return best / calls - loop_microseconds
+
+
+func empty_method() -> void:
+	pass
+
+
+func run_nothing(calls: int) -> bool:
+	for _call in calls:
+		pass
+	return true
+
+
+func run_empty_method(calls: int) -> bool:
+	for _call in calls:
+		empty_method()
+	return true
+
+
+func run_cell_owner(calls: int) -> bool:
+	var owner := -1
+	for cell in calls:
+		owner = grid.get_cell_owner(cell)
+	return owner >= 0
+
+
+func run_count(calls: int) -> bool:
+	var coin: ItemDefinition = stash.items.coin
+	var count := 0
+	for _call in calls:
+		count = inventory.count(coin)
+	return count > 0
+
+
+func run_weight(calls: int) -> bool:
+	var weight := 0.0
+	for _call in calls:
+		weight = inventory.get_weight()
+	return weight > 0.0
+
+
+func run_can_place(calls: int) -> bool:
+	var helmet: ItemDefinition = stash.items.helmet
+	var fits := false
+	for _call in calls:
+		fits = grid.can_place(helmet, 620, 0)
+	return fits
+
+
+func run_move(calls: int) -> bool:
+	var has_moved := false
+	for index in calls:
+		has_moved = grid.move_item(620 + index % 2 * 4, 624 - index % 2 * 4, 0)
+	return has_moved
+
+
+func run_rotate(calls: int) -> bool:
+	var has_turned := false
+	for _call in calls:
+		has_turned = grid.rotate_item(620)
+	return has_turned
+
+
+func run_add(calls: int) -> bool:
+	var helmet: ItemDefinition = stash.items.helmet
+	var rest := 1
+	for _call in calls:
+		rest = grid.add_item(helmet)
+	return rest == 0
+
+
+func run_refused_add(calls: int) -> bool:
+	var helmet: ItemDefinition = stash.items.helmet
+	var rest := 0
+	for _call in calls:
+		rest = grid.add_item(helmet)
+	return rest == 1
+
+
+## Takes turns between two orders, so that nearly every item moves each time.
+func run_sort(calls: int) -> bool:
+	var result: int = FAILED
+	for index in calls:
+		result = inventory.sort(
+			0, NsInventory.SORT_BY_SIZE if index % 2 else NsInventory.SORT_BY_NAME
+		)
+	return result == OK
+
+
+func run_serialize(calls: int) -> bool:
+	var text := ""
+	for _call in calls:
+		text = inventory.serialize()
+	return not text.is_empty()
+
+
+func run_deserialize(calls: int, text: String) -> bool:
+	var is_ok := false
+	for _call in calls:
+		is_ok = inventory.deserialize(text).ok
+	return is_ok
+
+
+## The engine does not count what Rust allocates, so this asks the system, which only Linux tells.
+func measure_memory() -> void:
+	if resident_bytes() == 0:
+		return
+	var grids: Array[NsBackpackGrid] = []
+	var start := resident_bytes()
+	for _index in 2000:
+		grids.append(NsBackpackGrid.new())
+		grids[-1].reset_grid(10, 10)
+		root.add_child(grids[-1])
+	var empty := resident_bytes()
+	for each in grids:
+		each.add_item(stash.items.key, 100)
+	var full := resident_bytes()
+	report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
+	report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
+	for each in grids:
+		each.free()
+
+
+func resident_bytes() -> int:
+	var status := FileAccess.open("/proc/%d/status" % OS.get_process_id(), FileAccess.READ)
+	while status and not status.eof_reached():
+		var line := status.get_line()
+		if line.begins_with("RssAnon:"):
+			return line.to_int() * 1024
+	return 0
+
+
+func report(what: String, value: float, unit: String, target: Variant = "") -> void:
+	print("RESULT|%s|%.1f|%s|%s" % [what, value, unit, target])
