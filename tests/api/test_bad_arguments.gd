@@ -11,6 +11,7 @@ const MEANINGFUL := [
 	"set_grid_width:width:-*",
 	"set_equipment_slots:*:[*",
 	"set_extra_grids:*:[*",
+	"drop_item:position:[X*",
 ]
 
 var _turnip := NsCatalog.find(&"turnip")
@@ -54,7 +55,9 @@ func test_no_property_makes_a_later_call_panic() -> void:
 func _library_classes() -> Array:
 	var is_ours := func(type): return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
 	var is_public := func(type): return type.begins_with("Ns") or type.begins_with("Item")
-	return Array(ClassDB.get_class_list()).filter(is_ours).filter(is_public)
+	var classes := Array(ClassDB.get_class_list()).filter(is_ours).filter(is_public)
+	classes.erase("NsBackpackHub")  # Internal: no script can name it.
+	return classes
 
 
 func _sweep(type: String, method: Dictionary) -> void:
@@ -117,7 +120,7 @@ func _typed_call(type: String, method: Dictionary) -> RefCounted:
 
 func _suits(value: Variant, argument: Dictionary) -> bool:
 	if argument.type != TYPE_OBJECT:
-		return typeof(value) == argument.type
+		return argument.type in [typeof(value), TYPE_NIL]
 	if is_instance_valid(value):
 		return value.is_class(argument["class_name"])
 	return typeof(value) == TYPE_NIL
@@ -161,6 +164,7 @@ func _good_value(argument: Dictionary) -> Variant:
 		"to": 1,
 		"width": 4,
 		"height": 4,
+		"position": Vector3.ZERO,
 		"source": _mine.inventory,
 	}
 	var by_class := {

@@ -12,7 +12,9 @@ func test_every_class_and_member_has_help() -> void:
 	classes = classes.filter(
 		func(it): return it.begins_with("Ns") or it in ["ItemDefinition", "ItemFragment"]
 	)
+	classes.erase("NsBackpackHub")  # Internal: no script can name it.
 	check_has(classes, "NsInventory")
+	check_has(await _read_help("NsInventory"), "Signals wait until")
 	check_has(classes, &"NsAmmoFragment")
 	for type: String in classes:
 		check_eq(_find_gaps(await _read_help(type)), [], type)
@@ -36,7 +38,7 @@ func _read_help(type: String) -> String:
 		var help := editor.find_children(type, "EditorHelp", true, false)
 		if help:
 			pages.assign(help[0].find_children("", "RichTextLabel", true, false))
-		return not pages.is_empty() and type in pages[0].get_parsed_text()
+		return not pages.is_empty() and "Inherits:" in pages[0].get_parsed_text()
 	return pages[0].get_parsed_text() if await until(has_opened, type, 60.0) else ""
 
 
