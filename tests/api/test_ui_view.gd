@@ -197,6 +197,24 @@ func test_at_its_edge_a_lone_view_passes_the_focus_on() -> void:
 	check(button.has_focus())
 
 
+func test_a_view_works_in_a_subviewport_that_may_be_freed_mid_drag() -> void:
+	mine = add_grid(Vector2i(4, 2))
+	var container: SubViewportContainer = add(SubViewportContainer.new())
+	var viewport := SubViewport.new()
+	container.add_child(viewport)
+	var view := add_view(mine)
+	view.reparent(viewport)
+	var apple := put(mine, &"apple", cell(0, 0))
+	await frames(2)
+	await player.drag(point(mine, cell(0, 0)), point(mine, cell(2, 1)))
+	check_at(mine, apple, cell(2, 1))
+	await player.carry(point(mine, cell(2, 1)), point(mine, cell(0, 0)))
+	check(view.is_dragging())
+	container.free()
+	await player.release()
+	check_at(mine, apple, cell(2, 1))
+
+
 func test_hovering_is_reported() -> void:
 	mine = add_grid(Vector2i(4, 2))
 	var hovers := record(add_view(mine).item_hovered)

@@ -111,6 +111,6 @@ func _draw_selection() -> void:
 			_marks.draw_style_box(get_theme_stylebox(&"selected"), rect)
 		if index < NsInventoryInput.HOTBAR_KEYS:
 			var key := _Marks.Keys.describe(NsInventoryInput.get_hotbar_action(index), false)
-			var color := look.accent_color if index == selected else look.caption_color
+			var color := look.accent_color if index == selected else look.font_color
 			var corner := rect.position + Vector2(5, look.font_size + 3)
 			look.draw_text(_marks, corner, key, color)

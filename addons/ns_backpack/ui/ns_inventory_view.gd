@@ -28,6 +28,7 @@ const PART_EXTRA_GRIDS := 4
 ## The grids and mounts of worn items.
 const PART_WORN := 8
 
+const _DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 # gdlint: disable=load-constant-name
 const _Board := preload("internal/board.gd")
 const _Desk := preload("internal/desk.gd")
@@ -119,6 +120,12 @@ func _init() -> void:
 	theme_type_variation = &"NsInventoryView"
 	focus_mode = FOCUS_ALL
 	mouse_filter = MOUSE_FILTER_PASS
+	# Icons are mostly drawn smaller than they are. Pixel art keeps the project's own filter.
+	if (
+		ProjectSettings.get_setting(_DEFAULT_FILTER)
+		== Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_LINEAR
+	):
+		texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 	add_to_group(_Space.VIEWS)
 	add_child(_board, false, INTERNAL_MODE_FRONT)
 	add_child(_marks, false, INTERNAL_MODE_FRONT)

@@ -28,14 +28,12 @@ func _init() -> void:
 		add_child(part)
 
 
-func _exit_tree() -> void:
-	get_viewport().remove_meta(KEY)
-
-
 ## Null if the viewport of [param node] has none yet.
 static func find(node: Node) -> Desk:
 	var viewport := node.get_viewport()
-	return viewport.get_meta(KEY) if viewport and viewport.has_meta(KEY) else null
+	if viewport and viewport.has_meta(KEY) and is_instance_valid(viewport.get_meta(KEY)):
+		return viewport.get_meta(KEY)
+	return null
 
 
 static func of(node: Node) -> Desk:

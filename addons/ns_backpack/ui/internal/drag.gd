@@ -92,7 +92,12 @@ func _input(event: InputEvent) -> void:
 
 func _draw() -> void:
 	if _tile and _check_item():
-		_tile.draw(self, _get_stage()._board.get_look())
+		var look := _get_stage()._board.get_look()
+		_tile.draw(self, look)
+		# It hides much of its own preview, so it takes that color too.
+		_tile.face.draw_mark(
+			self, Vector2.ZERO, move.get_color(look) if move else look.hover_color, 0.1
+		)
 
 
 func is_active() -> bool:
@@ -124,6 +129,7 @@ func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grip: Vector2) 
 	else:
 		_grip = ((Vector2(item.definition.get_size(_turns)) - Vector2.ONE) / 2.0).floor()
 		_grip += Vector2(0.5, 0.5)
+	texture_filter = view.texture_filter
 	theme = _desk.popups.find_theme(view)
 	_desk.popups.hide_tooltip()
 	_set_running(true)
@@ -199,6 +205,7 @@ func _end() -> void:
 	item = null
 	move = null
 	_tile = null
+	_note.text = ""
 	_over = null
 	_aim = []
 	_finger = NOTHING
@@ -283,12 +290,13 @@ func _get_stage() -> NsInventoryView:
 func _restyle() -> void:
 	var board := _get_stage()._board
 	_tile = Tile.new(item, _quantity, board.get_face(item.definition, _turns))
-	_note.text = move.describe() if move else ""
-	_note.visible = not _note.text.is_empty()
-	if _note.visible:
+	queue_redraw()
+	var text := move.describe() if move else ""
+	_note.visible = not text.is_empty()
+	if _note.visible and text != _note.text:
+		_note.text = text
 		_note.add_theme_color_override(&"font_color", move.get_color(board.get_look()))
 		_note.reset_size()
-	queue_redraw()
 	_desk.repaint()
 
 

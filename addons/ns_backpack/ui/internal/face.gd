@@ -8,6 +8,7 @@ const Words := preload("words.gd")
 const MARGIN := 1.0
 const PADDING := 4.0
 const OUTLINE_WIDTH := 2.0
+const MOST_GROWTH := 1.5
 const LINE_SPACING := -3.0
 const SMALLEST_FONT := 8
 
@@ -22,6 +23,7 @@ var _rim: Array[Rect2]
 var _fill: Array[Rect2]
 var _icon: Texture2D
 var _icon_rect: Rect2
+var _icon_center: Vector2
 var _turns: int
 var _label: TextParagraph
 var _label_transform := Transform2D.IDENTITY
@@ -45,8 +47,8 @@ func _init(look: Look, definition: ItemDefinition, turns: int, box: Vector2) -> 
 	_fill = _silhouette.get_rects(MARGIN + 1.0)
 	_icon = definition.icon
 	if _icon:
-		_fit_icon()
 		_fit_caption(Words.name_item(definition))
+		_fit_icon(Vector2(definition.get_size(0)) * look.cell_size)
 	else:
 		var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
 		_fit_name(Words.name_item(definition), definition.max_stack > 1 or holds_rounds)
@@ -70,7 +72,7 @@ func draw_fill(canvas: CanvasItem, at: Vector2) -> void:
 
 func draw_icon(canvas: CanvasItem, at: Vector2) -> void:
 	if _icon:
-		canvas.draw_set_transform(at + size / 2.0, _turns * PI / 2.0)
+		canvas.draw_set_transform(at + _icon_center, _turns * PI / 2.0)
 		canvas.draw_texture_rect(_icon, _icon_rect, false)
 		canvas.draw_set_transform(Vector2.ZERO)
 
@@ -99,17 +101,22 @@ func draw_mark(canvas: CanvasItem, at: Vector2, color: Color, opacity: float) ->
 	canvas.draw_multiline(Transform2D(0.0, at) * outline, color, OUTLINE_WIDTH)
 
 
-func _fit_icon() -> void:
-	var room := (size if _turns % 2 == 0 else Vector2(size.y, size.x)) - Vector2.ONE * 2.0 * PADDING
-	var ratios := room / _icon.get_size().max(Vector2.ONE)
+## In a large slot a small item's icon grows only a little.
+func _fit_icon(own_size: Vector2) -> void:
+	var box := Rect2(Vector2.ZERO, size).grow(-PADDING)
+	if _label:
+		box = box.grow_side(SIDE_TOP, -_look.font_size)
+	var room := box.size if _turns % 2 == 0 else Vector2(box.size.y, box.size.x)
+	var ratios := room.min(own_size * MOST_GROWTH) / _icon.get_size().max(Vector2.ONE)
 	var fitted := _icon.get_size() * minf(ratios.x, ratios.y)
+	_icon_center = box.get_center()
 	_icon_rect = Rect2(-fitted / 2.0, fitted)
 
 
-## Beside an icon, a name is one line in the corner of a wide item.
+## Beside an icon, only a large rectangle has room for the name.
 func _fit_caption(text: String) -> void:
 	var room := _silhouette.get_widest_run().grow(-PADDING)
-	if room.size.x < _look.cell_size:
+	if minf(room.size.x, room.size.y) < _look.cell_size:
 		return
 	_set_label(text, room.size.x - 1.0, _look.font_size)
 	_label.alignment = HORIZONTAL_ALIGNMENT_RIGHT

@@ -16,6 +16,7 @@ func _init(view: NsInventoryView, tile: Tile, start: Vector2) -> void:
 	_tile = tile
 	_look = view._board.get_look()
 	mouse_filter = MOUSE_FILTER_IGNORE
+	texture_filter = view.texture_filter
 	scale = Space.get_scale(view)
 	# A tile draws itself at its place in the view.
 	_home = Space.get_rect(view).position

@@ -94,11 +94,9 @@ func get_tint(category: StringName) -> Color:
 
 
 ## Outlined text that starts at [param baseline].
-func draw_text(
-	canvas: CanvasItem, baseline: Vector2, text: String, color: Color, size := 0
-) -> void:
+func draw_text(canvas: CanvasItem, baseline: Vector2, text: String, color: Color) -> void:
 	var left := HORIZONTAL_ALIGNMENT_LEFT
-	size = size if size > 0 else font_size
+	var size := font_size
 	canvas.draw_string_outline(font, baseline, text, left, -1, size, TEXT_OUTLINE, outline_color)
 	canvas.draw_string(font, baseline, text, left, -1, size, color)
 

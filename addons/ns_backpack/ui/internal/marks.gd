@@ -35,7 +35,7 @@ func _draw() -> void:
 		_mark(_find_landing(_settled), Color(_view._board.get_look().hover_color, _glow), 0.4)
 	if desk.drag.is_active():
 		_draw_drag(desk)
-	if desk.cursor.is_in(_view):
+	elif desk.cursor.is_in(_view):
 		_draw_cursor(desk)
 
 
@@ -72,7 +72,7 @@ func _draw_drag(desk: Desk) -> void:
 
 func _draw_cursor(desk: Desk) -> void:
 	var look := _view._board.get_look()
-	var item := null if desk.drag.is_active() else _view._board.get_item_at(desk.cursor.location)
+	var item := _view._board.get_item_at(desk.cursor.location)
 	var tile := _view._board.get_tile(item.id) if item else null
 	if not desk.cursor.is_shown():
 		_mark(tile, look.hover_color, 0.08)

@@ -28,7 +28,9 @@ func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> 
 	var beneath := target.get_item_at(pointed)
 	if plain.result == OK or not beneath or beneath.id == _item.id:
 		return plain
-	var attempts: Array[Callable] = [_merge.bind(pointed), _mount_on, _stow_in]
+	var attempts: Array[Callable] = [_mount_on, _stow_in]
+	if not pointed.equals(location):
+		attempts.push_front(_merge.bind(pointed))
 	if pointed.slot:
 		attempts.push_front(_swap_with)
 	elif _is_squarely_on(beneath, location):

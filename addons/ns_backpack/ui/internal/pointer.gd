@@ -10,6 +10,8 @@ const Keys := preload("keys.gd")
 ## How far a press must move to become a drag, in the view's pixels.
 const MOUSE_SLACK := 4.0
 const TOUCH_SLACK := 10.0
+## Godot makes up a release from this device when a pressed control is hidden or leaves the tree.
+const INTERNAL_DEVICE := -2
 
 var _view: NsInventoryView
 var _press: InputEvent
@@ -22,6 +24,9 @@ func _init(view: NsInventoryView) -> void:
 
 
 func handle(event: InputEvent) -> void:
+	if event.device == INTERNAL_DEVICE:
+		_press = null
+		return
 	var desk := Desk.of(_view)
 	if not Keys.is_pointer(event):
 		if desk.cursor.handle(event, _view):

@@ -81,7 +81,7 @@ func show_window(view: NsInventoryView, item: NsItem) -> void:
 		_desk.cursor.enter(window.view)
 
 
-## Says why something was refused, near the bottom of the viewport.
+## Says why something was refused, at the top of the viewport.
 func show_toast(source: Control, text: String) -> void:
 	if is_instance_valid(_toast):
 		_toast.free()
@@ -89,7 +89,7 @@ func show_toast(source: Control, text: String) -> void:
 	_dress(_toast, source)
 	_toast.reset_size()
 	var room := get_viewport_rect().size - _toast.size * _toast.scale
-	_toast.position = (room * Vector2(0.5, 0.86)).round()
+	_toast.position = (room * Vector2(0.5, 0.012)).round()
 	var tween := _toast.create_tween()
 	tween.tween_property(_toast, ^"modulate:a", 0.0, 0.3).set_delay(TOAST_SECONDS)
 	tween.tween_callback(_toast.queue_free)

@@ -44,4 +44,8 @@ func draw_text(canvas: CanvasItem, look: Look) -> void:
 		width = look.measure(count, font_size)
 	var baseline := rect.position + face.count_cell.end - Vector2(width + Face.PADDING, 5.0)
 	var color := look.refusal_color if _is_out_of_rounds else look.font_color
-	look.draw_text(canvas, baseline, count, color, font_size)
+	var plate := Rect2(
+		baseline + Vector2(-2.0, 1.0 - font_size), Vector2(width + 4.0, font_size + 2.0)
+	)
+	canvas.draw_rect(plate, look.outline_color)
+	canvas.draw_string(look.font, baseline, count, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, color)
