@@ -8,7 +8,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role};
 
 pub use self::host::NodeAgent;
-use crate::convert::{Arg, List, NodeRef, from_lines};
+use crate::convert::{Arg, List, NodeRef, Unbound, from_lines};
 use crate::inventory::{NsInventory, core_of_backpack};
 use crate::report::Report;
 use crate::values::NsItem;
@@ -249,13 +249,15 @@ impl NsBackpackAgent {
         self.core.peer().0.into()
     }
 
-    #[func]
-    fn set_peer_id(&mut self, peer_id: i64) {
+    #[func(gd_self)]
+    fn set_peer_id(this: impl Unbound<NsBackpackAgent>, peer_id: i64) {
+        let this = this.into_gd();
+        let agent = Self::core(&this);
         match i32::try_from(peer_id).map(PeerId) {
-            Ok(peer) if peer == self.core.peer() => {}
-            Ok(peer) if self.may_set("peer_id") => self.unbound(|agent| agent.set_peer(peer)),
+            Ok(peer) if peer == agent.peer() => {}
+            Ok(peer) if Self::may_set(&this, "peer_id") => agent.set_peer(peer),
             Ok(_) => {}
-            Err(_) => self.node().error(format!("{peer_id} is not a peer id.")),
+            Err(_) => (this.upcast::<Node>()).error(format!("{peer_id} is not a peer id.")),
         }
     }
 
@@ -264,11 +266,12 @@ impl NsBackpackAgent {
         self.core.is_alive()
     }
 
-    #[func]
-    fn set_alive(&mut self, alive: bool) {
-        if alive != self.core.is_alive() && self.may_set("alive") {
-            NodeAgent::refresh_own(&self.core);
-            self.unbound(|agent| agent.set_alive(alive));
+    #[func(gd_self)]
+    fn set_alive(this: impl Unbound<NsBackpackAgent>, alive: bool) {
+        let this = this.into_gd();
+        let agent = Self::core(&this);
+        if alive != agent.is_alive() && Self::may_set(&this, "alive") {
+            agent.set_alive(alive);
         }
     }
 }
@@ -289,15 +292,12 @@ impl NsBackpackAgent {
         NodeAgent::of(&self.core)
     }
 
-    fn node(&self) -> Gd<Node> {
-        self.to_gd().upcast()
-    }
-
     /// A spawn function runs on every peer, so a client may set these until the server's word comes.
-    fn may_set(&self, property: &str) -> bool {
-        let may_set = !self.core.is_replica() || check_authority(&self.core).is_ok();
+    fn may_set(this: &Gd<Self>, property: &str) -> bool {
+        let agent = Self::core(this);
+        let may_set = !agent.is_replica() || check_authority(&agent).is_ok();
         if !may_set {
-            (self.node()).warning(format!("only the server can set {property}."));
+            (this.clone().upcast::<Node>()).warning(format!("only the server can set {property}."));
         }
         may_set
     }

@@ -18,11 +18,11 @@ const PROPERTIES: [&str; 4] = [
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 pub struct NsBackpackChannel {
-    #[var]
+    #[var(set = set_replicated_slots)]
     replicated_slots: PackedByteArray,
-    #[var]
+    #[var(set = set_replicated_rotations)]
     replicated_rotations: PackedByteArray,
-    #[var]
+    #[var(set = set_replicated_width)]
     replicated_width: PackedByteArray,
     #[var(get = get_replicated_patch, set = set_replicated_patch)]
     replicated_patch: PackedByteArray,
@@ -44,8 +44,25 @@ impl NsBackpackChannel {
     }
 
     #[func]
+    fn set_replicated_slots(&mut self, bytes: PackedByteArray) {
+        self.receive_lane(0, bytes);
+    }
+
+    #[func]
+    fn set_replicated_rotations(&mut self, bytes: PackedByteArray) {
+        self.receive_lane(1, bytes);
+    }
+
+    #[func]
+    fn set_replicated_width(&mut self, bytes: PackedByteArray) {
+        self.receive_lane(2, bytes);
+    }
+
+    /// Each frame's patch differs from the last. A synchronizer repeats itself when it restarts, as
+    /// after a change of authority.
+    #[func]
     fn set_replicated_patch(&mut self, patch: PackedByteArray) {
-        if self.is_receiver {
+        if self.is_receiver && patch != self.replicated_patch {
             (self.replicated_patch, self.is_arriving) = (patch, true);
         }
     }
@@ -100,6 +117,12 @@ impl NsBackpackChannel {
 
     pub fn take_arrived(&mut self) -> Vec<Frame> {
         std::mem::take(&mut self.arrived)
+    }
+
+    fn receive_lane(&mut self, lane: usize, bytes: PackedByteArray) {
+        if self.is_receiver {
+            *self.snapshot_lanes()[lane] = bytes;
+        }
     }
 
     fn snapshot_lanes(&mut self) -> [&mut PackedByteArray; 3] {

@@ -21,7 +21,7 @@ use crate::convert::NodeRef;
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
 use crate::settings;
-use crate::world::roster;
+use crate::world::{self, roster};
 
 thread_local!(static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) });
 
@@ -200,9 +200,9 @@ impl Hub {
         if old == Some(new) {
             return;
         }
-        if old.is_none_or(|old| old.api != new.api) {
-            let mut api = self.api.borrow().clone();
-            api.connect("peer_disconnected", &node.callable("forget_peer"));
+        let (mut api, forget_peer) = (self.api.borrow().clone(), node.callable("forget_peer"));
+        if !api.is_connected("peer_disconnected", &forget_peer) {
+            api.connect("peer_disconnected", &forget_peer);
         }
         self.channels.take().into_values().for_each(Gd::free);
         if let Some(local) = new.local.filter(|_| new.role == Role::Client) {
@@ -214,7 +214,21 @@ impl Hub {
         let old_role = old.map_or(Role::Authority, |old| old.role);
         if old_role != new.role || (old.is_some() && !was_connecting) {
             self.network.restart(new.role);
+            self.root.get().iter().for_each(world::follow_role);
         }
+    }
+
+    /// `peer_disconnected` is not emitted for `SceneMultiplayer.disconnect_peer()`, nor when the
+    /// server closes its peer.
+    fn forget_absent_peers(&self) {
+        let mut known: Vec<_> = self.channels.borrow().keys().copied().collect();
+        let api = self.api.borrow().clone();
+        if known.is_empty() || self.role() != Role::Authority || !api.has_multiplayer_peer() {
+            return;
+        }
+        let present = api.get_peers();
+        known.retain(|peer| !present.as_slice().contains(&peer.0));
+        known.into_iter().for_each(|peer| self.forget_peer(peer));
     }
 
     pub(super) fn tick(&self) {
@@ -224,6 +238,7 @@ impl Hub {
             self.network.tick(now, &mut Link(self));
         }
         self.follow_connection();
+        self.forget_absent_peers();
         self.keep_authority();
         let changes = CATALOG_CHANGES.load(Relaxed);
         if self.catalog_changes.replace(changes) != changes {

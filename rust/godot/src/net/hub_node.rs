@@ -52,6 +52,7 @@ impl NsBackpackHub {
         }
     }
 
+    /// A peer may leave and another come with its id within one poll, so the tick's look is too late.
     #[func(gd_self)]
     fn forget_peer(this: Gd<Self>, peer: i32) {
         if let Some(hub) = Self::hub(&this) {

@@ -4,14 +4,36 @@ mod looks;
 mod loot_container;
 mod pose;
 pub mod roster;
+mod spawned;
 mod spawner;
 mod world_item;
 
 use godot::prelude::*;
-use ns_backpack_core::Inventory;
+use ns_backpack_core::{Host, Inventory};
 
 pub use self::pose::Pose;
 pub use self::spawner::NsWorldItemSpawner;
+use crate::inventory::NodeHost;
+
+/// The group of all world items.
+const ITEMS: &str = "_ns_world_items";
+/// The group of all spawners.
+const SPAWNERS: &str = "_ns_world_item_spawners";
+
+/// Tells the world that this peer has joined or left a game, which decides who owns its items.
+pub fn follow_role(root: &Gd<Node>) {
+    let Some(tree) = root.get_tree_or_null() else {
+        return;
+    };
+    for node in tree.get_nodes_in_group(ITEMS).iter_shared() {
+        if let Some(host) = core_of(&node).as_ref().and_then(NodeHost::of) {
+            host.unsynced();
+        }
+    }
+    let spawners = tree.get_nodes_in_group(SPAWNERS);
+    let spawners = spawners.iter_shared().filter_map(|it| it.try_cast().ok());
+    spawners.for_each(|it: Gd<NsWorldItemSpawner>| it.bind().follow_role());
+}
 
 /// The inventory of a world item or a loot container.
 pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {

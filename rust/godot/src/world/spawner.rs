@@ -1,23 +1,18 @@
 //! Makes world items on the server, and keeps the same ones on every client.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{Event, Inventory, Item, ItemId, Refusal, Slots, transaction};
+use ns_backpack_core::{Inventory, Refusal, Slots, transaction};
 
+use super::spawned::{POSE_SECONDS, Spawned};
 use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
-use super::{Pose, roster};
+use super::{Pose, SPAWNERS, roster};
 use crate::convert::{Arg, NodeRef, to_id, to_part};
-use crate::inventory::{Follower, NodeHost, NsInventory, OwnedInventory};
+use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
 use crate::items::ItemDefinition;
 use crate::report::Report;
-
-const GROUP: &str = "_ns_world_item_spawners";
-/// Between two looks at where the items have rolled. Clients glide for as long.
-const POSE_SECONDS: f64 = 0.1;
 
 type Fill<'a> = &'a dyn Fn(&Inventory) -> Result<(), Refusal>;
 
@@ -42,23 +37,11 @@ pub struct NsWorldItemSpawner {
     base: Base<Node>,
 }
 
-/// The nodes that stand for the roster's entries.
-struct Spawned {
-    spawner: NodeRef,
-    parent: Cell<NodeRef>,
-    /// Each with the pose that the roster has. One whose entry is not committed yet is outside the tree.
-    nodes: RefCell<BTreeMap<ItemId, (NodeRef, Pose)>>,
-}
-
 #[godot_api]
 impl INode for NsWorldItemSpawner {
     fn init(base: Base<Node>) -> Self {
         let node = base.to_init_gd();
-        let spawned = Rc::new(Spawned {
-            spawner: NodeRef::new(Some(&node)),
-            parent: Cell::default(),
-            nodes: RefCell::default(),
-        });
+        let spawned = Rc::new(Spawned::new(&node));
         let follower = Box::new(Rc::downgrade(&spawned));
         let roster = OwnedInventory::new(node, Slots::LONGEST.into(), Some(follower));
         roster.0.set_lootable(false);
@@ -78,7 +61,7 @@ impl INode for NsWorldItemSpawner {
             _ if crate::in_editor() => {}
             NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
                 NodeHost::update_membership(&roster, self.base().is_inside_tree());
-                self.base_mut().add_to_group(GROUP);
+                self.base_mut().add_to_group(SPAWNERS);
                 self.base_mut().set_physics_process_internal(true);
             }
             NodeNotification::EXIT_TREE => NodeHost::update_membership(&roster, false),
@@ -138,9 +121,7 @@ impl NsWorldItemSpawner {
     /// The world items that it has put into the level, oldest first.
     #[func]
     fn get_world_items(&self) -> Array<Gd<Node>> {
-        let nodes = self.spawned.nodes.borrow();
-        let alive = nodes.values().filter_map(|(node, _)| node.get());
-        alive
+        (self.spawned.nodes().into_iter())
             .filter(|it| it.is_inside_tree() && !it.is_queued_for_deletion())
             .collect()
     }
@@ -160,7 +141,7 @@ impl NsWorldItemSpawner {
     /// Drops through the spawner that shares the deepest ancestor with `body`.
     pub fn drop_near(body: &Gd<Node>, pose: Option<Pose>, fill: Fill) -> Result<(), Refusal> {
         let tree = body.get_tree_or_null().ok_or(Refusal::NotAllowed)?;
-        let all = tree.get_nodes_in_group(GROUP);
+        let all = tree.get_nodes_in_group(SPAWNERS);
         let in_same_game = |spawner: &Gd<Node>| spawner.get_multiplayer() == body.get_multiplayer();
         let mut ancestors = std::iter::successors(Some(body.clone()), |node| node.get_parent());
         let nearest = ancestors.find_map(|ancestor| {
@@ -172,6 +153,12 @@ impl NsWorldItemSpawner {
         // A client may have set its own position.
         pose.is_finite().then_some(()).ok_or(Refusal::Invalid)?;
         Self::spawn(&spawner, pose, fill).map(drop)
+    }
+
+    /// Has its items simulated here if they are this peer's own, and else follow the server.
+    pub(super) fn follow_role(&self) {
+        self.spawned
+            .simulate(self.roster.0.check_writable().is_ok());
     }
 
     fn spawn_at(this: &Gd<Self>, position: &Variant, fill: Fill) -> Option<Gd<Node>> {
@@ -190,13 +177,13 @@ impl NsWorldItemSpawner {
         let result = transaction(|| {
             fill(&world_item::core_of(&node).ok_or(Refusal::Invalid)?)?;
             let id = roster::enlist(&roster, pose)?;
-            spawned.nodes.borrow_mut().insert(id, (made, pose));
+            spawned.note(id, &node, pose);
             Ok(made)
         });
         result.inspect_err(|_| made.get().into_iter().for_each(Gd::free))
     }
 
-    fn instantiate(this: &Gd<Self>, pose: Pose) -> Option<Gd<Node>> {
+    pub(super) fn instantiate(this: &Gd<Self>, pose: Pose) -> Option<Gd<Node>> {
         let scene = this.bind().scene.clone();
         let (node, class) = match (scene.and_then(|scene| scene.instantiate()), pose) {
             (Some(node), Pose::Flat(_)) => (node, NsWorldItem2D::class_id()),
@@ -217,100 +204,5 @@ impl NsWorldItemSpawner {
         let spawner = this.clone().upcast::<Node>();
         spawner.error(format!("the root of its scene must be an {class}."));
         None
-    }
-}
-
-impl Follower for Weak<Spawned> {
-    fn heard(&self, event: Event<'_>) {
-        let Some(spawned) = self.upgrade() else {
-            return;
-        };
-        match event {
-            Event::Added(state) => drop(spawned.bring_in(&state.item)),
-            Event::Altered(state) => drop(spawned.glide(&state.item)),
-            Event::Removed(state) => spawned.take_out(state.item.id),
-            _ => {}
-        }
-    }
-}
-
-impl Spawned {
-    fn bring_in(&self, entry: &Item) -> Option<()> {
-        let spawner = self.spawner.get()?;
-        let pose = roster::pose_of(entry)?;
-        let own = self.nodes.borrow().get(&entry.id).map(|(node, _)| *node);
-        let mut node = match own {
-            Some(node) => node.get()?,
-            None => {
-                let mut copy =
-                    NsWorldItemSpawner::instantiate(&spawner.clone().try_cast().ok()?, pose)?;
-                copy.set("freeze", &true.to_variant());
-                copy
-            }
-        };
-        let made = NodeRef::new(Some(&node));
-        self.nodes.borrow_mut().insert(entry.id, (made, pose));
-        let mut parent = self.parent.get().get().unwrap_or(spawner);
-        node.set_name(&format!("WorldItem{}", entry.id.get()));
-        node.set("transform", &pose.under(&parent).to_variant());
-        parent.add_child(&node);
-        let arguments = [made.get()?.to_variant()];
-        self.spawner.get()?.emit_signal("spawned", &arguments);
-        Some(())
-    }
-
-    /// On a client, follows the server's item.
-    fn glide(&self, entry: &Item) -> Option<()> {
-        let pose = roster::pose_of(entry)?;
-        let (node, known) = *self.nodes.borrow().get(&entry.id)?;
-        let mut node = node
-            .get()
-            .filter(|it| it.is_inside_tree() && known != pose)?;
-        self.nodes.borrow_mut().get_mut(&entry.id)?.1 = pose;
-        let mut tween = node.create_tween()?;
-        tween.tween_property(&node, "global_transform", &pose.to_variant(), POSE_SECONDS);
-        Some(())
-    }
-
-    fn take_out(&self, id: ItemId) {
-        let entry = self.nodes.borrow_mut().remove(&id);
-        if let Some(mut node) = entry.and_then(|(node, _)| node.get()) {
-            // Its name may be needed again in this frame.
-            let name = format!("Gone{}", node.instance_id());
-            node.set_name(&name);
-            node.queue_free();
-        }
-    }
-
-    /// On the server, notes which items have moved or gone.
-    fn update_roster(&self, roster: &Inventory) {
-        if self.nodes.borrow().is_empty() || roster.check_writable().is_err() {
-            return;
-        }
-        let nodes = self.nodes.borrow().clone();
-        for (id, (node, known)) in nodes {
-            let is_listed = roster.tree().item(id).is_some();
-            match node
-                .get()
-                .map(|node| Pose::of(&node).filter(|it| it.is_finite()))
-            {
-                // The transaction that made it was undone.
-                _ if !is_listed => self.take_out(id),
-                None => drop(roster.remove(id)),
-                Some(Some(pose)) if !pose.is_close_to(known) => {
-                    self.nodes.borrow_mut().insert(id, (node, pose));
-                    roster.done(roster::set_pose(roster, id, pose));
-                }
-                Some(_) => {}
-            }
-        }
-    }
-
-    fn free_homeless(&self) {
-        let nodes = self.nodes.take().into_values();
-        let nodes = nodes.filter_map(|(node, _)| node.get());
-        nodes
-            .filter(|it| it.get_parent().is_none())
-            .for_each(Gd::free);
     }
 }

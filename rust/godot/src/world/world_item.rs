@@ -1,13 +1,13 @@
 //! One item lying in the world.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::node::InternalMode;
+use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IRigidBody2D, IRigidBody3D, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
-use ns_backpack_core::{Event, Inventory, Refusal, Request, Slots};
+use ns_backpack_core::{Event, Host, Inventory, Refusal, Request, Role, Slots};
 
 use super::looks::{self, Looks};
 use crate::agent::NsBackpackAgent;
@@ -23,13 +23,16 @@ struct Ground {
     make_looks: fn(&ItemDefinition) -> Looks,
     /// The item that is shown, and the nodes that were made for it.
     shown: RefCell<Option<(Gd<ItemDefinition>, Vec<NodeRef>)>>,
-    /// The body's own `visible` and `collision_layer`, while it is put away.
-    put_away: RefCell<Option<[Variant; 2]>>,
+    /// The body's own values of [`Ground::PUT_AWAY`], while it is put away.
+    put_away: RefCell<Option<[Variant; 3]>>,
+    /// It was stocked, here or by a server. Until then, being empty does not mean being picked up.
+    is_known: Cell<bool>,
 }
 
 impl Follower for Rc<Ground> {
     fn heard(&self, event: Event<'_>) {
         if matches!(event, Event::Changed) {
+            self.is_known.set(true);
             self.refresh_soon();
         }
     }
@@ -40,7 +43,8 @@ impl Follower for Rc<Ground> {
 }
 
 impl Ground {
-    const PUT_AWAY: [&str; 2] = ["visible", "collision_layer"];
+    /// A body that waits for its item has no shape yet, and would fall through the floor.
+    const PUT_AWAY: [&str; 3] = ["visible", "collision_layer", "process_mode"];
 
     fn start(
         node: Gd<Node>,
@@ -51,6 +55,7 @@ impl Ground {
             make_looks,
             shown: RefCell::default(),
             put_away: RefCell::default(),
+            is_known: Cell::new(false),
         });
         let core = OwnedInventory::new(node, Slots::SINGLE.into(), Some(Box::new(ground.clone())));
         core.0.set_world_item(true);
@@ -73,12 +78,13 @@ impl Ground {
             .tree()
             .slot(0)
             .and_then(|it| resource_of(it.definition()));
-        // A late joiner's level has items that the server has long since lost.
-        let item = item.filter(|_| inventory.is_synced());
-        self.set_put_away(&mut node, item.is_none());
-        if item.is_none() && inventory.is_synced() {
+        if item.is_none() && self.is_known.get() {
             node.queue_free();
         }
+        // A late joiner's level has items that the server has long since lost.
+        let is_client = NodeHost::of(&inventory).is_some_and(|it| it.role() == Role::Client);
+        let item = item.filter(|_| !is_client || inventory.is_synced());
+        self.set_put_away(&mut node, item.is_none());
         if self.shown.borrow().as_ref().map(|(shown, _)| shown) == item.as_ref() {
             return;
         }
@@ -94,7 +100,11 @@ impl Ground {
             (true, kept) => {
                 let own = kept.unwrap_or_else(|| Self::PUT_AWAY.map(|it| node.get(it)));
                 self.put_away.replace(Some(own));
-                [false.to_variant(), 0.to_variant()]
+                [
+                    false.to_variant(),
+                    0.to_variant(),
+                    ProcessMode::DISABLED.to_variant(),
+                ]
             }
             (false, Some(own)) => own,
             (false, None) => return,
@@ -215,10 +225,12 @@ macro_rules! world_item {
                     _ if crate::in_editor() => {}
                     $notification::ENTER_TREE | $notification::PATH_RENAMED => {
                         NodeHost::update_membership(&core, self.base().is_inside_tree());
+                        self.base_mut().add_to_group(super::ITEMS);
                     }
                     $notification::EXIT_TREE => NodeHost::update_membership(&core, false),
                     $notification::POST_ENTER_TREE => {
                         let (item, quantity) = (Arg(self.definition.clone()), self.quantity);
+                        self.ground.is_known.update(|it| it || core.check_writable().is_ok());
                         self.ground.refresh_soon();
                         let _reentrant = self.base_mut();
                         stock(&core, item, quantity);

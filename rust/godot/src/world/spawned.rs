@@ -1,0 +1,193 @@
+//! The nodes that stand for the entries of a spawner's roster.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::iter::successors;
+use std::rc::{Rc, Weak};
+
+use godot::prelude::*;
+use ns_backpack_core::{Event, Inventory, Item, ItemId};
+
+use super::{NsWorldItemSpawner, Pose, roster};
+use crate::convert::NodeRef;
+use crate::inventory::Follower;
+use crate::report::Report;
+
+/// Between two looks at where the items have rolled. Clients glide for as long.
+pub const POSE_SECONDS: f64 = 0.1;
+
+#[derive(Clone, Copy)]
+struct Body {
+    /// Outside the tree until its entry is committed.
+    node: NodeRef,
+    /// The pose that the roster has.
+    pose: Pose,
+    /// It is frozen only because it follows a server.
+    is_held: bool,
+}
+
+impl Body {
+    fn simulate(&mut self, is_own: bool) {
+        let Some(mut node) = self.node.get() else {
+            return;
+        };
+        if self.is_held == is_own && (is_own || !node.get("freeze").booleanize()) {
+            self.is_held = !is_own;
+            node.set("freeze", &self.is_held.to_variant());
+        }
+    }
+}
+
+pub struct Spawned {
+    spawner: NodeRef,
+    pub parent: Cell<NodeRef>,
+    bodies: RefCell<BTreeMap<ItemId, Body>>,
+}
+
+impl Follower for Weak<Spawned> {
+    fn heard(&self, event: Event<'_>) {
+        let Some(spawned) = self.upgrade() else {
+            return;
+        };
+        match event {
+            Event::Added(state) => drop(spawned.bring_in(&state.item)),
+            Event::Altered(state) => drop(spawned.glide(&state.item)),
+            Event::Removed(state) => spawned.take_out(state.item.id),
+            _ => {}
+        }
+    }
+}
+
+impl Spawned {
+    pub fn new(spawner: &Gd<Node>) -> Self {
+        Self {
+            spawner: NodeRef::new(Some(spawner)),
+            parent: Cell::default(),
+            bodies: RefCell::default(),
+        }
+    }
+
+    /// Those that still exist, oldest first.
+    pub fn nodes(&self) -> Vec<Gd<Node>> {
+        let bodies = self.bodies.borrow();
+        bodies.values().filter_map(|it| it.node.get()).collect()
+    }
+
+    /// Makes `node` the one of an entry.
+    pub fn note(&self, id: ItemId, node: &Gd<Node>, pose: Pose) {
+        let body = Body {
+            node: NodeRef::new(Some(node)),
+            pose,
+            is_held: false,
+        };
+        self.bodies.borrow_mut().insert(id, body);
+    }
+
+    pub fn simulate(&self, is_own: bool) {
+        for body in self.bodies.borrow_mut().values_mut() {
+            body.simulate(is_own);
+        }
+    }
+
+    fn body(&self, id: ItemId) -> Option<Body> {
+        self.bodies.borrow().get(&id).copied()
+    }
+
+    fn bring_in(self: &Rc<Self>, entry: &Item) -> Option<()> {
+        let id = entry.id;
+        if self.body(id).is_none() {
+            let (spawner, pose) = (
+                self.spawner.get()?.try_cast().ok()?,
+                roster::pose_of(entry)?,
+            );
+            self.note(id, &NsWorldItemSpawner::instantiate(&spawner, pose)?, pose);
+            self.bodies.borrow_mut().get_mut(&id)?.simulate(false);
+        }
+        if !is_readying_children(&self.parent_node()?) {
+            return self.attach(id);
+        }
+        let this = Rc::downgrade(self);
+        let attach = move |_: &[&Variant]| this.upgrade().and_then(|it| it.attach(id)).is_some();
+        Callable::from_fn("attach_world_item", attach).call_deferred(&[]);
+        Some(())
+    }
+
+    fn parent_node(&self) -> Option<Gd<Node>> {
+        self.parent.get().get().or_else(|| self.spawner.get())
+    }
+
+    fn attach(&self, id: ItemId) -> Option<()> {
+        let (body, mut parent) = (self.body(id)?, self.parent_node()?);
+        let mut node = body.node.get().filter(|it| it.get_parent().is_none())?;
+        node.set_name(&format!("WorldItem{}", id.get()));
+        node.set("transform", &body.pose.under(&parent).to_variant());
+        parent.add_child(&node);
+        let arguments = [body.node.get()?.to_variant()];
+        self.spawner.get()?.emit_signal("spawned", &arguments);
+        Some(())
+    }
+
+    /// On a client, follows the server's item.
+    fn glide(self: &Rc<Self>, entry: &Item) -> Option<()> {
+        let (pose, body) = (roster::pose_of(entry)?, self.body(entry.id)?);
+        if body.pose == pose {
+            return None;
+        }
+        let Some(mut node) = body.node.get() else {
+            // Another server has given this id to another item.
+            self.take_out(entry.id);
+            return self.bring_in(entry);
+        };
+        self.bodies.borrow_mut().get_mut(&entry.id)?.pose = pose;
+        if node.is_inside_tree() {
+            let mut tween = node.create_tween()?;
+            tween.tween_property(&node, "global_transform", &pose.to_variant(), POSE_SECONDS);
+        }
+        Some(())
+    }
+
+    fn take_out(&self, id: ItemId) {
+        let body = self.bodies.borrow_mut().remove(&id);
+        if let Some(mut node) = body.and_then(|it| it.node.get()) {
+            node.queue_free();
+            // Its name may be needed again in this frame.
+            let name = format!("Gone{}", node.instance_id());
+            node.set_name(&name);
+        }
+    }
+
+    /// On the server, notes which items have moved or gone.
+    pub fn update_roster(&self, roster: &Inventory) {
+        if self.bodies.borrow().is_empty() || roster.check_writable().is_err() {
+            return;
+        }
+        let bodies = self.bodies.borrow().clone();
+        for (id, body) in bodies {
+            let is_listed = roster.tree().item(id).is_some();
+            let pose = |node| Pose::of(&node).filter(|it| it.is_finite());
+            match body.node.get().map(pose) {
+                // The transaction that made it was undone.
+                _ if !is_listed => self.take_out(id),
+                None => drop(roster.remove(id)),
+                Some(Some(pose)) if !pose.is_close_to(body.pose) => {
+                    self.bodies.borrow_mut().insert(id, Body { pose, ..body });
+                    roster.done(roster::set_pose(roster, id, pose));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    pub fn free_homeless(&self) {
+        let homeless = |node: &Gd<Node>| node.get_parent().is_none();
+        self.nodes().into_iter().filter(homeless).for_each(Gd::free);
+    }
+}
+
+/// A node takes no new child while `_ready()` runs in its present ones, and the first is first.
+fn is_readying_children(node: &Gd<Node>) -> bool {
+    let first_child = |node: &Gd<Node>| (node.get_child_count() > 0).then(|| node.get_child(0))?;
+    node.is_inside_tree()
+        && !node.is_node_ready()
+        && successors(first_child(node), first_child).any(|it| it.is_node_ready())
+}
