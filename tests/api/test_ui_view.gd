@@ -200,6 +200,7 @@ func test_at_its_edge_a_lone_view_passes_the_focus_on() -> void:
 func test_a_view_works_in_a_subviewport_that_may_be_freed_mid_drag() -> void:
 	mine = add_grid(Vector2i(4, 2))
 	var container: SubViewportContainer = add(SubViewportContainer.new())
+	container.size = Vector2(512, 512)
 	var viewport := SubViewport.new()
 	container.add_child(viewport)
 	var view := add_view(mine)

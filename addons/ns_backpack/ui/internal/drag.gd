@@ -91,7 +91,7 @@ func _input(event: InputEvent) -> void:
 
 
 func _draw() -> void:
-	if _tile and _check_item():
+	if _check_item() and _tile:
 		var look := _get_stage()._board.get_look()
 		_tile.draw(self, look)
 		# It hides much of its own preview, so it takes that color too.
@@ -235,6 +235,7 @@ func _check_item() -> bool:
 		return false
 	_quantity = now.quantity if _quantity == item.quantity else mini(_quantity, now.quantity)
 	item = now
+	_tile = null
 	return true
 
 
@@ -289,13 +290,15 @@ func _get_stage() -> NsInventoryView:
 
 func _restyle() -> void:
 	var board := _get_stage()._board
-	_tile = Tile.new(item, _quantity, board.get_face(item.definition, _turns))
+	var face := board.get_face(item.definition, _turns)
+	if not _tile or _tile.face != face:
+		_tile = Tile.new(item, _quantity, face)
 	queue_redraw()
 	var text := move.describe() if move else ""
 	_note.visible = not text.is_empty()
 	if _note.visible and text != _note.text:
 		_note.text = text
-		_note.add_theme_color_override(&"font_color", move.get_color(board.get_look()))
+		_note.self_modulate = move.get_color(board.get_look())
 		_note.reset_size()
 	_desk.repaint()
 

@@ -21,6 +21,7 @@ var _tint: Color
 var _silhouette: Silhouette
 var _rim: Array[Rect2]
 var _fill: Array[Rect2]
+var _outline: PackedVector2Array
 var _icon: Texture2D
 var _icon_rect: Rect2
 var _icon_center: Vector2
@@ -97,8 +98,9 @@ func draw_cover(canvas: CanvasItem, at: Vector2, color: Color) -> void:
 ## Outlines the shape, and washes it with that color at [param opacity].
 func draw_mark(canvas: CanvasItem, at: Vector2, color: Color, opacity: float) -> void:
 	draw_cover(canvas, at, Color(color, color.a * opacity))
-	var outline := _silhouette.get_outline(MARGIN + OUTLINE_WIDTH / 2.0, OUTLINE_WIDTH)
-	canvas.draw_multiline(Transform2D(0.0, at) * outline, color, OUTLINE_WIDTH)
+	if _outline.is_empty():
+		_outline = _silhouette.get_outline(MARGIN + OUTLINE_WIDTH / 2.0, OUTLINE_WIDTH)
+	canvas.draw_multiline(Transform2D(0.0, at) * _outline, color, OUTLINE_WIDTH)
 
 
 ## In a large slot a small item's icon grows only a little.

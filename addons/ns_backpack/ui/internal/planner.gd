@@ -25,8 +25,8 @@ func _init(agent: NsBackpackAgent, item: NsItem, quantity: int) -> void:
 ## A drop at [param location], with the pointer on the cell [param pointed].
 func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> Move:
 	var plain := move_to(target, location)
-	var beneath := target.get_item_at(pointed)
-	if plain.result == OK or not beneath or beneath.id == _item.id:
+	var beneath := target.get_item_at(pointed) if plain.result != OK else null
+	if not beneath or beneath.id == _item.id:
 		return plain
 	var attempts: Array[Callable] = [_mount_on, _stow_in]
 	if not pointed.equals(location):
