@@ -7,6 +7,7 @@ extends TestCase
 const Models := preload("models.gd")
 
 const ITEMS := "res://items"
+const SCENE := "res://scene.tscn"
 
 
 func after_each() -> void:
@@ -31,6 +32,17 @@ func save(resource: Resource, base_name: String) -> Resource:
 ## What the file of [param resource] holds now.
 func on_disk(resource: Resource) -> Resource:
 	return ResourceLoader.load(resource.resource_path, "", ResourceLoader.CACHE_MODE_IGNORE)
+
+
+## Puts a node into the open scene for one test.
+func add_to_scene(node: Node) -> Node:
+	if EditorInterface.get_edited_scene_root() == null:
+		ResourceSaver.save(Models.scene([]), SCENE)
+		EditorInterface.open_scene_from_path(SCENE)
+		await frames(2)
+	EditorInterface.get_edited_scene_root().add_child(node, true)
+	node.owner = node.get_parent()
+	return own(node)
 
 
 func inspect(object: Object) -> void:

@@ -44,6 +44,7 @@ static func instance(mesh: Mesh, position := Vector3.ZERO) -> MeshInstance3D:
 ## Packs the nodes under one root, and frees them.
 static func scene(children: Array) -> PackedScene:
 	var root := Node3D.new()
+	root.name = "Root"
 	for child: Node in children:
 		root.add_child(child)
 	for node in root.find_children("*", "", true, false):

@@ -67,7 +67,7 @@ func test_fragments_are_offered_by_readable_names_and_added_with_undo() -> void:
 
 func test_problems_follow_typing_undo_and_edits_of_a_fragment() -> void:
 	var item := ItemDefinition.new()
-	item.resource_path = "res://level.tscn::round"
+	item.take_over_path("res://loot.tres::round")
 	item.fragments = [NsAmmoFragment.new()]
 	await inspect(item)
 	check_has(read(find("live_problems")), "needs an id")
@@ -94,7 +94,7 @@ func test_a_containers_grids_are_previewed() -> void:
 
 func test_a_backpack_previews_its_start_items_and_warns_of_what_does_not_fit() -> void:
 	var rod: ItemDefinition = save(Models.item(null, Vector2i(1, 3)), "long_rod")
-	var backpack: NsBackpackGrid = own(NsBackpackGrid.new())
+	var backpack: NsBackpackGrid = await add_to_scene(NsBackpackGrid.new())
 	backpack.slot_count = 8
 	backpack.start_items = [_start_with(rod, 3)]
 	await inspect(backpack)
@@ -105,14 +105,16 @@ func test_a_backpack_previews_its_start_items_and_warns_of_what_does_not_fit() -
 	check_eq(board.pieces[1].cells.map(func(cell): return cell.y), [1, 1, 1])
 	check_has(read(find("live_problems")), "long_rod")
 
+	var editors := EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
 	find_property(&"slot_count").emit_changed(&"slot_count", 12)
 	await frames(2)
+	check(editors.all(func(editor): return is_instance_valid(editor)), "the rest is left alone")
 	check_eq(find_all("cell_board", find("start_items_preview"))[0].pieces.size(), 3)
 	check_eq(read(find("live_problems")), "")
 
 
 func test_a_plain_backpack_is_previewed_as_rows_of_slots() -> void:
-	var backpack: NsBackpack = own(NsBackpack.new())
+	var backpack: NsBackpack = await add_to_scene(NsBackpack.new())
 	backpack.slot_count = 10
 	backpack.start_items = [_start_with(save(Models.item(null, Vector2i(2, 2)), "crate"), 9)]
 	await inspect(backpack)

@@ -2,6 +2,8 @@
 extends "../editor_test_case.gd"
 ## The Icon Studio panel, and baking from it and from the command line.
 
+const BakeCommand := preload("res://addons/ns_backpack/editor/baking/bake_command.gd")
+
 var panel: Control
 var baker: Node
 
@@ -147,6 +149,19 @@ func test_the_command_line_bakes_the_named_items_in_a_reopened_project() -> void
 	check_has(result.log, "Baked 1 icon.")
 	check_has(FileAccess.get_file_as_string(named.resource_path), "res://items/icon_named.png")
 	check_false(FileAccess.file_exists("res://items/icon_unnamed.png"))
+
+
+func test_the_command_refuses_an_unknown_id_and_replaces_hand_made_icons_if_told() -> void:
+	var item := Models.item(Models.box())
+	item.icon = GradientTexture2D.new()
+	save(item, "sketched")
+	var command: Node = own(BakeCommand.new(baker))
+
+	var report = await command._bake(["--bake-icons", "--replace-hand-made", "sketched", "typo"])
+	check_eq(Array(report.errors), ['No item has the id "typo".'])
+	check(item.icon is GradientTexture2D)
+	await command._bake(["--bake-icons", "--replace-hand-made"])
+	check_eq(item.icon.resource_path, "res://items/icon_sketched.png")
 
 
 func test_with_no_display_the_command_line_says_so_and_ends() -> void:

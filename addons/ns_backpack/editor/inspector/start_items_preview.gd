@@ -14,14 +14,17 @@ const LIST_COLUMNS := 8
 const MAX_HOLDERS := 24
 
 var _backpack: Node
+# Godot 4.6 puts the sections that follow into this panel, so only this box may be emptied.
+var _holders := VBoxContainer.new()
 
 
 func _init(backpack: Node) -> void:
 	_backpack = backpack
+	add_child(_holders)
 
 
 func _refresh() -> void:
-	Widgets.clear(self)
+	Widgets.clear(_holders)
 	if not is_instance_valid(_backpack):
 		return
 	var inventory: NsInventory = _backpack.call(&"preview_start_items")
@@ -35,13 +38,13 @@ func _refresh() -> void:
 			var title := Widgets.caption("In %s" % Catalogue.name_of(item.definition))
 			title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 			title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-			add_child(title)
+			_holders.add_child(title)
 			_add_holder(inventory, item.id)
 
 
 func _add_holder(inventory: NsInventory, id: int) -> void:
 	var row := CellBoard.make_row()
-	add_child(row)
+	_holders.add_child(row)
 	for slot: StringName in inventory.get_slot_names(id):
 		var board := CellBoard.new(CELL * 1.5)
 		var worn := inventory.get_item_at(NsLocation.in_slot(id, slot))
