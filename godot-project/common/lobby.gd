@@ -82,6 +82,7 @@ func play_solo() -> void:
 ## Ends the game, and shows the menu again with [param reason].
 func leave(reason: String) -> void:
 	_farewell = reason
+	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
 	_restart.call_deferred(get_tree())
 
 

@@ -1,6 +1,7 @@
 extends ScriptedMatch
 ## Plays the whole loop of the extraction demo. The first client arms itself, kills the second and
-## extracts. The second trades, drops something for the host, and dies.
+## extracts. The second trades, drops something for the host, and dies. The host fights the
+## scavenger.
 
 enum Seat { HOST, HUNTER, VICTIM }
 
@@ -24,6 +25,8 @@ func _play() -> void:
 	await report("The second client bought a helmet")
 	await _drop_and_pick_up()
 	await report("It dropped the helmet, and the host picked it up")
+	await _fight_and_heal()
+	await report("The host fought the scavenger and used a bandage")
 	await _kill_and_search()
 	await report("The first client shot the second and searched the body")
 	await _extract_and_return()
@@ -84,6 +87,23 @@ func _drop_and_pick_up() -> void:
 	var host := _find_character(Seat.HOST)
 	await until(func() -> bool: return _find(host.inventory, &"helmet") != null, "a worn helmet")
 	await until(func() -> bool: return _find_world_items() == before, "the world item to go")
+
+
+func _fight_and_heal() -> void:
+	var post := ($"../Level/Scavenger" as Node3D).position
+	await _go(Seat.HOST, post + Vector3.RIGHT * 2.5)
+	if not is_seat(Seat.HOST):
+		return
+	var host := _raid.local_character
+	var chest := post + Vector3.UP
+	await _ask(host.request_fire(chest))
+	await until(func() -> bool: return host.health < Character.MAX_HEALTH, "return fire")
+	while host.attacker.agent.alive:
+		await _ask(host.request_fire(chest))
+	var wounded := host.health
+	await tap(KEY_F)
+	await until(func() -> bool: return host.health > wounded, "the bandage to heal")
+	expect(_find(host.inventory, &"bandage").quantity == 1, "one bandage to be used up")
 
 
 func _kill_and_search() -> void:

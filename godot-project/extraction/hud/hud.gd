@@ -33,6 +33,7 @@ func _process(_delta: float) -> void:
 	_hotbar.listen_to_input = _overlay.visible
 	if not is_playing:
 		return
+	(%ClickHint as Control).visible = Input.mouse_mode != Input.MOUSE_MODE_CAPTURED
 	_health.value = _character.health
 	screen.set_status(&"health", "Health", str(_character.health))
 	screen.set_status(&"cash", "Cash", "$%d" % _character.inventory.count(Trader.CASH))
@@ -63,8 +64,6 @@ func follow(controls: Controls) -> void:
 	_hotbar.agent = agent
 	_hotbar.inventory = _character.inventory
 	_ending.hide()
-	if get_window().has_focus():
-		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 
 ## Tells the player that they got out with gear and cash of this [param worth].
