@@ -152,6 +152,11 @@ impl Inventory {
         observers.push(observer);
     }
 
+    /// False once nothing could hear of a change, as with the draft of a restore.
+    pub(crate) fn has_audience(&self) -> bool {
+        !self.is_closed() || !self.0.observers.borrow().is_empty()
+    }
+
     pub(crate) fn tell_observers(&self, tell: impl Fn(&dyn Observer)) {
         for observer in self.0.observers.borrow().iter().filter_map(Weak::upgrade) {
             tell(&*observer);

@@ -36,9 +36,11 @@ impl<T> Sidecar<T> {
         object: &Gd<U>,
         access: impl FnOnce(&mut T) -> R,
     ) -> Option<R> {
-        self.lock()
-            .get_mut(&object.instance_id_unchecked())
-            .map(access)
+        self.with_id(object.instance_id_unchecked(), access)
+    }
+
+    pub fn with_id<R>(&self, id: InstanceId, access: impl FnOnce(&mut T) -> R) -> Option<R> {
+        self.lock().get_mut(&id).map(access)
     }
 
     fn lock(&self) -> MutexGuard<'_, FxHashMap<InstanceId, T>> {

@@ -63,7 +63,8 @@ impl Journal {
     }
 
     /// The net effect: an item that came and went, or moved and moved back, is not in it.
-    pub fn into_record(self) -> Record {
+    pub fn into_record(mut self) -> Record {
+        self.0.retain(|(inventory, _)| inventory.has_audience());
         let mut record = self.by_inventory();
         record.retain(Change::settle);
         record

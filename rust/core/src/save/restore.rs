@@ -98,10 +98,10 @@ impl Inventory {
             placer.place_all(save.overflow);
             let (moved, overflow) = (placer.moved, placer.leftovers.len());
             draft.write_overflow(Overflow::new(placer.leftovers)?)?;
+            // Its items are about to exist twice, so none may ever leave it.
+            draft.close();
             Ok::<_, SaveError>(LoadReport { moved, overflow })
         })?;
-        // Its items are about to exist twice, so none may ever leave it.
-        draft.close();
         Ok(Restored { draft, report })
     }
 

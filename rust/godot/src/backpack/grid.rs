@@ -61,7 +61,7 @@ impl NsBackpackGrid {
     #[func(gd_self)]
     fn can_place(
         this: Gd<Self>,
-        item: Arg<ItemDefinition>,
+        item: ItemArg,
         index: i64,
         rotation: i64,
         #[opt(default = -1)] ignore_slot: i64,
@@ -74,7 +74,7 @@ impl NsBackpackGrid {
     /// The first `(slot, rotation)` that takes the item: all empty slots unrotated, then with one
     /// turn, and so on. `(-1, 0)` if there is none.
     #[func(gd_self)]
-    fn find_placement(this: Gd<Self>, item: Arg<ItemDefinition>) -> Vector2i {
+    fn find_placement(this: Gd<Self>, item: ItemArg) -> Vector2i {
         let core = Self::settled(&this);
         match item.compiled().and_then(|item| core.find_placement(&item)) {
             Some((slot, rotation)) => Vector2i::new(slot as i32, rotation.turns().into()),
@@ -84,13 +84,7 @@ impl NsBackpackGrid {
 
     /// Makes one stack in an empty slot. More than one stack's worth is refused.
     #[func(gd_self)]
-    fn place_item(
-        this: Gd<Self>,
-        item: Arg<ItemDefinition>,
-        quantity: i64,
-        index: i64,
-        rotation: i64,
-    ) -> bool {
+    fn place_item(this: Gd<Self>, item: ItemArg, quantity: i64, index: i64, rotation: i64) -> bool {
         let core = Self::settled(&this);
         let place = |stack| core.place(stack, to_index(index), Rotation::new(rotation));
         core.done(item.stack(quantity).and_then(place))

@@ -24,7 +24,7 @@ mod prelude {
     pub use crate::agent::NsBackpackAgent;
     pub use crate::convert::*;
     pub use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
-    pub use crate::items::ItemDefinition;
+    pub use crate::items::{ItemArg, ItemDefinition};
     pub use crate::report::Report;
     pub use crate::values::{NsBackpackSlot, NsItem, NsLocation};
 }

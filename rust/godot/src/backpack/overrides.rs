@@ -3,10 +3,10 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
-use crate::convert::{Arg, from_index, to_index, to_units};
+use crate::convert::{from_index, to_index, to_units};
 use crate::hooks::Hook;
 use crate::inventory::NodeHost;
-use crate::items::ItemDefinition;
+use crate::items::ItemArg;
 use crate::report::Report;
 
 fn overridden<T: FromGodot + ToGodot>(
@@ -20,8 +20,8 @@ fn overridden<T: FromGodot + ToGodot>(
         .call(hook, refusal, arguments)
 }
 
-pub fn add_item(inventory: &Inventory, item: &Arg<ItemDefinition>, quantity: i64) -> i64 {
-    let arguments = || vec![item.0.to_variant(), quantity.to_variant()];
+pub fn add_item(inventory: &Inventory, item: &ItemArg, quantity: i64) -> i64 {
+    let arguments = || vec![item.resource().to_variant(), quantity.to_variant()];
     let is_sound = item.0.is_some() && quantity > 0;
     let answer = is_sound.then(|| overridden(inventory, Hook::AddItem, quantity, arguments));
     answer.flatten().unwrap_or_else(|| {

@@ -21,11 +21,7 @@ macro_rules! slot_calls {
             /// Tops up stacks in slot order, then fills accepting empty slots one stack at a time.
             /// Returns what did not fit.
             #[func(gd_self)]
-            fn add_item(
-                this: Gd<Self>,
-                item: Arg<ItemDefinition>,
-                #[opt(default = 1)] quantity: i64,
-            ) -> i64 {
+            fn add_item(this: Gd<Self>, item: ItemArg, #[opt(default = 1)] quantity: i64) -> i64 {
                 overrides::add_item(&Self::settled(&this), &item, quantity)
             }
 
@@ -34,7 +30,7 @@ macro_rules! slot_calls {
             #[func(gd_self)]
             fn remove_item(
                 this: Gd<Self>,
-                item: Arg<ItemDefinition>,
+                item: ItemArg,
                 #[opt(default = 1)] quantity: i64,
             ) -> bool {
                 let core = Self::settled(&this);
@@ -89,7 +85,7 @@ macro_rules! slot_calls {
 
             /// Whether the item fits that slot, in place of what is there, and the hooks agree.
             #[func(gd_self)]
-            fn can_accept(this: Gd<Self>, item: Arg<ItemDefinition>, index: i64) -> bool {
+            fn can_accept(this: Gd<Self>, item: ItemArg, index: i64) -> bool {
                 let core = Self::settled(&this);
                 item.compiled()
                     .is_some_and(|item| core.can_accept(&item, to_index(index)))
@@ -98,11 +94,7 @@ macro_rules! slot_calls {
             /// Whether the item may join that slot's stack: the same definition, and no data unless
             /// `_can_stack()` says otherwise.
             #[func(gd_self)]
-            fn can_stack(
-                this: Gd<Self>,
-                slot: Arg<NsBackpackSlot>,
-                item: Arg<ItemDefinition>,
-            ) -> bool {
+            fn can_stack(this: Gd<Self>, slot: Arg<NsBackpackSlot>, item: ItemArg) -> bool {
                 let core = Self::settled(&this);
                 let both = core.accept(slot.stack()).flatten().zip(item.compiled());
                 both.is_some_and(|(stack, item)| core.can_stack(slot.id(), &stack, &item))
@@ -110,7 +102,7 @@ macro_rules! slot_calls {
 
             /// How many more of the item the stack in a slot takes. 0 for an empty slot.
             #[func(gd_self)]
-            fn get_room(this: Gd<Self>, index: i64, item: Arg<ItemDefinition>) -> i64 {
+            fn get_room(this: Gd<Self>, index: i64, item: ItemArg) -> i64 {
                 let core = Self::settled(&this);
                 item.compiled()
                     .map_or(0, |item| core.room(to_index(index), &item) as i64)
@@ -118,7 +110,7 @@ macro_rules! slot_calls {
 
             /// The units of the item in all slots.
             #[func(gd_self)]
-            fn count_item(this: Gd<Self>, item: Arg<ItemDefinition>) -> i64 {
+            fn count_item(this: Gd<Self>, item: ItemArg) -> i64 {
                 let core = Self::settled(&this);
                 item.compiled()
                     .map_or(0, |item| core.tree().count_in_slots(&item) as i64)
@@ -126,7 +118,7 @@ macro_rules! slot_calls {
 
             /// The first slot that holds the item, or -1.
             #[func(gd_self)]
-            fn find_item(this: Gd<Self>, item: Arg<ItemDefinition>) -> i64 {
+            fn find_item(this: Gd<Self>, item: ItemArg) -> i64 {
                 let core = Self::settled(&this);
                 from_index(
                     item.compiled()

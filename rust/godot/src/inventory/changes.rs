@@ -1,11 +1,11 @@
 //! The tree calls that change something, and their previews.
 
 use godot::prelude::*;
-use ns_backpack_core::{Data, Inventory, Landing, Outcome, Quantity, Refusal, Stack};
+use ns_backpack_core::{Data, Inventory, Landing, Outcome, Refusal};
 
 use super::{NsInventory, to_sort_mode};
 use crate::convert::{Arg, data_from_godot, from_id, to_id, to_part, to_units};
-use crate::items::ItemDefinition;
+use crate::items::ItemArg;
 use crate::report::Report;
 use crate::values::{NsLocation, NsMovePreview};
 
@@ -14,11 +14,7 @@ impl NsInventory {
     /// Makes items, and places them: on like stacks anywhere, then in their empty equipment slot, in
     /// `auto_place` containers, and on the root's grids. Returns what did not fit.
     #[func(gd_self)]
-    fn add(
-        this: Gd<Self>,
-        definition: Arg<ItemDefinition>,
-        #[opt(default = 1)] quantity: i64,
-    ) -> i64 {
+    fn add(this: Gd<Self>, definition: ItemArg, #[opt(default = 1)] quantity: i64) -> i64 {
         add(
             &Self::core(&this),
             &definition,
@@ -31,7 +27,7 @@ impl NsInventory {
     #[func(gd_self)]
     fn add_with_data(
         this: Gd<Self>,
-        definition: Arg<ItemDefinition>,
+        definition: ItemArg,
         quantity: i64,
         data: AnyDictionary,
     ) -> i64 {
@@ -49,7 +45,7 @@ impl NsInventory {
     #[func(gd_self)]
     fn add_at(
         this: Gd<Self>,
-        definition: Arg<ItemDefinition>,
+        definition: ItemArg,
         quantity: i64,
         location: Arg<NsLocation>,
     ) -> i64 {
@@ -62,7 +58,7 @@ impl NsInventory {
     #[func(gd_self)]
     fn check_add(
         this: Gd<Self>,
-        definition: Arg<ItemDefinition>,
+        definition: ItemArg,
         quantity: i64,
         location: Arg<NsLocation>,
     ) -> i64 {
@@ -190,7 +186,7 @@ impl NsInventory {
 
     /// Destroys that many of what `count()` counts, the outermost first, or none if there are too few.
     #[func(gd_self)]
-    fn consume(this: Gd<Self>, definition: Arg<ItemDefinition>, quantity: i64) -> bool {
+    fn consume(this: Gd<Self>, definition: ItemArg, quantity: i64) -> bool {
         let inventory = Self::core(&this);
         let consume = |it| inventory.done(inventory.consume(&it, to_units(quantity)));
         definition.compiled().is_some_and(consume)
@@ -205,15 +201,7 @@ impl NsInventory {
     }
 }
 
-impl Arg<ItemDefinition> {
-    pub fn stack(&self, quantity: i64) -> Result<Stack, Refusal> {
-        let both = self.compiled().zip(Quantity::new(to_units(quantity)));
-        let (definition, quantity) = both.ok_or(Refusal::Invalid)?;
-        Ok(Stack::new(&definition, quantity))
-    }
-}
-
-fn add(target: &Inventory, item: &Arg<ItemDefinition>, quantity: i64, data: Option<Data>) -> i64 {
+fn add(target: &Inventory, item: &ItemArg, quantity: i64, data: Option<Data>) -> i64 {
     let goods = item.compiled().zip(data).ok_or(Refusal::Invalid);
     let add = |(definition, data)| target.add(&definition, &data, to_units(quantity));
     target.rest(quantity, goods.and_then(add))

@@ -5,7 +5,7 @@ use ns_backpack_core::{Inventory, Item, ItemId, Tree};
 
 use super::NsInventory;
 use crate::convert::{Arg, from_index, from_name, from_size, to_id, to_index};
-use crate::items::ItemDefinition;
+use crate::items::ItemArg;
 use crate::values::{NsItem, NsLocation};
 
 #[godot_api(secondary)]
@@ -57,10 +57,7 @@ impl NsInventory {
 
     /// Where `add()` would start a new stack, or null.
     #[func(gd_self)]
-    fn find_free_location(
-        this: Gd<Self>,
-        definition: Arg<ItemDefinition>,
-    ) -> Option<Gd<NsLocation>> {
+    fn find_free_location(this: Gd<Self>, definition: ItemArg) -> Option<Gd<NsLocation>> {
         let location = Self::core(&this).find_free_location(&definition.compiled()?);
         location.as_ref().map(NsLocation::of)
     }
@@ -68,7 +65,7 @@ impl NsInventory {
     /// The units in the whole tree, less worn and mounted items, loaded rounds, and items that have
     /// contents.
     #[func(gd_self)]
-    fn count(this: Gd<Self>, definition: Arg<ItemDefinition>) -> i64 {
+    fn count(this: Gd<Self>, definition: ItemArg) -> i64 {
         let count = |definition| Self::core(&this).tree().count(&definition) as i64;
         definition.compiled().map_or(0, count)
     }

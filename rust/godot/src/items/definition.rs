@@ -217,9 +217,8 @@ pub fn resource_of(definition: &Definition) -> Option<Gd<ItemDefinition>> {
     source.map(|resource| resource.0.clone())
 }
 
-impl Arg<ItemDefinition> {
-    /// See [`compiled`].
-    pub fn compiled(&self) -> Option<Definition> {
-        compiled(self.0.as_ref()?)
-    }
+/// The handle of the definition that has this instance id, if it is in use and its rules are fixed.
+pub(super) fn compiled_before(id: InstanceId) -> Option<Definition> {
+    let handle = COMPILED.with_id(id, |it| it.handle.upgrade())?;
+    handle.filter(|_| !crate::in_editor())
 }

@@ -1,11 +1,13 @@
 //! The resources that items are authored with.
 
+mod argument;
 pub mod catalog;
 mod definition;
 mod fragment;
 mod icon_pose;
 mod start_item;
 
+pub use argument::ItemArg;
 pub use definition::{ItemDefinition, compiled, resource_of};
 pub use start_item::NsStartItem;
 

@@ -163,7 +163,7 @@ impl Hub {
         let peer = api.get_multiplayer_peer();
         let was_client = |old: Connection| old.role != Role::Authority;
         let id = peer.as_ref().map(Gd::instance_id_unchecked);
-        let state = |peer: Gd<MultiplayerPeer>| match peer.get_connection_status() {
+        let state = |peer: &MultiplayerPeer| match peer.get_connection_status() {
             ConnectionStatus::CONNECTING => (Role::Client, None),
             ConnectionStatus::CONNECTED => match PeerId(peer.get_unique_id()) {
                 PeerId::SERVER => (Role::Authority, Some(PeerId::SERVER)),
@@ -178,7 +178,9 @@ impl Hub {
                 None => (Role::Authority, Some(PeerId::SERVER)),
             },
         };
-        let (role, local) = peer.map_or((Role::Authority, Some(PeerId::SERVER)), state);
+        let (role, local) = peer
+            .as_deref()
+            .map_or((Role::Authority, Some(PeerId::SERVER)), state);
         Connection {
             api: api.instance_id_unchecked(),
             peer: id,

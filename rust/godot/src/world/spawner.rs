@@ -11,7 +11,7 @@ use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
 use super::{Pose, SPAWNERS, roster};
 use crate::convert::{Arg, NodeRef, to_id, to_part};
 use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
-use crate::items::ItemDefinition;
+use crate::items::ItemArg;
 use crate::report::Report;
 
 type Fill<'a> = &'a dyn Fn(&Inventory) -> Result<(), Refusal>;
@@ -91,7 +91,7 @@ impl NsWorldItemSpawner {
     #[func(gd_self)]
     fn spawn_item(
         this: Gd<Self>,
-        definition: Arg<ItemDefinition>,
+        definition: ItemArg,
         quantity: i64,
         position: Variant,
     ) -> Option<Gd<Node>> {

@@ -13,7 +13,7 @@ use super::looks::{self, Looks};
 use crate::agent::NsBackpackAgent;
 use crate::convert::{Arg, NodeRef};
 use crate::inventory::{Follower, NodeHost, NsInventory, OwnedInventory};
-use crate::items::{ItemDefinition, catalog, resource_of};
+use crate::items::{ItemArg, ItemDefinition, catalog, resource_of};
 use crate::report::Report;
 use crate::values::NsItem;
 
@@ -136,8 +136,9 @@ impl Ground {
 }
 
 /// Puts the item that a level's author chose into a world item that is still empty.
-fn stock(inventory: &Inventory, item: Arg<ItemDefinition>, quantity: i64) {
-    item.0.iter().for_each(catalog::note_start_item);
+fn stock(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
+    item.iter().for_each(catalog::note_start_item);
+    let item = ItemArg::of(item.as_ref());
     let is_wanted = item.0.is_some()
         && inventory.check_writable().is_ok()
         && NodeHost::of(inventory).is_some_and(|host| !host.is_stocked.replace(true))
@@ -150,11 +151,7 @@ fn stock(inventory: &Inventory, item: Arg<ItemDefinition>, quantity: i64) {
 }
 
 /// Makes one stack in an empty world item.
-pub fn put(
-    inventory: &Inventory,
-    item: &Arg<ItemDefinition>,
-    quantity: i64,
-) -> Result<(), Refusal> {
+pub fn put(inventory: &Inventory, item: &ItemArg, quantity: i64) -> Result<(), Refusal> {
     inventory.place(item.stack(quantity)?, 0, Default::default())
 }
 
@@ -229,7 +226,7 @@ macro_rules! world_item {
                     }
                     $notification::EXIT_TREE => NodeHost::update_membership(&core, false),
                     $notification::POST_ENTER_TREE => {
-                        let (item, quantity) = (Arg(self.definition.clone()), self.quantity);
+                        let (item, quantity) = (self.definition.clone(), self.quantity);
                         self.ground.is_known.update(|it| it || core.check_writable().is_ok());
                         self.ground.refresh_soon();
                         let _reentrant = self.base_mut();
