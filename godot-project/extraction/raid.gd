@@ -21,6 +21,7 @@ var _spawn_count := 0
 
 func _ready() -> void:
 	_spawner.spawn_function = _make_character
+	($Level/LandingPad as LandingPad).extracted.connect(_on_extracted)
 	multiplayer.peer_disconnected.connect(_remove_player)
 
 

@@ -125,6 +125,7 @@ pub fn play_match(game: impl Fn(&Path) -> Command) -> Result<Vec<View>> {
         problems.extend(
             log::problems(&output)
                 .iter()
+                .filter(|problem| !is_template_noise(problem))
                 .map(|problem| format!("{player}: {problem}")),
         );
         let seen = output
@@ -138,6 +139,16 @@ pub fn play_match(game: impl Fn(&Path) -> Command) -> Result<Vec<View>> {
     }
     problems.extend(disagreements(&views));
     Error::unless_empty(problems).map(|()| views)
+}
+
+/// Some release templates cannot match the engine's own native callables, and say so whenever a
+/// child leaves a container, even in a project without the addon (godot#94868). Only a release
+/// build prints such a callable without a name, and a script's method always has one.
+fn is_template_noise(problem: &str) -> bool {
+    let heading = problem.lines().next().unwrap_or_default();
+    let is_disconnect = heading.contains("Attempt to disconnect a nonexistent connection");
+    is_disconnect && heading.ends_with("callable: ''.")
+        || heading.contains("is already connected to given callable '' ")
 }
 
 fn read_until_ready(server: &Process, deadline: Instant, lines: &mut Vec<String>) -> bool {
@@ -219,6 +230,19 @@ mod tests {
             lines: text.lines().map(String::from).collect(),
         };
         disagreements(&seen.map(view)).is_empty()
+    }
+
+    #[test]
+    fn only_a_nameless_callable_is_excused() {
+        let disconnect = |callable| {
+            format!(
+                "ERROR: Attempt to disconnect a nonexistent connection from 'A:<Label#1>'. \
+                 Signal: 'visibility_changed', callable: '{callable}'.\n   at: _disconnect"
+            )
+        };
+        assert!(is_template_noise(&disconnect("")));
+        assert!(!is_template_noise(&disconnect("Node(hud.gd)::_refresh")));
+        assert!(!is_template_noise("ERROR: Expected an answer."));
     }
 
     #[test]
