@@ -28,13 +28,13 @@ pub fn run(input: &[u8]) {
     game.sync();
     assert!(!body.is_ready());
 
-    let mut parts: Vec<_> = input.chunks(1000).collect();
-    parts.push(&[]);
-    for part in parts {
+    // An empty part opens a transfer, and alone says that there is no save.
+    let parts: Vec<_> = [&[][..]].into_iter().chain(input.chunks(1000)).collect();
+    for (index, part) in parts.iter().enumerate() {
         let request = Request::Upload {
             target: client.inventory("body"),
             part: part.to_vec(),
-            is_last: part.is_empty(),
+            is_last: index + 1 == parts.len(),
         };
         client.request("body", request);
     }
@@ -48,4 +48,12 @@ pub fn run(input: &[u8]) {
     assert!(tree.weight(ROOT) <= Weight::from(MAX_WEIGHT));
     let is_rejected = client.answers().last().unwrap().1.0 > 0;
     assert!(tree.is_empty() || !is_rejected);
+
+    // Without this, an upload that never arrived would pass.
+    let holds_nothing = |tree: &Tree| tree.is_empty() && tree.overflow().is_empty();
+    let local = Inventory::new(layout);
+    let text = std::str::from_utf8(input).unwrap_or_default();
+    if local.deserialize(text, &*game.server.definitions).is_ok() {
+        assert_eq!(holds_nothing(&tree), holds_nothing(&local.tree()));
+    }
 }
