@@ -1,6 +1,5 @@
 //! `cargo xtask demo`.
 
-use std::env;
 use std::net::{Ipv4Addr, UdpSocket};
 use std::path::Path;
 use std::process::Command;
@@ -10,6 +9,7 @@ use crate::engine::Godot;
 use crate::error::{Error, Result};
 use crate::library::{self, Build};
 use crate::process::{self, Output, Process};
+use crate::screen::has_display;
 use crate::{files, log, project, workspace};
 
 const MATCH_TIMEOUT: Duration = Duration::from_secs(120);
@@ -208,11 +208,6 @@ fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn has_display() -> bool {
-    let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
-    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
 fn port_argument() -> Result<String> {

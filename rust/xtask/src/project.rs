@@ -48,8 +48,9 @@ pub fn import(godot: &Godot, project: &Path) -> Result<()> {
 
 /// Like [`import`], but the editor has to discover the extension, as it does for a new user.
 pub fn import_as_new_user(godot: &Godot, project: &Path) -> Result<()> {
-    // Slow frames are the other way around that crash.
-    run_import(godot, project, &["--frame-delay", "1000"])
+    // The crash comes from quitting while a thread still writes the help, so stay open like a user.
+    let linger = ["--quit-after", "200", "--frame-delay", "100"];
+    run_import(godot, project, &linger)
 }
 
 fn run_import(godot: &Godot, project: &Path, arguments: &[&str]) -> Result<()> {

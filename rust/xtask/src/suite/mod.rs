@@ -16,13 +16,6 @@ use crate::error::{At, Result};
 use crate::report::Tally;
 use crate::{files, workspace};
 
-/// The lines with which a file extends a class that has no tests.
-const BASES: [&str; 3] = [
-    "extends TestCase",
-    "extends NetworkTestCase",
-    "extends \"../editor_test_case.gd\"",
-];
-
 /// A test file, and the part of a name that selects its tests.
 pub struct Selection {
     /// Relative to the test project, such as `api/test_slots.gd`.
@@ -72,7 +65,8 @@ fn name_part<'a>(filter: &'a str, file: &str, source: &str) -> Option<&'a str> {
         return Some("");
     }
     // Starting Godot for every file is slow, but only Godot knows the tests that one inherits.
-    let may_inherit = !source.lines().any(|line| BASES.contains(&line));
+    let extends_test = |line: &str| line.starts_with("extends \"test_");
+    let may_inherit = source.lines().any(extends_test);
     let defines = source
         .lines()
         .any(|line| line.starts_with("func test_") && line.contains(filter));
