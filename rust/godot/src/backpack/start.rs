@@ -51,10 +51,7 @@ fn fill(inventory: &Inventory, start_items: &StartItems) -> Vec<String> {
 /// Fills a backpack that has become ready, unless the game has said what is in it.
 pub fn stock(inventory: &Inventory, start_items: &StartItems) {
     note_in_catalog(start_items);
-    let is_wanted = inventory.check_writable().is_ok()
-        && NodeHost::of(inventory).is_some_and(|host| !host.is_stocked.replace(true))
-        && inventory.tree().is_empty();
-    if is_wanted {
+    if NodeHost::claim_stocking(inventory) {
         for problem in fill(inventory, start_items) {
             inventory.warning(problem);
         }

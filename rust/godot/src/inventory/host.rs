@@ -88,6 +88,14 @@ impl NodeHost {
         self.face.borrow_mut().get_or_insert_with(make).clone()
     }
 
+    /// Whether an author's items should go in now. True once at most, and only for an empty
+    /// inventory that this peer may change and the game has not stocked.
+    pub fn claim_stocking(inventory: &Inventory) -> bool {
+        inventory.check_writable().is_ok()
+            && Self::of(inventory).is_some_and(|host| !host.is_stocked.replace(true))
+            && inventory.tree().is_empty()
+    }
+
     pub fn has_postponed(&self) -> bool {
         self.pending.borrow().is_some()
     }

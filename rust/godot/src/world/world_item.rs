@@ -139,10 +139,7 @@ impl Ground {
 fn stock(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
     item.iter().for_each(catalog::note_start_item);
     let item = ItemArg::of(item.as_ref());
-    let is_wanted = item.0.is_some()
-        && inventory.check_writable().is_ok()
-        && NodeHost::of(inventory).is_some_and(|host| !host.is_stocked.replace(true))
-        && inventory.tree().is_empty();
+    let is_wanted = item.0.is_some() && NodeHost::claim_stocking(inventory);
     if is_wanted && let Err(refusal) = put(inventory, &item, quantity) {
         inventory.warning(format!(
             "it cannot hold {quantity} of its item, which is one stack at most. {refusal}"
