@@ -281,6 +281,6 @@ func test_the_manuals_sample_runs() -> void:
 func test_a_mouse_user_sees_no_key_cursor_until_an_arrow_is_pressed() -> void:
 	put(mine, &"apple", cell(2, 2))
 	await choose(mine, cell(2, 2), "Use")
-	check_false(Desk.of(self).cursor.is_shown())
+	check_false(Overlay.of(self).cursor.is_shown())
 	await player.type([KEY_DOWN])
-	check(Desk.of(self).cursor.is_shown())
+	check(Overlay.of(self).cursor.is_shown())

@@ -1,7 +1,7 @@
 extends "res://support/ui_case.gd"
 ## The screen on a client, whose packets take 150 ms each way. The server is another process.
 
-const Flyer := preload("res://addons/ns_backpack/ui/internal/flyer.gd")
+const SpringBack := preload("res://addons/ns_backpack/ui/internal/moves/spring_back.gd")
 
 var server: TestPeer
 var ids: Dictionary
@@ -71,7 +71,7 @@ func test_a_move_shows_as_a_ghost_at_once_and_then_settles() -> void:
 func test_a_move_that_the_server_refuses_springs_back() -> void:
 	var refusals := record(screen.refused)
 	var flyers := []
-	Desk.of(self).child_entered_tree.connect(func(node): flyers.append(node is Flyer))
+	Overlay.of(self).child_entered_tree.connect(func(node): flyers.append(node is SpringBack))
 	set_deaf(true)
 	await server.run("block", [3, 3])
 	await player.drag(point(mine, cell(0, 0)), point(mine, cell(2, 3)))

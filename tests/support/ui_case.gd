@@ -2,7 +2,7 @@
 extends NetworkTestCase
 ## The base of the UI tests: a player, a window, and ways to read what is on the screen.
 
-const Desk := preload("res://addons/ns_backpack/ui/internal/desk.gd")
+const Overlay := preload("res://addons/ns_backpack/ui/internal/overlay.gd")
 const Items := preload("ui_items.gd")
 const Player := preload("ui_player.gd")
 
@@ -34,10 +34,10 @@ func before_each() -> void:
 
 
 func after_each() -> void:
-	var desk := Desk.find(self)
-	if desk:
-		desk.hand._speaker.stop()
-		desk.queue_free()
+	var overlay := Overlay.find(self)
+	if overlay:
+		overlay.mover._speaker.stop()
+		overlay.queue_free()
 
 
 func add_grid(size: Vector2i, grid_name := "Grid", parent: Node = self) -> NsInventory:
@@ -180,11 +180,11 @@ func is_dragging() -> bool:
 
 
 func get_sound() -> AudioStream:
-	return Desk.of(self).hand._speaker.stream
+	return Overlay.of(self).mover._speaker.stream
 
 
 func count_ghosts() -> int:
-	return Desk.of(self).hand.get_pending().size()
+	return Overlay.of(self).mover.get_pending().size()
 
 
 ## The count that is drawn on an item.

@@ -3,32 +3,32 @@ extends EditorPlugin
 ## Puts the authoring tools into the editor. It loads no imported file, because on a project's
 ## first start plugins run before anything has been imported.
 
-const BakeCommand := preload("baking/bake_command.gd")
-const Baker := preload("baking/baker.gd")
-const InspectorPlugin := preload("inspector/inspector_plugin.gd")
-const ItemsDock := preload("dock/items_dock.gd")
-const StudioPanel := preload("panel/studio_panel.gd")
+const NsBakeCommand := preload("baking/bake_command.gd")
+const NsBaker := preload("baking/baker.gd")
+const NsInspectorPlugin := preload("inspector/inspector_plugin.gd")
+const NsItemsDock := preload("dock/items_dock.gd")
+const NsStudioPanel := preload("panel/studio_panel.gd")
 
-var _baker: Baker
-var _dock: ItemsDock
-var _panel: StudioPanel
-var _inspector_plugin: InspectorPlugin
+var _baker: NsBaker
+var _dock: NsItemsDock
+var _panel: NsStudioPanel
+var _inspector_plugin: NsInspectorPlugin
 
 
 func _enter_tree() -> void:
-	_baker = Baker.new()
+	_baker = NsBaker.new()
 	add_child(_baker)
-	_panel = StudioPanel.new(_baker)
+	_panel = NsStudioPanel.new(_baker)
 	add_control_to_bottom_panel(_panel, "Icon Studio")
-	_dock = ItemsDock.new()
+	_dock = NsItemsDock.new()
 	_dock.bake_requested.connect(_bake)
 	add_control_to_dock(DOCK_SLOT_LEFT_UR, _dock)
-	_inspector_plugin = InspectorPlugin.new()
+	_inspector_plugin = NsInspectorPlugin.new()
 	_inspector_plugin.studio_requested.connect(_open_studio)
 	_inspector_plugin.bake_requested.connect(_bake)
 	add_inspector_plugin(_inspector_plugin)
-	if BakeCommand.is_requested():
-		add_child(BakeCommand.new(_baker))
+	if NsBakeCommand.is_requested():
+		add_child(NsBakeCommand.new(_baker))
 
 
 func _exit_tree() -> void:

@@ -4,7 +4,7 @@ extends SceneTree
 ## godot --headless --script res://addons/ns_backpack/editor/validate_items.gd
 ## [/codeblock]
 
-const Catalogue := preload("catalogue.gd")
+const NsCatalogFiles := preload("catalog_files.gd")
 
 
 func _initialize() -> void:
@@ -12,8 +12,8 @@ func _initialize() -> void:
 	var count := NsCatalog.get_all().size()
 	# A misspelt folder would otherwise pass for ever.
 	if count == 0:
-		problems.append("There are no items under %s." % ", ".join(Catalogue.get_folders()))
+		problems.append("There are no items under %s." % ", ".join(NsCatalogFiles.get_folders()))
 	for problem in problems:
 		printerr(problem)
-	print(Catalogue.summarize(count, problems.size()))
+	print(NsCatalogFiles.summarize(count, problems.size()))
 	quit(0 if problems.is_empty() else 1)

@@ -52,7 +52,7 @@ func use_selected() -> bool:
 	var item := get_selected_item()
 	if not item or not is_inside_tree():
 		return false
-	var commands := _Desk.of(self).get_commands(self, item)
+	var commands := _Overlay.of(self).get_commands(self, item)
 	if not commands.can_use():
 		return false
 	commands.use()
@@ -110,7 +110,7 @@ func _draw_selection() -> void:
 		if index == selected:
 			_marks.draw_style_box(get_theme_stylebox(&"selected"), rect)
 		if index < NsInventoryInput.HOTBAR_KEYS:
-			var key := _Marks.Keys.describe(NsInventoryInput.get_hotbar_action(index), false)
+			var key := _Marks.NsEvents.describe(NsInventoryInput.get_hotbar_action(index), false)
 			var color := look.accent_color if index == selected else look.font_color
 			var corner := rect.position + Vector2(5, look.font_size + 3)
 			look.draw_text(_marks, corner, key, color)

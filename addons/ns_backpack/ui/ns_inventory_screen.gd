@@ -20,15 +20,15 @@ signal tooltip_opening(item: NsItem, lines: Array[String])
 signal refused(code: int)
 
 # gdlint: disable=load-constant-name
-const _Column := preload("internal/column.gd")
-const _Desk := preload("internal/desk.gd")
-const _Hints := preload("internal/hints.gd")
-const _Keys := preload("internal/keys.gd")
-const _Look := preload("internal/look.gd")
-const _SlotSizes := preload("internal/slot_sizes.gd")
-const _StatusPanel := preload("internal/status_panel.gd")
-const _Widgets := preload("internal/widgets.gd")
-const _Words := preload("internal/words.gd")
+const _Column := preload("internal/screen/column.gd")
+const _ControlHints := preload("internal/screen/control_hints.gd")
+const _Events := preload("internal/input/events.gd")
+const _Look := preload("internal/style/look.gd")
+const _Overlay := preload("internal/overlay.gd")
+const _SlotSizes := preload("internal/drawing/slot_sizes.gd")
+const _StatusPanel := preload("internal/screen/status_panel.gd")
+const _Widgets := preload("internal/style/widgets.gd")
+const _Words := preload("internal/style/words.gd")
 # gdlint: enable=load-constant-name
 
 const _DESIGN_SIZE := Vector2(1280, 720)
@@ -79,7 +79,7 @@ var _equipment := _Column.new(0.0)
 var _carried := _Column.new(320.0)
 var _loot := _Column.new(300.0)
 var _status := _StatusPanel.new()
-var _hints := _Hints.new()
+var _hints := _ControlHints.new()
 var _has_wearer := false
 var _loot_view: NsInventoryView
 
@@ -256,7 +256,7 @@ func _on_loot_changed() -> void:
 
 func _on_request_finished(_request: int, result: int) -> void:
 	if _is_open and result != OK and is_inside_tree():
-		_Desk.of(self).popups.show_toast(_canvas, tr(NsRefusal.describe(result)))
+		_Overlay.of(self).popups.show_toast(_canvas, tr(NsRefusal.describe(result)))
 
 
 ## A closed screen holds no views and no portrait, and so costs nothing.

@@ -30,12 +30,12 @@ const PART_WORN := 8
 
 const _DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 # gdlint: disable=load-constant-name
-const _Board := preload("internal/board.gd")
-const _Desk := preload("internal/desk.gd")
-const _Look := preload("internal/look.gd")
-const _Marks := preload("internal/marks.gd")
-const _Pointer := preload("internal/pointer.gd")
-const _Space := preload("internal/space.gd")
+const _Board := preload("internal/drawing/board.gd")
+const _Look := preload("internal/style/look.gd")
+const _Marks := preload("internal/drawing/marks.gd")
+const _Overlay := preload("internal/overlay.gd")
+const _Pointer := preload("internal/input/pointer.gd")
+const _ViewportSpace := preload("internal/viewport_space.gd")
 # gdlint: enable=load-constant-name
 
 ## What to show: a backpack of either kind, a world item or a loot container.
@@ -126,7 +126,7 @@ func _init() -> void:
 		== Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_LINEAR
 	):
 		texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
-	add_to_group(_Space.VIEWS)
+	add_to_group(_ViewportSpace.VIEWS)
 	add_child(_board, false, INTERNAL_MODE_FRONT)
 	add_child(_marks, false, INTERNAL_MODE_FRONT)
 	gui_input.connect(_pointer.handle)
@@ -170,14 +170,14 @@ func get_item_rect(id: int) -> Rect2:
 
 ## Whether the player is dragging an item out of this view.
 func is_dragging() -> bool:
-	var desk := _Desk.find(self)
-	return desk != null and desk.drag.is_from(self)
+	var overlay := _Overlay.find(self)
+	return overlay != null and overlay.drag.is_from(self)
 
 
 ## Ends a drag out of this view, and moves nothing.
 func cancel_drag() -> void:
 	if is_dragging():
-		_Desk.find(self).drag.cancel()
+		_Overlay.find(self).drag.cancel()
 
 
 func _get_backpack() -> Node:

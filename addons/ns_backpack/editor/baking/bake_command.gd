@@ -6,19 +6,19 @@ extends Node
 ## godot --editor -- --bake-icons [--replace-hand-made] [ID...]
 ## [/codeblock]
 
-const BakeReport := preload("bake_report.gd")
-const Baker := preload("baker.gd")
-const Catalogue := preload("../catalogue.gd")
+const NsBakeReport := preload("bake_report.gd")
+const NsBaker := preload("baker.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
 
 const FLAG := "--bake-icons"
 const REPLACE_FLAG := "--replace-hand-made"
 const QUIET_MSEC := 1500
 const PATIENCE_MSEC := 60000
 
-var _baker: Baker
+var _baker: NsBaker
 
 
-func _init(baker: Baker) -> void:
+func _init(baker: NsBaker) -> void:
 	_baker = baker
 
 
@@ -56,10 +56,10 @@ static func wait_for_quiet(tree: SceneTree) -> void:
 			last_change = Time.get_ticks_msec()
 
 
-func _bake(arguments: PackedStringArray) -> BakeReport:
-	var everything := Catalogue.scan()
+func _bake(arguments: PackedStringArray) -> NsBakeReport:
+	var everything := NsCatalogFiles.scan()
 	var chosen: Array[ItemDefinition] = []
-	var refusal := BakeReport.new()
+	var refusal := NsBakeReport.new()
 	for argument in arguments.slice(arguments.find(FLAG)):
 		if argument in [FLAG, REPLACE_FLAG]:
 			continue

@@ -2,7 +2,7 @@
 extends RefCounted
 ## What came of baking.
 
-const Catalogue := preload("../catalogue.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
 
 ## The items that have a fresh icon.
 var baked: Array[ItemDefinition] = []
@@ -16,22 +16,22 @@ var was_cancelled := false
 
 ## Notes an item that was left alone.
 func skip(definition: ItemDefinition, reason: String) -> void:
-	skipped.append("Skipped %s: %s." % [Catalogue.name_of(definition), reason])
+	skipped.append("Skipped %s: %s." % [NsCatalogFiles.name_of(definition), reason])
 
 
 ## Notes an item that should have been baked and was not.
 func fail(definition: ItemDefinition, reason: String) -> void:
 	baked.erase(definition)
-	errors.append("Could not bake %s: %s." % [Catalogue.name_of(definition), reason])
+	errors.append("Could not bake %s: %s." % [NsCatalogFiles.name_of(definition), reason])
 
 
 ## The outcome in one line.
 func summarize() -> String:
 	if was_cancelled:
 		return "Cancelled. No icon was changed."
-	var summary := "Baked %s" % Catalogue.count(baked.size(), "icon")
+	var summary := "Baked %s" % NsCatalogFiles.count(baked.size(), "icon")
 	if not skipped.is_empty():
 		summary += ", skipped %d" % skipped.size()
 	if not errors.is_empty():
-		summary += ", %s" % Catalogue.count(errors.size(), "error")
+		summary += ", %s" % NsCatalogFiles.count(errors.size(), "error")
 	return summary + "."

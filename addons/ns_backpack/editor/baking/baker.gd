@@ -3,18 +3,18 @@ extends Node
 ## Bakes icons. It renders them all before it writes any, so a cancelled run changes nothing.
 
 signal progressed(done: int, total: int)
-signal finished(report: BakeReport)
+signal finished(report: NsBakeReport)
 
-const BakeReport := preload("bake_report.gd")
-const Edits := preload("../edits.gd")
-const IconChange := preload("icon_change.gd")
-const IconFile := preload("icon_file.gd")
+const NsBakeReport := preload("bake_report.gd")
+const NsEdits := preload("../edits.gd")
+const NsIconChange := preload("icon_change.gd")
+const NsIconFile := preload("icon_file.gd")
 
 const SIZE_SETTING := "ns_backpack/icon_pixels_per_cell"
 const NO_DISPLAY := "Baking needs a display. Run Godot without --headless, or under xvfb-run."
 
 var _studio := NsIconStudio.new()
-var _running: BakeReport
+var _running: NsBakeReport
 
 
 func _init() -> void:
@@ -37,8 +37,8 @@ func _init() -> void:
 
 
 ## Bakes [param definitions] as one undo step. Await it, or listen to [signal finished].
-func bake(definitions: Array[ItemDefinition], replace_hand_made := false) -> BakeReport:
-	var report := BakeReport.new()
+func bake(definitions: Array[ItemDefinition], replace_hand_made := false) -> NsBakeReport:
+	var report := NsBakeReport.new()
 	if is_busy():
 		report.errors.append("Another bake is still running.")
 		return report
@@ -69,8 +69,10 @@ func is_busy() -> bool:
 	return _running != null
 
 
-func _run(definitions: Array[ItemDefinition], replace_hand_made: bool, report: BakeReport) -> void:
-	var change := IconChange.new()
+func _run(
+	definitions: Array[ItemDefinition], replace_hand_made: bool, report: NsBakeReport
+) -> void:
+	var change := NsIconChange.new()
 	# In lower case, as some file systems ignore it.
 	var taken_paths: Dictionary[String, bool] = {}
 	for index in definitions.size():
@@ -81,7 +83,7 @@ func _run(definitions: Array[ItemDefinition], replace_hand_made: bool, report: B
 			report.skip(definition, obstacle)
 			continue
 		var image := await capture(definition)
-		var path := IconFile.path_for(definition)
+		var path := NsIconFile.path_for(definition)
 		if report.was_cancelled:
 			break
 		if image == null:
@@ -90,13 +92,13 @@ func _run(definitions: Array[ItemDefinition], replace_hand_made: bool, report: B
 			report.fail(definition, "another item's icon is %s too" % path)
 		else:
 			taken_paths[path.to_lower()] = true
-			change.add(definition, IconFile.encode(image))
+			change.add(definition, NsIconFile.encode(image))
 			report.baked.append(definition)
 	await _wait_for_folders(report.baked)
 	if report.was_cancelled:
 		report.baked.clear()
 	elif not report.baked.is_empty():
-		Edits.commit("Bake Icons", change)
+		NsEdits.commit("Bake Icons", change)
 		for definition in change.failures:
 			report.fail(definition, change.failures[definition])
 
@@ -118,5 +120,5 @@ func _wait_for_folders(definitions: Array[ItemDefinition]) -> void:
 func _find_obstacle(definition: ItemDefinition, replace_hand_made: bool) -> String:
 	if definition.is_built_in():
 		return "it is not saved as a file of its own"
-	var hand_made := "" if replace_hand_made else IconFile.find_hand_made(definition)
+	var hand_made := "" if replace_hand_made else NsIconFile.find_hand_made(definition)
 	return "%s is hand-made" % hand_made if hand_made else ""

@@ -2,23 +2,23 @@
 extends RefCounted
 ## One undo step that writes, imports and assigns any number of icons.
 
-const Edits := preload("../edits.gd")
-const IconFile := preload("icon_file.gd")
+const NsEdits := preload("../edits.gd")
+const NsIconFile := preload("icon_file.gd")
 
 ## Why an item did not get its icon the last time that this was applied.
 var failures: Dictionary[ItemDefinition, String] = {}
 
-var _entries: Array[Entry] = []
+var _entries: Array[NsEntry] = []
 
 
 ## Notes an icon to write, and what it replaces.
 func add(definition: ItemDefinition, png: PackedByteArray) -> void:
-	var entry := Entry.new()
+	var entry := NsEntry.new()
 	entry.definition = definition
-	entry.path = IconFile.path_for(definition)
+	entry.path = NsIconFile.path_for(definition)
 	entry.png = png
 	entry.old_icon = definition.icon
-	entry.old_png = IconFile.read(entry.path)
+	entry.old_png = NsIconFile.read(entry.path)
 	_entries.append(entry)
 
 
@@ -48,13 +48,13 @@ func _write_files(is_undo: bool) -> void:
 	var written := PackedStringArray()
 	for entry in _entries:
 		var bytes := entry.old_png if is_undo else entry.png
-		var present := IconFile.read(entry.path)
+		var present := NsIconFile.read(entry.path)
 		if bytes.is_empty() or bytes == present and ResourceLoader.exists(entry.path):
 			continue
 		if not present.is_empty() and present not in [entry.png, entry.old_png]:
 			failures[entry.definition] = "%s was edited meanwhile" % entry.path
 			continue
-		var error := IconFile.write(entry.path, bytes)
+		var error := NsIconFile.write(entry.path, bytes)
 		if error == OK:
 			files.update_file(entry.path)
 			written.append(entry.path)
@@ -67,11 +67,11 @@ func _write_files(is_undo: bool) -> void:
 func _assign(definition: ItemDefinition, icon: Texture2D) -> void:
 	if definition.icon != icon:
 		definition.icon = icon
-		if Edits.save(definition) != OK:
+		if NsEdits.save(definition) != OK:
 			failures[definition] = "cannot write %s" % definition.resource_path
 
 
-class Entry:
+class NsEntry:
 	var definition: ItemDefinition
 	var path: String
 	var png: PackedByteArray

@@ -2,8 +2,8 @@
 extends RefCounted
 ## One undo step that makes the file of a new or duplicated item.
 
-const Catalogue := preload("../catalogue.gd")
-const Edits := preload("../edits.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
+const NsEdits := preload("../edits.gd")
 
 var _definition: ItemDefinition
 var _path: String
@@ -20,8 +20,8 @@ func _init(display_name: String, original: ItemDefinition) -> void:
 
 ## A path whose base name is an id that no item has, made from [param display_name].
 static func find_free_path(display_name: String, original: ItemDefinition) -> String:
-	var folders := Catalogue.get_folders()
-	var folder := Catalogue.DEFAULT_FOLDER if folders.is_empty() else folders[0]
+	var folders := NsCatalogFiles.get_folders()
+	var folder := NsCatalogFiles.DEFAULT_FOLDER if folders.is_empty() else folders[0]
 	if original != null and not original.is_built_in():
 		folder = original.resource_path.get_base_dir()
 	var separators := RegEx.create_from_string("[^\\p{L}\\p{N}]+")
@@ -45,7 +45,7 @@ func apply() -> void:
 	var is_new_folder := not DirAccess.dir_exists_absolute(_path.get_base_dir())
 	DirAccess.make_dir_recursive_absolute(_path.get_base_dir())
 	_definition.take_over_path(_path)
-	if Edits.save(_definition) != OK:
+	if NsEdits.save(_definition) != OK:
 		_definition.resource_path = ""
 		return
 	if is_new_folder:

@@ -2,14 +2,14 @@
 extends ConfirmationDialog
 ## Asks for the name of a new or duplicated item, shows the file that it will get, and makes it.
 
-const Catalogue := preload("../catalogue.gd")
-const Edits := preload("../edits.gd")
-const ItemFile := preload("item_file.gd")
-const Widgets := preload("../widgets.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
+const NsEdits := preload("../edits.gd")
+const NsItemFile := preload("item_file.gd")
+const NsWidgets := preload("../widgets.gd")
 
 var _original: ItemDefinition
 var _name := LineEdit.new()
-var _path := Widgets.caption()
+var _path := NsWidgets.caption()
 
 
 func _init() -> void:
@@ -29,17 +29,17 @@ func _init() -> void:
 func ask(original: ItemDefinition) -> void:
 	_original = original
 	title = "New Item" if original == null else "Duplicate Item"
-	_name.text = "New Item" if original == null else Catalogue.name_of(original)
+	_name.text = "New Item" if original == null else NsCatalogFiles.name_of(original)
 	_show_path(_name.text)
-	popup_centered(Vector2i(int(Widgets.scaled(360)), 0))
+	popup_centered(Vector2i(int(NsWidgets.scaled(360)), 0))
 	_name.grab_focus()
 	_name.select_all()
 
 
 func _show_path(text: String) -> void:
-	_path.text = ItemFile.find_free_path(text, _original)
+	_path.text = NsItemFile.find_free_path(text, _original)
 	get_ok_button().disabled = text.strip_edges().is_empty()
 
 
 func _create() -> void:
-	Edits.commit(title, ItemFile.new(_name.text.strip_edges(), _original))
+	NsEdits.commit(title, NsItemFile.new(_name.text.strip_edges(), _original))

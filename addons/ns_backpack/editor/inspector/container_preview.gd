@@ -2,11 +2,11 @@
 extends "../live_panel.gd"
 ## A container's grids, side by side.
 
-const CellBoard := preload("cell_board.gd")
-const Widgets := preload("../widgets.gd")
+const NsCellBoard := preload("cell_board.gd")
+const NsWidgets := preload("../widgets.gd")
 
 var _container: NsContainerFragment
-var _row := CellBoard.make_row()
+var _row := NsCellBoard.make_row()
 
 
 func _init(container: NsContainerFragment) -> void:
@@ -16,9 +16,9 @@ func _init(container: NsContainerFragment) -> void:
 
 
 func _refresh() -> void:
-	Widgets.clear(_row)
+	NsWidgets.clear(_row)
 	for grid in _container.grids:
 		if grid.x > 0 and grid.y > 0:
-			var board := CellBoard.new(18)
+			var board := NsCellBoard.new(18)
 			board.grid = grid
 			_row.add_child(board.with_caption("%d×%d" % [grid.x, grid.y]))

@@ -5,13 +5,13 @@ extends EditorInspectorPlugin
 signal studio_requested(definition: ItemDefinition)
 signal bake_requested(definitions: Array[ItemDefinition])
 
-const Catalogue := preload("../catalogue.gd")
-const ContainerPreview := preload("container_preview.gd")
-const FragmentMenu := preload("fragment_menu.gd")
-const LiveProblems := preload("live_problems.gd")
-const ShapePainter := preload("shape_painter.gd")
-const StartItemsPreview := preload("start_items_preview.gd")
-const Widgets := preload("../widgets.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
+const NsContainerPreview := preload("container_preview.gd")
+const NsFragmentMenu := preload("fragment_menu.gd")
+const NsLiveProblems := preload("live_problems.gd")
+const NsShapePainter := preload("shape_painter.gd")
+const NsStartItemsPreview := preload("start_items_preview.gd")
+const NsWidgets := preload("../widgets.gd")
 
 
 func _can_handle(object: Object) -> bool:
@@ -25,11 +25,11 @@ func _can_handle(object: Object) -> bool:
 
 func _parse_begin(object: Object) -> void:
 	if object is ItemDefinition:
-		add_custom_control(LiveProblems.new(object, &"validate"))
+		add_custom_control(NsLiveProblems.new(object, &"validate"))
 		var tip := "Pose this item's mesh, and bake its icon."
 		_add_button("Open in Icon Studio", &"Camera3D", tip, studio_requested.emit.bind(object))
 	elif _has_setup_problems(object):
-		add_custom_control(LiveProblems.new(object, &"get_setup_problems"))
+		add_custom_control(NsLiveProblems.new(object, &"_get_setup_problems"))
 	elif object is NsIconPose:
 		var tip := "Bake the icon of every item that uses this pose."
 		_add_button("Re-bake Items with This Pose", &"Bake", tip, _bake_users.bind(object))
@@ -45,25 +45,25 @@ func _parse_property(
 	_wide: bool
 ) -> bool:
 	if object is NsGridShapeFragment and property == "cells":
-		add_custom_control(ShapePainter.new(object as NsGridShapeFragment))
+		add_custom_control(NsShapePainter.new(object as NsGridShapeFragment))
 		return true
 	if object is NsContainerFragment and property == "grids":
-		add_custom_control(ContainerPreview.new(object as NsContainerFragment))
+		add_custom_control(NsContainerPreview.new(object as NsContainerFragment))
 	elif object is ItemDefinition and property == "fragments":
-		add_property_editor(property, FragmentMenu.new(object as ItemDefinition), true)
+		add_property_editor(property, NsFragmentMenu.new(object as ItemDefinition), true)
 	elif _is_backpack(object) and property == "start_items":
-		add_property_editor(property, StartItemsPreview.new(object as Node), true)
+		add_property_editor(property, NsStartItemsPreview.new(object as Node), true)
 	return false
 
 
 func _add_button(text: String, icon: StringName, tip: String, action: Callable) -> void:
-	var button := Widgets.button(text, icon, tip, action)
+	var button := NsWidgets.button(text, icon, tip, action)
 	button.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
 	add_custom_control(button)
 
 
 func _bake_users(pose: NsIconPose) -> void:
-	bake_requested.emit(Catalogue.find_users(pose))
+	bake_requested.emit(NsCatalogFiles.find_users(pose))
 
 
 func _has_setup_problems(object: Object) -> bool:

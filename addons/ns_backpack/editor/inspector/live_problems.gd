@@ -2,10 +2,10 @@
 extends "../live_panel.gd"
 ## What is wrong with the inspected item or node, kept up to date as the author types.
 
-const ProblemList := preload("../problem_list.gd")
+const NsProblemList := preload("../problem_list.gd")
 
 var _find_problems: Callable
-var _list := ProblemList.new()
+var _list := NsProblemList.new()
 
 
 func _init(subject: Object, method: StringName) -> void:

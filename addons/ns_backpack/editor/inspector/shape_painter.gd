@@ -2,13 +2,13 @@
 extends "../live_panel.gd"
 ## Edits a shape's cells by clicking and dragging, and shows its turns. A stroke is one undo step.
 
-const CellBoard := preload("cell_board.gd")
-const Edits := preload("../edits.gd")
-const Widgets := preload("../widgets.gd")
+const NsCellBoard := preload("cell_board.gd")
+const NsEdits := preload("../edits.gd")
+const NsWidgets := preload("../widgets.gd")
 
 var _shape: NsGridShapeFragment
-var _canvas := CellBoard.new(32)
-var _turns: Array[CellBoard] = []
+var _canvas := NsCellBoard.new(32)
+var _turns: Array[NsCellBoard] = []
 var _fill: Button
 # The covered cells as the stroke has left them so far. Empty between strokes.
 var _stroke: Array[Vector2i] = []
@@ -25,12 +25,12 @@ func _init(shape: NsGridShapeFragment) -> void:
 	_canvas.mouse_default_cursor_shape = CURSOR_POINTING_HAND
 	_canvas.gui_input.connect(_on_canvas_input)
 	add_child(_canvas)
-	var row := CellBoard.make_row()
+	var row := NsCellBoard.make_row()
 	for turn in range(1, 4):
-		_turns.append(CellBoard.new(12, 60))
+		_turns.append(NsCellBoard.new(12, 60))
 		row.add_child(_turns[-1].with_caption("%d°" % (turn * 90)))
 	add_child(row)
-	_fill = Widgets.button("Fill", &"Bucket", "Cover the whole box.", _fill_box)
+	_fill = NsWidgets.button("Fill", &"Bucket", "Cover the whole box.", _fill_box)
 	_fill.size_flags_vertical = SIZE_SHRINK_CENTER
 	row.add_child(_fill)
 
@@ -84,13 +84,13 @@ func _end_stroke() -> void:
 	if cells.size() == _canvas.grid.x * _canvas.grid.y:
 		cells = []
 	if cells != _shape.cells:
-		Edits.set_property("Paint Shape", _shape, &"cells", cells)
+		NsEdits.set_property("Paint Shape", _shape, &"cells", cells)
 	queue_refresh()
 
 
 func _fill_box() -> void:
 	var none: Array[Vector2i] = []
-	Edits.set_property("Fill Shape", _shape, &"cells", none)
+	NsEdits.set_property("Fill Shape", _shape, &"cells", none)
 
 
 # A definition answers with the game's own rules for dropped cells and for turns.

@@ -2,9 +2,9 @@
 extends "../live_panel.gd"
 ## How a backpack's start items will lie: its slots and grids, then those of what it holds.
 
-const Catalogue := preload("../catalogue.gd")
-const CellBoard := preload("cell_board.gd")
-const Widgets := preload("../widgets.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
+const NsCellBoard := preload("cell_board.gd")
+const NsWidgets := preload("../widgets.gd")
 
 const CELL := 34.0
 const WIDTH := 240.0
@@ -24,10 +24,10 @@ func _init(backpack: Node) -> void:
 
 
 func _refresh() -> void:
-	Widgets.clear(_holders)
+	NsWidgets.clear(_holders)
 	if not is_instance_valid(_backpack):
 		return
-	var inventory: NsInventory = _backpack.call(&"preview_start_items")
+	var inventory: NsInventory = _backpack.call(&"_preview_start_items")
 	if inventory == null:
 		return
 	_add_holder(inventory, 0)
@@ -35,7 +35,7 @@ func _refresh() -> void:
 	for item: NsItem in inventory.get_items():
 		if holders < MAX_HOLDERS and not inventory.get_children(item.id).is_empty():
 			holders += 1
-			var title := Widgets.caption("In %s" % Catalogue.name_of(item.definition))
+			var title := NsWidgets.caption("In %s" % NsCatalogFiles.name_of(item.definition))
 			title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 			title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 			_holders.add_child(title)
@@ -43,10 +43,10 @@ func _refresh() -> void:
 
 
 func _add_holder(inventory: NsInventory, id: int) -> void:
-	var row := CellBoard.make_row()
+	var row := NsCellBoard.make_row()
 	_holders.add_child(row)
 	for slot: StringName in inventory.get_slot_names(id):
-		var board := CellBoard.new(CELL * 1.5)
+		var board := NsCellBoard.new(CELL * 1.5)
 		var worn := inventory.get_item_at(NsLocation.in_slot(id, slot))
 		if worn != null:
 			board.pieces.append(_in_one_cell(worn, Vector2i.ZERO))
@@ -57,7 +57,7 @@ func _add_holder(inventory: NsInventory, id: int) -> void:
 		if grid.x < 1 or grid.y < 1:
 			continue
 		var is_list := id == 0 and index == 0 and not inventory.has_shapes()
-		var board := CellBoard.new(CELL, WIDTH)
+		var board := NsCellBoard.new(CELL, WIDTH)
 		board.grid = grid
 		if is_list:
 			board.grid = Vector2i(mini(grid.x, LIST_COLUMNS), ceili(float(grid.x) / LIST_COLUMNS))
@@ -65,26 +65,28 @@ func _add_holder(inventory: NsInventory, id: int) -> void:
 		for item: NsItem in inventory.get_children(id):
 			if item.location.slot.is_empty() and item.location.grid == index:
 				board.pieces.append(_in_list(item) if is_list else _on_grid(item))
-		var caption := Catalogue.count(grid.x, "slot") if is_list else "%d×%d" % [grid.x, grid.y]
+		var caption := (
+			NsCatalogFiles.count(grid.x, "slot") if is_list else "%d×%d" % [grid.x, grid.y]
+		)
 		row.add_child(board.with_caption(caption))
 
 
-func _in_list(item: NsItem) -> CellBoard.Piece:
+func _in_list(item: NsItem) -> NsCellBoard.NsPiece:
 	var index := item.location.position.x
 	@warning_ignore("integer_division")
 	return _in_one_cell(item, Vector2i(index % LIST_COLUMNS, index / LIST_COLUMNS))
 
 
-func _in_one_cell(item: NsItem, cell: Vector2i) -> CellBoard.Piece:
-	var piece := CellBoard.Piece.new()
+func _in_one_cell(item: NsItem, cell: Vector2i) -> NsCellBoard.NsPiece:
+	var piece := NsCellBoard.NsPiece.new()
 	piece.item = item
-	piece.title = Catalogue.name_of(item.definition)
+	piece.title = NsCatalogFiles.name_of(item.definition)
 	piece.corner = cell
 	piece.cells = [cell]
 	return piece
 
 
-func _on_grid(item: NsItem) -> CellBoard.Piece:
+func _on_grid(item: NsItem) -> NsCellBoard.NsPiece:
 	var piece := _in_one_cell(item, item.location.position)
 	piece.turns = item.location.rotation
 	piece.box = item.definition.get_size(piece.turns)

@@ -2,27 +2,27 @@
 extends VBoxContainer
 ## The progress of a bake with a way to cancel it, and then its report.
 
-const BakeReport := preload("../baking/bake_report.gd")
-const Baker := preload("../baking/baker.gd")
-const Widgets := preload("../widgets.gd")
+const NsBakeReport := preload("../baking/bake_report.gd")
+const NsBaker := preload("../baking/baker.gd")
+const NsWidgets := preload("../widgets.gd")
 
 var _progress := HBoxContainer.new()
 var _bar := ProgressBar.new()
 var _log := RichTextLabel.new()
 
 
-func _init(baker: Baker) -> void:
+func _init(baker: NsBaker) -> void:
 	size_flags_vertical = SIZE_EXPAND_FILL
 	_bar.size_flags_horizontal = SIZE_EXPAND_FILL
 	_bar.size_flags_vertical = SIZE_SHRINK_CENTER
 	_progress.add_child(_bar)
 	_progress.add_child(
-		Widgets.button("Cancel", &"Stop", "Stop, and change no icon.", baker.cancel)
+		NsWidgets.button("Cancel", &"Stop", "Stop, and change no icon.", baker.cancel)
 	)
 	_progress.hide()
 	add_child(_progress)
 	_log.size_flags_vertical = SIZE_EXPAND_FILL
-	_log.custom_minimum_size.y = Widgets.scaled(48)
+	_log.custom_minimum_size.y = NsWidgets.scaled(48)
 	_log.selection_enabled = true
 	_log.add_theme_stylebox_override(&"normal", StyleBoxEmpty.new())
 	add_child(_log)
@@ -43,7 +43,7 @@ func _show_progress(done: int, total: int) -> void:
 	_log.hide()
 
 
-func _show_report(report: BakeReport) -> void:
+func _show_report(report: NsBakeReport) -> void:
 	_progress.hide()
 	_log.show()
 	say(report.summarize())
@@ -52,7 +52,7 @@ func _show_report(report: BakeReport) -> void:
 
 
 func _add_lines(lines: PackedStringArray, color: StringName) -> void:
-	_log.push_color(Widgets.color(color))
+	_log.push_color(NsWidgets.color(color))
 	for line in lines:
 		_log.add_text("\n" + line)
 	_log.pop()

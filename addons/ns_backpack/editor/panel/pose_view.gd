@@ -7,8 +7,8 @@ signal pose_edited(property: StringName, value: Variant, merge: bool)
 ## A model has been loaded, or found missing.
 signal staged
 
-const Booth := preload("../studio/booth.gd")
-const Widgets := preload("../widgets.gd")
+const NsBooth := preload("../studio/booth.gd")
+const NsWidgets := preload("../widgets.gd")
 
 const RADIANS_PER_PIXEL := 0.01
 const ZOOM_STEP := 1.05
@@ -17,7 +17,7 @@ const ZOOM_RANGE := Vector2(0.1, 10.0)
 const MAX_PIXELS := 512.0
 
 var _definition: ItemDefinition
-var _booth := Booth.new()
+var _booth := NsBooth.new()
 var _sources: Array[Resource] = []
 var _has_model := false
 # A copy that follows the mouse, so that the whole drag is one undo step.
@@ -27,7 +27,7 @@ var _framed := []
 
 
 func _init() -> void:
-	custom_minimum_size = Vector2.ONE * Widgets.scaled(160)
+	custom_minimum_size = Vector2.ONE * NsWidgets.scaled(160)
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	mouse_default_cursor_shape = CURSOR_DRAG
 	mouse_force_pass_scroll_events = false
@@ -38,13 +38,13 @@ func _init() -> void:
 func _draw() -> void:
 	draw_rect(Rect2(Vector2.ZERO, size), Color(0, 0, 0, 0.2))
 	var hint := "Drag: turn    Ctrl: roll    Shift: move    Wheel: zoom"
-	var baseline := size.y - Widgets.scaled(7)
+	var baseline := size.y - NsWidgets.scaled(7)
 	if _has_model:
 		var area := _get_icon_area()
 		var side := area.size.x / _definition.get_size().x
 		for cell: Vector2i in _definition.get_cells():
 			var square := Rect2(area.position + Vector2(cell) * side, Vector2.ONE * side)
-			draw_rect(square.grow(-1.0), Color(Widgets.color(&"font_color"), 0.12))
+			draw_rect(square.grow(-1.0), Color(NsWidgets.color(&"font_color"), 0.12))
 		draw_texture_rect(_booth.get_texture(), area, false)
 	else:
 		baseline = size.y / 2.0
@@ -52,8 +52,8 @@ func _draw() -> void:
 		if _definition == null:
 			hint = "Select an item in the Items dock."
 	var font := get_theme_font(&"font", &"Label")
-	var ink := Color(Widgets.color(&"font_color"), 0.6)
-	var font_size := int(Widgets.scaled(12))
+	var ink := Color(NsWidgets.color(&"font_color"), 0.6)
+	var font_size := int(NsWidgets.scaled(12))
 	draw_string(
 		font, Vector2(0, baseline), hint, HORIZONTAL_ALIGNMENT_CENTER, size.x, font_size, ink
 	)
@@ -115,7 +115,7 @@ func _render() -> void:
 	var pose := _dragged if _dragged != null else get_pose()
 	var footprint := _definition.get_size()
 	var area := _get_icon_area().size
-	var longest := minf(maxf(area.x, area.y), Widgets.scaled(MAX_PIXELS))
+	var longest := minf(maxf(area.x, area.y), NsWidgets.scaled(MAX_PIXELS))
 	var cell := ceili(longest / maxi(footprint.x, footprint.y))
 	var wanted := [footprint, cell, pose.rotation, pose.zoom, pose.offset, pose.flip_horizontal]
 	if wanted != _framed:
@@ -124,7 +124,7 @@ func _render() -> void:
 
 
 func _get_icon_area() -> Rect2:
-	var edge := Widgets.scaled(8)
+	var edge := NsWidgets.scaled(8)
 	var room := Rect2(Vector2.ZERO, size).grow_individual(-edge, -edge, -edge, -3.0 * edge)
 	var footprint := Vector2(_definition.get_size())
 	var fitted := footprint * minf(room.size.x / footprint.x, room.size.y / footprint.y)

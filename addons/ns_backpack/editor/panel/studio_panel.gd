@@ -2,33 +2,33 @@
 extends "../live_panel.gd"
 ## The Icon Studio panel: poses the item that was inspected last, and bakes.
 
-const BakeStatus := preload("bake_status.gd")
-const Baker := preload("../baking/baker.gd")
-const Catalogue := preload("../catalogue.gd")
-const Edits := preload("../edits.gd")
-const IconFile := preload("../baking/icon_file.gd")
-const PoseFields := preload("pose_fields.gd")
-const PoseView := preload("pose_view.gd")
-const Widgets := preload("../widgets.gd")
+const NsBakeStatus := preload("bake_status.gd")
+const NsBaker := preload("../baking/baker.gd")
+const NsCatalogFiles := preload("../catalog_files.gd")
+const NsEdits := preload("../edits.gd")
+const NsIconFile := preload("../baking/icon_file.gd")
+const NsPoseFields := preload("pose_fields.gd")
+const NsPoseView := preload("pose_view.gd")
+const NsWidgets := preload("../widgets.gd")
 
-var _baker: Baker
+var _baker: NsBaker
 var _definition: ItemDefinition
-var _title := Widgets.caption()
-var _view := PoseView.new()
-var _fields := PoseFields.new()
+var _title := NsWidgets.caption()
+var _view := NsPoseView.new()
+var _fields := NsPoseFields.new()
 var _picker := EditorResourcePicker.new()
-var _status: BakeStatus
+var _status: NsBakeStatus
 var _item_buttons: Array[Button] = []
 var _bake_users: Button
 var _bake_all: Button
 
 
-func _init(baker: Baker) -> void:
+func _init(baker: NsBaker) -> void:
 	name = "IconStudio"
 	_baker = baker
 	_baker.progressed.connect(queue_refresh.unbind(2))
 	_baker.finished.connect(queue_refresh.unbind(1))
-	_status = BakeStatus.new(baker)
+	_status = NsBakeStatus.new(baker)
 	_view.pose_edited.connect(_edit_pose)
 	_view.staged.connect(queue_refresh)
 	_fields.pose_edited.connect(_edit_pose)
@@ -38,11 +38,11 @@ func _init(baker: Baker) -> void:
 	var pose_row := _fields.add_row("Pose")
 	pose_row.add_child(_picker)
 	var tip := "Save the pose as a file, which other items can share."
-	_item_buttons.append(Widgets.button("Save Pose", &"Save", tip, _save_pose))
+	_item_buttons.append(NsWidgets.button("Save Pose", &"Save", tip, _save_pose))
 	pose_row.add_child(_item_buttons[-1])
 
 	var side := VBoxContainer.new()
-	side.custom_minimum_size.x = Widgets.scaled(340)
+	side.custom_minimum_size.x = NsWidgets.scaled(340)
 	side.add_child(_fields)
 	side.add_child(_status)
 	var body := HBoxContainer.new()
@@ -69,13 +69,13 @@ func edit(definition: ItemDefinition) -> void:
 func _refresh() -> void:
 	_view.show_item(_definition)
 	var pose := _definition.icon_pose if _definition != null else null
-	_title.text = Catalogue.name_of(_definition) if _definition != null else ""
+	_title.text = NsCatalogFiles.name_of(_definition) if _definition != null else ""
 	_fields.show_pose(_view.get_pose() if _view.has_model() else null)
 	_picker.edited_resource = pose
 	_picker.editable = _definition != null
 	for button in _item_buttons:
 		button.disabled = _baker.is_busy() or not _view.has_model()
-	var users := Catalogue.find_users(pose).size() if pose != null else 0
+	var users := NsCatalogFiles.find_users(pose).size() if pose != null else 0
 	_bake_users.text = "Re-bake Pose" + (" (%d)" % users if users > 0 else "")
 	_bake_users.disabled = _baker.is_busy() or users == 0
 	_bake_all.disabled = _baker.is_busy()
@@ -84,12 +84,12 @@ func _refresh() -> void:
 func _make_toolbar() -> Control:
 	_title.size_flags_horizontal = SIZE_EXPAND_FILL
 	_title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	var bake := Widgets.button("Bake", &"Bake", "Write, import and assign this icon.", _bake)
+	var bake := NsWidgets.button("Bake", &"Bake", "Write, import and assign this icon.", _bake)
 	var tip := "Bake the icon of every item that uses this pose."
-	_bake_users = Widgets.button("Re-bake Pose", &"Bake", tip, _bake_pose)
+	_bake_users = NsWidgets.button("Re-bake Pose", &"Bake", tip, _bake_pose)
 	tip = "Bake the whole catalogue. Hand-made icons stay."
-	_bake_all = Widgets.button("Bake All", &"Bake", tip, _bake_catalogue)
-	var export := Widgets.button("Export PNG", &"Image", "Save this picture anywhere.", _export)
+	_bake_all = NsWidgets.button("Bake All", &"Bake", tip, _bake_catalogue)
+	var export := NsWidgets.button("Export PNG", &"Image", "Save this picture anywhere.", _export)
 	_item_buttons.append_array([bake, export])
 	var toolbar := HBoxContainer.new()
 	for control: Control in [_title, bake, _bake_users, _bake_all, export]:
@@ -112,14 +112,14 @@ func _reload_model() -> void:
 func _edit_pose(property: StringName, value: Variant, merge: bool) -> void:
 	var pose := _view.get_pose()
 	if pose == _definition.icon_pose:
-		Edits.set_property("Set Pose %s" % property.capitalize(), pose, property, value, merge)
+		NsEdits.set_property("Set Pose %s" % property.capitalize(), pose, property, value, merge)
 	else:
 		pose.set(property, value)
 		_assign_pose(pose)
 
 
 func _assign_pose(pose: Resource) -> void:
-	Edits.set_property("Set Icon Pose", _definition, &"icon_pose", pose)
+	NsEdits.set_property("Set Icon Pose", _definition, &"icon_pose", pose)
 
 
 func _save_pose() -> void:
@@ -129,7 +129,7 @@ func _save_pose() -> void:
 		_ask_for_file(
 			"Save Pose", EditorFileDialog.ACCESS_RESOURCES, file, _save_pose_as.bind(pose)
 		)
-	elif Edits.save(pose) == OK:
+	elif NsEdits.save(pose) == OK:
 		_status.say("Saved %s." % pose.resource_path)
 
 
@@ -146,14 +146,14 @@ func _save_pose_as(path: String, pose: NsIconPose) -> void:
 		shared.take_over_path(path)
 	for property: StringName in [&"rotation", &"zoom", &"offset", &"flip_horizontal"]:
 		shared.set(property, pose.get(property))
-	if Edits.save(shared) == OK:
+	if NsEdits.save(shared) == OK:
 		_assign_pose(shared)
 		_status.say("Saved %s." % path)
 
 
 func _bake() -> void:
 	var definitions: Array[ItemDefinition] = [_definition]
-	var hand_made := IconFile.find_hand_made(_definition)
+	var hand_made := NsIconFile.find_hand_made(_definition)
 	if hand_made.is_empty():
 		_baker.bake(definitions)
 		return
@@ -167,11 +167,11 @@ func _bake() -> void:
 
 
 func _bake_pose() -> void:
-	_baker.bake(Catalogue.find_users(_definition.icon_pose))
+	_baker.bake(NsCatalogFiles.find_users(_definition.icon_pose))
 
 
 func _bake_catalogue() -> void:
-	_baker.bake(Catalogue.scan())
+	_baker.bake(NsCatalogFiles.scan())
 
 
 func _export() -> void:

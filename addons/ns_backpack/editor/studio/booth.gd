@@ -4,8 +4,8 @@ extends SubViewport
 ##
 ## The model stays where it is, and the camera carries the lights and the sky around it.
 
-const DefaultPose := preload("default_pose.gd")
-const Model := preload("model.gd")
+const NsDefaultPose := preload("default_pose.gd")
+const NsModel := preload("model.gd")
 const DEVELOP := preload("develop.gdshader")
 
 ## The clear border, in cells.
@@ -63,7 +63,7 @@ func _ready() -> void:
 func put_on_stage(definition: ItemDefinition) -> bool:
 	for source: Resource in [definition.world_scene, definition.world_mesh]:
 		_clear_stage()
-		var model := Model.instantiate(source)
+		var model := NsModel.instantiate(source)
 		if model == null:
 			continue
 		_model = model
@@ -72,8 +72,8 @@ func put_on_stage(definition: ItemDefinition) -> bool:
 		await get_tree().process_frame
 		if not is_inside_tree() or not is_instance_valid(model) or model != _model:
 			return false
-		_points = Model.find_points(model)
-		if Model.measure(_points).get_longest_axis_size() > 0.0:
+		_points = NsModel.find_points(model)
+		if NsModel.measure(_points).get_longest_axis_size() > 0.0:
 			return true
 	_clear_stage()
 	return false
@@ -81,7 +81,7 @@ func put_on_stage(definition: ItemDefinition) -> bool:
 
 ## The pose that the model gets if its item has none.
 func get_default_pose(footprint: Vector2i) -> NsIconPose:
-	return DefaultPose.choose(Model.measure(_points).size, footprint)
+	return NsDefaultPose.choose(NsModel.measure(_points).size, footprint)
 
 
 ## Aims at the middle of the model's outline, fits it, applies the pose and asks for a render.
@@ -90,7 +90,7 @@ func frame(footprint: Vector2i, pixels_per_cell: int, pose: NsIconPose) -> void:
 		pose = get_default_pose(footprint)
 	_resize(footprint, pixels_per_cell)
 	var turn := Basis.from_euler(pose.rotation if pose.rotation.is_finite() else Vector3.ZERO)
-	var outline := Model.measure(Transform3D(turn) * _points)
+	var outline := NsModel.measure(Transform3D(turn) * _points)
 	var reach := outline.size.length()
 	var room := Vector2(footprint) - Vector2.ONE * 2.0 * MARGIN
 	var cell := maxf(maxf(outline.size.x / room.x, outline.size.y / room.y), reach * 0.0001)

@@ -1,25 +1,25 @@
 extends Control
 ## The picture of an item that springs back to its place, and then frees itself.
 
-const Look := preload("look.gd")
-const Space := preload("space.gd")
-const Tile := preload("tile.gd")
+const NsLook := preload("../style/look.gd")
+const NsTile := preload("../drawing/tile.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
 
 const SECONDS := 0.22
 
-var _tile: Tile
-var _look: Look
+var _tile: NsTile
+var _look: NsLook
 var _home: Vector2
 
 
-func _init(view: NsInventoryView, tile: Tile, start: Vector2) -> void:
+func _init(view: NsInventoryView, tile: NsTile, start: Vector2) -> void:
 	_tile = tile
 	_look = view._board.get_look()
 	mouse_filter = MOUSE_FILTER_IGNORE
 	texture_filter = view.texture_filter
-	scale = Space.get_scale(view)
+	scale = NsViewportSpace.get_scale(view)
 	# A tile draws itself at its place in the view.
-	_home = Space.get_rect(view).position
+	_home = NsViewportSpace.get_rect(view).position
 	position = start - tile.rect.position * scale
 
 

@@ -1,7 +1,7 @@
 extends RefCounted
 ## One grid, list of slots or named slot of a view, and the geometry of its cells.
 
-const Look := preload("look.gd")
+const NsLook := preload("../style/look.gd")
 
 var parent_id: int
 ## Empty unless this is a named slot.
@@ -69,7 +69,7 @@ func get_all_cells() -> Array[Vector2i]:
 	return all
 
 
-func draw(canvas: CanvasItem, look: Look) -> void:
+func draw(canvas: CanvasItem, look: NsLook) -> void:
 	if is_shaped():
 		_draw_grid(canvas, look)
 		return
@@ -82,7 +82,7 @@ func draw(canvas: CanvasItem, look: Look) -> void:
 		canvas.draw_string(look.font, baseline, caption, left, rect.size.x, look.font_size, color)
 
 
-func _draw_grid(canvas: CanvasItem, look: Look) -> void:
+func _draw_grid(canvas: CanvasItem, look: NsLook) -> void:
 	canvas.draw_style_box(look.grid, rect)
 	for x in range(1, cells.x):
 		var top := rect.position + Vector2(x * cell_size.x - 1.0, 1.0)

@@ -1,9 +1,9 @@
 extends PanelContainer
 ## The carried weight against its limit, and the game's own lines.
 
-const Space := preload("space.gd")
-const Widgets := preload("widgets.gd")
-const Words := preload("words.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
+const NsWidgets := preload("../style/widgets.gd")
+const NsWords := preload("../style/words.gd")
 
 ## The share of the limit from which the bar warns.
 const HEAVY := 0.8
@@ -16,10 +16,10 @@ var _rows: BoxContainer
 
 func _init() -> void:
 	theme_type_variation = &"NsPanel"
-	add_to_group(Space.SURFACES)
-	var all := Widgets.add_box(self, true, &"NsList")
-	_rows = Widgets.add_box(all, true, &"NsList")
-	_weight = Widgets.add_row(all, "", "")
+	add_to_group(NsViewportSpace.SURFACES)
+	var all := NsWidgets.add_box(self, true, &"NsList")
+	_rows = NsWidgets.add_box(all, true, &"NsList")
+	_weight = NsWidgets.add_row(all, "", "")
 	_bar.show_percentage = false
 	_bar.max_value = 1.0
 	_bar.step = 0.0
@@ -38,7 +38,7 @@ func show_weight(inventories: Array[NsInventory]) -> void:
 		limit += inventory.get_max_weight()
 	var caption: Label = _weight.get_parent().get_child(0)
 	caption.text = tr("Weight")
-	_weight.text = Words.weigh(weight, limit)
+	_weight.text = NsWords.weigh(weight, limit)
 	_bar.visible = limit > 0.0
 	_bar.value = weight / limit if limit > 0.0 else 0.0
 	if weight > limit:
@@ -52,7 +52,7 @@ func set_line(key: StringName, line: PackedStringArray) -> void:
 	if _lines.get(key, PackedStringArray()) == line:
 		return
 	_lines[key] = line
-	Widgets.clear(_rows)
+	NsWidgets.clear(_rows)
 	for shown: PackedStringArray in _lines.values():
 		if not shown.is_empty():
-			Widgets.add_row(_rows, shown[0], shown[1])
+			NsWidgets.add_row(_rows, shown[0], shown[1])

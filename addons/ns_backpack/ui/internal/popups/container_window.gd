@@ -2,9 +2,9 @@ extends PanelContainer
 ## A movable window on one item's contents. It closes when the item leaves its inventory, or the
 ## view that it was opened from goes.
 
-const Desk := preload("desk.gd")
-const Widgets := preload("widgets.gd")
-const Words := preload("words.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsWidgets := preload("../style/widgets.gd")
+const NsWords := preload("../style/words.gd")
 
 const LARGEST := Vector2(560, 460)
 const SMALLEST_WIDTH := 180.0
@@ -19,11 +19,11 @@ var _is_held := false
 func _init(opener: NsInventoryView, item: NsItem) -> void:
 	theme_type_variation = &"NsPopup"
 	mouse_filter = MOUSE_FILTER_STOP
-	var rows := Widgets.add_box(self, true)
-	var header := Widgets.add_box(rows, false)
-	Widgets.add_title(header, Words.name_item(item.definition))
-	Widgets.add_button(header, "×", close, &"NsCloseButton").focus_mode = FOCUS_NONE
-	_scroller = Widgets.add_scroller(rows)
+	var rows := NsWidgets.add_box(self, true)
+	var header := NsWidgets.add_box(rows, false)
+	NsWidgets.add_title(header, NsWords.name_item(item.definition))
+	NsWidgets.add_button(header, "×", close, &"NsCloseButton").focus_mode = FOCUS_NONE
+	_scroller = NsWidgets.add_scroller(rows)
 	view._host = opener._host
 	for setting: StringName in [
 		&"agent", &"transfer_target", &"usable_tags", &"audio_bus", &"slot_sizes", &"inventory"
@@ -42,7 +42,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	var is_shown := Desk.is_showing(view._host, view.inventory)
+	var is_shown := NsOverlay.is_showing(view._host, view.inventory)
 	if not is_shown or not view.inventory.get_item(view.parent_id):
 		close()
 
@@ -62,10 +62,10 @@ func close() -> void:
 	var had_focus := view.has_focus()
 	hide()
 	queue_free()
-	if had_focus and Desk.is_showing(view._host, view.inventory):
+	if had_focus and NsOverlay.is_showing(view._host, view.inventory):
 		var item := view.inventory.get_item(view.parent_id)
 		var at := item.location if item and view._host.get_item_rect(item.id).has_area() else null
-		Desk.of(self).cursor.enter(view._host, at)
+		NsOverlay.of(self).cursor.enter(view._host, at)
 
 
 func _fit() -> void:

@@ -1,8 +1,8 @@
 extends PanelContainer
 ## One panel of the screen: a title, and contents that scroll.
 
-const Space := preload("space.gd")
-const Widgets := preload("widgets.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
+const NsWidgets := preload("../style/widgets.gd")
 
 ## Wider contents scroll sideways.
 const WIDEST := 620.0
@@ -19,12 +19,12 @@ func _init(least_width: float) -> void:
 	_least_width = least_width
 	theme_type_variation = &"NsPanel"
 	size_flags_vertical = SIZE_EXPAND_FILL
-	add_to_group(Space.SURFACES)
-	var rows := Widgets.add_box(self, true)
-	title = Widgets.add_title(rows, "", &"NsTitle")
-	Widgets.add_rule(rows)
-	_scroller = Widgets.add_scroller(rows)
-	contents = Widgets.add_box(_scroller, true)
+	add_to_group(NsViewportSpace.SURFACES)
+	var rows := NsWidgets.add_box(self, true)
+	title = NsWidgets.add_title(rows, "", &"NsTitle")
+	NsWidgets.add_rule(rows)
+	_scroller = NsWidgets.add_scroller(rows)
+	contents = NsWidgets.add_box(_scroller, true)
 	contents.size_flags_horizontal = SIZE_EXPAND_FILL
 	contents.size_flags_vertical = SIZE_EXPAND_FILL
 	contents.minimum_size_changed.connect(_fit)

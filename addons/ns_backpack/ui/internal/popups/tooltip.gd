@@ -1,8 +1,8 @@
 extends PanelContainer
 ## Describes an item.
 
-const Widgets := preload("widgets.gd")
-const Words := preload("words.gd")
+const NsWidgets := preload("../style/widgets.gd")
+const NsWords := preload("../style/words.gd")
 
 const WIDTH := 230.0
 
@@ -12,12 +12,12 @@ var _rows: BoxContainer
 func _init(item: NsItem, extra_lines: Array[String]) -> void:
 	theme_type_variation = &"NsPopup"
 	mouse_filter = MOUSE_FILTER_IGNORE
-	_rows = Widgets.add_box(self, true, &"NsList")
+	_rows = NsWidgets.add_box(self, true, &"NsList")
 	var definition := item.definition
-	_add_paragraph(Words.name_item(definition), &"NsHeading")
-	_add_paragraph(Words.name_id(definition.category).to_upper(), &"NsAccent")
+	_add_paragraph(NsWords.name_item(definition), &"NsHeading")
+	_add_paragraph(NsWords.name_id(definition.category).to_upper(), &"NsAccent")
 	_add_paragraph(tr(definition.description), &"NsCaption")
-	Widgets.add_rule(_rows)
+	NsWidgets.add_rule(_rows)
 	_add_figures(item)
 	_add_gun_figures(item)
 	for line in extra_lines:
@@ -27,7 +27,7 @@ func _init(item: NsItem, extra_lines: Array[String]) -> void:
 func _add_paragraph(text: String, type: StringName) -> void:
 	if text.is_empty():
 		return
-	var label := Widgets.add_label(_rows, text, type)
+	var label := NsWidgets.add_label(_rows, text, type)
 	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	label.custom_minimum_size.x = WIDTH
 	label.size.x = WIDTH
@@ -36,36 +36,36 @@ func _add_paragraph(text: String, type: StringName) -> void:
 func _add_figures(item: NsItem) -> void:
 	var definition := item.definition
 	if definition.max_stack > 1:
-		Widgets.add_row(_rows, tr("Quantity"), "%d / %d" % [item.quantity, definition.max_stack])
+		NsWidgets.add_row(_rows, tr("Quantity"), "%d / %d" % [item.quantity, definition.max_stack])
 	if item.weight > 0.0:
-		Widgets.add_row(_rows, tr("Weight"), Words.weigh(item.weight))
+		NsWidgets.add_row(_rows, tr("Weight"), NsWords.weigh(item.weight))
 	var box := definition.get_size(0)
-	Widgets.add_row(_rows, tr("Size"), "%d × %d" % [box.x, box.y])
+	NsWidgets.add_row(_rows, tr("Size"), "%d × %d" % [box.x, box.y])
 	var container := definition.find_fragment(NsContainerFragment) as NsContainerFragment
 	if not container:
 		return
 	var cells := 0
 	for grid in container.grids:
 		cells += grid.x * grid.y
-	Widgets.add_row(_rows, tr("Cells"), str(cells))
+	NsWidgets.add_row(_rows, tr("Cells"), str(cells))
 	if container.max_weight > 0.0:
-		Widgets.add_row(_rows, tr("Carries"), Words.weigh(container.max_weight))
+		NsWidgets.add_row(_rows, tr("Carries"), NsWords.weigh(container.max_weight))
 	if not container.allowed_tags.is_empty():
-		var tags := PackedStringArray(container.allowed_tags.map(Words.name_id))
-		Widgets.add_row(_rows, tr("Takes"), ", ".join(tags))
+		var tags := PackedStringArray(container.allowed_tags.map(NsWords.name_id))
+		NsWidgets.add_row(_rows, tr("Takes"), ", ".join(tags))
 
 
 func _add_gun_figures(item: NsItem) -> void:
 	for type: Script in [NsFirearmFragment, NsMagazineFragment, NsAmmoFragment]:
 		var fragment := item.definition.find_fragment(type)
 		if fragment:
-			Widgets.add_row(_rows, tr("Caliber"), tr(str(fragment.get(&"caliber"))))
+			NsWidgets.add_row(_rows, tr("Caliber"), tr(str(fragment.get(&"caliber"))))
 			break
 	var inventory := item.inventory
 	var capacity := inventory.get_round_capacity(item.id)
 	if capacity > 0:
 		var rounds := inventory.get_round_count(item.id)
-		Widgets.add_row(_rows, tr("Rounds"), "%d / %d" % [rounds, capacity])
+		NsWidgets.add_row(_rows, tr("Rounds"), "%d / %d" % [rounds, capacity])
 	var chambered := inventory.get_chambered(item.id)
 	if chambered:
-		Widgets.add_row(_rows, tr("Chamber"), Words.name_item(chambered))
+		NsWidgets.add_row(_rows, tr("Chamber"), NsWords.name_item(chambered))

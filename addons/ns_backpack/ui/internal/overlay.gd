@@ -2,47 +2,47 @@ extends CanvasLayer
 ## What all views of a viewport share: the cursor, the drag, pending moves and popups.
 ## It is made when the player first touches a view, so no autoload is needed.
 
-const Commands := preload("commands.gd")
-const Cursor := preload("cursor.gd")
-const Desk := preload("desk.gd")
-const Drag := preload("drag.gd")
-const Hand := preload("hand.gd")
-const Popups := preload("popups.gd")
-const Space := preload("space.gd")
+const NsCursor := preload("input/cursor.gd")
+const NsDrag := preload("input/drag.gd")
+const NsItemCommands := preload("moves/item_commands.gd")
+const NsMover := preload("moves/mover.gd")
+const NsOverlay := preload("overlay.gd")
+const NsPopups := preload("popups/popups.gd")
+const NsViewportSpace := preload("viewport_space.gd")
 
-const KEY := &"_ns_inventory_desk"
+const KEY := &"_ns_inventory_overlay"
 const LAYER := 100
 
-var hand := Hand.new(self)
-var popups := Popups.new(self)
-var cursor := Cursor.new(self)
-var drag := Drag.new(self)
+var mover := NsMover.new(self)
+var popups := NsPopups.new(self)
+var cursor := NsCursor.new(self)
+var drag := NsDrag.new(self)
 
 
 func _init() -> void:
-	name = "NsInventoryDesk"
+	name = "NsInventoryOverlay"
 	layer = LAYER
 	# Games often pause while the inventory is open.
 	process_mode = PROCESS_MODE_ALWAYS
-	for part: Node in [hand, popups, cursor, drag]:
+	for part: Node in [mover, popups, cursor, drag]:
 		add_child(part)
 
 
 ## Null if the viewport of [param node] has none yet.
-static func find(node: Node) -> Desk:
+static func find(node: Node) -> NsOverlay:
 	var viewport := node.get_viewport()
 	if viewport and viewport.has_meta(KEY) and is_instance_valid(viewport.get_meta(KEY)):
 		return viewport.get_meta(KEY)
 	return null
 
 
-static func of(node: Node) -> Desk:
-	var desk := find(node)
-	if not desk:
-		desk = Desk.new()
-		node.get_viewport().set_meta(KEY, desk)
-		node.get_viewport().add_child(desk, false, INTERNAL_MODE_BACK)
-	return desk
+static func of(node: Node) -> NsOverlay:
+	var overlay := find(node)
+	if not overlay:
+		overlay = NsOverlay.new()
+		node.get_viewport().set_meta(KEY, overlay)
+		node.get_viewport().add_child(overlay, false, INTERNAL_MODE_BACK)
+	return overlay
 
 
 ## Whether [param view] still exists, can be seen, and shows [param inventory].
@@ -58,18 +58,18 @@ static func is_showing(view: Variant, inventory: NsInventory) -> bool:
 ## Redraws the marks of all views, and not their tiles.
 func repaint() -> void:
 	if is_inside_tree():
-		for view: NsInventoryView in get_tree().get_nodes_in_group(Space.VIEWS):
+		for view: NsInventoryView in get_tree().get_nodes_in_group(NsViewportSpace.VIEWS):
 			view._marks.queue_redraw()
 
 
-func get_commands(view: NsInventoryView, item: NsItem) -> Commands:
-	return Commands.new(self, view, item)
+func get_commands(view: NsInventoryView, item: NsItem) -> NsItemCommands:
+	return NsItemCommands.new(self, view, item)
 
 
 ## The item at a place of a view, unless there is none or it awaits an answer.
 func get_idle_item(view: NsInventoryView, location: NsLocation) -> NsItem:
 	var item := view._board.get_item_at(location)
-	return item if item and not hand.is_busy(item.id) else null
+	return item if item and not mover.is_busy(item.id) else null
 
 
 func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> void:
@@ -84,4 +84,4 @@ func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> vo
 func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:
 	var request := func(agent: NsBackpackAgent) -> int:
 		return agent.request_sort(view.inventory, parent_id, mode)
-	hand.run(view, request, view.inventory.sort.bind(parent_id, mode))
+	mover.run(view, request, view.inventory.sort.bind(parent_id, mode))

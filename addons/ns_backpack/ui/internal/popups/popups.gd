@@ -1,28 +1,28 @@
 extends Control
 ## Opens and places container windows, dialogs, the tooltip and the toast.
 
-const ContainerWindow := preload("container_window.gd")
-const Desk := preload("desk.gd")
-const Dialog := preload("dialog.gd")
-const Space := preload("space.gd")
-const Tooltip := preload("tooltip.gd")
-const Widgets := preload("widgets.gd")
+const NsContainerWindow := preload("container_window.gd")
+const NsDialog := preload("dialog.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsTooltip := preload("tooltip.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
+const NsWidgets := preload("../style/widgets.gd")
 
 const TOOLTIP_DELAY := 0.45
 const TOAST_SECONDS := 2.0
 const GAP := 8.0
 
-var _desk: Desk
+var _overlay: NsOverlay
 var _windows := Control.new()
-var _dialog: Dialog
-var _tooltip: Tooltip
+var _dialog: NsDialog
+var _tooltip: NsTooltip
 var _tooltip_timer := Timer.new()
 var _tooltip_id := 0
 var _toast: Label
 
 
-func _init(desk: Desk) -> void:
-	_desk = desk
+func _init(overlay: NsOverlay) -> void:
+	_overlay = overlay
 	mouse_filter = MOUSE_FILTER_IGNORE
 	_windows.mouse_filter = MOUSE_FILTER_IGNORE
 	add_child(_windows)
@@ -42,7 +42,7 @@ func _shortcut_input(event: InputEvent) -> void:
 ## The themes above [param control], as one. They do not reach into another canvas layer.
 func find_theme(control: Control) -> Theme:
 	var merged: Theme = control.theme
-	for ancestor in Space.get_ancestors(control):
+	for ancestor in NsViewportSpace.get_ancestors(control):
 		if ancestor.theme:
 			var nearer := merged
 			merged = ancestor.theme
@@ -54,38 +54,38 @@ func find_theme(control: Control) -> Theme:
 
 func show_menu(view: NsInventoryView, menu: NsItemMenu, point: Vector2) -> void:
 	if not menu.get_entry_ids().is_empty():
-		var dialog := Dialog.new(view, menu.item)
+		var dialog := NsDialog.new(view, menu.item)
 		dialog.build_menu(menu)
 		_show_dialog(dialog, view, Rect2(point, Vector2.ZERO))
 
 
 func show_split(view: NsInventoryView, item: NsItem) -> void:
-	var dialog := Dialog.new(view, item)
+	var dialog := NsDialog.new(view, item)
 	dialog.build_split(_lift_part.bind(view, item.id))
 	_show_dialog(dialog, view, _get_item_rect(view, item.id))
 
 
 func show_window(view: NsInventoryView, item: NsItem) -> void:
 	hide_tooltip()
-	var window: ContainerWindow = null
+	var window: NsContainerWindow = null
 	for open in _get_windows():
 		if open.view.parent_id == item.id:
 			window = open
 	if not window:
-		window = ContainerWindow.new(view, item)
+		window = NsContainerWindow.new(view, item)
 		_dress(window, view)
 		_windows.add_child(window)
 		_place(window, _get_item_rect(view, item.id))
 	window.move_to_front()
-	if _desk.cursor.is_shown():
-		_desk.cursor.enter(window.view)
+	if _overlay.cursor.is_shown():
+		_overlay.cursor.enter(window.view)
 
 
 ## Says why something was refused, at the top of the viewport.
 func show_toast(source: Control, text: String) -> void:
 	if is_instance_valid(_toast):
 		_toast.free()
-	_toast = Widgets.add_label(self, text, &"NsToast")
+	_toast = NsWidgets.add_label(self, text, &"NsToast")
 	_dress(_toast, source)
 	_toast.reset_size()
 	var room := get_viewport_rect().size - _toast.size * _toast.scale
@@ -115,15 +115,15 @@ func hide_tooltip() -> void:
 
 
 func _show_tooltip() -> void:
-	var view := _desk.cursor.view
-	if not view or not view.inventory or _desk.drag.is_active() or _has_dialog():
+	var view := _overlay.cursor.view
+	if not view or not view.inventory or _overlay.drag.is_active() or _has_dialog():
 		return
 	var item := view.inventory.get_item(_tooltip_id)
 	if not item:
 		return
 	var lines: Array[String] = []
 	view._host.tooltip_opening.emit(item, lines)
-	_tooltip = Tooltip.new(item, lines)
+	_tooltip = NsTooltip.new(item, lines)
 	_dress(_tooltip, view)
 	add_child(_tooltip)
 	var place := _place.bind(_tooltip, _get_item_rect(view, item.id))
@@ -136,7 +136,7 @@ func _has_dialog() -> bool:
 	return is_instance_valid(_dialog) and _dialog.visible
 
 
-func _show_dialog(dialog: Dialog, view: NsInventoryView, beside: Rect2) -> void:
+func _show_dialog(dialog: NsDialog, view: NsInventoryView, beside: Rect2) -> void:
 	hide_tooltip()
 	if _has_dialog():
 		_dialog.close()
@@ -154,25 +154,25 @@ func _lift_part(quantity: int, view: NsInventoryView, id: int) -> void:
 	var cell := area.get_cell(item.location)
 	if area.is_shaped():
 		cell += item.definition.get_cells(item.location.rotation)[0]
-	_desk.cursor.enter(view, area.get_location(cell))
-	_desk.cursor.lift(item, mini(quantity, item.quantity))
+	_overlay.cursor.enter(view, area.get_location(cell))
+	_overlay.cursor.lift(item, mini(quantity, item.quantity))
 
 
-func _get_windows() -> Array[ContainerWindow]:
-	var windows: Array[ContainerWindow] = []
-	for window: ContainerWindow in _windows.get_children():
+func _get_windows() -> Array[NsContainerWindow]:
+	var windows: Array[NsContainerWindow] = []
+	for window: NsContainerWindow in _windows.get_children():
 		if window.visible:
 			windows.append(window)
 	return windows
 
 
 func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
-	return Space.to_viewport(view, view.get_item_rect(id))
+	return NsViewportSpace.to_viewport(view, view.get_item_rect(id))
 
 
 func _dress(popup: Control, like: Control) -> void:
 	popup.theme = find_theme(like)
-	popup.scale = Space.get_scale(like)
+	popup.scale = NsViewportSpace.get_scale(like)
 
 
 ## To the right of [param beside] if there is room, else to its left, and inside the viewport.

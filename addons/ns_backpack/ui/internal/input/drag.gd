@@ -3,13 +3,13 @@ extends Control
 ##
 ## Godot's own drag and drop is not used, because it follows only the mouse.
 
-const Area := preload("area.gd")
-const Desk := preload("desk.gd")
-const Keys := preload("keys.gd")
-const Move := preload("move.gd")
-const Planner := preload("planner.gd")
-const Space := preload("space.gd")
-const Tile := preload("tile.gd")
+const NsCellArea := preload("../drawing/cell_area.gd")
+const NsEvents := preload("events.gd")
+const NsMove := preload("../moves/move.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsPlanner := preload("../moves/planner.gd")
+const NsTile := preload("../drawing/tile.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
 
 ## Stands for a finger while no button or finger holds the item.
 const NOTHING := -2
@@ -23,9 +23,9 @@ const LIFT := Vector2(7, -7)
 ## Null while there is no drag.
 var item: NsItem
 ## What a drop would do now. Null where it would do nothing.
-var move: Move
+var move: NsMove
 
-var _desk: Desk
+var _overlay: NsOverlay
 var _source: NsInventoryView
 var _over: NsInventoryView
 var _quantity: int
@@ -38,12 +38,12 @@ var _follows_cursor := false
 # All that the move was worked out from. While it stays the same, the core is not asked again.
 var _aim := []
 var _source_revision: int
-var _tile: Tile
+var _tile: NsTile
 var _note := Label.new()
 
 
-func _init(desk: Desk) -> void:
-	_desk = desk
+func _init(overlay: NsOverlay) -> void:
+	_overlay = overlay
 	mouse_filter = MOUSE_FILTER_IGNORE
 	self_modulate.a = OPACITY
 	_note.theme_type_variation = &"NsNote"
@@ -71,7 +71,7 @@ func _process(delta: float) -> void:
 func _input(event: InputEvent) -> void:
 	if not _check_item():
 		return
-	if Keys.is_emulated(event):
+	if NsEvents.is_emulated(event):
 		if event.is_pressed():
 			accept_event()
 	elif event.is_action_pressed(NsInventoryInput.ROTATE):
@@ -80,13 +80,13 @@ func _input(event: InputEvent) -> void:
 	elif _cancels(event):
 		accept_event()
 		cancel()
-	elif Keys.is_pointer(event):
+	elif NsEvents.is_pointer(event):
 		_handle_pointer(event)
 	elif not event.is_action(NsInventoryInput.TOGGLE):
 		accept_event()
 		if event.is_action_pressed(NsInventoryInput.GRAB):
 			_drop()
-		elif _finger == NOTHING and _desk.cursor.run_direction(event, _source):
+		elif _finger == NOTHING and _overlay.cursor.run_direction(event, _source):
 			follow_cursor()
 
 
@@ -130,8 +130,8 @@ func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grip: Vector2) 
 		_grip = ((Vector2(item.definition.get_size(_turns)) - Vector2.ONE) / 2.0).floor()
 		_grip += Vector2(0.5, 0.5)
 	texture_filter = view.texture_filter
-	theme = _desk.popups.find_theme(view)
-	_desk.popups.hide_tooltip()
+	theme = _overlay.popups.find_theme(view)
+	_overlay.popups.hide_tooltip()
 	_set_running(true)
 
 
@@ -151,7 +151,7 @@ func follow_cursor() -> void:
 func cancel() -> void:
 	var carried := item
 	_end()
-	_desk.hand.spring_back(carried, position)
+	_overlay.mover.spring_back(carried, position)
 
 
 func _cancels(event: InputEvent) -> bool:
@@ -161,21 +161,21 @@ func _cancels(event: InputEvent) -> bool:
 
 # A release is never consumed: the viewport must see it, or it thinks the button is still down.
 func _handle_pointer(event: InputEvent) -> void:
-	var finger := Keys.get_finger(event)
+	var finger := NsEvents.get_finger(event)
 	if _finger != NOTHING and finger != _finger:
 		if event is InputEventScreenTouch and event.is_pressed():
 			accept_event()
 			_rotate()
 		return
-	_point = Keys.get_position(event)
+	_point = NsEvents.get_position(event)
 	_follows_cursor = false
 	if event.is_pressed():
 		accept_event()
-		if Keys.is_primary(event):
+		if NsEvents.is_primary(event):
 			_finger = finger
 		else:
 			_scroll_by_wheel(event as InputEventMouseButton)
-	elif Keys.is_primary(event) and _finger != NOTHING:
+	elif NsEvents.is_primary(event) and _finger != NOTHING:
 		_drop()
 
 
@@ -191,14 +191,14 @@ func _drop() -> void:
 	var source := _source
 	# With keys there is no button to let go of, so the player may try another place.
 	if chosen and chosen.result != OK and _follows_cursor:
-		_desk.hand.refuse(source, chosen.result)
+		_overlay.mover.refuse(source, chosen.result)
 		return
 	if chosen and chosen.result == OK:
 		_end()
 	else:
 		cancel()
 	if chosen:
-		_desk.hand.perform(source, chosen)
+		_overlay.mover.perform(source, chosen)
 
 
 func _end() -> void:
@@ -216,14 +216,14 @@ func _set_running(is_running: bool) -> void:
 	visible = is_running
 	set_process(is_running)
 	set_process_input(is_running)
-	_desk.repaint()
+	_overlay.repaint()
 
 
 ## Ends the drag if the item has been taken or moved, and returns whether it goes on.
 func _check_item() -> bool:
 	if not is_active():
 		return false
-	if not Desk.is_showing(_source, item.inventory):
+	if not NsOverlay.is_showing(_source, item.inventory):
 		_end()
 		return false
 	if _source._board.revision == _source_revision:
@@ -240,18 +240,18 @@ func _check_item() -> bool:
 
 
 func _update() -> void:
-	var cursor := _desk.cursor
+	var cursor := _overlay.cursor
 	var has_cursor := _follows_cursor and cursor.view != null and cursor.location != null
 	if has_cursor:
 		_point = cursor.get_point()
-	var picked := cursor.view if has_cursor else Space.pick(self, _point)
+	var picked := cursor.view if has_cursor else NsViewportSpace.pick(self, _point)
 	_over = picked as NsInventoryView
 	var aim := [picked, _turns, _source_revision]
-	var area: Area = null
+	var area: NsCellArea = null
 	var corner := Vector2i.ZERO
 	var cell := Vector2i.ZERO
 	if _over:
-		var local := Space.to_local(_over, _point)
+		var local := NsViewportSpace.to_local(_over, _point)
 		area = _over._board.get_layout().area_at(local)
 		if area:
 			cell = area.get_nearest_cell(local)
@@ -261,26 +261,26 @@ func _update() -> void:
 		_aim = aim
 		move = _plan(picked, area, corner, cell)
 		_restyle()
-	scale = Space.get_scale(_get_stage())
+	scale = NsViewportSpace.get_scale(_get_stage())
 	var held := _grip * _get_stage()._board.get_look().cell_size
 	position = _point + ((LIFT if _follows_cursor else Vector2.ZERO) - held) * scale
 	_place_note()
 
 
 ## The corner nearest to the item's own that keeps it on the grid.
-func _snap(area: Area, local: Vector2) -> Vector2i:
+func _snap(area: NsCellArea, local: Vector2) -> Vector2i:
 	var exact := (local - area.rect.position) / area.cell_size - _grip
 	var last := (area.cells - item.definition.get_size(_turns)).max(Vector2i.ZERO)
 	return Vector2i(exact.round()).clamp(Vector2i.ZERO, last)
 
 
-func _plan(picked: Control, area: Area, corner: Vector2i, cell: Vector2i) -> Move:
+func _plan(picked: Control, area: NsCellArea, corner: Vector2i, cell: Vector2i) -> NsMove:
 	var agent := _source.agent if _source.agent or not _over else _over.agent
-	var planner := Planner.new(agent, item, _quantity)
+	var planner := NsPlanner.new(agent, item, _quantity)
 	if area:
 		var location := area.get_location(corner, _turns)
 		return planner.drop_on(_over.inventory, location, area.get_location(cell))
-	return planner.start(Move.Kind.DROP, null) if agent and not picked else null
+	return planner.start(NsMove.NsKind.DROP, null) if agent and not picked else null
 
 
 ## The view whose cells the carried item is drawn to match.
@@ -292,7 +292,7 @@ func _restyle() -> void:
 	var board := _get_stage()._board
 	var face := board.get_face(item.definition, _turns)
 	if not _tile or _tile.face != face:
-		_tile = Tile.new(item, _quantity, face)
+		_tile = NsTile.new(item, _quantity, face)
 	queue_redraw()
 	var text := move.describe() if move else ""
 	_note.visible = not text.is_empty()
@@ -300,7 +300,7 @@ func _restyle() -> void:
 		_note.text = text
 		_note.self_modulate = move.get_color(board.get_look())
 		_note.reset_size()
-	_desk.repaint()
+	_overlay.repaint()
 
 
 ## Above the item, where neither pointer nor finger hides it, and inside the viewport.
@@ -311,9 +311,9 @@ func _place_note() -> void:
 
 
 func _find_scroller() -> ScrollContainer:
-	for view in Space.get_views(self):
-		var scroller := Space.find_scroller(view)
-		if scroller and Space.get_rect(scroller).has_point(_point):
+	for view in NsViewportSpace.get_views(self):
+		var scroller := NsViewportSpace.find_scroller(view)
+		if scroller and NsViewportSpace.get_rect(scroller).has_point(_point):
 			return scroller
 	return null
 
@@ -322,14 +322,14 @@ func _scroll_at_edge(delta: float) -> void:
 	var scroller := _find_scroller()
 	if not scroller:
 		return
-	var local := Space.to_local(scroller, _point)
+	var local := NsViewportSpace.to_local(scroller, _point)
 	var edge := Vector2.ONE * EDGE
 	var push := (local - scroller.size + edge).max(Vector2.ZERO) + (local - edge).min(Vector2.ZERO)
-	Space.scroll(scroller, push / EDGE * EDGE_SPEED * delta)
+	NsViewportSpace.scroll(scroller, push / EDGE * EDGE_SPEED * delta)
 
 
 func _scroll_by_wheel(button: InputEventMouseButton) -> void:
 	var scroller := _find_scroller()
 	var is_down := button.button_index == MOUSE_BUTTON_WHEEL_DOWN
 	if scroller and (is_down or button.button_index == MOUSE_BUTTON_WHEEL_UP):
-		Space.scroll(scroller, Vector2(0.0, scroller.size.y / (8.0 if is_down else -8.0)))
+		NsViewportSpace.scroll(scroller, Vector2(0.0, scroller.size.y / (8.0 if is_down else -8.0)))

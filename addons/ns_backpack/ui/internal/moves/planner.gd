@@ -1,12 +1,12 @@
 extends RefCounted
 ## Works out what the player means to do with an item. Whether it can be done, the core decides.
 
-const Move := preload("move.gd")
+const NsMove := preload("move.gd")
 
-const KINDS: Dictionary[int, Move.Kind] = {
-	NsMovePreview.LANDING_STAY: Move.Kind.STAY,
-	NsMovePreview.LANDING_JOIN: Move.Kind.JOIN,
-	NsMovePreview.LANDING_LOAD: Move.Kind.LOAD,
+const KINDS: Dictionary[int, NsMove.NsKind] = {
+	NsMovePreview.LANDING_STAY: NsMove.NsKind.STAY,
+	NsMovePreview.LANDING_JOIN: NsMove.NsKind.JOIN,
+	NsMovePreview.LANDING_LOAD: NsMove.NsKind.LOAD,
 }
 ## The most places that one search for room asks about, so that a huge grid cannot stall a frame.
 const SEARCH_LIMIT := 4096
@@ -23,7 +23,7 @@ func _init(agent: NsBackpackAgent, item: NsItem, quantity: int) -> void:
 
 
 ## A drop at [param location], with the pointer on the cell [param pointed].
-func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> Move:
+func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> NsMove:
 	var plain := move_to(target, location)
 	var beneath := target.get_item_at(pointed) if plain.result != OK else null
 	if not beneath or beneath.id == _item.id:
@@ -36,7 +36,7 @@ func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> 
 	elif _is_squarely_on(beneath, location):
 		attempts.append(_swap_with)
 	for attempt in attempts:
-		var move: Move = attempt.call(beneath)
+		var move: NsMove = attempt.call(beneath)
 		if move and move.result == OK:
 			return move
 		if move and _is_vague(plain.result) and not _is_vague(move.result):
@@ -44,8 +44,8 @@ func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> 
 	return plain
 
 
-func move_to(target: NsInventory, location: NsLocation) -> Move:
-	var move := start(Move.Kind.PLACE, target)
+func move_to(target: NsInventory, location: NsLocation) -> NsMove:
+	var move := start(NsMove.NsKind.PLACE, target)
 	move.location = location
 	var part := _quantity if move.is_split() else 0
 	var preview: NsMovePreview
@@ -53,24 +53,24 @@ func move_to(target: NsInventory, location: NsLocation) -> Move:
 		preview = _agent.preview_move(_item.inventory, _item.id, target, location, part)
 	else:
 		preview = _item.inventory.preview_move(_item.id, target, location, part)
-	move.kind = KINDS.get(preview.landing, Move.Kind.PLACE)
+	move.kind = KINDS.get(preview.landing, NsMove.NsKind.PLACE)
 	move.arriving = preview.quantity
 	if move.result == OK:
 		move.result = preview.result
-	if move.kind in [Move.Kind.JOIN, Move.Kind.LOAD]:
+	if move.kind in [NsMove.NsKind.JOIN, NsMove.NsKind.LOAD]:
 		move.receiver = _find_receiver(target, location)
 	# Part of a stack that is put back on the rest goes nowhere.
 	if move.is_split() and move.result != OK:
 		var beneath := _find_receiver(target, location)
 		if beneath and beneath.id == _item.id:
-			move.kind = Move.Kind.STAY
+			move.kind = NsMove.NsKind.STAY
 			move.result = OK
 	return move
 
 
 ## A move that has not been previewed.
-func start(kind: Move.Kind, target: NsInventory) -> Move:
-	var move := Move.new()
+func start(kind: NsMove.NsKind, target: NsInventory) -> NsMove:
+	var move := NsMove.new()
 	move.kind = kind
 	move.agent = _agent
 	move.item = _item
@@ -83,8 +83,8 @@ func start(kind: Move.Kind, target: NsInventory) -> Move:
 
 ## Into an empty slot of a wearer or of what it wears, else in place of what is there.
 ## Null if no slot takes it.
-func equip(wearers: Array[NsInventory]) -> Move:
-	var swap: Move = null
+func equip(wearers: Array[NsInventory]) -> NsMove:
+	var swap: NsMove = null
 	for wearer in wearers:
 		for parent_id in _get_root_and_worn(wearer):
 			var move := _fit_slots(wearer, parent_id)
@@ -96,9 +96,9 @@ func equip(wearers: Array[NsInventory]) -> Move:
 
 
 ## To the first free place in what its wearer carries.
-func unequip() -> Move:
+func unequip() -> NsMove:
 	var inventory := _item.inventory
-	var refused := start(Move.Kind.PLACE, inventory)
+	var refused := start(NsMove.NsKind.PLACE, inventory)
 	refused.result = NsRefusal.NO_ROOM
 	for parent_id in _get_root_and_worn(inventory):
 		var move := _find_room(inventory, parent_id) if parent_id != _item.id else null
@@ -109,32 +109,32 @@ func unequip() -> Move:
 	return refused
 
 
-func _merge(beneath: NsItem, pointed: NsLocation) -> Move:
+func _merge(beneath: NsItem, pointed: NsLocation) -> NsMove:
 	var is_alike := beneath.definition == _item.definition
 	var move := move_to(beneath.inventory, beneath.location if is_alike else pointed)
 	return move if move.result != OK or move.receiver else null
 
 
-func _mount_on(host: NsItem) -> Move:
+func _mount_on(host: NsItem) -> NsMove:
 	var move := _fit_slots(host.inventory, host.id)
 	if move:
-		move.kind = Move.Kind.MOUNT
+		move.kind = NsMove.NsKind.MOUNT
 		move.receiver = host
 	return move
 
 
-func _stow_in(container: NsItem) -> Move:
+func _stow_in(container: NsItem) -> NsMove:
 	if _item.location.parent_id == container.id:
 		return null
 	var move := _find_room(container.inventory, container.id)
 	if move:
-		move.kind = Move.Kind.STOW
+		move.kind = NsMove.NsKind.STOW
 		move.receiver = container
 	return move
 
 
-func _swap_with(other: NsItem) -> Move:
-	var move := start(Move.Kind.SWAP, other.inventory)
+func _swap_with(other: NsItem) -> NsMove:
+	var move := start(NsMove.NsKind.SWAP, other.inventory)
 	if move.is_split():
 		return null
 	move.other = other
@@ -147,8 +147,8 @@ func _swap_with(other: NsItem) -> Move:
 
 
 ## The best of a parent's named slots: an empty one, then a swap, then a telling refusal.
-func _fit_slots(target: NsInventory, parent_id: int) -> Move:
-	var best: Move = null
+func _fit_slots(target: NsInventory, parent_id: int) -> NsMove:
+	var best: NsMove = null
 	for slot in target.get_slot_names(parent_id):
 		var location := NsLocation.in_slot(parent_id, slot)
 		var occupant := target.get_item_at(location)
@@ -163,8 +163,8 @@ func _fit_slots(target: NsInventory, parent_id: int) -> Move:
 
 
 ## The first free place on a parent's grids, else the last refusal. Null if it has no grids.
-func _find_room(target: NsInventory, parent_id: int) -> Move:
-	var last: Move = null
+func _find_room(target: NsInventory, parent_id: int) -> NsMove:
+	var last: NsMove = null
 	var asked := 0
 	var sizes := target.get_grid_sizes(parent_id)
 	for grid in sizes.size():
@@ -172,8 +172,8 @@ func _find_room(target: NsInventory, parent_id: int) -> Move:
 			for index in sizes[grid].x * sizes[grid].y:
 				var cell := Vector2i(index % sizes[grid].x, floori(float(index) / sizes[grid].x))
 				var move := move_to(target, NsLocation.on_grid(parent_id, grid, cell, turns))
-				var joins_whole := move.kind == Move.Kind.JOIN and move.arriving == _quantity
-				if move.result == OK and (move.kind == Move.Kind.PLACE or joins_whole):
+				var joins_whole := move.kind == NsMove.NsKind.JOIN and move.arriving == _quantity
+				if move.result == OK and (move.kind == NsMove.NsKind.PLACE or joins_whole):
 					return move
 				if move.result not in [OK, NsRefusal.WRONG_CALIBER]:
 					last = move

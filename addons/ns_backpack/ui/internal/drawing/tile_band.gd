@@ -2,14 +2,14 @@ extends Node2D
 ## Draws the tiles of a few rows. A change redraws its own band only, and the renderer skips the
 ## bands that are scrolled away.
 
-const Look := preload("look.gd")
-const Tile := preload("tile.gd")
+const NsLook := preload("../style/look.gd")
+const NsTile := preload("tile.gd")
 
-var _look: Look
-var _tiles: Dictionary[Tile, bool] = {}
+var _look: NsLook
+var _tiles: Dictionary[NsTile, bool] = {}
 
 
-func _init(look: Look) -> void:
+func _init(look: NsLook) -> void:
 	_look = look
 
 
@@ -25,11 +25,11 @@ func _draw() -> void:
 		tile.draw_text(self, _look)
 
 
-func add(tile: Tile) -> void:
+func add(tile: NsTile) -> void:
 	_tiles[tile] = true
 	queue_redraw()
 
 
-func remove(tile: Tile) -> void:
+func remove(tile: NsTile) -> void:
 	_tiles.erase(tile)
 	queue_redraw()

@@ -1,22 +1,22 @@
 extends RefCounted
 ## What the player can do with one item short of dragging it: its menu and its shortcuts.
 
-const Desk := preload("desk.gd")
-const Move := preload("move.gd")
-const Planner := preload("planner.gd")
-const Space := preload("space.gd")
+const NsMove := preload("move.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsPlanner := preload("planner.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
 
-var _desk: Desk
+var _overlay: NsOverlay
 var _view: NsInventoryView
 var _item: NsItem
-var _planner: Planner
+var _planner: NsPlanner
 
 
-func _init(desk: Desk, view: NsInventoryView, item: NsItem) -> void:
-	_desk = desk
+func _init(overlay: NsOverlay, view: NsInventoryView, item: NsItem) -> void:
+	_overlay = overlay
 	_view = view
 	_item = item
-	_planner = Planner.new(view.agent, item, item.quantity)
+	_planner = NsPlanner.new(view.agent, item, item.quantity)
 
 
 ## Opens the menu at [param point] of the viewport.
@@ -37,7 +37,7 @@ func open_menu(point: Vector2) -> void:
 	_offer(menu, _view.agent != null, &"drop", tr("Drop"))
 	_view._host.menu_opening.emit(menu)
 	if is_instance_valid(_view):
-		_desk.popups.show_menu(_view, menu, point)
+		_overlay.popups.show_menu(_view, menu, point)
 
 
 ## What a double click does.
@@ -57,12 +57,12 @@ func can_use() -> bool:
 func use() -> void:
 	if _view.agent:
 		var number := _view.agent.request_action(&"use", _item.inventory, _item.id, {})
-		_desk.hand.track(_view, _view.agent, number)
+		_overlay.mover.track(_view, _view.agent, number)
 	_view._host.item_used.emit(_item)
 
 
 func open() -> void:
-	_desk.popups.show_window(_view, _item)
+	_overlay.popups.show_window(_view, _item)
 
 
 func toggle_equipped() -> void:
@@ -75,38 +75,38 @@ func toggle_equipped() -> void:
 func equip() -> void:
 	var move := _plan_equip()
 	if move:
-		_desk.hand.perform(_view, move)
+		_overlay.mover.perform(_view, move)
 
 
 func unequip() -> void:
-	_desk.hand.perform(_view, _planner.unequip())
+	_overlay.mover.perform(_view, _planner.unequip())
 
 
 func transfer() -> void:
 	var target := _find_transfer_target()
 	if target:
-		_desk.hand.perform(_view, _planner.start(Move.Kind.TRANSFER, target))
+		_overlay.mover.perform(_view, _planner.start(NsMove.NsKind.TRANSFER, target))
 
 
 func split() -> void:
-	_desk.popups.show_split(_view, _item)
+	_overlay.popups.show_split(_view, _item)
 
 
 func reload() -> void:
 	var request := func(agent: NsBackpackAgent) -> int:
 		return agent.request_reload(_item.inventory, _item.id)
-	_desk.hand.run(_view, request, _item.inventory.reload.bind(_item.id))
+	_overlay.mover.run(_view, request, _item.inventory.reload.bind(_item.id))
 
 
 func unload() -> void:
 	var request := func(agent: NsBackpackAgent) -> int:
 		return agent.request_unload(_item.inventory, _item.id)
-	_desk.hand.run(_view, request, _item.inventory.unload.bind(_item.id))
+	_overlay.mover.run(_view, request, _item.inventory.unload.bind(_item.id))
 
 
 func drop() -> void:
 	if _view.agent:
-		_desk.hand.perform(_view, _planner.start(Move.Kind.DROP, null))
+		_overlay.mover.perform(_view, _planner.start(NsMove.NsKind.DROP, null))
 
 
 ## The entry calls the method that is named [param id], on the item as it is by then.
@@ -114,7 +114,7 @@ func _offer(menu: NsItemMenu, applies: bool, id: StringName, text: String) -> vo
 	var action := func() -> void:
 		var item := _item.inventory.get_item(_item.id)
 		if item:
-			_desk.get_commands(_view, item).call(id)
+			_overlay.get_commands(_view, item).call(id)
 	if applies:
 		menu.add_entry(id, text, action)
 
@@ -135,7 +135,7 @@ func _is_worn_by_player() -> bool:
 	return _is_own() and not _item.location.slot.is_empty()
 
 
-func _plan_equip() -> Move:
+func _plan_equip() -> NsMove:
 	if _view.agent:
 		return _planner.equip(_view.agent.get_inventories())
 	var wearers := _get_other_shown()
@@ -166,7 +166,7 @@ func _get_transfer_candidates() -> Array[NsInventory]:
 
 func _get_other_shown() -> Array[NsInventory]:
 	var shown: Array[NsInventory] = []
-	for view in Space.get_views(_view):
+	for view in NsViewportSpace.get_views(_view):
 		if view.inventory != _item.inventory and view.inventory not in shown:
 			shown.push_front(view.inventory)
 	return shown

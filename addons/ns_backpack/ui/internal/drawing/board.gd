@@ -4,13 +4,13 @@ extends Control
 ##
 ## It is a control of its own because Godot redraws the view whenever the focus comes or goes.
 
-const Area := preload("area.gd")
-const Band := preload("band.gd")
-const Desk := preload("desk.gd")
-const Face := preload("face.gd")
-const Layout := preload("layout.gd")
-const Look := preload("look.gd")
-const Tile := preload("tile.gd")
+const NsCellArea := preload("cell_area.gd")
+const NsLayout := preload("layout.gd")
+const NsLook := preload("../style/look.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsTile := preload("tile.gd")
+const NsTileBand := preload("tile_band.gd")
+const NsTileFace := preload("tile_face.gd")
 
 const BAND_ROWS := 4
 ## Past this many changed items, all tiles are made anew.
@@ -21,15 +21,15 @@ var is_hotbar := false
 var revision := 0
 
 var _view: NsInventoryView
-var _look: Look
-var _layout: Layout
-var _tiles: Dictionary[int, Tile] = {}
-var _bands: Dictionary[int, Band] = {}
+var _look: NsLook
+var _layout: NsLayout
+var _tiles: Dictionary[int, NsTile] = {}
+var _bands: Dictionary[int, NsTileBand] = {}
 # What the tiles were made for, and the items that have changed since.
 var _tiled_revision := -1
 var _tiled_geometry: Variant = null
 var _stale: Dictionary[int, bool] = {}
-var _faces: Dictionary[Array, Face] = {}
+var _faces: Dictionary[Array, NsTileFace] = {}
 var _sort_buttons: Dictionary[int, Button] = {}
 
 
@@ -71,20 +71,20 @@ func depends_on_width() -> bool:
 	return _layout != null and _layout.depends_on_width and _view.columns == 0
 
 
-func get_look() -> Look:
+func get_look() -> NsLook:
 	if not _look:
-		_look = Look.new(_view)
+		_look = NsLook.new(_view)
 	return _look
 
 
-func get_layout() -> Layout:
+func get_layout() -> NsLayout:
 	if not _layout:
-		_layout = Layout.new(_view, get_look(), is_hotbar)
+		_layout = NsLayout.new(_view, get_look(), is_hotbar)
 	return _layout
 
 
 ## Null if this view does not show that item.
-func get_tile(id: int) -> Tile:
+func get_tile(id: int) -> NsTile:
 	_update_tiles()
 	return _tiles.get(id)
 
@@ -95,21 +95,21 @@ func get_item_at(location: NsLocation) -> NsItem:
 
 
 ## With an empty [param box], the face has the item's own shape.
-func get_face(definition: ItemDefinition, turns: int, box := Vector2.ZERO) -> Face:
+func get_face(definition: ItemDefinition, turns: int, box := Vector2.ZERO) -> NsTileFace:
 	var key := [definition, turns, box]
 	if key not in _faces:
-		_faces[key] = Face.new(get_look(), definition, turns, box)
+		_faces[key] = NsTileFace.new(get_look(), definition, turns, box)
 	return _faces[key]
 
 
 ## How [param item] would look at [param location]. Null if this view does not show that place.
-func make_tile(item: NsItem, quantity: int, location: NsLocation) -> Tile:
+func make_tile(item: NsItem, quantity: int, location: NsLocation) -> NsTile:
 	var area := get_layout().find_area(location)
 	if not area:
 		return null
 	var box := Vector2.ZERO if area.is_shaped() else area.cell_size
 	var face := get_face(item.definition, location.rotation, box)
-	return Tile.new(item, quantity, face, area.get_cell_rect(area.get_cell(location)).position)
+	return NsTile.new(item, quantity, face, area.get_cell_rect(area.get_cell(location)).position)
 
 
 func _draw() -> void:
@@ -137,7 +137,7 @@ func _update_tiles() -> void:
 
 func _replace_all_tiles() -> void:
 	_tiles.clear()
-	for band: Band in _bands.values():
+	for band: NsTileBand in _bands.values():
 		band.hide()
 		band.queue_free()
 	_bands.clear()
@@ -162,10 +162,10 @@ func _remove_tile(id: int) -> void:
 		_tiles.erase(id)
 
 
-func _get_band(tile: Tile) -> Band:
+func _get_band(tile: NsTile) -> NsTileBand:
 	var index := floori(tile.rect.position.y / (BAND_ROWS * _look.cell_size))
 	if index not in _bands:
-		_bands[index] = Band.new(_look)
+		_bands[index] = NsTileBand.new(_look)
 		add_child(_bands[index])
 	return _bands[index]
 
@@ -219,4 +219,4 @@ func _place_sort_button(parent_id: int, row: Rect2) -> float:
 func _open_sort_menu(parent_id: int) -> void:
 	var button := _sort_buttons[parent_id]
 	var corner := button.get_global_transform_with_canvas() * Vector2(0.0, button.size.y)
-	Desk.of(_view).open_sort_menu(_view, parent_id, corner)
+	NsOverlay.of(_view).open_sort_menu(_view, parent_id, corner)

@@ -1,7 +1,7 @@
 extends RefCounted
 ## A view's theme items, read once.
 
-const DEFAULT_THEME := preload("../default_theme.tres")
+const DEFAULT_THEME := preload("../../default_theme.tres")
 const VIEW_TYPE := &"NsInventoryView"
 const TEXT_OUTLINE := 4
 

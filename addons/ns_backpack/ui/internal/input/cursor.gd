@@ -1,10 +1,10 @@
 extends Node
 ## The place that the player points at, with the mouse or with keys, and the shortcuts for it.
 
-const Area := preload("area.gd")
-const Desk := preload("desk.gd")
-const Keys := preload("keys.gd")
-const Space := preload("space.gd")
+const NsCellArea := preload("../drawing/cell_area.gd")
+const NsEvents := preload("events.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
 
 const REPEAT_DELAY := 0.35
 const REPEAT_INTERVAL := 0.08
@@ -16,7 +16,7 @@ var view: NsInventoryView:
 		return view if is_instance_valid(view) else null
 var location: NsLocation
 
-var _desk: Desk
+var _overlay: NsOverlay
 var _is_by_keys := false
 var _prefers_pointer := false
 var _item_id := 0
@@ -25,12 +25,12 @@ var _held_action := &""
 var _repeat_in := 0.0
 
 
-func _init(desk: Desk) -> void:
-	_desk = desk
+func _init(overlay: NsOverlay) -> void:
+	_overlay = overlay
 
 
 func _process(delta: float) -> void:
-	if not view or not Desk.is_showing(view, view.inventory):
+	if not view or not NsOverlay.is_showing(view, view.inventory):
 		_place(null, null)
 		set_process(false)
 		return
@@ -41,15 +41,15 @@ func _process(delta: float) -> void:
 	_repeat_in -= delta
 	if _held_action and _repeat_in <= 0.0:
 		_repeat_in = REPEAT_INTERVAL
-		_step(Keys.DIRECTIONS[_held_action])
+		_step(NsEvents.DIRECTIONS[_held_action])
 
 
 func _input(event: InputEvent) -> void:
-	if Keys.is_pointer(event):
+	if NsEvents.is_pointer(event):
 		_prefers_pointer = true
 		if _is_by_keys:
 			hover(null, null)
-	elif Keys.is_from_pad(event) and event.is_pressed():
+	elif NsEvents.is_from_pad(event) and event.is_pressed():
 		_prefers_pointer = false
 
 
@@ -95,7 +95,7 @@ func enter(entered: NsInventoryView, at: NsLocation = null) -> void:
 
 ## The middle of its cell, in the viewport.
 func get_point() -> Vector2:
-	return Space.to_viewport(view, view.get_location_rect(location)).get_center()
+	return NsViewportSpace.to_viewport(view, view.get_location_rect(location)).get_center()
 
 
 ## Handles a key or button that came to [param focused]. Returns whether it was used.
@@ -103,27 +103,27 @@ func handle(event: InputEvent, focused: NsInventoryView) -> bool:
 	if run_direction(event, focused):
 		return true
 	var grabs := event.is_action_pressed(NsInventoryInput.GRAB)
-	if grabs or (Keys.is_from_pad(event) and event.is_pressed()):
+	if grabs or (NsEvents.is_from_pad(event) and event.is_pressed()):
 		enter(view if location else focused)
 	if not grabs:
 		return run_shortcut(event)
 	var item := _get_idle_item()
 	if item:
-		var takes_half := Keys.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
-		lift(item, _desk.drag.get_share(item, takes_half))
+		var takes_half := NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
+		lift(item, _overlay.drag.get_share(item, takes_half))
 	return true
 
 
 ## Starts a drag that follows the cursor.
 func lift(item: NsItem, quantity: int) -> void:
-	_desk.drag.begin(view, item, quantity, view.get_location_rect(location).get_center())
-	_desk.drag.follow_cursor()
+	_overlay.drag.begin(view, item, quantity, view.get_location_rect(location).get_center())
+	_overlay.drag.follow_cursor()
 
 
 ## Returns false for other events, and at the last edge, where Godot may pass the focus on.
 func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
 	var is_used := false
-	for action in Keys.DIRECTIONS:
+	for action in NsEvents.DIRECTIONS:
 		if event.is_action_released(action) and action == _held_action:
 			_held_action = &""
 		if not event.is_action_pressed(action, true):
@@ -137,19 +137,19 @@ func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
 		_repeat_in = REPEAT_DELAY
 		var had_place := location != null
 		enter(view if had_place else focused)
-		is_used = not had_place or _step(Keys.DIRECTIONS[action]) or _is_confined(view)
+		is_used = not had_place or _step(NsEvents.DIRECTIONS[action]) or _is_confined(view)
 	return is_used
 
 
 func run_shortcut(event: InputEvent) -> bool:
 	if event.is_action_pressed(NsInventoryInput.SORT) and location and not location.slot:
 		if view and view.show_sort_buttons:
-			_desk.open_sort_menu(view, location.parent_id, get_point())
+			_overlay.open_sort_menu(view, location.parent_id, get_point())
 			return true
 	var item := _get_idle_item() if event.is_pressed() else null
 	if not item:
 		return false
-	var commands := _desk.get_commands(view, item)
+	var commands := _overlay.get_commands(view, item)
 	var shortcuts: Dictionary[StringName, Callable] = {
 		NsInventoryInput.MENU: commands.open_menu.bind(get_point()),
 		NsInventoryInput.TRANSFER: commands.transfer,
@@ -164,7 +164,7 @@ func run_shortcut(event: InputEvent) -> bool:
 
 
 func _get_idle_item() -> NsItem:
-	return _desk.get_idle_item(view, location) if view else null
+	return _overlay.get_idle_item(view, location) if view else null
 
 
 func _place(new_view: NsInventoryView, at: NsLocation) -> void:
@@ -181,9 +181,9 @@ func _place(new_view: NsInventoryView, at: NsLocation) -> void:
 	_item_id = id
 	_revision = view._board.revision if view else 0
 	set_process(view != null)
-	_desk.repaint()
+	_overlay.repaint()
 	if is_new_item or is_stale:
-		_desk.popups.offer_tooltip(item)
+		_overlay.popups.offer_tooltip(item)
 	if is_new_item and had_item and old_view and (old_view != view or not item):
 		old_view._host.item_hovered.emit(null)
 	if is_new_item and item:
@@ -196,7 +196,7 @@ func _step(direction: Vector2i) -> bool:
 	if not area:
 		return false
 	var cell := area.get_cell(location) + direction
-	while area.has_cell(cell) and _item_id and not _desk.drag.is_active():
+	while area.has_cell(cell) and _item_id and not _overlay.drag.is_active():
 		var item := view._board.get_item_at(area.get_location(cell))
 		if not item or item.id != _item_id:
 			break
@@ -205,22 +205,26 @@ func _step(direction: Vector2i) -> bool:
 		enter(view, area.get_location(cell))
 	elif not _leave(area, area.get_cell_rect(cell - direction), Vector2(direction)):
 		return false
-	Space.reveal(view, view.get_location_rect(location).grow(view._board.get_look().cell_size))
+	NsViewportSpace.reveal(
+		view, view.get_location_rect(location).grow(view._board.get_look().cell_size)
+	)
 	return true
 
 
 ## Goes to the nearest other area in that direction, in any view.
-func _leave(area: Area, cell: Rect2, direction: Vector2) -> bool:
-	var from := Space.to_viewport(view, cell)
+func _leave(area: NsCellArea, cell: Rect2, direction: Vector2) -> bool:
+	var from := NsViewportSpace.to_viewport(view, cell)
 	var best_cost := INF
 	var best_view: NsInventoryView = null
 	var best_location: NsLocation = null
-	for candidate in Space.get_views(self):
+	for candidate in NsViewportSpace.get_views(self):
 		if candidate.focus_mode == Control.FOCUS_NONE:
 			continue
 		for other in candidate._board.get_layout().areas:
-			var nearest := other.get_nearest_cell(Space.to_local(candidate, from.get_center()))
-			var to := Space.to_viewport(candidate, other.get_cell_rect(nearest))
+			var nearest := other.get_nearest_cell(
+				NsViewportSpace.to_local(candidate, from.get_center())
+			)
+			var to := NsViewportSpace.to_viewport(candidate, other.get_cell_rect(nearest))
 			var cost := _get_cost(from, to, direction)
 			if other != area and cost < best_cost:
 				best_cost = cost
@@ -244,4 +248,4 @@ func _get_cost(from: Rect2, to: Rect2, direction: Vector2) -> float:
 ## Whether the focus must stay among the views, as it must in a screen or a window.
 func _is_confined(focused: NsInventoryView) -> bool:
 	var is_screen := func(control: Control) -> bool: return control is NsInventoryScreen
-	return focused._host != focused or Space.get_ancestors(focused).any(is_screen)
+	return focused._host != focused or NsViewportSpace.get_ancestors(focused).any(is_screen)

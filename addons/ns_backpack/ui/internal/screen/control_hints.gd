@@ -3,12 +3,12 @@ extends BoxContainer
 
 signal close_pressed
 
-enum Device { MOUSE, KEYBOARD, PAD, TOUCH }
+enum NsDevice { MOUSE, KEYBOARD, PAD, TOUCH }
 
-const Keys := preload("keys.gd")
-const Widgets := preload("widgets.gd")
+const NsEvents := preload("../input/events.gd")
+const NsWidgets := preload("../style/widgets.gd")
 
-var device := Device.MOUSE
+var device := NsDevice.MOUSE
 
 var _pairs: BoxContainer
 var _close: Button
@@ -18,8 +18,8 @@ func _init() -> void:
 	theme_type_variation = &"NsHints"
 	alignment = ALIGNMENT_CENTER
 	mouse_filter = MOUSE_FILTER_IGNORE
-	_pairs = Widgets.add_box(self, false, &"NsHints")
-	_close = Widgets.add_button(self, "", close_pressed.emit, &"NsSmallButton")
+	_pairs = NsWidgets.add_box(self, false, &"NsHints")
+	_close = NsWidgets.add_button(self, "", close_pressed.emit, &"NsSmallButton")
 	_close.focus_mode = FOCUS_NONE
 
 
@@ -32,15 +32,15 @@ func _input(event: InputEvent) -> void:
 
 
 func refresh() -> void:
-	Widgets.clear(_pairs)
-	var close_key := "" if device == Device.TOUCH else _name(NsInventoryInput.CANCEL)
+	NsWidgets.clear(_pairs)
+	var close_key := "" if device == NsDevice.TOUCH else _name(NsInventoryInput.CANCEL)
 	_close.text = "%s (%s)" % [tr("Close"), close_key] if close_key else tr("Close")
-	if device == Device.TOUCH:
+	if device == NsDevice.TOUCH:
 		_add(tr("Drag"), tr("Move"))
 		_add(tr("Second finger"), tr("Rotate"))
 		_add(tr("Tap"), tr("Options"))
 		return
-	if device == Device.MOUSE:
+	if device == NsDevice.MOUSE:
 		_add(tr("Drag"), tr("Move"))
 		_add_chord(NsInventoryInput.SPLIT_MODIFIER, tr("Drag"), tr("Split"))
 		_add_chord(NsInventoryInput.TRANSFER_MODIFIER, tr("Click"), tr("Transfer"))
@@ -56,21 +56,21 @@ func refresh() -> void:
 	_add(_name(NsInventoryInput.MENU), tr("Options"))
 
 
-func _get_device(event: InputEvent) -> Device:
-	if Keys.is_emulated(event) or not (event.is_pressed() or event is InputEventMouseMotion):
+func _get_device(event: InputEvent) -> NsDevice:
+	if NsEvents.is_emulated(event) or not (event.is_pressed() or event is InputEventMouseMotion):
 		return device
-	if Keys.is_pointer(event):
-		return Device.TOUCH if Keys.is_touch(event) else Device.MOUSE
-	if Keys.is_from_pad(event):
-		return Device.PAD
+	if NsEvents.is_pointer(event):
+		return NsDevice.TOUCH if NsEvents.is_touch(event) else NsDevice.MOUSE
+	if NsEvents.is_from_pad(event):
+		return NsDevice.PAD
 	# Other keys are pressed beside the mouse too.
-	if Keys.DIRECTIONS.keys().any(event.is_action_pressed):
-		return Device.KEYBOARD
-	return Device.MOUSE if device == Device.PAD else device
+	if NsEvents.DIRECTIONS.keys().any(event.is_action_pressed):
+		return NsDevice.KEYBOARD
+	return NsDevice.MOUSE if device == NsDevice.PAD else device
 
 
 func _name(action: StringName) -> String:
-	return Keys.describe(action, device == Device.PAD, device == Device.MOUSE)
+	return NsEvents.describe(action, device == NsDevice.PAD, device == NsDevice.MOUSE)
 
 
 func _add_chord(modifier: StringName, key: String, meaning: String) -> void:
@@ -80,6 +80,6 @@ func _add_chord(modifier: StringName, key: String, meaning: String) -> void:
 
 func _add(key: String, meaning: String) -> void:
 	if key:
-		var pair := Widgets.add_box(_pairs, false)
-		Widgets.add_label(pair, key, &"NsKey")
-		Widgets.add_label(pair, meaning, &"NsCaption")
+		var pair := NsWidgets.add_box(_pairs, false)
+		NsWidgets.add_label(pair, key, &"NsKey")
+		NsWidgets.add_label(pair, meaning, &"NsCaption")

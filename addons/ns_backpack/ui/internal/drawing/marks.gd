@@ -2,15 +2,15 @@ extends Control
 ## Draws what is passing on top of a view: hover, cursor, drop preview and pending moves.
 ## The tiles beneath are not redrawn for any of it.
 
-const Desk := preload("desk.gd")
-const Keys := preload("keys.gd")
-const Move := preload("move.gd")
-const Tile := preload("tile.gd")
+const NsEvents := preload("../input/events.gd")
+const NsMove := preload("../moves/move.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsTile := preload("tile.gd")
 
 const SETTLE_SECONDS := 0.25
 
 var _view: NsInventoryView
-var _settled: Move
+var _settled: NsMove
 var _glow := 0.0:
 	set(value):
 		_glow = value
@@ -26,34 +26,34 @@ func _init(view: NsInventoryView) -> void:
 func _draw() -> void:
 	for id in _view.highlights:
 		_mark(_view._board.get_tile(id), _view.highlights[id], 0.12)
-	var desk := Desk.find(_view)
-	if not desk:
+	var overlay := NsOverlay.find(_view)
+	if not overlay:
 		return
-	for move in desk.hand.get_pending():
+	for move in overlay.mover.get_pending():
 		_draw_pending(move)
 	if _glow > 0.0:
 		_mark(_find_landing(_settled), Color(_view._board.get_look().hover_color, _glow), 0.4)
-	if desk.drag.is_active():
-		_draw_drag(desk)
-	elif desk.cursor.is_in(_view):
-		_draw_cursor(desk)
+	if overlay.drag.is_active():
+		_draw_drag(overlay)
+	elif overlay.cursor.is_in(_view):
+		_draw_cursor(overlay)
 
 
 # Keys act on the item under the mouse, even if another control has the focus.
 func _shortcut_input(event: InputEvent) -> void:
-	var desk := Desk.find(_view)
-	if desk and desk.cursor.is_hovering(_view) and desk.cursor.run_shortcut(event):
+	var overlay := NsOverlay.find(_view)
+	if overlay and overlay.cursor.is_hovering(_view) and overlay.cursor.run_shortcut(event):
 		get_viewport().set_input_as_handled()
 
 
 ## Lets the place where a move has landed glow for a moment.
-func settle(move: Move) -> void:
+func settle(move: NsMove) -> void:
 	if move.target == _view.inventory and is_visible_in_tree():
 		_settled = move
 		create_tween().tween_property(self, ^"_glow", 0.0, SETTLE_SECONDS).from(1.0)
 
 
-func _draw_pending(move: Move) -> void:
+func _draw_pending(move: NsMove) -> void:
 	var look := _view._board.get_look()
 	_veil(move.item)
 	var landing := _find_landing(move)
@@ -63,26 +63,26 @@ func _draw_pending(move: Move) -> void:
 	_mark(landing, Color(look.hover_color, 0.45), 0.0)
 
 
-func _draw_drag(desk: Desk) -> void:
-	_veil(desk.drag.item)
-	var move := desk.drag.move
-	if move and desk.drag.is_over(_view):
+func _draw_drag(overlay: NsOverlay) -> void:
+	_veil(overlay.drag.item)
+	var move := overlay.drag.move
+	if move and overlay.drag.is_over(_view):
 		_mark(_find_landing(move), move.get_color(_view._board.get_look()), 0.3)
 
 
-func _draw_cursor(desk: Desk) -> void:
+func _draw_cursor(overlay: NsOverlay) -> void:
 	var look := _view._board.get_look()
-	var item := _view._board.get_item_at(desk.cursor.location)
+	var item := _view._board.get_item_at(overlay.cursor.location)
 	var tile := _view._board.get_tile(item.id) if item else null
-	if not desk.cursor.is_shown():
+	if not overlay.cursor.is_shown():
 		_mark(tile, look.hover_color, 0.08)
 	elif tile:
 		_mark(tile, look.accent_color, 0.12)
 	else:
-		draw_style_box(look.cursor, _view.get_location_rect(desk.cursor.location))
+		draw_style_box(look.cursor, _view.get_location_rect(overlay.cursor.location))
 
 
-func _find_landing(move: Move) -> Tile:
+func _find_landing(move: NsMove) -> NsTile:
 	if move.target != _view.inventory:
 		return null
 	if move.receiver:
@@ -96,6 +96,6 @@ func _veil(item: NsItem) -> void:
 		tile.face.draw_cover(self, tile.rect.position, _view._board.get_look().veil_color)
 
 
-func _mark(tile: Tile, color: Color, opacity: float) -> void:
+func _mark(tile: NsTile, color: Color, opacity: float) -> void:
 	if tile:
 		tile.face.draw_mark(self, tile.rect.position, color, opacity)

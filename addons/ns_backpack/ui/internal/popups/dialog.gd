@@ -1,10 +1,10 @@
 extends Control
 ## A popup that takes all input until it is answered: a menu, or the choice of how many to split.
 
-const Desk := preload("desk.gd")
-const Keys := preload("keys.gd")
-const Widgets := preload("widgets.gd")
-const Words := preload("words.gd")
+const NsEvents := preload("../input/events.gd")
+const NsOverlay := preload("../overlay.gd")
+const NsWidgets := preload("../style/widgets.gd")
+const NsWords := preload("../style/words.gd")
 
 const MENU_WIDTH := 140.0
 const SPLIT_WIDTH := 220.0
@@ -65,7 +65,7 @@ func _shortcut_input(_event: InputEvent) -> void:
 
 # This control fills the viewport, behind its panel.
 func _gui_input(event: InputEvent) -> void:
-	if Keys.is_pointer(event) and event.is_pressed() and not Keys.is_emulated(event):
+	if NsEvents.is_pointer(event) and event.is_pressed() and not NsEvents.is_emulated(event):
 		accept_event()
 		close()
 
@@ -73,10 +73,10 @@ func _gui_input(event: InputEvent) -> void:
 func build_menu(menu: NsItemMenu) -> void:
 	panel.theme_type_variation = &"NsMenu"
 	panel.custom_minimum_size.x = MENU_WIDTH
-	var rows := Widgets.add_box(panel, true, &"NsList")
+	var rows := NsWidgets.add_box(panel, true, &"NsList")
 	for id in menu.get_entry_ids():
 		var action := _choose.bind(menu._actions[id])
-		var button := Widgets.add_button(rows, menu._texts[id], action, &"NsMenuButton")
+		var button := NsWidgets.add_button(rows, menu._texts[id], action, &"NsMenuButton")
 		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
 		button.mouse_entered.connect(button.grab_focus)
 		_stops.append(button)
@@ -86,10 +86,10 @@ func build_menu(menu: NsItemMenu) -> void:
 func build_split(on_chosen: Callable) -> void:
 	panel.theme_type_variation = &"NsPopup"
 	panel.custom_minimum_size.x = SPLIT_WIDTH
-	var rows := Widgets.add_box(panel, true)
-	var header := Widgets.add_box(rows, false)
-	Widgets.add_title(header, Words.name_item(_item.definition))
-	var figure := Widgets.add_label(header, "")
+	var rows := NsWidgets.add_box(panel, true)
+	var header := NsWidgets.add_box(rows, false)
+	NsWidgets.add_title(header, NsWords.name_item(_item.definition))
+	var figure := NsWidgets.add_label(header, "")
 	var slider := HSlider.new()
 	slider.theme_type_variation = &"NsSlider"
 	slider.min_value = 1
@@ -101,7 +101,7 @@ func build_split(on_chosen: Callable) -> void:
 	show_figure.call(slider.value)
 	rows.add_child(slider)
 	_confirm = func() -> void: on_chosen.call(int(slider.value))
-	_stops = [slider, Widgets.add_button(rows, tr("Split"), _choose.bind(_confirm))]
+	_stops = [slider, NsWidgets.add_button(rows, tr("Split"), _choose.bind(_confirm))]
 
 
 func close() -> void:
@@ -115,7 +115,7 @@ func close() -> void:
 
 
 func _is_current() -> bool:
-	return Desk.is_showing(_view, _inventory) and (not _item or _inventory.get_item(_item.id))
+	return NsOverlay.is_showing(_view, _inventory) and (not _item or _inventory.get_item(_item.id))
 
 
 func _choose(action: Callable) -> void:

@@ -1,26 +1,26 @@
 extends RefCounted
 ## Where a view's grids and slots are. Areas flow into sections, and sections into the view.
 
-const Area := preload("area.gd")
-const Look := preload("look.gd")
-const SlotSizes := preload("slot_sizes.gd")
-const Words := preload("words.gd")
+const NsCellArea := preload("cell_area.gd")
+const NsLook := preload("../style/look.gd")
+const NsSlotSizes := preload("slot_sizes.gd")
+const NsWords := preload("../style/words.gd")
 
 const DEFAULT_COLUMNS := 10
 const HEADING_HEIGHT := 2.3
 
 
 ## The areas of one parent, under one heading.
-class Section:
+class NsSection:
 	var parent_id: int
 	var title: String
 	var has_grids: bool
-	var areas: Array[Area] = []
+	var areas: Array[NsCellArea] = []
 	var heading: Rect2
 
 
 ## Places boxes from left to right, and wraps.
-class Flow:
+class NsFlow:
 	var extent := Vector2.ZERO
 	var has_wrapped := false
 	var _pen := Vector2.ZERO
@@ -45,19 +45,19 @@ class Flow:
 			_pen = Vector2(0.0, extent.y + _gap)
 
 
-var sections: Array[Section] = []
-var areas: Array[Area] = []
+var sections: Array[NsSection] = []
+var areas: Array[NsCellArea] = []
 var minimum_size := Vector2.ZERO
 var depends_on_width := false
 
 var _view: NsInventoryView
-var _look: Look
+var _look: NsLook
 var _is_hotbar: bool
-var _areas_by_place: Dictionary[Array, Area] = {}
+var _areas_by_place: Dictionary[Array, NsCellArea] = {}
 
 
 ## Without an inventory to show, it is empty.
-func _init(view: NsInventoryView, look: Look, is_hotbar: bool) -> void:
+func _init(view: NsInventoryView, look: NsLook, is_hotbar: bool) -> void:
 	_view = view
 	_look = look
 	_is_hotbar = is_hotbar
@@ -74,14 +74,14 @@ func _init(view: NsInventoryView, look: Look, is_hotbar: bool) -> void:
 		minimum_size.y = _arrange(view.size.x).y
 
 
-func find_area(location: NsLocation) -> Area:
+func find_area(location: NsLocation) -> NsCellArea:
 	if not location:
 		return null
 	var slot := location.slot
 	return _areas_by_place.get([location.parent_id, slot, 0 if slot else location.grid])
 
 
-func area_at(point: Vector2) -> Area:
+func area_at(point: Vector2) -> NsCellArea:
 	for area in areas:
 		if area.rect.has_point(point) and area.has_cell(area.get_nearest_cell(point)):
 			return area
@@ -118,7 +118,7 @@ func get_places() -> Array[NsLocation]:
 
 
 func _gather_hotbar() -> void:
-	var section := Section.new()
+	var section := NsSection.new()
 	if _view.slot_names.is_empty():
 		_add_grids(section, NsInventoryView.PART_MAIN_GRID)
 	else:
@@ -145,12 +145,12 @@ func _gather() -> void:
 ## Containers come first, and then items that only have mounts.
 func _gather_worn() -> void:
 	var inventory := _view.inventory
-	var mounts_only: Array[Section] = []
+	var mounts_only: Array[NsSection] = []
 	for slot in _get_chosen_slots():
 		var item := inventory.get_item_at(NsLocation.in_slot(_view.parent_id, slot))
 		if not item:
 			continue
-		var section := _start_section(item.id, Words.name_item(item.definition))
+		var section := _start_section(item.id, NsWords.name_item(item.definition))
 		_add_grids(section, NsInventoryView.PART_MAIN_GRID | NsInventoryView.PART_EXTRA_GRIDS)
 		_add_slots(section, inventory.get_slot_names(item.id))
 		if section.has_grids:
@@ -168,14 +168,14 @@ func _get_chosen_slots() -> Array[StringName]:
 	return _view.slot_names.filter(func(slot: StringName) -> bool: return slot in existing)
 
 
-func _start_section(parent_id: int, title: String) -> Section:
-	var section := Section.new()
+func _start_section(parent_id: int, title: String) -> NsSection:
+	var section := NsSection.new()
 	section.parent_id = parent_id
 	section.title = title
 	return section
 
 
-func _keep(section: Section) -> void:
+func _keep(section: NsSection) -> void:
 	if section.areas.is_empty():
 		return
 	sections.append(section)
@@ -185,27 +185,27 @@ func _keep(section: Section) -> void:
 		_areas_by_place[[area.parent_id, area.slot, area.grid]] = area
 
 
-func _add_slots(section: Section, slots: Array[StringName]) -> void:
+func _add_slots(section: NsSection, slots: Array[StringName]) -> void:
 	if not slots.is_empty():
-		SlotSizes.refresh()
+		NsSlotSizes.refresh()
 	for slot in slots:
-		var usual := SlotSizes.choose(slot, section.parent_id != 0, _is_hotbar)
+		var usual := NsSlotSizes.choose(slot, section.parent_id != 0, _is_hotbar)
 		var cells: Vector2i = _view.slot_sizes.get(slot, usual)
-		var area := Area.new()
+		var area := NsCellArea.new()
 		area.slot = slot
-		area.caption = "" if _is_hotbar else Words.name_id(slot).to_upper()
+		area.caption = "" if _is_hotbar else NsWords.name_id(slot).to_upper()
 		area.cell_size = Vector2(cells.max(Vector2i.ONE)) * _look.cell_size
 		area.set_cells(Vector2i.ONE)
 		section.areas.append(area)
 
 
-func _add_grids(section: Section, parts: int) -> void:
+func _add_grids(section: NsSection, parts: int) -> void:
 	var sizes := _view.inventory.get_grid_sizes(section.parent_id)
 	for index in sizes.size():
 		var part := NsInventoryView.PART_EXTRA_GRIDS if index else NsInventoryView.PART_MAIN_GRID
 		if not parts & part or sizes[index].x * sizes[index].y == 0:
 			continue
-		var area := Area.new()
+		var area := NsCellArea.new()
 		area.grid = index
 		area.cell_size = Vector2.ONE * _look.cell_size
 		if index == 0 and section.parent_id == 0 and not _view.inventory.has_shapes():
@@ -218,7 +218,7 @@ func _add_grids(section: Section, parts: int) -> void:
 
 ## Gives the size that it all takes.
 func _arrange(width: float) -> Vector2:
-	var flow := Flow.new(width, _look.section_gap)
+	var flow := NsFlow.new(width, _look.section_gap)
 	for section in sections:
 		var takes_a_row := section.has_grids or section.title.is_empty()
 		var heading := ceilf(_look.heading_font_size * HEADING_HEIGHT) if section.title else 0.0
@@ -237,8 +237,8 @@ func _arrange(width: float) -> Vector2:
 	return flow.extent
 
 
-func _arrange_areas(section: Section, width: float) -> Vector2:
-	var flow := Flow.new(width, _look.gap)
+func _arrange_areas(section: NsSection, width: float) -> Vector2:
+	var flow := NsFlow.new(width, _look.gap)
 	for area in section.areas:
 		if area.list_length > 0:
 			var fitting := (width + _look.gap) / (_look.cell_size + _look.gap)

@@ -1,9 +1,9 @@
 extends RefCounted
 ## How one definition looks in one box and rotation. All such items of a view share it.
 
-const Look := preload("look.gd")
-const Silhouette := preload("silhouette.gd")
-const Words := preload("words.gd")
+const NsLook := preload("../style/look.gd")
+const NsSilhouette := preload("silhouette.gd")
+const NsWords := preload("../style/words.gd")
 
 const MARGIN := 1.0
 const PADDING := 4.0
@@ -16,9 +16,9 @@ var size: Vector2
 ## The cell that shows the quantity.
 var count_cell: Rect2
 
-var _look: Look
+var _look: NsLook
 var _tint: Color
-var _silhouette: Silhouette
+var _silhouette: NsSilhouette
 var _rim: Array[Rect2]
 var _fill: Array[Rect2]
 var _outline: PackedVector2Array
@@ -31,15 +31,15 @@ var _label_transform := Transform2D.IDENTITY
 
 
 ## With an empty [param box] it has its own shape. Otherwise it fills that box, as in a slot.
-func _init(look: Look, definition: ItemDefinition, turns: int, box: Vector2) -> void:
+func _init(look: NsLook, definition: ItemDefinition, turns: int, box: Vector2) -> void:
 	_look = look
 	_tint = look.get_tint(definition.category)
 	_turns = turns
 	if box == Vector2.ZERO:
 		box = Vector2(definition.get_size(turns)) * look.cell_size
-		_silhouette = Silhouette.new(box, definition.get_cells(turns), look.cell_size)
+		_silhouette = NsSilhouette.new(box, definition.get_cells(turns), look.cell_size)
 	else:
-		_silhouette = Silhouette.new(box)
+		_silhouette = NsSilhouette.new(box)
 		var upright := definition.get_size(0)
 		_turns = 1 if (box.x - box.y) * (upright.x - upright.y) < 0.0 else 0
 	size = box
@@ -48,11 +48,11 @@ func _init(look: Look, definition: ItemDefinition, turns: int, box: Vector2) -> 
 	_fill = _silhouette.get_rects(MARGIN + 1.0)
 	_icon = definition.icon
 	if _icon:
-		_fit_caption(Words.name_item(definition))
+		_fit_caption(NsWords.name_item(definition))
 		_fit_icon(Vector2(definition.get_size(0)) * look.cell_size)
 	else:
 		var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
-		_fit_name(Words.name_item(definition), definition.max_stack > 1 or holds_rounds)
+		_fit_name(NsWords.name_item(definition), definition.max_stack > 1 or holds_rounds)
 
 
 func draw_rim(canvas: CanvasItem, at: Vector2) -> void:
@@ -84,7 +84,7 @@ func draw_label(canvas: CanvasItem, at: Vector2) -> void:
 	var item := canvas.get_canvas_item()
 	canvas.draw_set_transform_matrix(_label_transform.translated(at))
 	if _icon:
-		_label.draw_outline(item, Vector2.ZERO, Look.TEXT_OUTLINE, _look.outline_color)
+		_label.draw_outline(item, Vector2.ZERO, NsLook.TEXT_OUTLINE, _look.outline_color)
 	_label.draw(item, Vector2.ZERO, _look.font_color)
 	canvas.draw_set_transform(Vector2.ZERO)
 

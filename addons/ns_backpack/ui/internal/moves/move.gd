@@ -1,11 +1,11 @@
 extends RefCounted
 ## Something that the player may do with an item, and what the core says would come of it.
 
-enum Kind { STAY, PLACE, JOIN, LOAD, SWAP, MOUNT, STOW, TRANSFER, DROP }
+enum NsKind { STAY, PLACE, JOIN, LOAD, SWAP, MOUNT, STOW, TRANSFER, DROP }
 
-const Look := preload("look.gd")
+const NsLook := preload("../style/look.gd")
 
-var kind := Kind.PLACE
+var kind := NsKind.PLACE
 var agent: NsBackpackAgent:
 	get:
 		return agent if is_instance_valid(agent) else null
@@ -27,15 +27,15 @@ func is_split() -> bool:
 	return quantity < item.quantity
 
 
-func get_color(look: Look) -> Color:
+func get_color(look: NsLook) -> Color:
 	if result != OK:
 		return look.refusal_color
 	match kind:
-		Kind.JOIN, Kind.SWAP, Kind.STOW:
+		NsKind.JOIN, NsKind.SWAP, NsKind.STOW:
 			return look.join_color
-		Kind.LOAD, Kind.MOUNT, Kind.DROP:
+		NsKind.LOAD, NsKind.MOUNT, NsKind.DROP:
 			return look.load_color
-		Kind.STAY:
+		NsKind.STAY:
 			return look.hover_color
 	return look.fit_color
 
@@ -44,13 +44,13 @@ func get_color(look: Look) -> Color:
 func describe() -> String:
 	if result != OK:
 		return tr(NsRefusal.describe(result))
-	var texts: Dictionary[Kind, String] = {
-		Kind.JOIN: tr("Add {0}"),
-		Kind.LOAD: tr("Load {0}"),
-		Kind.SWAP: tr("Swap"),
-		Kind.MOUNT: tr("Attach"),
-		Kind.STOW: tr("Put inside"),
-		Kind.DROP: tr("Drop"),
+	var texts: Dictionary[NsKind, String] = {
+		NsKind.JOIN: tr("Add {0}"),
+		NsKind.LOAD: tr("Load {0}"),
+		NsKind.SWAP: tr("Swap"),
+		NsKind.MOUNT: tr("Attach"),
+		NsKind.STOW: tr("Put inside"),
+		NsKind.DROP: tr("Drop"),
 	}
 	return texts[kind].format([arriving]) if kind in texts else ""
 
@@ -67,9 +67,9 @@ func request() -> int:
 	var part := quantity if is_split() else 0
 	if other:
 		return agent.request_swap(source, item.id, target, other.id)
-	if kind == Kind.TRANSFER:
+	if kind == NsKind.TRANSFER:
 		return agent.request_transfer(source, item.id, target, part)
-	if kind == Kind.DROP:
+	if kind == NsKind.DROP:
 		return agent.request_drop(source, item.id, part)
 	if is_split():
 		return agent.request_split(source, item.id, quantity, target, location)
@@ -81,7 +81,7 @@ func apply() -> int:
 	var source := item.inventory
 	if other:
 		return source.swap(item.id, target, other.id)
-	if kind == Kind.TRANSFER:
+	if kind == NsKind.TRANSFER:
 		var left := source.transfer(item.id, target)
 		return OK if left >= 0 and left < quantity else NsRefusal.NO_ROOM
 	if is_split():
