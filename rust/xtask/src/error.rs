@@ -10,11 +10,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{path}: {source}")]
-    File { path: PathBuf, source: io::Error },
-    #[error("{path}: {source}")]
-    Zip {
+    File {
         path: PathBuf,
-        source: zip::result::ZipError,
+        source: Box<dyn std::error::Error>,
     },
     #[error("cannot run {program}: {source}")]
     Run { program: String, source: io::Error },
@@ -50,6 +48,19 @@ pub enum Error {
     NoTemplate(String),
     #[error("{0} has not been built yet. Run once without --no-build")]
     NotBuilt(PathBuf),
+    #[error("{0} has no library with a name from ns_backpack.gdextension")]
+    NoLibraries(PathBuf),
+    #[error("{path} is not built for {platform}")]
+    WrongPlatform {
+        path: PathBuf,
+        platform: &'static str,
+    },
+    #[error("the crate {0} lacks a licence, a licence file or a repository to name in the notices")]
+    NoLicence(String),
+    #[error(
+        "GODOT_VERSION is {0:?}, but should be the number of a release from 4.4 on, such as 4.4 or 4.6.3"
+    )]
+    NoSuchRelease(String),
     #[error("no loopback port is free: {0}")]
     NoPort(io::Error),
 }
@@ -63,27 +74,25 @@ impl Error {
             Err(Self::Problems(problems))
         }
     }
+
+    pub fn into_problems(self) -> Vec<String> {
+        match self {
+            Self::Problems(problems) => problems,
+            other => vec![other.to_string()],
+        }
+    }
 }
 
-/// Adds the path that an I/O error lacks.
+/// Adds the path that an error in reading or writing a file lacks.
 pub trait At<T> {
     fn at(self, path: &Path) -> Result<T>;
 }
 
-impl<T> At<T> for io::Result<T> {
+impl<T, E: std::error::Error + 'static> At<T> for Result<T, E> {
     fn at(self, path: &Path) -> Result<T> {
         self.map_err(|source| Error::File {
             path: path.into(),
-            source,
-        })
-    }
-}
-
-impl<T> At<T> for zip::result::ZipResult<T> {
-    fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|source| Error::Zip {
-            path: path.into(),
-            source,
+            source: source.into(),
         })
     }
 }

@@ -42,6 +42,14 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own == extension)
 }
 
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).at(path)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    fs::read_to_string(path).at(path)
+}
+
 /// Writes a file unless it has these bytes already. The new file is renamed into place,
 /// because writing over a loaded library crashes the process that loaded it.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -62,7 +70,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    write(to, fs::read(from).at(from)?)
+    write(to, read(from)?)
 }
 
 pub fn unzip(archive: &Path, folder: &Path) -> Result<()> {

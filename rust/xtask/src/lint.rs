@@ -8,10 +8,10 @@ use crate::error::{Error, Result};
 use crate::library::{self, Build};
 use crate::project::{self, EDITOR_TIMEOUT};
 use crate::report::Report;
-use crate::workspace::{self, ADDON};
+use crate::workspace::{self, ADDON, CORE};
 use crate::{files, log, process};
 
-const PACKAGES: [&str; 3] = ["ns-backpack-core", "ns-backpack-godot", "xtask"];
+const PACKAGES: [&str; 3] = [CORE, library::PACKAGE, "xtask"];
 const INSTALL_GDTOOLKIT: &str = "pipx install gdtoolkit==4.5.0";
 
 /// Godot exempts `addons/` from warnings: by `exclude_addons` up to 4.5, then by `directory_rules`.
@@ -39,7 +39,7 @@ pub struct Options {
 pub fn run(options: &Options) -> bool {
     let mut report = Report::default();
     if options.build.skip {
-        println!("skip rustfmt and clippy, because of --no-build");
+        println!("skip the Rust checks, because of --no-build");
     } else {
         report.check("rustfmt", || cargo(&["fmt", "--all", "--check"]));
         // One at a time, so that the engine's bindings are not checked again with other features.
@@ -55,6 +55,12 @@ pub fn run(options: &Options) -> bool {
             ];
             report.check(&format!("clippy {package}"), || cargo(&clippy));
         }
+        report.check("the core's docs", || {
+            cargo(&["doc", "--no-deps", "--package", CORE])
+        });
+        report.check("the core's crate", || {
+            cargo(&["package", "--allow-dirty", "--package", CORE])
+        });
     }
     report.check("gdformat", || gdtoolkit("gdformat", &["--check"]));
     report.check("gdlint", || gdtoolkit("gdlint", &[]));
@@ -64,7 +70,7 @@ pub fn run(options: &Options) -> bool {
 
 fn cargo(arguments: &[&str]) -> Result<()> {
     let mut cargo = workspace::cargo();
-    cargo.args(arguments);
+    cargo.args(arguments).env("RUSTDOCFLAGS", "--deny=warnings");
     process::run_quietly(cargo).map(drop)
 }
 

@@ -1,11 +1,16 @@
 //! Finds the errors, warnings, panics, crashes and leaks in a Godot log.
 
+use std::process::Command;
+use std::time::Duration;
+
 use serde::Deserialize;
 
-use crate::process::Output;
+use crate::error::{Error, Result};
+use crate::process::{self, Output};
 
 /// How many of a process's last lines are shown when it fails without saying why.
 const TAIL: usize = 30;
+const GAME_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
@@ -96,6 +101,16 @@ pub fn problems(output: &Output) -> Vec<String> {
         problems.extend(last_prints(&prints));
     }
     problems
+}
+
+/// Runs a game that must print `expected`, end well and complain of nothing.
+pub fn expect_line(game: Command, expected: &str) -> Result<()> {
+    let output = process::output(game, GAME_TIMEOUT)?;
+    let mut problems = problems(&output);
+    if !output.lines.iter().any(|line| line == expected) {
+        problems.push(format!("the game never printed {expected:?}"));
+    }
+    Error::unless_empty(problems)
 }
 
 pub fn last_prints(prints: &[&str]) -> Option<String> {

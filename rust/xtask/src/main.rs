@@ -4,18 +4,19 @@ mod bench;
 mod demo;
 mod engine;
 mod error;
-mod export;
 mod files;
+mod install;
 mod library;
 mod lint;
 mod log;
-mod moved_item;
 mod package;
+mod platform;
 mod process;
 mod project;
 mod report;
 mod rust_tests;
 mod screen;
+mod scripted_match;
 mod suite;
 mod test;
 mod tools;
@@ -41,7 +42,7 @@ enum Task {
     /// Check the formatting, lints and static types of Rust and GDScript
     Lint(lint::Options),
     /// Write the addon's zip, with an optimised library, to target/dist
-    Package,
+    Package(package::Options),
     /// Print the path of Godot, installing it if need be
     Godot,
 }
@@ -64,7 +65,7 @@ fn run(task: Task) -> Result<bool> {
         Task::Test(options) => return Ok(test::run(&options)),
         Task::Bench(options) => bench::run(&options)?,
         Task::Lint(options) => return Ok(lint::run(&options)),
-        Task::Package => println!("{}", package::build()?.display()),
+        Task::Package(options) => package::run(&options)?,
         Task::Godot => println!("{}", Godot::find()?.path().display()),
     }
     Ok(true)

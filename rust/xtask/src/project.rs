@@ -68,10 +68,7 @@ pub fn stage_demo(folder: &Path, settings: &str) -> Result<()> {
         files::copy(&demo.join(&file), &folder.join(&file))?;
     }
     let path = folder.join("project.godot");
-    files::write(
-        &path,
-        format!("{}\n{settings}", fs::read_to_string(&path).at(&path)?),
-    )
+    files::write(&path, format!("{}\n{settings}", files::read_text(&path)?))
 }
 
 /// A project's files, less its copy of the addon.

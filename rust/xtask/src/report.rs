@@ -19,6 +19,21 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// A group that is one test, which passed.
+    pub fn one((): ()) -> Self {
+        Self {
+            passed: 1,
+            failures: Vec::new(),
+        }
+    }
+
+    pub fn add_result(&mut self, name: &str, result: Result<()>) {
+        self.add(
+            name,
+            result.err().map(Error::into_problems).unwrap_or_default(),
+        );
+    }
+
     /// Counts a test, which passed if it has no problems.
     pub fn add(&mut self, name: impl Into<String>, problems: Vec<String>) {
         if problems.is_empty() {
@@ -44,10 +59,10 @@ impl Report {
         let start = Instant::now();
         let tally = match run() {
             Ok(tally) => tally,
-            Err(error) => return self.fail(name, error),
+            Err(error) => return self.fail(name, error.into_problems()),
         };
         for failure in &tally.failures {
-            self.fail(&failure.name, Error::Problems(failure.problems.clone()));
+            self.fail(&failure.name, failure.problems.clone());
         }
         if tally.passed > 0 {
             let verdict = if tally.failures.is_empty() {
@@ -66,17 +81,14 @@ impl Report {
 
     /// Runs something that counts as one test.
     pub fn check(&mut self, name: &str, run: impl FnOnce() -> Result<()>) {
-        self.group(name, || {
-            run().map(|()| Tally {
-                passed: 1,
-                failures: Vec::new(),
-            })
-        });
+        self.group(name, || run().map(Tally::one));
     }
 
     /// Takes the result of a preparation, which counts only if it failed.
-    pub fn prepared<T>(&mut self, name: &str, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.fail(name, error)).ok()
+    pub fn prepared(&mut self, name: &str, result: Result<()>) {
+        if let Err(error) = result {
+            self.fail(name, error.into_problems());
+        }
     }
 
     /// Prints the last line, and returns whether the run passed. An empty run does not.
@@ -88,13 +100,9 @@ impl Report {
         self.passed > 0 && self.failed == 0
     }
 
-    fn fail(&mut self, name: &str, error: Error) {
+    fn fail(&mut self, name: &str, mut problems: Vec<String>) {
         self.failed += 1;
         println!("FAIL {name}");
-        let mut problems = match error {
-            Error::Problems(problems) => problems,
-            other => vec![other.to_string()],
-        };
         problems.dedup();
         for line in problems
             .iter()

@@ -6,7 +6,7 @@ use crate::report::Tally;
 use crate::workspace;
 
 /// The binding is not among them: it is tested inside the engine.
-pub const PACKAGES: [&str; 2] = ["ns-backpack-core", "xtask"];
+pub const PACKAGES: [&str; 2] = [workspace::CORE, "xtask"];
 
 pub fn run(package: &str, filter: &str) -> Result<Tally> {
     let mut cargo = workspace::cargo();

@@ -1,19 +1,17 @@
 //! `cargo xtask test`.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use crate::engine::Godot;
 use crate::error::Result;
+use crate::install::{ZIP_TESTS, clone};
 use crate::library::{self, Build};
 use crate::report::Report;
 use crate::screen::Screen;
 use crate::suite::{self, Venue, faults};
-use crate::{demo, export, files, moved_item, package, project, rust_tests, workspace};
+use crate::{demo, files, package, project, rust_tests, workspace};
 
 const DEMO_MATCH: &str = "demo/match";
-const PACKAGE_INSTALL: &str = "package/empty_project";
-const PACKAGE_MOVED_ITEM: &str = "package/save_of_moved_item";
-const PACKAGE_EXPORT: &str = "package/exported_match";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,9 +20,20 @@ pub struct Options {
     filter: String,
     #[command(flatten)]
     build: Build,
-    /// Run only these parts
+    /// Run only these parts. `clone` runs only if it is named here
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
+    /// Leave out these parts
+    #[arg(
+        long = "skip",
+        value_name = "PARTS",
+        value_delimiter = ',',
+        conflicts_with = "only"
+    )]
+    skipped: Vec<Part>,
+    /// Test this zip in the `package` part, instead of making one
+    #[arg(long, value_name = "FILE")]
+    zip: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -36,8 +45,17 @@ enum Part {
     Editor,
     Demo,
     Package,
+    Clone,
 }
 
+/// The parts that run Godot on the debug library.
+const IN_CHECKOUT: [Part; 5] = [
+    Part::Harness,
+    Part::Api,
+    Part::Network,
+    Part::Editor,
+    Part::Demo,
+];
 const SUITES: [(Part, &str); 3] = [
     (Part::Harness, "harness/self_test"),
     (Part::Api, "api"),
@@ -46,7 +64,11 @@ const SUITES: [(Part, &str); 3] = [
 
 impl Options {
     fn has(&self, part: Part) -> bool {
-        self.only.is_empty() || self.only.contains(&part)
+        if self.only.is_empty() {
+            part != Part::Clone && !self.skipped.contains(&part)
+        } else {
+            self.only.contains(&part)
+        }
     }
 
     fn selects(&self, part: Part, name: &str) -> bool {
@@ -60,9 +82,14 @@ pub fn run(options: &Options) -> bool {
     if options.has(Part::Rust) {
         run_rust(options, &mut report);
     }
-    if options.only != [Part::Rust] {
-        let result = run_in_engine(options, &mut report);
+    if IN_CHECKOUT.iter().any(|&part| options.has(part)) {
+        let result = run_in_checkout(options, &mut report);
         report.prepared("setting up the engine's tests", result);
+    }
+    let result = run_package(options, &mut report);
+    report.prepared("setting up the zip's tests", result);
+    if options.selects(Part::Clone, clone::NAME) {
+        report.check(clone::NAME, clone::check);
     }
     report.finish()
 }
@@ -77,11 +104,9 @@ fn run_rust(options: &Options, report: &mut Report) {
     }
 }
 
-fn run_in_engine(options: &Options, report: &mut Report) -> Result<()> {
+fn run_in_checkout(options: &Options, report: &mut Report) -> Result<()> {
     let godot = Godot::find()?;
-    if options.only != [Part::Package] {
-        library::install_debug(options.build)?;
-    }
+    library::install_debug(options.build)?;
     run_suites(&godot, options, report)?;
     if options.has(Part::Editor) {
         let result = run_editor(&godot, &options.filter, report);
@@ -96,7 +121,7 @@ fn run_in_engine(options: &Options, report: &mut Report) -> Result<()> {
             report.check(&name, || demo::play_example(&godot, example));
         }
     }
-    run_package(&godot, options, report)
+    Ok(())
 }
 
 fn run_suites(godot: &Godot, options: &Options, report: &mut Report) -> Result<()> {
@@ -149,21 +174,19 @@ fn refresh_tests(godot: &Godot, report: &mut Report) {
     );
 }
 
-fn run_package(godot: &Godot, options: &Options, report: &mut Report) -> Result<()> {
-    type Check = fn(&Godot, &Path) -> Result<()>;
-    let mut checks: Vec<(&str, Check)> = vec![
-        (PACKAGE_INSTALL, package::check_in_empty_project),
-        (PACKAGE_MOVED_ITEM, moved_item::check),
-        (PACKAGE_EXPORT, export::check_demo),
-    ];
-    checks.retain(|(name, _)| options.selects(Part::Package, name));
-    if checks.is_empty() {
+fn run_package(options: &Options, report: &mut Report) -> Result<()> {
+    let mut groups = ZIP_TESTS.to_vec();
+    groups.retain(|(name, _)| options.selects(Part::Package, name));
+    if groups.is_empty() {
         return Ok(());
     }
-    let folder = files::scratch()?;
-    let zip = package::write_zip(&library::optimised(options.build)?, folder.path())?;
-    for (name, check) in checks {
-        report.check(name, || check(godot, &zip));
+    let (godot, folder) = (Godot::find()?, files::scratch()?);
+    let zip = match &options.zip {
+        Some(zip) => zip.clone(),
+        None => package::write_zip(vec![package::build(options.build)?], folder.path())?,
+    };
+    for (name, group) in groups {
+        report.group(name, || group(&godot, &zip));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod official;
 mod version;
 
 use std::env;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,8 +14,11 @@ use std::time::Duration;
 use self::official::Release;
 use self::version::Version;
 use crate::error::{At, Error, Result};
+use crate::platform::Platform;
 use crate::{files, process};
 
+/// Names the folder that Godot is installed into, in place of one in the user's cache.
+pub const CACHE_VARIABLE: &str = "NS_BACKPACK_CACHE";
 const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Godot {
@@ -23,10 +27,13 @@ pub struct Godot {
 }
 
 impl Godot {
-    /// `$GODOT`, else a Godot 4 on the PATH, else one in the user's cache folder.
+    /// `$GODOT`, else the official `$GODOT_VERSION`, else a Godot 4 on the PATH, else a cached one.
     pub fn find() -> Result<Self> {
         if let Some(chosen) = path_from_environment("GODOT")? {
             return Self::at(chosen);
+        }
+        if let Some(number) = variable("GODOT_VERSION") {
+            return Self::official(&Release::numbered(&number.to_string_lossy())?);
         }
         for path in ["godot4", "godot"]
             .into_iter()
@@ -37,13 +44,17 @@ impl Godot {
                 Err(error) => eprintln!("Passing over the Godot on the PATH: {error}"),
             }
         }
-        Self::at(if debian::is_this_system() {
-            cached("godot-debian", debian::install)?.join(debian::EDITOR)
+        if debian::is_this_system() {
+            Self::at(cached("godot-debian", debian::install)?.join(debian::EDITOR))
         } else {
-            let release = Release::pinned();
-            let name = format!("godot-{}", release.tag());
-            cached(&name, |folder| release.install_editor(folder))?.join(release.editor()?.program)
-        })
+            Self::official(&Release::pinned())
+        }
+    }
+
+    fn official(release: &Release) -> Result<Self> {
+        let name = format!("godot-{}", release.tag());
+        let folder = cached(&name, |folder| release.install_editor(folder))?;
+        Self::at(folder.join(release.editor()?.program))
     }
 
     fn at(path: PathBuf) -> Result<Self> {
@@ -85,7 +96,7 @@ impl Godot {
         if let Some(chosen) = path_from_environment("GODOT_TEMPLATE")? {
             return Ok(chosen);
         }
-        let name = official::template_name();
+        let name = Platform::this_system()?.template;
         let installed = dirs::data_dir().map(|data| {
             let godot = if cfg!(target_os = "linux") {
                 "godot"
@@ -125,9 +136,13 @@ pub fn isolated(program: &Path, home: &Path) -> Command {
     command
 }
 
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
 /// A variable that holds a path, or the name of a program on the PATH.
-fn path_from_environment(variable: &str) -> Result<Option<PathBuf>> {
-    let Some(value) = env::var_os(variable).filter(|value| !value.is_empty()) else {
+fn path_from_environment(name: &str) -> Result<Option<PathBuf>> {
+    let Some(value) = variable(name) else {
         return Ok(None);
     };
     let path = which::which(&value).unwrap_or(value.into());
@@ -135,10 +150,13 @@ fn path_from_environment(variable: &str) -> Result<Option<PathBuf>> {
 }
 
 fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let folder = dirs::cache_dir()
-        .ok_or(Error::NoCacheFolder)?
-        .join("ns-backpack")
-        .join(name);
+    let cache = match variable(CACHE_VARIABLE) {
+        Some(chosen) => std::path::absolute(&chosen).at(Path::new(&chosen))?,
+        None => dirs::cache_dir()
+            .ok_or(Error::NoCacheFolder)?
+            .join("ns-backpack"),
+    };
+    let folder = cache.join(name);
     install_once(&folder, install)?;
     Ok(folder)
 }

@@ -1,7 +1,6 @@
 //! Godot's official releases, verified against their published SHA-512 sums.
 
-use std::env::consts::{ARCH, OS};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::process::Command;
@@ -12,6 +11,7 @@ use zip::ZipArchive;
 
 use super::version::Version;
 use crate::error::{At, Error, Result};
+use crate::platform::Platform;
 use crate::{files, process, tools};
 
 const DOWNLOADS: &str = "https://github.com/godotengine/godot/releases/download";
@@ -45,22 +45,26 @@ impl Release {
         })
     }
 
+    /// The release with a number such as `4.4` or `4.6.3`.
+    pub fn numbered(number: &str) -> Result<Self> {
+        // The first release of a series has no `.0` in its tag.
+        let bare = number.strip_suffix(".0").unwrap_or(number);
+        Version::parse(&format!("{bare}.stable"))
+            .filter(|version| version.number == bare && version.is_supported())
+            .and_then(|version| Self::of(&version))
+            .ok_or_else(|| Error::NoSuchRelease(number.into()))
+    }
+
     pub fn tag(&self) -> &str {
         &self.tag
     }
 
     pub fn editor(&self) -> Result<Editor> {
         let stem = format!("Godot_v{}", self.tag);
-        let (platform, program) = match (OS, ARCH) {
-            ("linux", "x86_64") => ("linux.x86_64", format!("{stem}_linux.x86_64")),
-            ("linux", "aarch64") => ("linux.arm64", format!("{stem}_linux.arm64")),
-            ("windows", "x86_64") => ("win64.exe", format!("{stem}_win64_console.exe")),
-            ("macos", _) => ("macos.universal", "Godot.app/Contents/MacOS/Godot".into()),
-            (os, arch) => return Err(Error::UnsupportedPlatform { os, arch }),
-        };
+        let platform = Platform::this_system()?;
         Ok(Editor {
-            archive: format!("{stem}_{platform}.zip"),
-            program,
+            archive: format!("{stem}_{}", platform.editor_archive),
+            program: platform.editor_program.replace('*', &stem),
         })
     }
 
@@ -73,12 +77,11 @@ impl Release {
 
     /// Keeps only this platform's release template, out of an archive that has them all.
     pub fn install_template(&self, folder: &Path) -> Result<()> {
+        let name = Platform::this_system()?.template;
         let path = self.download_verified(&self.template_archive(), folder)?;
         let mut archive = ZipArchive::new(File::open(&path).at(&path)?).at(&path)?;
-        let mut template = archive
-            .by_name(&format!("templates/{}", template_name()))
-            .at(&path)?;
-        let target = folder.join(template_name());
+        let mut template = archive.by_name(&format!("templates/{name}")).at(&path)?;
+        let target = folder.join(name);
         io::copy(&mut template, &mut File::create(&target).at(&target)?)
             .at(&target)
             .map(drop)
@@ -90,7 +93,7 @@ impl Release {
 
     fn download_verified(&self, name: &str, folder: &Path) -> Result<TempPath> {
         let sums = self.download(SUMS, folder)?;
-        let sums = fs::read_to_string(&sums).at(&sums)?;
+        let sums = files::read_text(&sums)?;
         let expected = find_sum(&sums, name).ok_or_else(|| Error::NoChecksum(name.into()))?;
         let path = self.download(name, folder)?;
         let mut hasher = Sha512::new();
@@ -130,16 +133,6 @@ impl Release {
     }
 }
 
-/// The file name of this platform's release export template.
-pub fn template_name() -> &'static str {
-    match (OS, ARCH) {
-        ("windows", _) => "windows_release_x86_64.exe",
-        ("macos", _) => "macos.zip",
-        (_, "aarch64") => "linux_release.arm64",
-        _ => "linux_release.x86_64",
-    }
-}
-
 fn find_sum<'a>(sums: &'a str, name: &str) -> Option<&'a str> {
     sums.lines().find_map(|line| {
         let (sum, listed) = line.split_once(' ')?;
@@ -149,6 +142,7 @@ fn find_sum<'a>(sums: &'a str, name: &str) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::io::{BufRead, BufReader, Cursor, Write};
     use std::net::{Ipv4Addr, TcpListener};
 
@@ -209,6 +203,17 @@ mod tests {
     }
 
     #[test]
+    fn a_release_is_chosen_by_its_number() {
+        let tag = |number| Release::numbered(number).ok().map(|release| release.tag);
+        assert_eq!(tag("4.4").as_deref(), Some("4.4-stable"));
+        assert_eq!(tag("4.4.0").as_deref(), Some("4.4-stable"));
+        assert_eq!(tag("4.6.3").as_deref(), Some("4.6.3-stable"));
+        for wrong in ["4.3", "4", "newest", "4.4.stable", "4.4/../5"] {
+            assert_eq!(tag(wrong), None, "{wrong}");
+        }
+    }
+
+    #[test]
     fn a_verified_editor_is_unpacked_ready_to_run() {
         let Editor { archive, program } = Release::pinned().editor().unwrap();
         let zip = zip_of(&[&program]);
@@ -223,17 +228,12 @@ mod tests {
     #[test]
     fn only_this_platforms_template_is_kept() {
         let archive = Release::pinned().template_archive();
-        let zip = zip_of(&[
-            "templates/web_release.zip",
-            &format!("templates/{}", template_name()),
-        ]);
+        let name = Platform::this_system().unwrap().template;
+        let zip = zip_of(&["templates/web_release.zip", &format!("templates/{name}")]);
         let release = serve(&archive, Some(zip.clone()), sums_of(&archive, &zip));
         let folder = files::scratch().unwrap();
         release.install_template(folder.path()).unwrap();
-        assert_eq!(
-            files::list(folder.path()).unwrap(),
-            [Path::new(template_name())]
-        );
+        assert_eq!(files::list(folder.path()).unwrap(), [Path::new(name)]);
     }
 
     #[test]

@@ -6,13 +6,12 @@ mod judge;
 mod session;
 mod venue;
 
-use std::fs;
 use std::path::Path;
 
 use self::session::Session;
 pub use self::venue::Venue;
 use crate::engine::Godot;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::report::Tally;
 use crate::{files, workspace};
 
@@ -32,7 +31,7 @@ pub fn select(folder: &str, filter: &str) -> Result<Vec<Selection>> {
         .filter(|path| is_test_file(path))
     {
         let file = format!("{folder}/{}", files::with_slashes(&path));
-        let source = fs::read_to_string(root.join(&path)).at(&path)?;
+        let source = files::read_text(&root.join(&path))?;
         if let Some(name_part) = name_part(filter, &file, &source) {
             selections.push(Selection {
                 file,

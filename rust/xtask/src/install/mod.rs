@@ -1,0 +1,48 @@
+//! Tests of the ways in which a user gets the addon, each outside the checkout.
+
+pub mod clone;
+mod contents;
+mod export;
+mod game;
+mod moved_item;
+mod new_project;
+
+use std::path::Path;
+
+use self::export::Export;
+use crate::engine::Godot;
+use crate::error::Result;
+use crate::report::Tally;
+use crate::{demo, files, project};
+
+/// Tests of a zip, given its path.
+pub type Group = fn(&Godot, &Path) -> Result<Tally>;
+
+pub const ZIP_TESTS: [(&str, Group); 4] = [
+    ("package/contents", |_, zip| contents::check(zip)),
+    ("package/new_project", new_project::check),
+    ("package/save_of_moved_item", |godot, zip| {
+        moved_item::check(godot, zip).map(Tally::one)
+    }),
+    ("package/exported_demo", |godot, zip| {
+        play_exported_demo(godot, zip).map(Tally::one)
+    }),
+];
+
+/// A release build would hold `READY` back in its buffer, and macOS exports insist on ASTC.
+const EXPORT_SETTINGS: &str = "\
+[application]
+run/flush_stdout_on_print=true
+[rendering]
+textures/vram_compression/import_etc2_astc=true
+";
+
+fn play_exported_demo(godot: &Godot, zip: &Path) -> Result<()> {
+    let project = files::scratch()?;
+    let project = project.path();
+    project::stage_demo(project, EXPORT_SETTINGS)?;
+    files::unzip(zip, project)?;
+    project::import(godot, project)?;
+    let game = Export::release(godot, project)?;
+    demo::play_match(&|home| game.command(home)).map(drop)
+}

@@ -1,0 +1,137 @@
+//! `cargo xtask package`: the addon as a zip, laid out as the Asset Library asks.
+
+pub mod binary;
+pub mod manual;
+pub mod notices;
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use self::binary::Binary;
+use crate::error::{At, Error, Result};
+use crate::files;
+use crate::library::{self, Build};
+use crate::platform::{self, Platform};
+use crate::workspace::{self, ADDON};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Files by their path in the addon's folder.
+type Entries = BTreeMap<String, Vec<u8>>;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    build: Build,
+    /// Take the libraries from this folder, named as in ns_backpack.gdextension
+    #[arg(long, value_name = "FOLDER")]
+    libraries: Option<PathBuf>,
+    /// Fail unless every platform has a library that loads wherever Godot's own builds run
+    #[arg(long, requires = "libraries")]
+    complete: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let binaries = match &options.libraries {
+        Some(folder) => gather(folder)?,
+        None => vec![build(options.build)?],
+    };
+    for binary in &binaries {
+        eprintln!("{}: {}", binary.platform.name, binary.needs());
+    }
+    let shortcomings = binaries.iter().flat_map(Binary::shortcomings);
+    if options.complete {
+        Error::unless_empty(shortcomings.chain(absences(&binaries)).collect())?;
+    } else {
+        shortcomings.for_each(|shortcoming| eprintln!("note: {shortcoming}"));
+    }
+    let zip = write_zip(binaries, &workspace::target().join("dist"))?;
+    println!("{}", zip.display());
+    Ok(())
+}
+
+/// This system's optimised library.
+pub fn build(build: Build) -> Result<Binary> {
+    Binary::read(Platform::this_system()?, &library::optimised(build)?)
+}
+
+/// Writes the addon, with `binaries` in place of any debug build, as a zip in `folder`.
+pub fn write_zip(binaries: Vec<Binary>, folder: &Path) -> Result<PathBuf> {
+    let mut entries = sources()?;
+    entries.extend(manual::entries(&binaries)?);
+    entries.extend(notices::entries()?);
+    entries.extend((binaries.into_iter()).map(|it| (it.platform.library_in_addon(), it.bytes)));
+
+    let path = folder.join(format!("ns_backpack-{VERSION}.zip"));
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        zip.start_file(format!("{ADDON}/{name}"), SimpleFileOptions::default())
+            .at(&path)?;
+        zip.write_all(&bytes).at(&path)?;
+    }
+    files::write(&path, zip.finish().at(&path)?.into_inner())?;
+    Ok(path)
+}
+
+/// The libraries in a folder, which must have one at least.
+pub fn gather(folder: &Path) -> Result<Vec<Binary>> {
+    let mut binaries = Vec::new();
+    for platform in platform::ALL {
+        let path = folder.join(platform.library);
+        if path.exists() {
+            binaries.push(Binary::read(platform, &path)?);
+        }
+    }
+    if binaries.is_empty() {
+        return Err(Error::NoLibraries(folder.into()));
+    }
+    Ok(binaries)
+}
+
+fn absences(binaries: &[Binary]) -> impl Iterator<Item = String> {
+    platform::ALL
+        .into_iter()
+        .filter(|&platform| binaries.iter().all(|binary| binary.platform != platform))
+        .map(|platform| format!("{} is missing", platform.library))
+}
+
+fn sources() -> Result<Entries> {
+    let addon = workspace::addon();
+    let licence = files::read(&workspace::root().join("LICENSE"))?;
+    let mut entries = Entries::from([("LICENSE".into(), licence)]);
+    for file in files::list(&addon)? {
+        if !file.starts_with("bin") {
+            entries.insert(files::with_slashes(&file), files::read(&addon.join(file))?);
+        }
+    }
+    Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_release_needs_every_platform() {
+        let folder = files::scratch().unwrap();
+        assert!(matches!(gather(folder.path()), Err(Error::NoLibraries(_))));
+
+        let here = Platform::this_system().unwrap();
+        let program = std::env::current_exe().unwrap();
+        files::copy(&program, &folder.path().join(here.library)).unwrap();
+        let missing: Vec<_> = absences(&gather(folder.path()).unwrap()).collect();
+        assert_eq!(missing.len(), platform::ALL.len() - 1);
+        assert!(!missing.concat().contains(here.library));
+    }
+
+    #[test]
+    fn the_copies_of_the_version_and_the_licence_agree() {
+        let text = |file| files::read_text(&workspace::root().join(file)).unwrap();
+        let plugin = text("addons/ns_backpack/plugin.cfg");
+        assert!(plugin.contains(&format!("version=\"{VERSION}\"")));
+        assert_eq!(text("rust/core/LICENSE"), text("LICENSE"));
+    }
+}

@@ -1,0 +1,189 @@
+//! The licences of other people's code in the library, gathered from its crates and the toolchain.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::Deserialize;
+
+use super::Entries;
+use crate::error::{At, Error, Result};
+use crate::{files, library, platform, process, workspace};
+
+pub const FILE: &str = "THIRD_PARTY_NOTICES.txt";
+const RUST_FILE: &str = "THIRD_PARTY_NOTICES_RUST.html";
+
+const LICENCE_FILES: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"];
+const RULE: &str = "------------------------------------------------------------------------";
+const HEADING: &str = "\
+Third-party notices for NsBackpack
+
+The libraries in bin hold the following code, unmodified. Licence texts follow the list.";
+const RUST: &str = "\
+The Rust standard library
+  Licence: MIT OR Apache-2.0, with parts under other permissive licences
+  Source: https://github.com/rust-lang/rust";
+/// godot-rust's crates have no licence file. The MPL asks only that a reader can find its text.
+const MPL: (&str, &str) = ("MPL-2.0", "https://mozilla.org/MPL/2.0/");
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Crate>,
+}
+
+#[derive(Deserialize)]
+struct Crate {
+    name: String,
+    version: String,
+    license: Option<String>,
+    repository: Option<String>,
+    /// `None` for the workspace's own.
+    source: Option<String>,
+    manifest_path: PathBuf,
+}
+
+/// Licence texts, each once, in the order in which they were met.
+#[derive(Default)]
+struct Texts(Vec<String>);
+
+pub fn entries() -> Result<Entries> {
+    let (mut entries, mut texts) = (Entries::new(), Texts::default());
+    let mut sections = vec![HEADING.to_owned()];
+    if let Some(notices) = rust_notices()? {
+        entries.insert(RUST_FILE.into(), notices);
+        sections.push(format!("{RUST}\n  Text: {RUST_FILE}"));
+    } else {
+        eprintln!("note: this Rust lacks its library's notices, which rustup's has");
+        sections.push(format!("{RUST}\n  Text: COPYRIGHT in that source"));
+    }
+    for linked in linked_crates()? {
+        sections.push(linked.describe(&mut texts)?);
+    }
+    for (number, text) in (1..).zip(texts.0) {
+        sections.push(format!("{RULE}\nText {number}\n{RULE}\n\n{text}"));
+    }
+    entries.insert(FILE.into(), (sections.join("\n\n") + "\n").into());
+    Ok(entries)
+}
+
+impl Crate {
+    fn describe(&self, texts: &mut Texts) -> Result<String> {
+        let unlicensed = || Error::NoLicence(self.name.clone());
+        let licence = self.license.as_deref().ok_or_else(unlicensed)?;
+        let folder = self.manifest_path.with_file_name("");
+        let mut places = Vec::new();
+        for file in files::list(&folder)?.iter().filter(|it| is_licence(it)) {
+            places.push(texts.number(&files::read_text(&folder.join(file))?));
+        }
+        if places.is_empty() && licence == MPL.0 {
+            places.push(MPL.1.into());
+        }
+        if places.is_empty() {
+            return Err(unlicensed());
+        }
+        let source = self.repository.as_deref().ok_or_else(unlicensed)?;
+        let commit = commit_of(&folder).map(|commit| format!(", commit {commit}"));
+        Ok(format!(
+            "{} {}\n  Licence: {licence}\n  Source: {source}{}\n  Text: {}",
+            self.name,
+            self.version,
+            commit.unwrap_or_default(),
+            places.join(", ")
+        ))
+    }
+}
+
+impl Texts {
+    fn number(&mut self, text: &str) -> String {
+        let text = text.trim_end().replace("\r\n", "\n");
+        let known = self.0.iter().position(|known| *known == text);
+        let index = known.unwrap_or_else(|| {
+            self.0.push(text);
+            self.0.len() - 1
+        });
+        (index + 1).to_string()
+    }
+}
+
+fn is_licence(file: &Path) -> bool {
+    let name = files::with_slashes(file).to_uppercase();
+    LICENCE_FILES.iter().any(|start| name.starts_with(start))
+}
+
+/// What a published crate says that it was made from.
+fn commit_of(folder: &Path) -> Option<String> {
+    let origin = files::read(&folder.join(".cargo_vcs_info.json")).ok()?;
+    let origin: serde_json::Value = serde_json::from_slice(&origin).ok()?;
+    origin["git"]["sha1"].as_str().map(String::from)
+}
+
+/// The crates that are linked on any platform. The metadata alone cannot tell: it counts
+/// the features of the whole workspace.
+fn linked_crates() -> Result<Vec<Crate>> {
+    let (mut tree, mut metadata) = (workspace::cargo(), workspace::cargo());
+    tree.args(["tree", "--quiet", "--package", library::PACKAGE]);
+    tree.args(["--edges=normal,no-proc-macro", "--prefix=none"]);
+    metadata.args(["metadata", "--quiet", "--format-version=1"]);
+    for target in platform::ALL.iter().flat_map(|platform| platform.targets) {
+        tree.args(["--target", target]);
+        metadata.args(["--filter-platform", target]);
+    }
+    let tree = process::run_quietly(tree)?;
+    let linked: BTreeSet<_> = (tree.iter())
+        .filter_map(|line| line.trim_end_matches(" (*)").split_once(" v"))
+        .collect();
+
+    let lines = process::run_quietly(metadata)?;
+    let json = lines.iter().find(|line| line.starts_with('{'));
+    let mut crates = serde_json::from_str::<Metadata>(json.map_or("", String::as_str))
+        .at(&workspace::root().join("Cargo.toml"))?
+        .packages;
+    crates.retain(|it| it.source.is_some() && linked.contains(&(&it.name, &it.version)));
+    Ok(crates)
+}
+
+fn rust_notices() -> Result<Option<Vec<u8>>> {
+    let mut rustc = Command::new("rustc");
+    rustc.current_dir(workspace::root()).arg("--print=sysroot");
+    let sysroot = process::run_quietly(rustc)?.pop().unwrap_or_default();
+    let path = Path::new(&sysroot).join("share/doc/rust/COPYRIGHT-library.html");
+    path.exists().then(|| files::read(&path)).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(licence: &str, contents: &[(&str, &str)], texts: &mut Texts) -> Result<String> {
+        let folder = files::scratch().unwrap();
+        for (file, text) in contents {
+            files::write(&folder.path().join(file), text).unwrap();
+        }
+        let linked = Crate {
+            name: "gear".into(),
+            version: "1.0.0".into(),
+            license: Some(licence.into()),
+            repository: Some("https://example.org/gear".into()),
+            source: None,
+            manifest_path: folder.path().join("Cargo.toml"),
+        };
+        linked.describe(texts)
+    }
+
+    #[test]
+    fn every_licence_file_is_given_and_each_text_once() {
+        let mut texts = Texts::default();
+        let first = [("LICENSE-A", "a"), ("License.md", "b"), ("src/lib.rs", "c")];
+        let first = describe("MIT", &first, &mut texts).unwrap();
+        let second = describe("MIT", &[("COPYING", "b\r\n")], &mut texts).unwrap();
+        assert!(first.ends_with("Text: 1, 2") && second.ends_with("Text: 2"));
+        assert_eq!(texts.0, ["a", "b"]);
+    }
+
+    #[test]
+    fn only_the_mpl_may_come_without_its_text() {
+        let bare = |licence| describe(licence, &[], &mut Texts::default());
+        assert!(bare("MPL-2.0").unwrap().ends_with(MPL.1));
+        assert!(matches!(bare("MIT"), Err(Error::NoLicence(_))));
+    }
+}
