@@ -112,14 +112,14 @@ fn create_parent(path: &Path) -> Result<&Path> {
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
+    use std::os::unix::fs::MetadataExt;
+
     use super::*;
 
-    #[cfg(unix)]
     #[test]
     fn a_file_is_replaced_only_when_changed_and_never_in_place() {
-        use std::os::unix::fs::MetadataExt;
-
         let folder = scratch().unwrap();
         let path = folder.path().join("bin/library");
         write(&path, "old").unwrap();

@@ -72,7 +72,8 @@ impl Options {
     }
 
     fn selects(&self, part: Part, name: &str) -> bool {
-        self.has(part) && name.contains(&self.filter)
+        let is_one_of_its_tests = self.filter.starts_with(&format!("{name}::"));
+        self.has(part) && (name.contains(&self.filter) || is_one_of_its_tests)
     }
 }
 
