@@ -82,3 +82,45 @@ func test_a_backpack_has_one_save_node() -> void:
 	expect_error("another save node")
 	add_body("a").add_child(second)
 	check_false(second.save_now())
+
+
+func test_a_keyed_node_without_a_backpack_says_so_unless_it_gets_one_in_that_frame() -> void:
+	var saves := [NsBackpackSave.new(), NsBackpackSave.new()]
+	var failures := saves.map(func(save): return record(save.failed))
+	for save: NsBackpackSave in saves:
+		save.key = "a"
+		add(save)
+	saves[1].backpack = add(NsBackpack.new())
+
+	await frames(2)
+
+	check_eq([failures[0].count, failures[1].count], [1, 0])
+	check_has(failures[0].calls[0][0], "no backpack")
+
+
+func test_a_slot_is_not_replaced_when_no_node_takes_part() -> void:
+	var body := add_body("a")
+	check(NsBackpackSave.save_all(folder))
+	body.free()
+
+	expect_error("nothing to save")
+	check_false(NsBackpackSave.save_all(folder))
+
+	check_has(FileAccess.get_file_as_string(folder + "/slot.ron"), "save_coin")
+
+
+func test_loading_an_item_that_the_catalogue_lacks_names_it_and_the_setting() -> void:
+	Kit.write("a", '(version: 1, items: [(item: "stray_apple")])')
+	expect_warning('"stray_apple"')
+	expect_warning("ns_backpack/item_folders")
+	var body := add_body("a")
+	await frames(2)
+	check_eq(body.inventory.get_overflow().size(), 1)
+
+
+func test_nothing_is_written_under_res_which_an_export_could_not_do() -> void:
+	var body := add_body("a")
+	expect_error("res:// is read-only")
+	check_false(NsBackpackSave.save_all("res://slot"))
+	check_false(DirAccess.dir_exists_absolute("res://slot"))
+	check_eq(body.count_item(coin), 1)

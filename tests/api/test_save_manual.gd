@@ -1,6 +1,8 @@
 extends "res://support/save_case.gd"
 ## Runs the samples of docs/saves.md.
 
+const Manual := preload("res://support/manual.gd")
+
 
 func before_each() -> void:
 	super()
@@ -11,7 +13,7 @@ func before_each() -> void:
 
 func test_the_first_sample_pays_once() -> void:
 	for _run in 2:
-		var stash: NsBackpack = add(_make("extends NsBackpack\n"))
+		var stash: NsBackpack = add(Manual.make("saves", "_on_loaded"))
 		await until(func(): return stash.count_item(coin) > 0)
 		await frames(3)
 		check_eq(stash.count_item(coin), 10)
@@ -22,7 +24,7 @@ func test_the_loadout_sample_turns_a_rich_player_away() -> void:
 	for quantity in [100, 101]:
 		var key := str(quantity)
 		Kit.write(key, '(version: 1, items: [(item: "coin", quantity: %d)])' % quantity)
-		var save: NsBackpackSave = _make("extends NsBackpackSave\n")
+		var save: NsBackpackSave = Manual.make("saves", "_accept_loadout")
 		save.storage = NsBackpackSave.STORAGE_PLAYER
 		var heard := record(save.loaded).also(save.failed)
 		var body := add_body(key, save)
@@ -31,8 +33,9 @@ func test_the_loadout_sample_turns_a_rich_player_away() -> void:
 
 
 func test_the_slot_sample_undoes_a_change() -> void:
-	var menu: Node = own(_make("extends Node\n"))
+	var menu: Node = own(Manual.make("saves", "quick_save"))
 	var body := add_body("a")
+	check_false(menu.quick_load())
 	check(menu.quick_save())
 	body.add_item(gem)
 	check(menu.quick_load())
@@ -40,7 +43,7 @@ func test_the_slot_sample_undoes_a_change() -> void:
 
 
 func test_the_sample_with_its_own_file_round_trips() -> void:
-	var grid: Node = own(_make("extends NsBackpackGrid\n"))
+	var grid: Node = own(Manual.make("saves", "extends NsBackpackGrid"))
 	var file := ConfigFile.new()
 	check_false(grid.read_from(file))
 	grid.add_item(gem)
@@ -58,21 +61,29 @@ func test_the_sample_of_the_format_is_what_is_written() -> void:
 	Kit.define(&"bag", 1, Kit.item("bag").fragments)
 	Kit.define(&"gem")
 	var inventory: NsInventory = own(NsBackpackGrid.new()).inventory
-	var text := _find_sample("ron", "(")
+	var text := Manual.samples("saves", "ron")[0]
 
 	check(inventory.deserialize(text).ok)
 
 	check_eq(inventory.serialize(), text)
 
 
-func _make(first_line: String) -> Node:
-	var script := GDScript.new()
-	script.source_code = _find_sample("gdscript", first_line)
-	check_eq(script.reload(), OK)
-	return script.new()
+func test_the_ground_sample_brings_back_a_dropped_bag_with_its_contents() -> void:
+	var spawner: NsWorldItemSpawner = add(Manual.make("saves", "extends NsWorldItemSpawner"))
+	var bag: NsWorldItem2D = spawner.spawn_item(Kit.item("bag"), 1, Vector2(30, 40))
+	bag.inventory.add_at(gem, 1, NsLocation.on_grid(bag.get_item().id, 0, Vector2i.ZERO))
+	var file := ConfigFile.new()
+	spawner.write_to(file)
+	spawner.spawn_item(gem, 1, Vector2.ZERO)
+	var reread := ConfigFile.new()
+	reread.parse(file.encode_to_text())
+
+	spawner.read_from(reread)
+
+	var items := spawner.get_world_items()
+	check_eq(items.size(), 1)
+	check_eq([items[0].global_position, items[0].inventory.count(gem)], [Vector2(30, 40), 1])
 
 
-func _find_sample(language: String, start: String) -> String:
-	var path := ProjectSettings.globalize_path("res://").path_join("../docs/saves.md")
-	var page := FileAccess.get_file_as_string(path)
-	return start + page.get_slice("```%s\n%s" % [language, start], 1).get_slice("```", 0)
+func test_the_page_has_no_sample_but_these() -> void:
+	check_eq([Manual.samples("saves").size(), Manual.samples("saves", "ron").size()], [5, 1])

@@ -4,8 +4,8 @@ extends "res://support/save_case.gd"
 func test_the_defaults() -> void:
 	var save: NsBackpackSave = own(NsBackpackSave.new())
 	check_eq(
-		[save.backpack, save.key, save.delay, save.storage, save.erase_on_death],
-		[null, "", 1.0, NsBackpackSave.STORAGE_SERVER, true]
+		[save.backpack, save.key, save.autosave, save.delay, save.storage, save.erase_on_death],
+		[null, "", true, 1.0, NsBackpackSave.STORAGE_SERVER, true]
 	)
 
 
@@ -187,23 +187,6 @@ func test_a_handler_may_free_the_node() -> void:
 		await until(func(): return not is_instance_id_valid(id))
 
 
-func test_a_slot_restores_every_keyed_node() -> void:
-	var player := add_body("player")
-	var chest := add_body("chest")
-	player.add_item(gem)
-	check(NsBackpackSave.save_all(folder + "/slot"))
-	player.inventory.transfer(player.get_slot(1).id, chest.inventory)
-	var newcomer := add_body("newcomer")
-	newcomer.add_item(coin)
-	await frames(2)
-	var loads := record(chest.get_node("Save").loaded)
-
-	check(NsBackpackSave.load_all(folder + "/slot"))
-
-	check_eq([player.count_item(gem), chest.count_item(gem)], [1, 0])
-	check_eq([newcomer.count_item(coin), loads.count], [2, 1])
-
-
 func test_the_calls_work_outside_the_tree() -> void:
 	Kit.write("a", Kit.coins(5))
 	var save := NsBackpackSave.new()
@@ -215,3 +198,23 @@ func test_the_calls_work_outside_the_tree() -> void:
 	add_child(body)
 
 	check_eq([body.count_item(coin), Kit.count_stored("a", "coin")], [6, 6])
+
+
+func test_pausing_the_application_writes_what_is_unsaved() -> void:
+	var save := NsBackpackSave.new()
+	save.delay = INF
+	add_body("a", save).add_item(coin)
+
+	get_tree().root.propagate_notification(NOTIFICATION_APPLICATION_PAUSED)
+
+	check_eq(Kit.count_stored("a", "coin"), 2)
+
+
+func test_two_spellings_of_the_folder_share_their_keys() -> void:
+	add_body("a")
+	ProjectSettings.set_setting("ns_backpack/save_folder", folder.trim_prefix("user://") + "/./")
+	var second := NsBackpackSave.new()
+	var failures := record(second.failed)
+	add_body("a", second)
+	await until(func(): return failures.count == 1)
+	check_has(failures.calls[0][0], "another node")

@@ -53,10 +53,10 @@ impl Data {
         if bytes.len() > limits::DATA_BYTES {
             return Err(DataError::TooLarge);
         }
-        let text = crate::save::to_line(entries);
+        let save_bytes = crate::save::text_bytes(entries);
         Ok(Self(Some(Arc::new(Packed {
             likeness,
-            save_bytes: text.map_err(|_| DataError::Malformed)?.len(),
+            save_bytes: save_bytes.map_err(|_| DataError::Malformed)?,
             bytes: bytes.into(),
         }))))
     }

@@ -33,6 +33,8 @@ pub enum SaveError {
     Unreadable { file: String, cause: Box<Self> },
     #[error("there is no save slot in {0}")]
     NoSlot(String),
+    #[error("no save node that has a key is in play, so there is nothing to save")]
+    NothingToSave,
     #[error("the save has no key")]
     NoKey,
     #[error("another node holds the save key {0:?}")]

@@ -1,14 +1,13 @@
 //! The fields of a save. Every later release must read what this writes.
 
-use std::fmt::{self, Write};
-use std::marker::PhantomData;
+use std::collections::BTreeMap;
+use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
-use super::SaveError;
-use super::text::to_line;
+use super::collections::{bounded, distinct_keys};
+use super::{SaveError, text};
 use crate::{
     Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Slots, Stack, Tree, limits,
 };
@@ -16,8 +15,6 @@ use crate::{
 /// The version that this release writes.
 pub const FORMAT_VERSION: u64 = 1;
 
-/// More entries than fit in the largest save that an inventory can make.
-const MOST_ENTRIES: usize = 4 * limits::ITEMS;
 /// An inventory reckons at least 64 bytes of its save for each stack.
 const MOST_STACKS: usize = limits::SAVE_BYTES / 64;
 
@@ -35,11 +32,21 @@ pub(super) struct SaveFile {
     pub overflow: Vec<SavedItem>,
 }
 
+/// Many inventories, by key.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Slot")]
+pub(super) struct SlotFile {
+    #[serde(rename = "version")]
+    _version: Version,
+    #[serde(deserialize_with = "distinct_keys")]
+    pub inventories: BTreeMap<String, SaveFile>,
+}
+
 /// A version that this release can read. It is written first, so that it is what a reader of an
 /// older release stumbles over.
 #[derive(Deserialize)]
 #[serde(try_from = "u64")]
-pub(super) struct Version;
+struct Version;
 
 impl TryFrom<u64> for Version {
     type Error = String;
@@ -189,7 +196,7 @@ impl SaveFile {
     /// The saved size of the root, as the kind of slots that `present` is.
     pub fn slots(&self, present: Slots) -> Option<Slots> {
         let width = present.width().map(|now| self.width.unwrap_or(now.into()));
-        Slots::new(self.slots?, width).ok()
+        Slots::new(self.slots.unwrap_or(present.count() as i64), width).ok()
     }
 }
 
@@ -224,37 +231,8 @@ pub(super) fn write(tree: &Tree) -> Result<String, SaveError> {
 }
 
 pub(super) fn write_entry(text: &mut String, item: &SavedItem) -> Result<(), SaveError> {
-    let line = to_line(item).map_err(|_| crate::Refusal::Invalid)?;
-    text.extend(["        ", &line, ",\n"]);
+    text.push_str("        ");
+    text::write(text, item)?;
+    text.push_str(",\n");
     Ok(())
-}
-
-/// A list that stops growing long before it could exhaust memory.
-fn bounded<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de>,
-{
-    struct Bounded<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
-            let mut entries = Vec::new();
-            while let Some(entry) = list.next_element()? {
-                if entries.len() == MOST_ENTRIES {
-                    return Err(de::Error::custom(crate::Refusal::TooManyItems));
-                }
-                entries.push(entry);
-            }
-            Ok(entries)
-        }
-    }
-
-    deserializer.deserialize_seq(Bounded(PhantomData))
 }

@@ -1,9 +1,12 @@
 //! Saves: their text, how one is restored into a game that has changed since, and their files.
 
+mod collections;
 mod error;
+mod folder;
 mod format;
 mod keeper;
 mod lineage;
+mod outbox;
 mod overflow;
 mod placer;
 mod restore;
@@ -14,13 +17,14 @@ mod store;
 mod text;
 
 pub use error::SaveError;
+pub use folder::Folder;
 pub use format::FORMAT_VERSION;
 pub(crate) use keeper::KeeperState;
 pub use keeper::{Custody, Keeper, KeeperEvent, KeeperHost, KeeperSettings};
 pub use overflow::{Overflow, Waiting};
 pub use restore::LoadReport;
 pub use saves::Saves;
-pub use slot::{load_slot, save_slot};
-pub use storage::{Folder, Storage};
+pub use slot::SaveSlot;
+pub use storage::Storage;
 pub use store::{Batch, Store};
-pub(crate) use text::to_line;
+pub(crate) use text::text_bytes;

@@ -27,6 +27,7 @@ pub struct Overflow(Option<Arc<List>>);
 
 /// One stack in an [`Overflow`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Waiting<'a> {
     /// The id of its definition, which may be unknown.
     pub definition: &'a Name,

@@ -2,7 +2,7 @@
 //!
 //! Every item that can have its saved place gets it before any other item looks for a new one.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::format::{SavedItem, SavedRounds};
 use super::lineage::{self, Parent};
@@ -30,7 +30,7 @@ struct Entry {
 pub(super) struct Placer<'a> {
     inventory: &'a Inventory,
     catalog: &'a dyn Catalog,
-    definitions: HashMap<Name, Option<Definition>>,
+    definitions: BTreeMap<Name, Option<Definition>>,
     entries: Vec<Entry>,
     homeless: VecDeque<usize>,
     budget: usize,
@@ -45,7 +45,7 @@ impl<'a> Placer<'a> {
         Self {
             inventory,
             catalog,
-            definitions: HashMap::new(),
+            definitions: BTreeMap::new(),
             entries: Vec::new(),
             homeless: VecDeque::new(),
             budget: SEARCH_BUDGET,

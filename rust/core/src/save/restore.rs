@@ -10,6 +10,7 @@ use crate::{Catalog, Host, Inventory, ItemId, Layout, Refusal, limits};
 
 /// What a restore had to do because the game has changed, or the save was edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LoadReport {
     /// Stacks that went somewhere else than their saved place.
     pub moved: usize,
@@ -112,8 +113,10 @@ impl Inventory {
                 slots: new.layout().slots,
                 fittings: old.layout().fittings.clone(),
             };
-            let mut edit =
-                Edit::replacing(&old, layout, new.items().into_iter().cloned().collect());
+            // Ids rise in the order of placing, which is far cheaper to sort by than places are.
+            let mut items: Vec<_> = new.unordered_items().collect();
+            items.sort_unstable_by_key(|item| item.id);
+            let mut edit = Edit::replacing(&old, layout, items.into_iter().cloned().collect());
             edit.overflow = Some(new.overflow().clone());
             drop(old);
             commit::write(self, edit)?;

@@ -1,28 +1,38 @@
-//! Decides when the saves of one folder are written, and writes them off the calling thread.
+//! Decides when the saves of one folder are written.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{Batch, Keeper, KeeperEvent, KeeperState, SaveError, Store};
+use super::outbox::{Outbox, Receipt};
+use super::{Keeper, KeeperEvent, KeeperState, SaveError, Store};
 use crate::commit::is_changing;
 use crate::{Catalog, Inventory, Refusal};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-struct Write {
-    batch: Arc<Batch>,
-    /// Or why no thread could be started.
-    thread: std::io::Result<JoinHandle<Result<(), SaveError>>>,
-}
-
 /// The keepers of one [`Store`]. Whenever one is due, all that have changed are written as one
-/// batch, so that no crash doubles or loses an item that moved between two of them.
+/// batch, so that no crash doubles or loses an item that moved between two of them. Dropping
+/// it writes what is unsaved, but only [`flush`](Self::flush) can tell of a failure.
+///
+/// ```
+/// # use ns_backpack_core::*;
+/// # use std::{collections::HashMap, rc::Rc};
+/// # let folder = std::env::temp_dir().join(format!("ns-backpack-{}", std::process::id()));
+/// let gem = Definition::from(Draft { id: "gem".into(), ..Draft::default() }.compile()?);
+/// let catalog = Rc::new(HashMap::from([(gem.id.clone(), gem.clone())]));
+/// for run in 0..3 {
+///     let saves = Saves::new(Store::new(Folder::new(&folder)), catalog.clone());
+///     let chest = Inventory::new(Slots::list(8)?);
+///     let _keeper = Keeper::start(&saves, &chest, KeeperSettings::new("chest"), Standalone)?;
+///     assert_eq!(chest.tree().count(&gem), run);
+///     chest.add(&gem, &Data::default(), 1)?;
+/// }
+/// # std::fs::remove_dir_all(folder)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Saves {
-    pub(super) store: Store,
     pub(super) catalog: Rc<dyn Catalog>,
     /// By the order in which they started.
     keepers: RefCell<BTreeMap<u64, Weak<KeeperState>>>,
@@ -34,8 +44,7 @@ pub struct Saves {
     holders: RefCell<BTreeMap<String, Weak<KeeperState>>>,
     /// Inventories whose keeper has let go of their key, and whose last state is still to be taken.
     leaving: RefCell<Vec<(String, Inventory)>>,
-    unwritten: RefCell<Batch>,
-    writing: RefCell<Option<Write>>,
+    outbox: RefCell<Outbox>,
     /// The shortest delay that was asked for since the last tick, whose time may be long past.
     delay: Cell<Option<Duration>>,
     due: Cell<Option<Duration>>,
@@ -49,7 +58,6 @@ impl Saves {
     /// Nothing is read until a keeper loads.
     pub fn new(store: Store, catalog: Rc<dyn Catalog>) -> Rc<Self> {
         Rc::new(Self {
-            store,
             catalog,
             keepers: RefCell::default(),
             last_number: Cell::default(),
@@ -57,8 +65,7 @@ impl Saves {
             dirty: RefCell::default(),
             holders: RefCell::default(),
             leaving: RefCell::default(),
-            unwritten: RefCell::default(),
-            writing: RefCell::default(),
+            outbox: RefCell::new(Outbox::new(store)),
             delay: Cell::default(),
             due: Cell::default(),
             not_before: Cell::default(),
@@ -88,13 +95,12 @@ impl Saves {
         if let Some(delay) = self.delay.take() {
             keep_least(&self.due, now.saturating_add(delay));
         }
-        let is_finished = |write: &Write| write.thread.iter().all(JoinHandle::is_finished);
-        if self.writing.borrow().as_ref().is_some_and(is_finished) {
+        if !self.outbox.borrow().is_busy() {
+            // The keepers hear of a failure.
             let _ = self.finish_write();
-        }
-        let is_due = self.due.get().is_some_and(|due| due <= now) && self.not_before.get() <= now;
-        if is_due && self.writing.borrow().is_none() {
-            self.start_write();
+            if self.due.get().is_some_and(|due| due <= now) && self.not_before.get() <= now {
+                self.start_write();
+            }
         }
         for keeper in self.calling.take().iter().filter_map(Weak::upgrade) {
             keeper.answer_call();
@@ -171,25 +177,25 @@ impl Saves {
     /// The newest text of a key, whether or not it has reached the disk.
     pub(super) fn read(&self, key: &str) -> Result<Option<String>, SaveError> {
         self.capture_leaving();
-        let (unwritten, writing) = (self.unwritten.borrow(), self.writing.borrow());
-        let on_its_way = || writing.as_ref()?.batch.get(key);
-        match unwritten.get(key).or_else(on_its_way) {
-            Some(text) => Ok(text.clone()),
-            None => self.store.read(key),
-        }
+        self.outbox.borrow().read(key)
+    }
+
+    /// The full name of a key's file.
+    pub(super) fn describe(&self, key: &str) -> String {
+        self.outbox.borrow().store.describe(key)
     }
 
     /// Puts the newest text of a key, or with `None` its erasure, into the next write.
     pub(super) fn put(&self, key: &str, text: Option<String>) {
         self.leaving.borrow_mut().retain(|(other, _)| other != key);
-        self.unwritten.borrow_mut().insert(key.to_owned(), text);
+        self.outbox.borrow_mut().put(key.to_owned(), text);
         self.schedule(Duration::ZERO);
     }
 
     fn capture_leaving(&self) {
         for (key, inventory) in self.leaving.take() {
             match inventory.serialize() {
-                Ok(text) => drop(self.unwritten.borrow_mut().insert(key, Some(text))),
+                Ok(text) => self.outbox.borrow_mut().put(key, Some(text)),
                 Err(error) => self.unheard.borrow_mut().push(error),
             }
         }
@@ -199,28 +205,19 @@ impl Saves {
         self.due.set(None);
         self.delay.set(None);
         self.capture_leaving();
-        let mut batch = self.unwritten.take();
         for keeper in self.dirty.take().iter().filter_map(Weak::upgrade) {
-            batch.extend(keeper.capture().map(|(key, text)| (key, Some(text))));
+            if let Some((key, text)) = keeper.capture() {
+                self.outbox.borrow_mut().put(key, Some(text));
+            }
         }
-        if batch.is_empty() {
-            return;
-        }
-        let batch = Arc::new(batch);
-        let (store, texts) = (self.store.clone(), batch.clone());
-        let thread = thread::Builder::new().name("ns_backpack saves".to_owned());
-        let thread = thread.spawn(move || store.commit(&texts));
-        self.writing.replace(Some(Write { batch, thread }));
+        self.outbox.borrow_mut().start();
     }
 
-    /// Waits for the running write. If it failed, its texts go into the next one.
+    /// Waits for the running write, and tells its keepers how it went.
     fn finish_write(&self) -> Result<(), SaveError> {
-        let Some(Write { batch, thread }) = self.writing.take() else {
+        let Some(Receipt { batch, result }) = self.outbox.borrow_mut().finish() else {
             return Ok(());
         };
-        // A platform without threads writes here.
-        let joined = thread.ok().and_then(|thread| thread.join().ok());
-        let result = joined.unwrap_or_else(|| self.store.commit(&batch));
         let mut was_heard = false;
         for (key, text) in batch.iter() {
             match (&result, self.holder(key)) {
@@ -236,15 +233,17 @@ impl Saves {
             let is_first_failure = self.not_before.get().is_zero();
             let unheard = (is_first_failure && !was_heard).then(|| error.clone());
             self.unheard.borrow_mut().extend(unheard);
-            let mut unwritten = self.unwritten.borrow_mut();
-            for (key, text) in Arc::unwrap_or_clone(batch) {
-                unwritten.entry(key).or_insert(text);
-            }
             self.due.set(Some(Duration::ZERO));
         }
         let retry = result.is_err().then(|| self.now.get() + RETRY_INTERVAL);
         self.not_before.set(retry.unwrap_or_default());
         result
+    }
+}
+
+impl Drop for Saves {
+    fn drop(&mut self) {
+        let _ = self.flush();
     }
 }
 

@@ -74,18 +74,17 @@ impl Store {
     }
 
     pub(super) fn read_file(&self, name: &str, most: usize) -> Result<Option<String>, SaveError> {
-        // Locking would make the folder, and wait for a write that cannot concern this file.
-        let is_absent = |name| matches!(self.0.read(name, 0), Ok(None));
-        if is_absent(LIST) && is_absent(name) {
-            return Ok(None);
-        }
-        // A folder that cannot be locked cannot be written either, and may still be read.
-        let _lock = self.0.lock();
+        let pending = || {
+            let mut steps = self.read_list()?.into_iter();
+            Ok::<_, SaveError>(steps.find_map(|(step, it)| (it == name).then_some(step)))
+        };
+        // Only a staged file can be half written, so only its reader waits for a running write. A
+        // folder that cannot be locked cannot be written either, and may still be read.
+        let lock = pending()?.map(|_| self.0.lock());
         let read = |name: &str| self.check("read", name, self.0.read(name, most));
-        let listed = self.read_list()?.into_iter().find(|(_, it)| it == name);
-        let staged = match listed {
-            Some((Step::Erase, _)) => return Ok(None),
-            Some((Step::Replace, _)) => read(&staged_name(name))?,
+        let staged = match lock.as_ref().map_or(Ok(None), |_| pending())? {
+            Some(Step::Erase) => return Ok(None),
+            Some(Step::Replace) => read(&staged_name(name))?,
             None => None,
         };
         match staged.map_or_else(|| read(name), |bytes| Ok(Some(bytes)))? {

@@ -1,6 +1,6 @@
 //! RON in and out, and what to tell someone whose file cannot be read.
 
-use std::sync::LazyLock;
+use std::fmt;
 
 use ron::error::{Position, SpannedError};
 use ron::extensions::Extensions;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::SaveError;
-use crate::limits;
+use crate::{Refusal, limits};
 
 /// RON counts several levels for each level of item data.
 const RON_LEVELS: usize = 12 * limits::DATA_LEVELS;
@@ -22,10 +22,25 @@ fn options() -> ron::Options {
         .with_recursion_limit(RON_LEVELS)
 }
 
-/// `value` as it stands in a save: on one line.
-pub(crate) fn to_line(value: &impl Serialize) -> Result<String, ron::Error> {
-    static ONE_LINE: LazyLock<PrettyConfig> = LazyLock::new(|| PrettyConfig::new().depth_limit(0));
-    options().to_string_pretty(value, ONE_LINE.clone())
+/// Writes `value` as it stands in a save: on one line.
+pub(super) fn write(text: &mut impl fmt::Write, value: &impl Serialize) -> Result<(), Refusal> {
+    let one_line = PrettyConfig::new().depth_limit(0);
+    (options().to_writer_pretty(text, value, one_line)).map_err(|_| Refusal::Invalid)
+}
+
+/// The length of `value` in a save.
+pub(crate) fn text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
+    struct Counter(usize);
+
+    impl fmt::Write for Counter {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 += text.len();
+            Ok(())
+        }
+    }
+
+    let mut counter = Counter(0);
+    write(&mut counter, value).and(Ok(counter.0))
 }
 
 /// Reads a file's bytes as UTF-8, or as the UTF-16 that an editor on Windows may have chosen.

@@ -1,7 +1,8 @@
 //! Keys and real folders.
 
 use std::collections::HashSet;
-use std::fs;
+use std::sync::mpsc;
+use std::{fs, thread};
 
 use crate::support::*;
 
@@ -17,7 +18,7 @@ fn every_key_gets_its_own_file_inside_the_folder() {
     ];
     let scratch = Scratch::new("keys");
     let folder = scratch.0.join("saves");
-    let store = Store::new(Folder(folder.clone()));
+    let store = Store::new(Folder::new(folder.clone()));
 
     store
         .commit(&batch(&keys.map(|it| (it, Some(it)))))
@@ -51,14 +52,17 @@ fn the_file_name_of_a_key_never_changes() {
 #[test]
 fn looking_for_a_save_makes_no_folder() {
     let scratch = Scratch::new("looking");
-    assert_eq!(Store::new(Folder(scratch.0.clone())).read("a"), Ok(None));
+    assert_eq!(
+        Store::new(Folder::new(scratch.0.clone())).read("a"),
+        Ok(None)
+    );
     assert!(!scratch.0.exists());
 }
 
 #[test]
 fn a_file_that_cannot_be_written_is_named_and_keeps_its_old_save() {
     let scratch = Scratch::new("unwritable");
-    let store = Store::new(Folder(scratch.0.clone()));
+    let store = Store::new(Folder::new(scratch.0.clone()));
     let both = |text| batch(&[("a", Some(text)), ("b", Some(text))]);
     store.commit(&both("old")).unwrap();
     // Unlike a permission, this stops an administrator too.
@@ -81,7 +85,85 @@ fn a_huge_file_is_refused_without_being_read_whole() {
     let file = fs::File::create(scratch.0.join(Store::file_name("a"))).unwrap();
     file.set_len(2 * limits::SAVE_BYTES as u64).unwrap();
 
-    let error = Store::new(Folder(scratch.0.clone())).read("a").unwrap_err();
+    let error = Store::new(Folder::new(scratch.0.clone()))
+        .read("a")
+        .unwrap_err();
 
     assert!(error.to_string().contains("64 MiB"), "{error}");
+}
+
+#[test]
+fn a_folder_may_be_past_the_260_characters_of_windows_and_have_any_script() {
+    let scratch = Scratch::new("long");
+    // As Godot gives it: with forward slashes on every system.
+    let folder = format!("{}{}", scratch.0.display(), "/Zoë 游戏 saves".repeat(25));
+    let store = Store::new(Folder::new(folder));
+    for text in ["old", "new"] {
+        let both = batch(&[("a", Some(text)), ("b", Some(text))]);
+        store.commit(&both).unwrap();
+        assert_eq!(store.read("b").unwrap().unwrap(), text);
+    }
+}
+
+#[test]
+fn a_save_that_another_program_is_reading_is_replaced() {
+    let scratch = Scratch::new("open");
+    let store = Store::new(Folder::new(&scratch.0));
+    store.commit(&batch(&[("a", Some("old"))])).unwrap();
+    let reader = fs::File::open(store.describe("a")).unwrap();
+
+    store.commit(&batch(&[("a", Some("new"))])).unwrap();
+
+    assert_eq!(store.read("a").unwrap().unwrap(), "new");
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_save_that_a_virus_scanner_holds_for_a_moment_is_read_and_replaced() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let scratch = Scratch::new("scanned");
+    let store = Store::new(Folder::new(&scratch.0));
+    let scan = || {
+        let unshared = fs::File::options()
+            .read(true)
+            .share_mode(0)
+            .open(store.describe("a"));
+        let file = unshared.unwrap();
+        thread::spawn(move || {
+            thread::sleep(SECOND / 20);
+            drop(file);
+        })
+    };
+    store.commit(&batch(&[("a", Some("old"))])).unwrap();
+
+    let scanner = scan();
+    store.commit(&batch(&[("a", Some("new"))])).unwrap();
+    scanner.join().unwrap();
+
+    let scanner = scan();
+    assert_eq!(store.read("a").unwrap().unwrap(), "new");
+    scanner.join().unwrap();
+}
+
+#[test]
+fn a_writer_keeps_out_other_writers_but_holds_up_no_reader() {
+    let scratch = Scratch::new("locked");
+    let folder = Folder::new(&scratch.0);
+    let store = Store::new(folder.clone());
+    store.commit(&batch(&[("a", Some("old"))])).unwrap();
+    let writer = folder.lock().unwrap();
+    let rival = fs::File::open(scratch.0.join(".lock")).unwrap();
+
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(store.read("a")));
+
+    assert_eq!(
+        receiver.recv_timeout(60 * SECOND),
+        Ok(Ok(Some("old".into())))
+    );
+    assert!(rival.try_lock().is_err());
+    drop(writer);
+    assert!(rival.try_lock().is_ok());
 }

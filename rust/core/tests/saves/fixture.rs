@@ -1,4 +1,6 @@
-//! A version 1 save that uses every feature. Every later release must pass this with the same file.
+//! Version 1 files that use every feature. Every later release must pass this with the same files.
+
+use std::fs;
 
 use crate::support::*;
 
@@ -52,4 +54,27 @@ fn version_1_is_written_back_as_it_is() {
 fn the_file_has_not_been_edited_or_had_its_line_endings_converted() {
     assert!(!VERSION_1.contains('\r'));
     assert_eq!(VERSION_1.len(), 3019);
+}
+
+/// A crash has stopped a batch after the first of its three steps. Zoë is not in it, and has the
+/// torn file of an earlier write.
+#[test]
+fn a_version_1_folder_is_read_and_its_batch_is_finished() {
+    let scratch = Scratch::new("version_1");
+    fs::create_dir_all(&scratch.0).unwrap();
+    let frozen = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/saves/fixtures/version_1_folder"
+    );
+    for file in fs::read_dir(frozen).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), scratch.0.join(file.file_name())).unwrap();
+    }
+    let game = Game::new(&Folder::new(&scratch.0));
+    let coins = || ["Player 1", "chest", "corpse", "Zoë"].map(|key| game.stored(key, &COIN));
+    assert_eq!(coins(), [Some(2), Some(3), None, Some(5)]);
+
+    game.keep("newcomer").keeper.save_now().unwrap();
+
+    assert_eq!(coins(), [Some(2), Some(3), None, Some(5)]);
+    assert!(!scratch.0.join("batch.pending").exists());
 }

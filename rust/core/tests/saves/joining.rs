@@ -153,10 +153,8 @@ fn a_body_that_its_player_has_left_never_becomes_the_hosts() {
 fn a_key_that_the_server_sets_after_the_upload_leaves_the_body_ready() {
     let pair = Pair::joining(Some(&coins(5)));
     pair.settle();
-    let late = KeeperSettings {
-        custody: Custody::Player,
-        ..settings("late")
-    };
+    let mut late = KeeperSettings::new("late");
+    late.custody = Custody::Player;
     pair.server.keeper.configure(late);
     pair.settle();
     assert!(pair.server.inventory.is_ready());

@@ -6,7 +6,7 @@ use crate::support::*;
 
 const NOW: Duration = Duration::ZERO;
 
-fn game_with_coins(key: &str, units: u64) -> (Disk, Game) {
+pub fn game_with_coins(key: &str, units: u64) -> (Disk, Game) {
     let disk = Disk::default();
     let game = Game::new(&disk);
     give(&game.keep(key).inventory, &COIN, units);
@@ -20,7 +20,7 @@ fn a_save_replaces_the_start_items_and_is_not_written_again() {
     let (inventory, writes) = (Inventory::new(list(1)), disk.writes());
     give(&inventory, &KEY, 1);
 
-    let kept = game.keep_with(inventory, settings("a"));
+    let kept = game.keep_with(inventory, KeeperSettings::new("a"));
 
     assert_eq!(census(&kept.inventory), [("coin".into(), 5)].into());
     assert_eq!(game.hear(&kept), [KeeperEvent::Loaded(Some(report(0, 0)))]);
@@ -32,7 +32,7 @@ fn a_save_replaces_the_start_items_and_is_not_written_again() {
 fn with_no_save_the_start_items_stay_and_are_saved() {
     let (game, inventory) = (Game::new(&Disk::default()), Inventory::new(list(1)));
     give(&inventory, &KEY, 1);
-    let kept = game.keep_with(inventory, settings("a"));
+    let kept = game.keep_with(inventory, KeeperSettings::new("a"));
     assert_eq!(game.hear(&kept), [KeeperEvent::Loaded(None)]);
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &KEY), Some(1));
@@ -47,7 +47,7 @@ fn what_a_listener_changes_during_the_load_is_saved() {
             give(inventory, &COIN, 1);
         }
     });
-    let _kept = game.keep_with(inventory, settings("a"));
+    let _kept = game.keep_with(inventory, KeeperSettings::new("a"));
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &COIN), Some(6));
 }
@@ -71,10 +71,8 @@ fn the_delay_runs_from_the_first_change_and_a_burst_is_one_write() {
 #[test]
 fn a_save_that_is_due_takes_along_those_that_are_not() {
     let (_, game) = game_with_coins("player", 5);
-    let slow = KeeperSettings {
-        delay: Duration::MAX,
-        ..settings("chest")
-    };
+    let mut slow = KeeperSettings::new("chest");
+    slow.delay = Duration::MAX;
     let (player, chest) = (game.keep("player"), game.keep_with(scripted(list(1)), slow));
     pass(&COIN, &player.inventory, &chest.inventory);
 
@@ -124,7 +122,7 @@ fn without_a_key_requests_are_not_ready_and_nothing_is_written() {
     game.saves.flush().unwrap();
     assert_eq!(disk.writes(), 0);
 
-    kept.keeper.configure(settings("a"));
+    kept.keeper.configure(KeeperSettings::new("a"));
     assert_eq!(agent.execute(PeerId::SERVER, &sort), Outcome::OK);
 }
 
@@ -133,7 +131,7 @@ fn a_new_key_saves_under_the_old_one_and_then_loads() {
     let (_, game) = game_with_coins("b", 9);
     let kept = game.keep("a");
     give(&kept.inventory, &COIN, 1);
-    kept.keeper.configure(settings("b"));
+    kept.keeper.configure(KeeperSettings::new("b"));
     game.saves.flush().unwrap();
     assert_eq!(
         (game.stored("a", &COIN), total(&kept.inventory, &COIN)),
@@ -164,7 +162,12 @@ fn a_second_holder_of_a_key_fails_once_and_takes_over_when_the_first_has_gone() 
 fn an_inventory_has_one_keeper() {
     let game = Game::new(&Disk::default());
     let kept = game.keep("a");
-    let second = Keeper::start(&game.saves, &kept.inventory, settings("b"), Standalone);
+    let second = Keeper::start(
+        &game.saves,
+        &kept.inventory,
+        KeeperSettings::new("b"),
+        Standalone,
+    );
     assert_eq!(second.err(), Some(SaveError::InventoryTaken));
 }
 
@@ -240,13 +243,18 @@ fn a_corpse_leaves_its_key_to_the_next_body() {
 #[test]
 fn death_erases_nothing_if_it_is_told_not_to() {
     let (_, game) = game_with_coins("a", 5);
-    let lasting = KeeperSettings {
-        erase_on_death: false,
-        ..settings("a")
-    };
+    let mut lasting = KeeperSettings::new("a");
+    lasting.erase_on_death = false;
     let kept = game.keep_with(scripted(list(1)), lasting);
     kept.embody().set_alive(false);
     give(&kept.inventory, &COIN, 1);
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &COIN), Some(6));
+}
+
+#[test]
+fn what_is_unsaved_is_written_when_the_saves_are_dropped() {
+    let disk = Disk::default();
+    give(&Game::new(&disk).keep("a").inventory, &COIN, 2);
+    assert_eq!(Game::new(&disk).stored("a", &COIN), Some(2));
 }

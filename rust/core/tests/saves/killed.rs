@@ -1,6 +1,7 @@
 //! A real process that saves to a real folder is killed.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
@@ -40,11 +41,11 @@ fn save_until_killed(folder: Folder) {
 }
 
 /// Gives the last batch that the process said was saved.
-fn run_and_kill(folder: &Folder, after: Duration) -> i64 {
+fn run_and_kill(folder: &Path, after: Duration) -> i64 {
     let mut command = Command::new(env::current_exe().unwrap());
     command
         .args([TEST, "--exact", "--nocapture"])
-        .env(FOLDER, &folder.0);
+        .env(FOLDER, folder);
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut stamps = lines.filter_map(|line| line.unwrap().strip_prefix("saved ")?.parse().ok());
@@ -58,10 +59,10 @@ fn run_and_kill(folder: &Folder, after: Duration) -> i64 {
 #[test]
 fn every_reload_after_a_kill_is_whole_and_has_the_gem_once() {
     if let Some(folder) = env::var_os(FOLDER) {
-        return save_until_killed(Folder(folder.into()));
+        return save_until_killed(Folder::new(folder));
     }
     let scratch = Scratch::new("killed");
-    let folder = Folder(scratch.0.clone());
+    let folder = Folder::new(scratch.0.clone());
     let game = Game::new(&folder);
     let all = load(&game);
     all.iter().for_each(|it| give(&it.inventory, &KEY, 1));
@@ -70,7 +71,7 @@ fn every_reload_after_a_kill_is_whole_and_has_the_gem_once() {
 
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..KILLS {
-        let saved = run_and_kill(&folder, Duration::from_micros(random.u64(..20_000)));
+        let saved = run_and_kill(&scratch.0, Duration::from_micros(random.u64(..20_000)));
 
         let all = load(&Game::new(&folder));
         let found = stamp(&all[0]);

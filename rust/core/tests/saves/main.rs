@@ -15,6 +15,7 @@ mod hostile;
 mod joining;
 mod keeping;
 mod killed;
+mod manual_saving;
 mod repairs;
 mod round_trip;
 mod scale;

@@ -101,10 +101,8 @@ impl Peer {
             .network
             .add_inventory(Address::of("body"), &inventory);
         program.network.add_agent(Address::of("hand"), &agent);
-        let settings = KeeperSettings {
-            custody,
-            ..settings("me")
-        };
+        let mut settings = KeeperSettings::new("me");
+        settings.custody = custody;
         let keeper =
             Keeper::start(&game.saves, &inventory, settings, Link(program.clone())).unwrap();
         Self {

@@ -79,6 +79,14 @@ fn an_impossible_size_leaves_the_root_as_it_is() {
     }
 }
 
+#[test]
+fn a_size_that_a_save_leaves_out_is_the_roots_own() {
+    for (size, expected) in [("width: 3", grid(3, 2)), ("slots: 8", grid(2, 4))] {
+        let (inventory, _) = restore(grid(2, 3), &format!("(version: 1, {size}, items: [])"));
+        assert_eq!(*inventory.tree().layout(), expected);
+    }
+}
+
 /// The text of any entry, and the units that it names.
 pub fn any_entry() -> impl Strategy<Value = (String, Vec<(Name, u64)>)> {
     let mut ids: Vec<_> = definitions().iter().map(|it| it.id.clone()).collect();

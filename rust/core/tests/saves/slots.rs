@@ -28,16 +28,16 @@ impl World {
         }
     }
 
+    fn slot(&self) -> SaveSlot {
+        SaveSlot::new(Store::new(self.slot.clone()))
+    }
+
     fn save(&self) -> Result<(), SaveError> {
-        save_slot(&Store::new(self.slot.clone()), &self.game.saves.keepers())
+        self.slot().save(&self.game.saves.keepers())
     }
 
     fn load(&self) -> Result<(), SaveError> {
-        load_slot(
-            &Store::new(self.slot.clone()),
-            &self.game.saves.keepers(),
-            &catalog(),
-        )
+        self.slot().load(&self.game.saves.keepers(), &catalog())
     }
 
     fn gems(&self) -> [u64; 2] {
@@ -159,4 +159,54 @@ fn the_deepest_data_in_the_deepest_field_comes_back() {
     world.save().and_then(|()| world.load()).unwrap();
 
     assert_eq!(first(inventory, &MAGAZINE).rounds.runs(), [round]);
+}
+
+#[test]
+fn a_slot_exists_until_it_is_erased_even_if_it_is_damaged() {
+    let world = World::new();
+    assert_eq!(
+        (world.slot().exists(), world.slot().erase()),
+        (false, Ok(()))
+    );
+    assert_eq!(world.slot.steps(), 0);
+    world.slot.write("slot.ron", b"?").unwrap();
+    assert!(world.slot().exists());
+
+    world.slot().erase().unwrap();
+
+    assert!(!world.slot().exists());
+    assert_eq!((world.save(), world.slot().exists()), (Ok(()), true));
+}
+
+#[test]
+fn a_key_that_a_slot_has_twice_is_an_error() {
+    let world = World::new();
+    let doubled = VERSION_1.replace(r#""chest \"7\"""#, r#""player""#);
+    world.slot.write("slot.ron", doubled.as_bytes()).unwrap();
+    let error = world.load().unwrap_err().to_string();
+    assert!(
+        error.contains("line 11") && error.contains("repeated"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_newer_slot_is_called_newer_and_is_not_overwritten() {
+    let world = World::new();
+    let newer = "(version: 2, worlds: [])";
+    world.slot.write("slot.ron", newer.as_bytes()).unwrap();
+    for result in [world.load(), world.save()] {
+        assert!(result.unwrap_err().to_string().contains("newer"));
+    }
+    assert_eq!(world.file(), newer);
+}
+
+#[test]
+fn a_slot_is_not_replaced_with_nothing() {
+    let world = World::new();
+    world.save().unwrap();
+    world.game.saves.keepers().iter().for_each(Keeper::close);
+    let _keyless = world.game.keep("");
+    assert_eq!(world.save(), Err(SaveError::NothingToSave));
+    assert_eq!(world.file(), VERSION_1);
 }

@@ -20,7 +20,9 @@ pub fn save_of(items: &str) -> String {
 }
 
 pub fn report(moved: usize, overflow: usize) -> LoadReport {
-    LoadReport { moved, overflow }
+    let mut report = LoadReport::default();
+    (report.moved, report.overflow) = (moved, overflow);
+    report
 }
 
 #[track_caller]
@@ -101,15 +103,6 @@ impl Drop for Scratch {
     }
 }
 
-pub fn settings(key: &str) -> KeeperSettings {
-    KeeperSettings {
-        key: key.into(),
-        delay: SECOND,
-        custody: Custody::Server,
-        erase_on_death: true,
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct Events(Rc<RefCell<Vec<KeeperEvent>>>);
 
@@ -159,7 +152,7 @@ impl Game {
     }
 
     pub fn keep(&self, key: &str) -> Kept {
-        self.keep_with(scripted(list(4)), settings(key))
+        self.keep_with(scripted(list(4)), KeeperSettings::new(key))
     }
 
     pub fn keep_with(&self, inventory: Inventory, settings: KeeperSettings) -> Kept {

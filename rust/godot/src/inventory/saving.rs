@@ -26,7 +26,9 @@ impl NsInventory {
     #[func(gd_self)]
     fn deserialize(this: Gd<Self>, text: GString) -> Gd<NsLoadReport> {
         let inventory = Self::core(&this);
-        let result = inventory.deserialize(&text.to_string(), &ProjectCatalog);
+        // `to_string()` would take each character through a formatter.
+        let text: String = text.chars().iter().collect();
+        let result = inventory.deserialize(&text, &ProjectCatalog);
         if let Err(SaveError::Refused(refusal)) = result {
             inventory.code::<()>(Err(refusal));
         }

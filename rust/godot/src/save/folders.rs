@@ -1,7 +1,6 @@
 //! The save folders that are in use.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,32 +8,36 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use ns_backpack_core::{Folder, Keeper, Saves, Store};
 
+use super::packed::Packed;
 use crate::items::catalog::ProjectCatalog;
 use crate::settings;
 
-thread_local!(static FOLDERS: RefCell<Vec<(PathBuf, Rc<Saves>)>> = const { RefCell::new(Vec::new()) });
+thread_local!(static FOLDERS: RefCell<Vec<(String, Rc<Saves>)>> = const { RefCell::new(Vec::new()) });
 
 /// A relative folder is under `user://`, as the working directory means nothing to a player.
-pub fn to_path(folder: &GString) -> PathBuf {
+pub fn open(folder: &GString) -> Store {
+    if folder.begins_with("res://") {
+        return Store::new(Packed(folder.to_string()));
+    }
     let folder = match folder.is_relative_path() {
         true => GString::from("user://").path_join(folder),
         false => folder.clone(),
     };
-    ProjectSettings::singleton()
-        .globalize_path(&folder)
-        .to_string()
-        .into()
+    let path = ProjectSettings::singleton().globalize_path(&folder);
+    Store::new(Folder::new(path.simplify_path().to_string()))
 }
 
 /// The saves of the folder that the project settings name.
 pub fn current() -> Rc<Saves> {
-    let path = to_path(&settings::save_folder());
+    let store = open(&settings::save_folder());
+    // However a folder is spelt, it has one file for a key.
+    let name = store.describe("");
     FOLDERS.with_borrow_mut(|folders| {
-        if let Some((_, saves)) = folders.iter().find(|(known, _)| *known == path) {
+        if let Some((_, saves)) = folders.iter().find(|(known, _)| *known == name) {
             return saves.clone();
         }
-        let saves = Saves::new(Store::new(Folder(path.clone())), Rc::new(ProjectCatalog));
-        folders.push((path, saves.clone()));
+        let saves = Saves::new(store, Rc::new(ProjectCatalog));
+        folders.push((name, saves.clone()));
         saves
     })
 }

@@ -1,11 +1,12 @@
 //! The node behind a keeper: its veto, its signals, and its place in a multiplayer game.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Inventory, KeeperEvent, KeeperHost, LoadReport, PeerId, Request, RequestNumber,
+    Agent, Catalog, Inventory, KeeperEvent, KeeperHost, LoadReport, PeerId, Request, RequestNumber,
 };
 
 use super::NsLoadReport;
@@ -13,30 +14,52 @@ use crate::agent::NodeAgent;
 use crate::convert::from_text;
 use crate::hooks::{Hook, Scripted};
 use crate::inventory::NsInventory;
+use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
 use crate::report::Report;
 
+/// A save may name any number of ids.
+const MOST_IDS_IN_A_WARNING: usize = 5;
+
 pub struct NodeKeeper {
     script: Scripted,
+    inventory: Inventory,
     /// Found late, since a script may load before the node is in the tree, and kept after it leaves.
     hub: RefCell<Option<Rc<Hub>>>,
 }
 
 impl NodeKeeper {
-    pub fn new(node: Gd<Node>) -> Self {
+    pub fn new(node: Gd<Node>, inventory: Inventory) -> Self {
         Self {
+            inventory,
             hub: RefCell::default(),
             script: Scripted::new(node),
         }
     }
 
-    pub fn fail(&self, message: &str) {
-        match self.script.node() {
-            Some(node) if !node.has_connections("failed") => node.error(message),
-            _ => self
-                .script
-                .emit("failed", &[from_text(message).to_variant()]),
+    /// To a developer whose items are in the wrong folder, they would seem to vanish.
+    fn warn_of_unknown_items(&self) {
+        let overflow = self.inventory.tree().overflow().clone();
+        let ids: BTreeSet<_> = overflow.iter().map(|(item, _)| item.definition).collect();
+        let unknown = ids.iter().filter(|id| ProjectCatalog.find(id).is_none());
+        let named = unknown
+            .take(MOST_IDS_IN_A_WARNING)
+            .map(|id| format!("{:?}", format!("{id:.80}")));
+        let named = named.collect::<Vec<_>>().join(", ");
+        if let Some(node) = self.script.node().filter(|_| !named.is_empty()) {
+            node.warning(format!(
+                "the catalogue has no item {named}, so it waits in the overflow list. Add its \
+                 folder to the project setting ns_backpack/item_folders, or call NsCatalog.register()."
+            ));
         }
+    }
+}
+
+/// Emits `failed`, or logs the message if nothing would hear it.
+pub fn fail(script: &Scripted, message: &str) {
+    match script.node() {
+        Some(node) if !node.has_connections("failed") => node.error(message),
+        _ => script.emit("failed", &[from_text(message).to_variant()]),
     }
 }
 
@@ -69,10 +92,14 @@ impl KeeperHost for NodeKeeper {
         match event {
             KeeperEvent::Saved => self.script.emit("saved", &[]),
             KeeperEvent::Loaded(report) => {
+                if report.is_some() {
+                    self.warn_of_unknown_items();
+                }
                 let report = NsLoadReport::of(Ok(report));
                 self.script.emit("loaded", &[report.to_variant()]);
             }
-            KeeperEvent::Failed(error) => self.fail(&error.to_string()),
+            KeeperEvent::Failed(error) => fail(&self.script, &error.to_string()),
+            _ => {}
         }
     }
 }

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{
-    Custody, Folder, Inventory, Keeper, KeeperSettings, SaveError, Store, load_slot, save_slot,
-};
+use ns_backpack_core::{Custody, Inventory, Keeper, KeeperSettings, SaveError, SaveSlot};
 
-use super::host::NodeKeeper;
+use super::host::{NodeKeeper, fail};
 use super::{NsLoadReport, folders};
 use crate::convert::{NodeRef, Unbound, from_lines, from_text};
+use crate::hooks::Scripted;
 use crate::inventory::{NsInventory, core_of_node};
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
@@ -33,6 +32,13 @@ pub struct NsBackpackSave {
     #[export]
     #[var(set = set_key)]
     key: GString,
+    /// If false, nothing is loaded or written until you ask, with `save_all()` and `load_all()` or
+    /// with `save_now()` and `load_now()`. Turning it on saves what the backpack holds, and does not
+    /// load. With `STORAGE_PLAYER` the file is always loaded.
+    #[export]
+    #[var(set = set_autosave)]
+    #[init(val = true)]
+    autosave: bool,
     /// Seconds from the first unsaved change to the write, so that a burst is one write.
     #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
     #[var(set = set_delay)]
@@ -122,8 +128,8 @@ impl NsBackpackSave {
     /// The absolute path of the file for `key`, whether or not it exists.
     #[func]
     fn get_file_path(&self) -> GString {
-        let folder = Folder(folders::to_path(&crate::settings::save_folder()));
-        let unstarted = || Store::new(folder).describe(&self.key.to_string());
+        let unstarted =
+            || folders::open(&crate::settings::save_folder()).describe(&self.key.to_string());
         let path = self
             .keeper
             .as_ref()
@@ -132,18 +138,32 @@ impl NsBackpackSave {
         from_text(&path.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
-    /// Writes every node that is saving into one save slot in `folder`, all or nothing.
+    /// Writes every node that has a key and is in play into one save slot in `folder`, all or nothing.
+    /// False, with an error, if there is no such node.
     #[func]
     fn save_all(folder: GString) -> bool {
-        Self::with_slot(&folder, save_slot)
+        with_slot(&folder, |slot| slot.save(&folders::all_keepers()))
     }
 
     /// Restores every node whose key is in the slot in `folder`, as one change.
     #[func]
     fn load_all(folder: GString) -> bool {
-        Self::with_slot(&folder, |store, keepers| {
-            load_slot(store, keepers, &ProjectCatalog)
+        with_slot(&folder, |slot| {
+            slot.load(&folders::all_keepers(), &ProjectCatalog)
         })
+    }
+
+    /// Whether `folder` has a save slot, even one that cannot be read.
+    #[func]
+    fn has_slot(folder: GString) -> bool {
+        SaveSlot::new(folders::open(&folder)).exists()
+    }
+
+    /// Removes the save slot in `folder`, even one that cannot be read. Other files stay. True if
+    /// there is no slot afterwards.
+    #[func]
+    fn erase_slot(folder: GString) -> bool {
+        with_slot(&folder, SaveSlot::erase)
     }
 
     #[func(gd_self)]
@@ -159,6 +179,11 @@ impl NsBackpackSave {
     #[func(gd_self)]
     fn set_key(this: impl Unbound<NsBackpackSave>, key: GString) {
         Self::configure(this.into_gd(), |node| node.key = key);
+    }
+
+    #[func(gd_self)]
+    fn set_autosave(this: impl Unbound<NsBackpackSave>, autosave: bool) {
+        Self::configure(this.into_gd(), |node| node.autosave = autosave);
     }
 
     #[func(gd_self)]
@@ -187,23 +212,25 @@ impl NsBackpackSave {
     }
 
     fn settings(&self) -> KeeperSettings {
-        KeeperSettings {
-            key: self.key.to_string(),
-            delay: Duration::try_from_secs_f64(self.delay.max(0.0)).unwrap_or(Duration::MAX),
-            custody: match self.storage {
-                Self::STORAGE_PLAYER => Custody::Player,
-                _ => Custody::Server,
-            },
-            erase_on_death: self.erase_on_death,
-        }
+        let mut settings = KeeperSettings::new(self.key.to_string());
+        settings.autosave = self.autosave;
+        settings.delay = Duration::try_from_secs_f64(self.delay.max(0.0)).unwrap_or(Duration::MAX);
+        settings.custody = match self.storage {
+            Self::STORAGE_PLAYER => Custody::Player,
+            _ => Custody::Server,
+        };
+        settings.erase_on_death = self.erase_on_death;
+        settings
     }
 
     /// Makes `change`, and then tells the keeper with no bind held: it may load, and run handlers.
     fn configure(mut this: Gd<Self>, change: impl FnOnce(&mut Self)) {
         change(&mut this.bind_mut());
         let (keeper, settings) = (this.bind().keeper.clone(), this.bind().settings());
-        if let Some(keeper) = keeper {
-            keeper.configure(settings);
+        match keeper {
+            Some(keeper) => keeper.configure(settings),
+            None if settings.key.is_empty() || !this.is_node_ready() || crate::in_editor() => {}
+            None => Self::require_backpack_soon(&this),
         }
     }
 
@@ -213,12 +240,10 @@ impl NsBackpackSave {
         let Some(inventory) = self.find_inventory().filter(|_| !crate::in_editor()) else {
             return;
         };
-        let keyless = KeeperSettings {
-            key: String::new(),
-            ..self.settings()
-        };
+        let mut keyless = self.settings();
+        keyless.key.clear();
         let node = self.to_gd().upcast::<Node>();
-        let host = NodeKeeper::new(node.clone());
+        let host = NodeKeeper::new(node.clone(), inventory.clone());
         self.keeper = node.accept(Keeper::start(
             &folders::current(),
             &inventory,
@@ -236,20 +261,31 @@ impl NsBackpackSave {
             return Err(SaveError::NotSaving);
         }
         let keeper = this.bind().keeper.clone();
-        if keeper.is_none() && this.bind().find_inventory().is_none() {
-            NodeKeeper::new(this.clone().upcast()).fail(NO_BACKPACK);
-        }
+        Self::require_backpack(this);
         keeper.ok_or(SaveError::NotSaving)
     }
 
-    fn with_slot(
-        folder: &GString,
-        run: impl FnOnce(&Store, &[Keeper]) -> Result<(), SaveError>,
-    ) -> bool {
-        let store = Store::new(Folder(folders::to_path(folder)));
-        let result = run(&store, &folders::all_keepers());
-        result
-            .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
-            .is_ok()
+    fn require_backpack(this: &Gd<Self>) {
+        if this.bind().keeper.is_none() && this.bind().find_inventory().is_none() {
+            fail(&Scripted::new(this.clone().upcast()), NO_BACKPACK);
+        }
     }
+
+    /// A script may set `backpack` just after it has added the node and given it a key.
+    fn require_backpack_soon(this: &Gd<Self>) {
+        let id = this.instance_id();
+        let check = Callable::from_fn("require_backpack", move |_| {
+            let this = Gd::<Self>::try_from_instance_id(id).ok();
+            this.filter(|it| it.is_inside_tree())
+                .iter()
+                .for_each(Self::require_backpack);
+        });
+        check.call_deferred(&[]);
+    }
+}
+
+fn with_slot(folder: &GString, run: impl FnOnce(&SaveSlot) -> Result<(), SaveError>) -> bool {
+    run(&SaveSlot::new(folders::open(folder)))
+        .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
+        .is_ok()
 }

@@ -1,3 +1,5 @@
+//! `NsLoadReport`.
+
 use godot::prelude::*;
 use ns_backpack_core::{LoadReport, SaveError};
 
@@ -19,7 +21,7 @@ pub struct NsLoadReport {
     /// The number of items that wait in the overflow list.
     #[var]
     overflow: i64,
-    /// True if there was no save yet, so that the inventory kept what it had.
+    /// True if there was no save yet, or `autosave` is off, so that the inventory kept what it had.
     #[var]
     is_new: bool,
 }

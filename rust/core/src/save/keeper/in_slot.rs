@@ -3,7 +3,6 @@
 use super::duty::Duty;
 use super::state::Phase;
 use super::{KeeperEvent, KeeperState};
-use crate::limits;
 use crate::save::LoadReport;
 
 impl KeeperState {
@@ -32,11 +31,5 @@ impl KeeperState {
         }
         self.mark_dirty();
         self.tell(KeeperEvent::Loaded(Some(report)));
-    }
-
-    fn has_readable_file(&self) -> bool {
-        let key = self.claim_key();
-        let read = key.and_then(|key| self.read_checked(&key, limits::SAVE_BYTES));
-        self.report(read).is_ok()
     }
 }

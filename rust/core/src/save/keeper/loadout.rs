@@ -6,7 +6,6 @@ use super::duty::{Duty, owner_on};
 use super::state::Phase;
 use super::{KeeperEvent, KeeperState};
 use crate::refusal::require;
-use crate::save::format::SaveFile;
 use crate::save::restore::Source;
 use crate::save::{LoadReport, SaveError, text};
 use crate::{Outcome, PeerId, Refusal, Request, RequestNumber, commit, limits};
@@ -89,14 +88,6 @@ impl KeeperState {
 
     pub(super) fn is_sending(&self) -> bool {
         self.upload.borrow().awaited.is_some()
-    }
-
-    /// The text of a key, if there is one, and only if it is a save.
-    pub(super) fn read_checked(&self, key: &str, most: usize) -> Result<Option<String>, SaveError> {
-        let checked = |save: String| text::read::<SaveFile>(&save, most).and(Ok(save));
-        let read = self.saves.read(key);
-        let read = read.and_then(|save| save.map(checked).transpose());
-        read.map_err(|error| error.in_file(self.saves.store.describe(key)))
     }
 
     /// On the client. It reads its file itself first, since only it can tell the player the line.

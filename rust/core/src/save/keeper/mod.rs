@@ -1,51 +1,23 @@
 //! The handle that keeps one inventory saved, and what it asks of the program around it.
 
 mod duty;
+mod events;
 mod in_slot;
+mod loading;
 mod loadout;
+mod settings;
 mod state;
+mod writing;
 
 use std::any::Any;
 use std::rc::Rc;
 use std::time::Duration;
 
+pub use self::events::KeeperEvent;
+pub use self::settings::{Custody, KeeperSettings};
 pub(crate) use self::state::KeeperState;
 use super::{LoadReport, SaveError, Saves};
 use crate::{Agent, Inventory, PeerId, Request, RequestNumber};
-
-/// Who has the file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Custody {
-    /// The server.
-    #[default]
-    Server,
-    /// The player whose agent owns the inventory, who sends it on joining.
-    Player,
-}
-
-/// How a [`Keeper`] behaves.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KeeperSettings {
-    /// Names the save. Nothing is loaded or written while it is empty.
-    pub key: String,
-    /// From the first unsaved change to the write.
-    pub delay: Duration,
-    /// Who has the file.
-    pub custody: Custody,
-    /// Whether its owner's death erases the save and stops the keeper.
-    pub erase_on_death: bool,
-}
-
-/// What a keeper tells its host.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum KeeperEvent {
-    /// The inventory is ready. `None` if there was no save, so that it kept what it had.
-    Loaded(Option<LoadReport>),
-    /// Its text is on the disk.
-    Saved,
-    /// Nothing was changed or lost.
-    Failed(SaveError),
-}
 
 /// The engine's side of one keeper.
 #[allow(unused_variables)]
@@ -125,7 +97,7 @@ impl Keeper {
 
     /// The full name of its file.
     pub fn describe(&self) -> String {
-        self.0.saves.store.describe(&self.0.key())
+        self.0.saves.describe(&self.0.key())
     }
 
     /// Has what is unsaved written without delay.

@@ -1,4 +1,4 @@
-//! When a keeper loads, when it writes, and when it must not.
+//! A keeper's life: its phase, its duty and its hold on a key.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -6,15 +6,10 @@ use std::rc::{Rc, Weak};
 use super::duty::Duty;
 use super::loadout::Upload;
 use super::{Custody, KeeperEvent, KeeperHost, KeeperSettings};
-use crate::commit::{Change, is_changing};
+use crate::Inventory;
+use crate::commit::Change;
 use crate::inventory::Observer;
-use crate::refusal::require;
-use crate::save::{LoadReport, SaveError, Saves};
-use crate::{Inventory, Refusal, Sight};
-
-/// The ticks that a keeper waits for a taken key before it says so. A level that is being replaced
-/// lets go of its keys within that time.
-const PATIENCE: u8 = 3;
+use crate::save::{SaveError, Saves};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -40,17 +35,17 @@ pub(crate) struct KeeperState {
     pub(super) upload: RefCell<Upload>,
     pub(super) is_dirty: Cell<bool>,
     pub(super) held_key: RefCell<Option<String>>,
-    this: Weak<Self>,
+    pub(super) this: Weak<Self>,
     number: u64,
     /// The next commit is the restore, which needs no saving.
-    is_restoring: Cell<bool>,
+    pub(super) is_restoring: Cell<bool>,
     /// The contents have come from a server, and are not this peer's to save.
-    has_followed: Cell<bool>,
-    needs_review: Cell<bool>,
+    pub(super) has_followed: Cell<bool>,
+    pub(super) needs_review: Cell<bool>,
     /// The next tick is going to visit it.
-    has_called: Cell<bool>,
-    ticks_without_key: Cell<u8>,
-    events: RefCell<Vec<KeeperEvent>>,
+    pub(super) has_called: Cell<bool>,
+    pub(super) ticks_without_key: Cell<u8>,
+    pub(super) events: RefCell<Vec<KeeperEvent>>,
 }
 
 impl KeeperState {
@@ -92,6 +87,10 @@ impl KeeperState {
         if is_another_save && !is_receiving && self.phase.get() != Phase::Closed {
             self.let_go(Phase::Waiting);
             self.review_soon();
+        } else if !settings.autosave {
+            self.is_dirty.set(false);
+        } else if !old.autosave {
+            self.mark_dirty();
         }
     }
 
@@ -107,39 +106,6 @@ impl KeeperState {
 
     pub(in crate::save) fn key(&self) -> String {
         self.settings.borrow().key.clone()
-    }
-
-    /// A player's body gets its peer in the frame that it is spawned, so that must wait for a tick.
-    fn review_soon(&self) {
-        self.audience_changed();
-        if self.settings.borrow().custody == Custody::Server {
-            self.review();
-        }
-    }
-
-    /// Finds out what its duty is now, and loads if it can.
-    pub(in crate::save) fn review(&self) {
-        if is_changing() || !self.needs_review.replace(false) {
-            return;
-        }
-        self.update_duty();
-        let duty = self.duty.get();
-        if self.phase.get() != Phase::Waiting || !duty.has_file() || self.is_sending() {
-            return;
-        }
-        match self.claim_key() {
-            Ok(key) if duty == Duty::Send => self.send_loadout(&key),
-            Ok(key) => drop(self.report(self.load(&key))),
-            Err(SaveError::NoKey) => {}
-            Err(taken) => {
-                let waited = self.ticks_without_key.get();
-                self.ticks_without_key.set(waited.saturating_add(1));
-                self.audience_changed();
-                if waited == PATIENCE {
-                    self.tell(KeeperEvent::Failed(taken));
-                }
-            }
-        }
     }
 
     pub(super) fn update_duty(&self) {
@@ -185,146 +151,6 @@ impl KeeperState {
             self.saves.release(&key, unsaved);
         }
     }
-
-    /// A game that loaded offline may have joined a server since its duty was last reviewed.
-    fn may_write(&self) -> bool {
-        let is_displaced = self.duty.get() == Duty::Keep && self.inventory.is_replica();
-        self.phase.get() == Phase::Saving && !is_displaced
-    }
-
-    pub(super) fn reload(&self) -> Result<Option<LoadReport>, SaveError> {
-        require(!is_changing(), Refusal::Busy)?;
-        self.update_duty();
-        require(self.duty.get() == Duty::Keep, Refusal::NotAuthority)?;
-        self.load(&self.claim_key()?)
-    }
-
-    fn load(&self, key: &str) -> Result<Option<LoadReport>, SaveError> {
-        let custody = self.settings.borrow().custody;
-        // Listeners hear of the restore once saving has begun, so what they change is saved.
-        let loaded = crate::transaction(|| {
-            let restore = |text: String| match custody {
-                Custody::Server => self.inventory.deserialize(&text, &*self.saves.catalog),
-                Custody::Player => self.take_loadout(&text),
-            };
-            let report = self.saves.read(key)?.map(restore).transpose()?;
-            // The game's veto may have closed it, or given it another key.
-            if self.held_key.borrow().as_deref() != Some(key) {
-                return Err(SaveError::NotSaving);
-            }
-            self.start_saving(report);
-            self.is_restoring.set(report.is_some());
-            // Whatever the game has put in since it began is in no file yet.
-            if !self.has_followed.take() && report.is_none() && !self.inventory.tree().is_empty() {
-                self.mark_dirty();
-            }
-            Ok(report)
-        });
-        self.is_restoring.set(false);
-        match &loaded {
-            Ok(_) | Err(SaveError::NotSaving | SaveError::Refused(Refusal::Busy)) => {}
-            Err(SaveError::Rejected) => self.phase.set(Phase::Stopped),
-            Err(_) => self.phase.set(Phase::Blocked),
-        }
-        loaded.map_err(|error| error.in_file(self.saves.store.describe(key)))
-    }
-
-    pub(super) fn start_saving(&self, report: Option<LoadReport>) {
-        self.phase.set(Phase::Saving);
-        self.is_dirty.set(false);
-        self.tell(KeeperEvent::Loaded(report));
-    }
-
-    pub(super) fn mark_dirty(&self) {
-        if self.phase.get() == Phase::Saving && !self.is_dirty.replace(true) {
-            let delay = self.settings.borrow().delay;
-            self.saves.note_dirty(self.this.clone(), delay);
-        }
-    }
-
-    /// The key and text to write, if anything has changed.
-    pub(in crate::save) fn capture(&self) -> Option<(String, String)> {
-        if !self.is_dirty.replace(false) || !self.may_write() {
-            return None;
-        }
-        let text = self.report(self.inventory.serialize()).ok()?;
-        Some((self.held_key.borrow().clone()?, text))
-    }
-
-    /// Puts its text into the next write, whether or not it has changed.
-    pub(super) fn hand_over(&self) -> Result<(), SaveError> {
-        require(!is_changing(), Refusal::Busy)?;
-        self.review();
-        match self.key().as_str() {
-            "" => return Err(SaveError::NoKey),
-            _ if !self.may_write() => return Err(SaveError::NotSaving),
-            key => self.saves.put(key, Some(self.inventory.serialize()?)),
-        }
-        self.is_dirty.set(false);
-        Ok(())
-    }
-
-    pub(super) fn erase(&self) -> Result<(), SaveError> {
-        self.update_duty();
-        require(self.duty.get().has_file(), Refusal::NotAuthority)?;
-        self.saves.put(&self.claim_key()?, None);
-        self.is_dirty.set(false);
-        match self.phase.get() {
-            Phase::Blocked | Phase::Stopped => self.phase.set(Phase::Saving),
-            Phase::Dead => self.let_go(Phase::Dead),
-            Phase::Waiting | Phase::Saving | Phase::Closed => {}
-        }
-        Ok(())
-    }
-
-    pub(crate) fn owner_changed_life(&self, alive: bool) {
-        if alive || !self.settings.borrow().erase_on_death {
-            return;
-        }
-        self.update_duty();
-        // Only the answer tells whether a loadout that is on its way has gone into the dead body.
-        if self.duty.get() == Duty::None || self.is_sending() {
-            return;
-        }
-        let key = self.held_key.borrow().clone();
-        let key = key.filter(|_| self.phase.get() == Phase::Saving);
-        self.is_dirty.set(false);
-        self.let_go(Phase::Dead);
-        if let Some(key) = key {
-            self.saves.put(&key, None);
-        }
-    }
-
-    pub(super) fn report<T>(&self, result: Result<T, SaveError>) -> Result<T, SaveError> {
-        result.inspect_err(|error| self.tell(KeeperEvent::Failed(error.clone())))
-    }
-
-    pub(in crate::save) fn tell(&self, event: KeeperEvent) {
-        self.events.borrow_mut().push(event);
-        self.call();
-    }
-
-    fn call(&self) {
-        if !self.has_called.replace(true) {
-            self.saves.call(self.this.clone());
-        }
-    }
-
-    pub(in crate::save) fn answer_call(&self) {
-        self.has_called.set(false);
-        if self.needs_review.get() {
-            self.call();
-        }
-        self.deliver();
-    }
-
-    pub(in crate::save) fn deliver(&self) {
-        for event in self.events.take() {
-            if self.phase.get() != Phase::Closed {
-                self.host.announce(event);
-            }
-        }
-    }
 }
 
 impl Drop for KeeperState {
@@ -348,30 +174,6 @@ impl Observer for KeeperState {
 }
 
 impl Inventory {
-    /// False while it waits for its save, which would replace anything that a player did with it.
-    pub fn is_ready(&self) -> bool {
-        self.keeper().is_none_or(|keeper| {
-            let is_waiting = matches!(keeper.phase.get(), Phase::Waiting | Phase::Blocked);
-            let is_elsewhere = || keeper.duty.get() == Duty::None && self.check_writable().is_err();
-            !is_waiting || is_elsewhere()
-        })
-    }
-
-    /// A server's state is about to replace the contents. Only the whole of a player's own
-    /// inventory may reach their file, so in any other case what is unsaved is taken first.
-    pub(crate) fn expect_snapshot(&self, sight: Sight) {
-        let Some(keeper) = self.keeper() else {
-            return;
-        };
-        let goes_on = keeper.duty.get() == Duty::Send && sight == Sight::Full;
-        if keeper.phase.get() == Phase::Saving && !goes_on {
-            if let Some((key, text)) = keeper.capture() {
-                keeper.saves.put(&key, Some(text));
-            }
-            keeper.let_go(Phase::Stopped);
-        }
-    }
-
     pub(crate) fn keeper(&self) -> Option<Rc<KeeperState>> {
         self.sharing().keeper.borrow().upgrade()
     }

@@ -1,7 +1,5 @@
 //! A player's own save, uploaded in parts and then replicated back.
 
-use std::time::Duration;
-
 use ns_backpack_core::*;
 
 pub use super::saves::seeds;
@@ -16,14 +14,10 @@ pub fn run(input: &[u8]) {
     let layout = limited(body(), MAX_WEIGHT);
     let body = game.server.add_player("body", layout.clone(), client.id);
     // The server never touches the folder for a save that a player keeps.
-    let store = Store::new(Folder(std::env::temp_dir().join("ns-backpack-unused")));
+    let store = Store::new(Folder::new(std::env::temp_dir().join("ns-backpack-unused")));
     let saves = Saves::new(store, game.server.definitions.clone());
-    let settings = KeeperSettings {
-        key: "body".into(),
-        delay: Duration::ZERO,
-        custody: Custody::Player,
-        erase_on_death: false,
-    };
+    let mut settings = KeeperSettings::new("body");
+    settings.custody = Custody::Player;
     let _keeper = Keeper::start(&saves, &body, settings, Standalone).unwrap();
     game.sync();
     assert!(!body.is_ready());

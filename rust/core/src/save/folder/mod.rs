@@ -1,0 +1,108 @@
+//! The storage that is a folder on a disk.
+
+mod system;
+
+use std::any::Any;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use self::system::System;
+use super::Storage;
+
+const LOCK: &str = ".lock";
+
+/// A real folder, which is made when it is first written to.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// Touches nothing yet.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+}
+
+impl Storage for Folder {
+    fn read(&self, name: &str, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+        System::THIS.patiently(|| {
+            let file = match File::open(self.0.join(name)) {
+                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+                file => file?,
+            };
+            let (mut bytes, most) = (Vec::new(), (most_bytes as u64).saturating_add(1));
+            file.take(most).read_to_end(&mut bytes)?;
+            Ok(Some(bytes))
+        })
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut file = System::THIS.patiently(|| File::create(self.0.join(name)))?;
+        file.write_all(bytes)?;
+        System::THIS.where_supported(file.sync_all())
+    }
+
+    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        System::THIS.patiently(|| fs::rename(self.0.join(from), self.0.join(to)))
+    }
+
+    fn remove(&self, name: &str) -> io::Result<()> {
+        System::THIS.patiently(|| fs::remove_file(self.0.join(name)))
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        sync_folder(&self.0)
+    }
+
+    fn lock(&self) -> io::Result<Box<dyn Any>> {
+        create_folder(&self.0)?;
+        let mut options = File::options();
+        options.create(true).truncate(false).write(true);
+        let file = System::THIS.patiently(|| options.open(self.0.join(LOCK)))?;
+        // Any other error comes from a file system without locks, which must still take saves.
+        while (file.lock()).is_err_and(|error| error.kind() == ErrorKind::Interrupted) {}
+        Ok(Box::new(Lock(file)))
+    }
+
+    fn describe(&self, name: &str) -> String {
+        self.0.join(name).display().to_string()
+    }
+}
+
+struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing is not enough: Windows may then take its time, and a forked process shares the file.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+/// A new folder's own name must reach the disk too, or its saves vanish with it.
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let is_missing = |it: &&Path| !it.as_os_str().is_empty() && !it.exists();
+    let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
+    fs::create_dir_all(folder)?;
+    missing
+        .into_iter()
+        .try_for_each(|made| sync_folder(&made.join("..")))
+}
+
+#[cfg(not(windows))]
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    System::THIS.where_supported(File::open(folder)?.sync_all())
+}
+
+/// Windows does not promise to flush a folder, so a failure means nothing. NTFS journals changes of
+/// names in their order anyway.
+#[cfg(windows)]
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    /// Without it, only files can be opened.
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    let mut options = File::options();
+    options.write(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+    let _ = options.open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}

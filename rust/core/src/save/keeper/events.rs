@@ -1,0 +1,51 @@
+//! What a keeper has to tell its host, kept until it is safe to run the game's code.
+
+use super::KeeperState;
+use super::state::Phase;
+use crate::save::{LoadReport, SaveError};
+
+/// What a keeper tells its host.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeeperEvent {
+    /// The inventory is ready. `None` if no save was loaded, so that it kept what it had.
+    Loaded(Option<LoadReport>),
+    /// Its text is on the disk.
+    Saved,
+    /// Nothing was changed or lost.
+    Failed(SaveError),
+}
+
+impl KeeperState {
+    pub(super) fn report<T>(&self, result: Result<T, SaveError>) -> Result<T, SaveError> {
+        result.inspect_err(|error| self.tell(KeeperEvent::Failed(error.clone())))
+    }
+
+    pub(in crate::save) fn tell(&self, event: KeeperEvent) {
+        self.events.borrow_mut().push(event);
+        self.call();
+    }
+
+    /// Has the next tick visit it.
+    pub(super) fn call(&self) {
+        if !self.has_called.replace(true) {
+            self.saves.call(self.this.clone());
+        }
+    }
+
+    pub(in crate::save) fn answer_call(&self) {
+        self.has_called.set(false);
+        if self.needs_review.get() {
+            self.call();
+        }
+        self.deliver();
+    }
+
+    pub(in crate::save) fn deliver(&self) {
+        for event in self.events.take() {
+            if self.phase.get() != Phase::Closed {
+                self.host.announce(event);
+            }
+        }
+    }
+}

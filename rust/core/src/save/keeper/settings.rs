@@ -1,0 +1,43 @@
+//! What a game chooses about a keeper.
+
+use std::time::Duration;
+
+/// Who has the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Custody {
+    /// The server.
+    #[default]
+    Server,
+    /// The player whose agent owns the inventory, who sends it on joining.
+    Player,
+}
+
+/// How a [`Keeper`](super::Keeper) behaves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeeperSettings {
+    /// Names the save. Nothing is loaded or written while it is empty.
+    pub key: String,
+    /// Whether it loads and writes unasked. With [`Custody::Player`] it always loads.
+    pub autosave: bool,
+    /// From the first unsaved change to the write.
+    pub delay: Duration,
+    /// Who has the file.
+    pub custody: Custody,
+    /// Whether its owner's death erases the save and stops the keeper.
+    pub erase_on_death: bool,
+}
+
+impl KeeperSettings {
+    /// The server loads it, writes it a second after a change, and erases it on its owner's death.
+    pub fn new(key: impl Into<String>) -> Self {
+        Self {
+            key: key.into(),
+            autosave: true,
+            delay: Duration::from_secs(1),
+            custody: Custody::Server,
+            erase_on_death: true,
+        }
+    }
+}
