@@ -140,7 +140,7 @@ impl Inventory {
     }
 
     /// For the journal alone: everything else goes through [`commit::write`].
-    pub(crate) fn apply(&self, edit: Edit) -> Result<(), Refusal> {
+    pub(crate) fn apply(&self, edit: &mut Edit) -> Result<(), Refusal> {
         let tree = self.0.tree.try_borrow_mut();
         tree.map_err(|_| Refusal::Busy)?.apply(edit)
     }

@@ -75,7 +75,7 @@ fn measure(scene: &Scene, side: i64) -> (usize, Vec<Timing>) {
         ("first sync", fastest(|| time_first_sync(&game, items))),
     ];
     let calls = [
-        ("six queries", time_queries(&shared)),
+        ("seven queries", time_queries(&shared)),
         ("move, with its update", time_move(&game, &shared)),
     ];
     let with_target = |target| {
@@ -105,7 +105,7 @@ fn time_queries(inventory: &Inventory) -> Duration {
         let (tree, kind) = (black_box(inventory).tree(), last.definition());
         black_box((tree.cell_owner(slot), tree.item(last.id)));
         black_box((tree.count(kind), tree.count_in_slots(kind)));
-        black_box(tree.weight(ROOT));
+        black_box((tree.weight(ROOT), tree.find_slot(kind)));
         black_box(inventory.can_place(kind, slot, Rotation::NONE, None));
     })
 }

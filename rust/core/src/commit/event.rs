@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::record::{Change, ItemChange, ItemState, Record};
+use super::record::{Change, ItemChange, ItemState};
 use crate::{Agent, Inventory, Location};
 
 /// One thing that a commit did to an inventory.
@@ -50,13 +50,13 @@ impl Event<'_> {
     }
 }
 
-pub(super) fn announce(record: &Record) {
+pub(super) fn announce(changes: &[Change]) {
     let mut events = SmallVec::<[(&Inventory, Event<'_>); 4]>::new();
-    for change in record {
-        events.extend(events_of(change).map(|event| (&change.inventory, event)));
+    for change in changes {
+        list_events(change, |event| events.push((&change.inventory, event)));
     }
     events.sort_by_key(|(_, event)| event.order());
-    for (inventory, event) in events {
+    for &(inventory, event) in &events {
         // An earlier handler may have freed it.
         if !inventory.is_closed() {
             inventory.host().announce(inventory, event);
@@ -64,36 +64,35 @@ pub(super) fn announce(record: &Record) {
     }
 }
 
-fn events_of(change: &Change) -> impl Iterator<Item = Event<'_>> {
-    let fits = change.fits.iter().zip(&change.fitted);
-    let fitted = fits.map(|(fit, [host, part])| Event::Fitted {
-        host,
-        part,
-        agent: fit.agent.as_ref(),
-    });
-    let items = change.items.iter().flat_map(item_events).flatten();
-    let changed = change.alters_state().then_some(Event::Changed);
-    items.chain(fitted).chain(changed)
+fn list_events<'a>(change: &'a Change, mut note: impl FnMut(Event<'a>)) {
+    for item in &change.items {
+        list_item_events(item, &mut note);
+    }
+    for (fit, [host, part]) in change.fits.iter().zip(&change.fitted) {
+        let agent = fit.agent.as_ref();
+        note(Event::Fitted { host, part, agent });
+    }
+    if change.alters_state() {
+        note(Event::Changed);
+    }
 }
 
-fn item_events(change: &ItemChange) -> [Option<Event<'_>>; 2] {
+fn list_item_events<'a>(change: &'a ItemChange, note: &mut impl FnMut(Event<'a>)) {
     match (&change.before, &change.after) {
         (Some(before), Some(after)) if before.item.definition() == after.item.definition() => {
             let (old, new) = (&before.item, &after.item);
-            let moved = Event::Moved {
-                item: after,
-                from: &old.location,
-            };
-            let is_altered = old.stack != new.stack || old.rounds != new.rounds;
-            [
-                (old.location != new.location).then_some(moved),
-                is_altered.then_some(Event::Altered(after)),
-            ]
+            if old.location != new.location {
+                let from = &old.location;
+                note(Event::Moved { item: after, from });
+            }
+            if old.stack != new.stack || old.rounds != new.rounds {
+                note(Event::Altered(after));
+            }
         }
         // A client's own items and the server's may share an id until the first sync.
-        (before, after) => [
-            before.as_ref().map(Event::Removed),
-            after.as_ref().map(Event::Added),
-        ],
+        (before, after) => {
+            before.iter().map(Event::Removed).for_each(&mut *note);
+            after.iter().map(Event::Added).for_each(note);
+        }
     }
 }

@@ -1,23 +1,21 @@
 //! What the open change has overwritten so far.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
 
-use super::record::{Change, Fit, ItemChange, ItemState, Record};
+use rustc_hash::FxHashMap;
+
+use super::record::{Change, Fit, ItemChange};
 use crate::tree::Edit;
-use crate::{Inventory, ItemId, Layout, Overflow, Refusal};
+use crate::{Inventory, Refusal};
 
-enum Entry {
-    /// `None` if the item did not exist.
-    Item(ItemId, Option<ItemState>),
-    Layout(Box<Layout>),
-    Overflow(Overflow),
-    Fit(Fit),
-}
-
-/// Old states, oldest first. The first state of each item is all that undoing or reporting needs.
-pub(super) struct Journal(Vec<(Inventory, Entry)>);
+/// One change for each write, oldest first. They hold old states only, until they are settled.
+#[derive(Default)]
+pub(super) struct Journal(Vec<Change>);
 
 impl Journal {
+    /// The writes that a journal keeps room for between commits.
+    const USUAL: usize = 16;
+
     pub const fn new() -> Self {
         Self(Vec::new())
     }
@@ -30,30 +28,24 @@ impl Journal {
         Self(self.0.split_off(mark))
     }
 
-    pub fn apply(&mut self, inventory: &Inventory, edit: Edit) -> Result<(), Refusal> {
-        let mark = self.len();
-        {
-            let tree = inventory.tree();
-            let layout = edit.layout.as_ref().map(|_| tree.layout().clone());
-            let layout = layout.map(|layout| Entry::Layout(Box::new(layout)));
-            let items = edit.items.iter();
-            let items = items.map(|(id, _)| Entry::Item(*id, ItemState::of(&tree, *id)));
-            let overflow = edit.overflow.as_ref().map(|_| tree.overflow().clone());
-            let overflow = overflow.map(Entry::Overflow);
-            let entries = layout.into_iter().chain(overflow).chain(items);
-            self.0.extend(entries.map(|old| (inventory.clone(), old)));
-        }
-        inventory.apply(edit).inspect_err(|_| self.0.truncate(mark))
+    pub fn apply(&mut self, inventory: &Inventory, edit: &mut Edit) -> Result<(), Refusal> {
+        let change = Change::before(inventory, edit);
+        inventory.apply(edit)?;
+        self.0.push(change);
+        Ok(())
     }
 
     pub fn note_fit(&mut self, inventory: &Inventory, fit: Fit) {
-        self.0.push((inventory.clone(), Entry::Fit(fit)));
+        let mut change = Change::before(inventory, &Edit::default());
+        change.fits.push(fit);
+        self.0.push(change);
     }
 
-    pub fn roll_back(self) {
-        for change in self.by_inventory() {
+    pub fn roll_back(mut self) {
+        self.merge();
+        for change in self.0 {
             let old = |item: ItemChange| (item.id, item.before.map(|state| state.item));
-            let undone = change.inventory.apply(Edit {
+            let undone = change.inventory.apply(&mut Edit {
                 layout: change.old_layout,
                 overflow: change.old_overflow,
                 items: change.items.into_iter().map(old).collect(),
@@ -62,52 +54,42 @@ impl Journal {
         }
     }
 
-    /// The net effect: an item that came and went, or moved and moved back, is not in it.
-    pub fn into_record(mut self) -> Record {
-        self.0.retain(|(inventory, _)| inventory.has_audience());
-        let mut record = self.by_inventory();
-        record.retain(Change::settle);
-        record
+    /// Leaves the net effect: an item that came and went, or moved and moved back, is not in it.
+    pub fn settle(&mut self) {
+        self.0.retain(|change| change.inventory.has_audience());
+        self.merge();
+        self.0.retain_mut(Change::settle);
     }
 
-    /// Keeps the first state of everything, and fills in no `after`.
-    fn by_inventory(self) -> Record {
-        /// Most changes are this small, and searching them beats hashing.
-        const FEW: usize = 8;
-        let is_small = self.len() <= FEW;
-        let mut record = Record::new();
-        let mut positions = FxHashMap::default();
-        let mut seen = FxHashSet::default();
-        for (inventory, entry) in self.0 {
-            let next = record.len();
-            let position = if is_small {
-                let mut changes = record.iter();
-                changes.position(|change| change.inventory == inventory)
-            } else {
-                Some(*positions.entry(inventory.clone()).or_insert(next))
-            };
-            let position = position.unwrap_or(next);
-            if position == next {
-                record.push(Change::new(inventory));
-            }
-            let change = &mut record[position];
-            match entry {
-                Entry::Layout(layout) => drop(change.old_layout.get_or_insert(layout)),
-                Entry::Overflow(list) => drop(change.old_overflow.get_or_insert(list)),
-                Entry::Fit(fit) => change.fits.push(fit),
-                Entry::Item(id, before) => {
-                    let is_first = if is_small {
-                        change.items.iter().all(|item| item.id != id)
-                    } else {
-                        seen.insert((position, id))
-                    };
-                    let after = None;
-                    change
-                        .items
-                        .extend(is_first.then_some(ItemChange { id, before, after }));
+    /// Once settled, what the commit did to each inventory that it touched.
+    pub fn changes(&self) -> &[Change] {
+        &self.0
+    }
+
+    /// Empties it for the next commit, which then need not allocate.
+    pub fn recycled(mut self) -> Self {
+        self.0.clear();
+        self.0.shrink_to(Self::USUAL);
+        self
+    }
+
+    /// Leaves one change for each inventory, with the first state of everything.
+    fn merge(&mut self) {
+        if self.0.len() < 2 {
+            return;
+        }
+        let mut positions = FxHashMap::<Inventory, usize>::default();
+        let mut merged = Vec::<Change>::new();
+        for change in self.0.drain(..) {
+            match positions.entry(change.inventory.clone()) {
+                Entry::Occupied(position) => merged[*position.get()].append(change),
+                Entry::Vacant(position) => {
+                    position.insert(merged.len());
+                    merged.push(change);
                 }
             }
         }
-        record
+        merged.iter_mut().for_each(Change::keep_first_states);
+        self.0 = merged;
     }
 }

@@ -16,7 +16,7 @@ pub use event::Event;
 use journal::Journal;
 pub(crate) use plan::Plan;
 pub use record::ItemState;
-pub(crate) use record::{Change, Fit, Record};
+pub(crate) use record::{Change, Fit};
 
 use crate::refusal::require;
 use crate::tree::Edit;
@@ -24,7 +24,7 @@ use crate::{Agent, Inventory, Refusal};
 
 thread_local! {
     static JOURNAL: RefCell<Journal> = const { RefCell::new(Journal::new()) };
-    static UNANNOUNCED: RefCell<VecDeque<Record>> = const { RefCell::new(VecDeque::new()) };
+    static UNANNOUNCED: RefCell<VecDeque<Journal>> = const { RefCell::new(VecDeque::new()) };
     static ACTOR: RefCell<Option<Actor>> = const { RefCell::new(None) };
     static OPEN_CHANGES: Cell<u32> = const { Cell::new(0) };
     static RUNNING_HOOKS: Cell<u32> = const { Cell::new(0) };
@@ -104,11 +104,16 @@ pub(crate) fn atomically<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result
 }
 
 /// Applies an edit as a part of the open change.
-pub(crate) fn write(inventory: &Inventory, edit: Edit) -> Result<(), Refusal> {
+pub(crate) fn write(inventory: &Inventory, mut edit: Edit) -> Result<(), Refusal> {
+    write_in_place(inventory, &mut edit)
+}
+
+/// An edit is large enough for moving it to show in a profile. What is left in it means nothing.
+fn write_in_place(inventory: &Inventory, edit: &mut Edit) -> Result<(), Refusal> {
     debug_assert!(is_changing(), "every write belongs to a change");
     // A hook may have freed its node since the change began.
     require(!inventory.is_closed(), Refusal::NotFound)?;
-    inventory.tree().check_growth(&edit)?;
+    inventory.tree().check_growth(edit)?;
     JOURNAL.with_borrow_mut(|journal| journal.apply(inventory, edit))
 }
 
@@ -144,25 +149,24 @@ pub(crate) fn actor() -> Option<Actor> {
 }
 
 fn publish() {
-    let journal = JOURNAL.with_borrow_mut(|journal| journal.split_off(0));
-    let record = journal.into_record();
-    if record.is_empty() {
-        return;
-    }
-    for change in &record {
+    let mut journal = JOURNAL.take();
+    journal.settle();
+    for change in journal.changes() {
         let inventory = &change.inventory;
         inventory.tell_observers(|observer| observer.committed(change));
     }
     // A change made by a handler is heard after all of the change that it answers.
     if ANNOUNCERS.get() > 0 {
-        return UNANNOUNCED.with_borrow_mut(|records| records.push_back(record));
+        return UNANNOUNCED.with_borrow_mut(|journals| journals.push_back(journal));
     }
-    let _announcing = Counted::new(&ANNOUNCERS);
+    let announcing = Counted::new(&ANNOUNCERS);
     // What handlers do is the game's doing, not the requesting player's.
     acting(None, || {
-        event::announce(&record);
-        while let Some(record) = UNANNOUNCED.with_borrow_mut(VecDeque::pop_front) {
-            event::announce(&record);
+        event::announce(journal.changes());
+        while let Some(later) = UNANNOUNCED.with_borrow_mut(VecDeque::pop_front) {
+            event::announce(later.changes());
         }
     });
+    drop(announcing);
+    JOURNAL.replace(journal.recycled());
 }

@@ -9,7 +9,7 @@ use crate::{Inventory, ItemId, Location, Refusal};
 /// The edits that one step makes, in up to two inventories.
 #[derive(Default)]
 pub(crate) struct Plan<'a> {
-    edits: SmallVec<[(&'a Inventory, Edit); 2]>,
+    edits: SmallVec<[(&'a Inventory, Edit); 1]>,
     /// Parts that are moved into a slot, with their hosts.
     fits: Vec<(&'a Inventory, ItemId, ItemId)>,
 }
@@ -38,18 +38,18 @@ impl<'a> Plan<'a> {
     }
 
     /// Writes the plan into the open change. Gives the id of the item that it made, if any.
-    pub fn carry_out(self) -> Result<Option<ItemId>, Refusal> {
+    pub fn carry_out(mut self) -> Result<Option<ItemId>, Refusal> {
         let mut born = None;
-        for (inventory, mut edit) in self.edits {
+        for (inventory, edit) in &mut self.edits {
             for (id, item) in &mut edit.items {
                 if let Some(item) = item.as_mut().filter(|item| item.id == ItemId::UNBORN) {
                     item.id = inventory.unused_id();
                     (*id, born) = (item.id, Some(item.id));
                 }
             }
-            super::write(inventory, edit)?;
+            super::write_in_place(inventory, edit)?;
         }
-        for (inventory, host, part) in self.fits {
+        for &(inventory, host, part) in &self.fits {
             let part = born.filter(|_| part == ItemId::UNBORN).unwrap_or(part);
             let agent = super::actor().map(|actor| actor.agent);
             super::note_fit(inventory, Fit { host, part, agent });

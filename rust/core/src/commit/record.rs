@@ -1,11 +1,9 @@
 //! What a commit changed. Signals, replication patches and save marks all derive from this.
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
 
+use crate::tree::Edit;
 use crate::{Agent, Inventory, Item, ItemId, Layout, Overflow, Tree, Weight};
-
-/// One commit: a change for each inventory that it touched.
-pub(crate) type Record = SmallVec<[Change; 1]>;
 
 /// An item at one moment, with what only its tree could tell then.
 #[derive(Clone, Debug)]
@@ -67,14 +65,37 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    pub(super) fn new(inventory: Inventory) -> Self {
+    /// The states that `edit` is about to overwrite.
+    pub(super) fn before(inventory: &Inventory, edit: &Edit) -> Self {
+        let tree = inventory.tree();
+        let item = |&(id, _): &(ItemId, _)| ItemChange {
+            id,
+            before: ItemState::of(&tree, id),
+            after: None,
+        };
         Self {
-            inventory,
-            old_layout: None,
-            old_overflow: None,
-            items: Vec::new(),
+            inventory: inventory.clone(),
+            old_layout: (edit.layout.as_ref()).map(|_| Box::new(tree.layout().clone())),
+            old_overflow: edit.overflow.as_ref().map(|_| tree.overflow().clone()),
+            items: edit.items.iter().map(item).collect(),
             fits: Vec::new(),
             fitted: Vec::new(),
+        }
+    }
+
+    /// Adds a later write to the same inventory, which may name an item again.
+    pub(super) fn append(&mut self, later: Self) {
+        self.old_layout = self.old_layout.take().or(later.old_layout);
+        self.old_overflow = self.old_overflow.take().or(later.old_overflow);
+        self.items.extend(later.items);
+        self.fits.extend(later.fits);
+    }
+
+    pub(super) fn keep_first_states(&mut self) {
+        if self.items.len() > 1 {
+            let mut seen = FxHashSet::default();
+            seen.reserve(self.items.len());
+            self.items.retain(|item| seen.insert(item.id));
         }
     }
 

@@ -56,7 +56,7 @@ impl Inventory {
                 require(self.tree().slot(to).is_none(), Refusal::NoRoom)?;
                 self.location_of(to, rotation)?
             };
-            self.shift(item.id, location)
+            self.shift(&item, location)
         })
     }
 

@@ -158,8 +158,12 @@ impl Inventory {
 
     /// The old magazine takes the new one's place if it can, and else any free place.
     fn fit_magazine(&self, spare: ItemId, well: &Location) -> Result<(), Refusal> {
+        let fit_spare = || {
+            let spare = self.tree().find(spare)?.clone();
+            self.shift(&spare, well.clone())
+        };
         let Some(old) = self.tree().item_at(well).map(|old| old.id) else {
-            return self.shift(spare, well.clone());
+            return fit_spare();
         };
         let Err(refusal) = self.swap(spare, self, old) else {
             return Ok(());
@@ -168,7 +172,7 @@ impl Inventory {
         goods.check_departure(self)?;
         let (goods, location) = self.find_free(Scope::Tree, &goods).map_err(|_| refusal)?;
         Delivery::admitted(goods, self, location)?.carry_out()?;
-        self.shift(spare, well.clone())
+        fit_spare()
     }
 
     fn feed_chamber(&self, gun: ItemId) -> Result<(), Refusal> {

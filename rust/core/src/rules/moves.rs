@@ -4,7 +4,7 @@ use super::Goods;
 use super::delivery::Delivery;
 use crate::commit::Plan;
 use crate::refusal::require;
-use crate::{Inventory, ItemId, Location, Refusal, Stack};
+use crate::{Inventory, Item, ItemId, Location, Refusal, Stack};
 
 /// What a move would come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,13 +102,13 @@ impl Inventory {
     }
 
     /// Moves an item to a place that is free or its own, and never joins it to another.
-    pub(super) fn shift(&self, id: ItemId, location: Location) -> Result<(), Refusal> {
-        let goods = Goods::take(self, id, None)?;
-        if self.tree().find(id)?.location == location {
+    pub(super) fn shift(&self, item: &Item, location: Location) -> Result<(), Refusal> {
+        if item.location == location {
             return Ok(());
         }
+        let goods = Goods::of(self, item);
         let definition = &goods.stack.definition;
-        self.tree().check_free(definition, &location, &[id])?;
+        self.tree().check_free(definition, &location, &[item.id])?;
         goods.check_departure(self)?;
         let delivery = Delivery::settling(goods, self, location)?;
         delivery.carry_out().map(drop)

@@ -21,10 +21,14 @@ impl Inventory {
         self.change(|| {
             let tree = self.tree();
             require(tree.count_in_slots(definition) >= units, Refusal::NotFound)?;
-            let spendable = tree.stacks(definition).filter(|it| tree.is_spendable(it));
-            let stacks = tree.in_slot_order(spendable);
+            let first = tree
+                .find_slot(definition)
+                .and_then(|index| tree.slot(index));
+            let first = first.map(|stack| stack.id);
             drop(tree);
-            self.spend(stacks, units)
+            self.spend(units, first, |tree| {
+                tree.in_slot_order(tree.stacks(definition))
+            })
         })
     }
 
@@ -111,7 +115,7 @@ impl Inventory {
     fn overwrite(&self, old: &Item, stack: Stack, rotation: Rotation) -> Result<(), Refusal> {
         let location = self.tree().normalize(&old.location.turned(rotation));
         if location != old.location {
-            self.shift(old.id, location.clone())?;
+            self.shift(old, location.clone())?;
         }
         // `rewrite` asks about added units; any other write must be accepted as well.
         if stack.quantity <= old.quantity() {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Goods;
 use crate::refusal::require;
 use crate::tree::{Edit, Grid};
-use crate::{Inventory, Item, ItemId, Location, Refusal, Tree, commit};
+use crate::{Inventory, Item, ItemId, Location, Refusal, Rules, Tree, commit};
 
 /// The order of a sort. Case is ignored, and the item's id breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,15 +21,20 @@ pub enum SortMode {
 }
 
 impl SortMode {
-    fn compare(self, first: &Item, second: &Item) -> Ordering {
-        let (a, b) = (first.definition(), second.definition());
-        let order = match self {
-            _ if a == b => Ordering::Equal,
+    fn arrange<'a>(self, items: impl Iterator<Item = &'a Item>) -> impl Iterator<Item = &'a Item> {
+        // The keys are copied out, since comparing through the items would miss the cache.
+        let mut keyed: Vec<_> = items.map(|it| (&**it.definition(), it.id, it)).collect();
+        keyed.sort_unstable_by(|a, b| self.compare(a.0, b.0).then(a.1.cmp(&b.1)));
+        keyed.into_iter().map(|(.., item)| item)
+    }
+
+    fn compare(self, a: &Rules, b: &Rules) -> Ordering {
+        match self {
+            _ if std::ptr::eq(a, b) => Ordering::Equal,
             Self::Name => a.sort_name.cmp(&b.sort_name),
             Self::Type => (&a.sort_category, &a.sort_name).cmp(&(&b.sort_category, &b.sort_name)),
             Self::Size => b.shape.area().cmp(&a.shape.area()),
-        };
-        order.then(first.id.cmp(&second.id))
+        }
     }
 }
 
@@ -50,17 +55,16 @@ impl Inventory {
             require(!grids.is_empty(), Refusal::Invalid)?;
         }
         let mut grids: Vec<_> = tree.grid_sizes(parent).into_iter().map(Grid::new).collect();
-        let mut items = tree.children(parent);
-        items.retain(|item| item.location.spot().is_some());
-        let (mut loose, pinned): (Vec<_>, Vec<_>) = items
-            .into_iter()
-            .partition(|item| self.check_leave(item).is_ok());
+        let on_grids = |item: &&Item| item.location.spot().is_some();
+        let items = mode.arrange(tree.unordered_children(parent).filter(on_grids));
+        let (loose, pinned): (Vec<_>, Vec<_>) =
+            items.partition(|item| self.check_leave(item).is_ok());
         for item in pinned {
             tree.reserve(&mut grids, item, &item.location);
         }
-        loose.sort_unstable_by(|first, second| mode.compare(first, second));
 
         let mut edit = Edit::default();
+        edit.items.reserve(loose.len());
         for item in loose {
             let goods = Goods::of(self, item);
             let agrees =

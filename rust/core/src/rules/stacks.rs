@@ -3,7 +3,7 @@
 use super::Goods;
 use crate::refusal::require;
 use crate::tree::Edit;
-use crate::{Data, Definition, Inventory, Item, ItemId, Quantity, Refusal, commit};
+use crate::{Data, Definition, Inventory, Item, ItemId, Quantity, Refusal, Tree, commit};
 
 impl Inventory {
     /// Destroys an item with its contents.
@@ -37,18 +37,39 @@ impl Inventory {
         self.change(|| {
             let tree = self.tree();
             require(tree.count(definition) >= units, Refusal::NotFound)?;
-            let spendable = tree.stacks(definition).filter(|it| tree.is_spendable(it));
-            let mut stacks: Vec<_> = spendable.collect();
-            stacks.sort_by_cached_key(|stack| tree.search_order(stack));
-            let ids = stacks.into_iter().map(|stack| stack.id).collect();
+            let first = tree.stacks(definition).next();
+            let first = first.filter(|it| it.location.numbered_spot().is_some());
+            let first = first.map(|stack| stack.id);
             drop(tree);
-            self.spend(ids, units)
+            self.spend(units, first, |tree| {
+                let mut stacks: Vec<_> = tree.stacks(definition).collect();
+                stacks.sort_by_cached_key(|stack| tree.search_order(stack));
+                stacks.into_iter().map(|stack| stack.id).collect()
+            })
         })
     }
 
-    /// Takes `units` from these stacks in turn, and passes over those that may not leave.
-    pub(super) fn spend(&self, stacks: Vec<ItemId>, units: u64) -> Result<(), Refusal> {
+    /// Takes `units` from the `listed` stacks in turn, and passes over those that are not spendable
+    /// or may not leave. They are not listed at all if the `first` of them has enough.
+    pub(super) fn spend(
+        &self,
+        units: u64,
+        first: Option<ItemId>,
+        listed: impl FnOnce(&Tree) -> Vec<ItemId>,
+    ) -> Result<(), Refusal> {
         require(units > 0, Refusal::Invalid)?;
+        let is_spendable = |id: &ItemId| {
+            let tree = self.tree();
+            tree.item(*id).is_some_and(|item| tree.is_spendable(item))
+        };
+        let enough = first
+            .filter(is_spendable)
+            .and_then(|id| Goods::take(self, id, Some(units)).ok());
+        if enough.is_some_and(|goods| self.destroy(&goods).is_ok()) {
+            return Ok(());
+        }
+        let mut stacks = listed(&self.tree());
+        stacks.retain(is_spendable);
         let (mut left, mut shortage) = (units, Refusal::NotFound);
         for id in stacks {
             let mut goods = Goods::take(self, id, None)?;

@@ -1,10 +1,11 @@
 //! The one way to change a tree: say what some items are now. Undoing a change, replaying it on a
 //! replica and restoring a save are all edits too.
 
+use std::mem::swap;
+
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::holder::Holder;
 use super::stock::Inside;
 use super::{Tree, root_holder};
 use crate::refusal::require;
@@ -19,7 +20,7 @@ pub(crate) struct Edit {
     pub layout: Option<Box<Layout>>,
     pub overflow: Option<Overflow>,
     /// Each id at most once. `None` removes the item.
-    pub items: SmallVec<[(ItemId, Option<Item>); 2]>,
+    pub items: SmallVec<[(ItemId, Option<Item>); 1]>,
 }
 
 impl Edit {
@@ -45,13 +46,12 @@ impl Edit {
             layout: Some(Box::new(layout)),
             ..Self::default()
         };
-        let kept: FxHashSet<_> = items.iter().map(|item| item.id).collect();
-        for old in tree.items() {
-            if !kept.contains(&old.id) {
-                edit.remove(old.id);
-            }
+        if !tree.is_empty() {
+            let kept: FxHashSet<_> = items.iter().map(|item| item.id).collect();
+            let gone = tree.items().into_iter().filter(|it| !kept.contains(&it.id));
+            edit.items.extend(gone.map(|old| (old.id, None)));
         }
-        items.into_iter().for_each(|item| edit.put(item));
+        (edit.items).extend(items.into_iter().map(|item| (item.id, Some(item))));
         edit
     }
 }
@@ -76,29 +76,28 @@ impl Tree {
         )
     }
 
-    /// Applies `edit` whole, or not at all if the result would not be a sound tree.
-    pub(crate) fn apply(&mut self, mut edit: Edit) -> Result<(), Refusal> {
+    /// Applies `edit` whole, or not at all if the result would not be a sound tree. It lifts every
+    /// edited item, exchanges its state for the one in `edit`, and lays it down.
+    pub(crate) fn apply(&mut self, edit: &mut Edit) -> Result<(), Refusal> {
         let are_items = edit.items.iter().all(|(id, _)| id.is_item());
         require(are_items, Refusal::Invalid)?;
         edit.layout.take_if(|layout| **layout == self.layout);
         if edit.layout.is_some() {
-            self.include_root_items(&mut edit);
+            self.include_root_items(edit);
         }
-        let before = |(id, _): &(ItemId, _)| (*id, self.item(*id).cloned());
-        let undo = Edit {
-            layout: edit.layout.as_ref().map(|_| Box::new(self.layout.clone())),
-            items: edit.items.iter().map(before).collect(),
-            overflow: None,
-        };
-        let overflow = edit.overflow.take();
-        self.write(edit).inspect_err(|_| {
-            let undone = self.write(undo);
+        self.lift(edit);
+        let applied = self.check_nothing_stranded(edit).and_then(|()| {
+            self.exchange(edit);
+            self.lay_down(edit).inspect_err(|_| {
+                self.lift(edit);
+                self.exchange(edit);
+            })
+        });
+        if applied.is_err() {
+            let undone = self.lay_down(edit);
             debug_assert_eq!(undone, Ok(()), "the state before an edit is sound");
-        })?;
-        if let Some(overflow) = overflow {
-            self.overflow = overflow;
         }
-        Ok(())
+        applied
     }
 
     /// A new layout has new grids, so every item at the root must be laid down again.
@@ -109,83 +108,93 @@ impl Tree {
         }
     }
 
-    /// Lifts every edited item, gives it its new state, and lays it down. A failure may leave
-    /// items lifted, and writing the old states over them is sound.
-    fn write(&mut self, edit: Edit) -> Result<(), Refusal> {
+    fn lift(&mut self, edit: &Edit) {
         for (id, _) in &edit.items {
             self.detach(*id);
         }
-        for (id, after) in &edit.items {
-            let (before, after) = (self.item(*id), after.as_ref());
-            let survives = before.map(Item::definition) == after.map(Item::definition);
-            let strands_contents = !survives && self.has_children(*id);
-            require(!strands_contents, Refusal::Invalid)?;
-        }
-        if let Some(layout) = edit.layout {
-            self.root = root_holder(&layout);
-            self.layout = *layout;
-        }
-        let mut lifted = SmallVec::<[ItemId; 4]>::new();
-        for (id, after) in edit.items {
-            lifted.extend(after.is_some().then_some(id));
-            self.store(id, after);
-        }
-        for id in &lifted {
-            self.check_nesting(self.find(*id)?.location.parent, self.height(*id))?;
-        }
-        lifted.into_iter().try_for_each(|id| self.attach(id))
     }
 
-    fn store(&mut self, id: ItemId, after: Option<Item>) {
-        let before = self.nodes.get_mut(id);
-        self.stock
-            .update(before.as_ref().map(|node| &node.item), after.as_ref());
-        match (before, after) {
-            (Some(node), Some(item)) if node.item.definition() == item.definition() => {
-                node.item = item;
+    /// An item that goes, or becomes another kind, must have been emptied by the same edit.
+    fn check_nothing_stranded(&self, edit: &Edit) -> Result<(), Refusal> {
+        let strands_contents = |(id, after): &(ItemId, Option<Item>)| {
+            let kind_before = || self.item(*id).map(Item::definition);
+            self.has_children(*id) && kind_before() != after.as_ref().map(Item::definition)
+        };
+        require(!edit.items.iter().any(strands_contents), Refusal::Invalid)
+    }
+
+    /// Leaves the old states in `edit`, so that a second exchange undoes the first.
+    fn exchange(&mut self, edit: &mut Edit) {
+        if let Some(layout) = &mut edit.layout {
+            self.root = root_holder(layout);
+            swap(&mut self.layout, layout);
+        }
+        if let Some(overflow) = &mut edit.overflow {
+            swap(&mut self.overflow, overflow);
+        }
+        for (id, state) in &mut edit.items {
+            let node = self.nodes.get_mut(*id);
+            let before = node.as_ref().map(|node| &node.item);
+            self.stock.update(before, state.as_ref());
+            match (node, state.as_mut()) {
+                (Some(node), Some(item)) if node.item.definition() == item.definition() => {
+                    swap(&mut node.item, item);
+                }
+                _ => *state = self.nodes.replace(*id, state.take()),
             }
-            (_, Some(item)) => self.nodes.insert(item),
-            (_, None) => self.nodes.remove(id),
         }
     }
 
+    /// A failure leaves some items lifted.
+    fn lay_down(&mut self, edit: &Edit) -> Result<(), Refusal> {
+        for item in self.resolve(edit.items.iter().map(|(id, _)| id)) {
+            self.check_nesting(item.location.parent, self.height_of(item))?;
+        }
+        edit.items.iter().try_for_each(|(id, _)| self.attach(*id))
+    }
+
+    /// Does nothing for an item that has gone.
     fn attach(&mut self, id: ItemId) -> Result<(), Refusal> {
-        let item = self.find(id)?.clone();
-        let footprint = self.footprint(item.definition(), &item.location);
-        let parent = self.holder_mut(item.location.parent);
-        parent.ok_or(Refusal::NotFound)?.insert(&item, footprint)?;
-        self.open_corners.extend(self.open_corner(&item));
-        let weight = self.set_attached(id, true);
-        self.reweigh(item.location.parent, |total| *total += weight);
-        self.review(id);
-        self.review(item.location.parent);
+        let Some((node, parent)) = self.nodes.with_parent(id, &mut self.root) else {
+            return Ok(());
+        };
+        let (item, slots) = (&node.item, self.layout.slots);
+        let footprint = slots.footprint(item.definition(), &item.location);
+        parent.ok_or(Refusal::NotFound)?.insert(item, footprint)?;
+        if let Some(corner) = slots.open_corner(item) {
+            self.open_corners.insert((corner, id));
+        }
+        node.attached = true;
+        let (parent, weight) = (item.location.parent, node.weight());
+        if item.definition().can_hold() {
+            self.review(id);
+        }
+        self.reweigh(parent, |total| *total += weight);
+        self.review(parent);
         Ok(())
     }
 
     fn detach(&mut self, id: ItemId) {
-        let Some(node) = self.nodes.get(id).filter(|node| node.attached) else {
+        let found = self.nodes.with_parent(id, &mut self.root);
+        let Some((node, parent)) = found.filter(|(node, _)| node.attached) else {
             return;
         };
-        let item = node.item.clone();
-        let footprint = self.footprint(item.definition(), &item.location);
-        if let Some(parent) = self.holder_mut(item.location.parent) {
-            parent.remove(&item, footprint);
+        let (item, slots) = (&node.item, self.layout.slots);
+        if let Some(parent) = parent {
+            parent.remove(item, slots.footprint(item.definition(), &item.location));
         }
-        if let Some(corner) = self.open_corner(&item) {
-            self.open_corners.remove(&corner);
+        if let Some(corner) = slots.open_corner(item) {
+            self.open_corners.remove(&(corner, id));
         }
-        let weight = self.set_attached(id, false);
-        self.reweigh(item.location.parent, |total| *total -= weight);
-        self.review(item.location.parent);
+        node.attached = false;
+        let (parent, weight) = (item.location.parent, node.weight());
+        self.reweigh(parent, |total| *total -= weight);
+        self.review(parent);
     }
 
     /// Tells the stock what is inside an item that can hold others.
     fn review(&mut self, id: ItemId) {
-        let Some(node) = self
-            .nodes
-            .get(id)
-            .filter(|it| it.item.definition().can_hold())
-        else {
+        let Some(node) = self.nodes.get(id) else {
             return;
         };
         let inside = Inside {
@@ -193,15 +202,6 @@ impl Tree {
             has_free_cell: (self.grids(id).iter()).any(|grid| grid.filled() < grid.size().cells()),
         };
         self.stock.note_inside(&node.item, &inside);
-    }
-
-    /// Gives the weight that the item's parents gain or lose by it.
-    fn set_attached(&mut self, id: ItemId, attached: bool) -> Weight {
-        self.nodes.get_mut(id).map_or(Weight::ZERO, |node| {
-            node.attached = attached;
-            let contents = node.holder.as_ref().map_or(Weight::ZERO, |h| h.weight);
-            node.item.own_weight() + contents
-        })
     }
 
     /// Stops at a lifted parent, which brings its whole weight along when it is laid down.
@@ -216,12 +216,5 @@ impl Tree {
             parent = node.item.location.parent;
         }
         change(&mut self.root.weight);
-    }
-
-    fn holder_mut(&mut self, id: ItemId) -> Option<&mut Holder> {
-        match id {
-            ItemId::ROOT => Some(&mut self.root),
-            _ => self.nodes.get_mut(id)?.holder.as_deref_mut(),
-        }
     }
 }

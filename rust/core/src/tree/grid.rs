@@ -80,8 +80,10 @@ impl Grid {
 
     /// Marks the cells of a footprint that [`fits`](Self::fits).
     pub fn cover(&mut self, footprint: &Footprint, corner: (u16, u16), id: ItemId) {
-        self.owners.resize(self.size.cells(), NOBODY);
-        self.covered.resize(self.size.cells().div_ceil(WORD), 0);
+        if self.owners.is_empty() {
+            self.owners = vec![NOBODY; self.size.cells()];
+            self.covered = vec![0; self.size.cells().div_ceil(WORD)];
+        }
         for cell in self.cells(footprint, corner) {
             self.owners[cell] = id;
             self.covered[cell / WORD] |= 1 << (cell % WORD);

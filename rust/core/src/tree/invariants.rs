@@ -87,8 +87,10 @@ impl Tree {
     fn check_indexes(&self, items: &[&Item]) -> Result<(), Violation> {
         let mut fresh = Self::new(self.layout.clone());
         let copies = items.iter().copied().cloned().collect();
-        let edit = Edit::replacing(&fresh, self.layout.clone(), copies);
-        let built = fresh.check_growth(&edit).and_then(|()| fresh.apply(edit));
+        let mut edit = Edit::replacing(&fresh, self.layout.clone(), copies);
+        let built = fresh
+            .check_growth(&edit)
+            .and_then(|()| fresh.apply(&mut edit));
         built.map_err(Violation::Unsound)?;
 
         let mut parents = items.iter().map(|item| item.id).chain([ItemId::ROOT]);

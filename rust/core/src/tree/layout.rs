@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{GridSize, Name, SizeError, Weight, limits};
+use crate::{Definition, Footprint, GridSize, Item, Location, Name, SizeError, Weight, limits};
 
 /// The numbered slots, which are the root's grid 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +76,27 @@ impl Slots {
     pub fn size(self) -> GridSize {
         let width = self.width.unwrap_or(self.count.max(1));
         GridSize::within_limits(width, self.count / width)
+    }
+
+    /// Whether shapes and rotations count at `location`. They do not in a plain list of slots.
+    pub(super) fn is_shaped(self, location: &Location) -> bool {
+        self.width.is_some() || location.numbered_spot().is_none()
+    }
+
+    pub(super) fn footprint<'a>(self, definition: &'a Definition, at: &Location) -> &'a Footprint {
+        if self.is_shaped(at) {
+            definition.shape.turned(at.rotation())
+        } else {
+            Footprint::SINGLE
+        }
+    }
+
+    /// The slot at the corner of an item's box, if the item is here and does not cover it.
+    pub(super) fn open_corner(self, item: &Item) -> Option<usize> {
+        let footprint = self.footprint(item.definition(), &item.location);
+        let spot = item.location.numbered_spot();
+        let spot = spot.filter(|_| !footprint.covers_corner())?;
+        self.size().index(spot.x.into(), spot.y.into())
     }
 }
 

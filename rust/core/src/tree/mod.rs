@@ -21,7 +21,7 @@ pub(crate) use grid::Grid;
 use holder::Holder;
 pub use invariants::Violation;
 pub use layout::{Fittings, Layout, Slots};
-use nodes::Nodes;
+use nodes::{Node, Nodes};
 use stock::Stock;
 
 use crate::refusal::require;
@@ -114,13 +114,19 @@ impl Tree {
     }
 
     /// The items directly inside `parent`: named slots first, then grid by grid and row by row.
-    pub fn children(&self, parent: ItemId) -> Vec<&Item> {
+    pub fn children<'a>(&'a self, parent: ItemId) -> Vec<&'a Item> {
         let Some(holder) = self.holder(parent) else {
             return Vec::new();
         };
-        let mut children: Vec<_> = self.resolve(&holder.children).collect();
-        children.sort_unstable_by_key(|child| (self.rank(&child.location), child.id));
-        children
+        // The keys are copied out, since comparing through the items would miss the cache.
+        let ranked = |child: &'a Item| ((self.rank(&child.location), child.id), child);
+        let mut children: Vec<_> = self.resolve(&holder.children).map(ranked).collect();
+        children.sort_unstable_by_key(|(rank, _)| *rank);
+        children.into_iter().map(|(_, child)| child).collect()
+    }
+
+    pub(crate) fn unordered_children(&self, parent: ItemId) -> impl Iterator<Item = &Item> {
+        self.resolve(self.holder(parent).into_iter().flat_map(|h| &h.children))
     }
 
     /// The items in the named slots of `parent`.
@@ -173,8 +179,8 @@ impl Tree {
 
     /// The weight of an item with its contents and rounds, or of everything for the root.
     pub fn weight(&self, id: ItemId) -> Weight {
-        let own = self.item(id).map_or(Weight::ZERO, Item::own_weight);
-        own + self.contents_weight(id)
+        let node = self.nodes.get(id);
+        node.map_or_else(|| self.contents_weight(id), Node::weight)
     }
 
     pub(crate) fn contents_weight(&self, id: ItemId) -> Weight {
@@ -204,10 +210,15 @@ impl Tree {
         item.location.spot().is_some() && !self.has_contents(item)
     }
 
-    /// Every stack of a definition, oldest first.
+    /// Every stack of a definition: those in the numbered slots row by row, then the others.
     pub fn stacks(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
         let shelf = self.stock.shelf(definition);
-        self.resolve(shelf.into_iter().flat_map(|shelf| &shelf.stacks))
+        self.resolve(
+            shelf
+                .into_iter()
+                .flat_map(|it| &it.stacks)
+                .map(|(_, id)| id),
+        )
     }
 
     pub(crate) fn stacks_with_room(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
@@ -259,6 +270,13 @@ impl Tree {
         1 + branches.max().unwrap_or(1)
     }
 
+    fn height_of(&self, item: &Item) -> usize {
+        match item.definition().has_places() {
+            true => self.height(item.id),
+            false => 1,
+        }
+    }
+
     /// Whether something of this [`height`](Self::height) may go into `parent`.
     pub(crate) fn check_nesting(&self, parent: ItemId, height: usize) -> Result<(), Refusal> {
         // Bounded, since a bad edit can make a cycle.
@@ -280,16 +298,12 @@ impl Tree {
 
     /// Whether shapes and rotations count at `location`. They do not in a plain list of slots.
     pub(crate) fn is_shaped(&self, location: &Location) -> bool {
-        location.numbered_spot().is_none() || self.layout.slots.width().is_some()
+        self.layout.slots.is_shaped(location)
     }
 
     /// The cells that an item of this kind covers at `location`.
     pub fn footprint<'a>(&self, definition: &'a Definition, location: &Location) -> &'a Footprint {
-        if self.is_shaped(location) {
-            definition.shape.turned(location.rotation())
-        } else {
-            Footprint::SINGLE
-        }
+        self.layout.slots.footprint(definition, location)
     }
 
     /// `location` as it would be stored.

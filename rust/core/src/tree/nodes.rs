@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::holder::Holder;
-use crate::{Item, ItemId};
+use crate::{Item, ItemId, Weight};
 
 #[derive(Debug)]
 pub(super) struct Node {
@@ -14,6 +14,25 @@ pub(super) struct Node {
     pub attached: bool,
 }
 
+impl Node {
+    /// With its rounds and contents.
+    pub fn weight(&self) -> Weight {
+        let contents = self.holder.as_ref().map(|holder| holder.weight);
+        self.item.own_weight() + contents.unwrap_or_default()
+    }
+
+    /// The item starts empty, and is not attached yet.
+    fn new(item: Item) -> Self {
+        let rules = item.definition();
+        let holder = || Box::new(Holder::new(rules.grids.iter().copied(), &rules.slots));
+        Self {
+            holder: rules.has_places().then(holder),
+            item,
+            attached: false,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Nodes(FxHashMap<ItemId, Node>);
 
@@ -22,34 +41,48 @@ impl Nodes {
         self.0.len()
     }
 
+    /// Most parents are the root, which is told without hashing.
+    #[inline]
     pub fn get(&self, id: ItemId) -> Option<&Node> {
         note_visit();
-        self.0.get(&id)
+        if id.is_root() { None } else { self.0.get(&id) }
     }
 
+    #[inline]
     pub fn get_mut(&mut self, id: ItemId) -> Option<&mut Node> {
         note_visit();
-        self.0.get_mut(&id)
+        if id.is_root() {
+            None
+        } else {
+            self.0.get_mut(&id)
+        }
+    }
+
+    /// An item, and the inside of its parent if there is such a parent.
+    pub fn with_parent<'a>(
+        &'a mut self,
+        id: ItemId,
+        root: &'a mut Holder,
+    ) -> Option<(&'a mut Node, Option<&'a mut Holder>)> {
+        let parent = self.get(id)?.item.location.parent;
+        if parent.is_root() || parent == id {
+            return Some((self.get_mut(id)?, parent.is_root().then_some(root)));
+        }
+        let [node, parent] = self.0.get_disjoint_mut([&id, &parent]);
+        Some((node?, parent.and_then(|it| it.holder.as_deref_mut())))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Node> {
         self.0.values().inspect(|_| note_visit())
     }
 
-    /// The item starts empty, and is not attached yet.
-    pub fn insert(&mut self, item: Item) {
-        let rules = item.definition();
-        let holder = || Box::new(Holder::new(rules.grids.iter().copied(), &rules.slots));
-        let node = Node {
-            holder: rules.has_places().then(holder),
-            item,
-            attached: false,
+    /// Gives the item that had this id.
+    pub fn replace(&mut self, id: ItemId, item: Option<Item>) -> Option<Item> {
+        let old = match item {
+            Some(item) => self.0.insert(id, Node::new(item)),
+            None => self.0.remove(&id),
         };
-        self.0.insert(node.item.id, node);
-    }
-
-    pub fn remove(&mut self, id: ItemId) {
-        self.0.remove(&id);
+        old.map(|node| node.item)
     }
 }
 

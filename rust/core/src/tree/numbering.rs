@@ -14,11 +14,9 @@ impl Tree {
 
     /// The item that answers to a slot.
     pub fn slot(&self, index: usize) -> Option<&Item> {
-        let mut candidates = self
-            .cell_owner(index)
-            .into_iter()
-            .chain(self.open_at(index));
-        candidates.find(|item| self.slot_of(item) == Some(index))
+        let answers = |item: &&Item| self.slot_of(item) == Some(index);
+        let owner = self.cell_owner(index).filter(answers);
+        owner.or_else(|| self.open_at(index).find(answers))
     }
 
     /// The slot that an item answers to, if it is in the numbered slots.
@@ -68,8 +66,16 @@ impl Tree {
 
     /// The first slot that holds this definition.
     pub fn find_slot(&self, definition: &Definition) -> Option<usize> {
-        let stacks = self.stacks(definition);
-        stacks.filter_map(|item| self.slot_of(item)).min()
+        let mut first = None;
+        // An item's slot is never before its corner, so later corners cannot do better.
+        for item in self.stacks(definition) {
+            let corner = self.slot_index(&item.location);
+            if corner.is_none() || first.is_some() && corner > first {
+                break;
+            }
+            first = first.into_iter().chain(self.slot_of(item)).min();
+        }
+        first
     }
 
     /// The first slot that is empty and uncovered.
@@ -93,22 +99,14 @@ impl Tree {
         &self.root.grids[0]
     }
 
-    /// The item's entry in `open_corners`, if it needs one.
-    pub(super) fn open_corner(&self, item: &Item) -> Option<(usize, ItemId)> {
-        let footprint = self.footprint(item.definition(), &item.location);
-        if footprint.covers_corner() {
-            return None;
-        }
-        Some((self.slot_index(&item.location)?, item.id))
-    }
-
     fn open_at(&self, corner: usize) -> impl Iterator<Item = &Item> {
         let range = (corner, ItemId::ROOT)..=(corner, ItemId::UNBORN);
         self.resolve(self.open_corners.range(range).map(|(_, id)| id))
     }
 
     fn is_displaced<'a>(&'a self, mut item: &'a Item) -> bool {
-        let Some((mut corner, _)) = self.open_corner(item) else {
+        let slots = self.layout.slots;
+        let Some(mut corner) = slots.open_corner(item) else {
             return false;
         };
         // Whoever starts on this corner claims it if that is its own corner too, or if it is
@@ -121,8 +119,8 @@ impl Tree {
             let Some(owner) = self.cell_owner(corner).filter(starts_here) else {
                 return false;
             };
-            match self.open_corner(owner) {
-                Some((earlier, _)) => (item, corner) = (owner, earlier),
+            match slots.open_corner(owner) {
+                Some(earlier) => (item, corner) = (owner, earlier),
                 None => return true,
             }
         }

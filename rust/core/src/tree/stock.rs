@@ -4,12 +4,21 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Data, Definition, Item, ItemId};
+use crate::{Data, Definition, Item, ItemId, Rotation, Spot};
+
+/// Orders after every spot in the numbered slots.
+const ELSEWHERE: Spot = Spot {
+    grid: u16::MAX,
+    y: 0,
+    x: 0,
+    rotation: Rotation::NONE,
+};
 
 /// The items of one definition.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Shelf {
-    pub stacks: BTreeSet<ItemId>,
+    /// Those in the numbered slots by their corner, then the others.
+    pub stacks: BTreeSet<(Spot, ItemId)>,
     /// The stacks that have room, by a digest of their data.
     pub open: BTreeSet<(u64, ItemId)>,
     /// Of a kind that can hold others: those that are loose and empty.
@@ -35,10 +44,10 @@ impl Shelf {
         let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
         self.loose = self.loose - old.0 + new.0;
         self.numbered = self.numbered - old.1 + new.1;
-        let id = |item: &Item| item.id;
+        let spot = |item: &Item| (item.location.numbered_spot().unwrap_or(ELSEWHERE), item.id);
         let opening =
             |item: &Item| (item.stack.room() > 0).then(|| (digest(&item.stack.data), item.id));
-        update_set(&mut self.stacks, before.map(id), after.map(id));
+        update_set(&mut self.stacks, before.map(spot), after.map(spot));
         update_set(
             &mut self.open,
             before.and_then(opening),
@@ -98,7 +107,11 @@ impl Stock {
         if let Some(gone) = before.filter(|_| after.is_none() && definition.can_hold()) {
             self.note_inside(gone, &Inside::default());
         }
-        let shelf = self.shelves.entry(definition.clone()).or_default();
+        // An entry would need a copy of the handle, which costs more than a second look.
+        let shelf = match self.shelves.get_mut(definition) {
+            Some(shelf) => shelf,
+            None => self.shelves.entry(definition.clone()).or_default(),
+        };
         shelf.recount(before, after);
         if shelf.stacks.is_empty() {
             self.shelves.remove(definition);
@@ -127,6 +140,8 @@ fn update_set<T: Ord>(set: &mut BTreeSet<T>, before: Option<T>, after: Option<T>
         if let Some(old) = before {
             set.remove(&old);
         }
-        set.extend(after);
+        if let Some(new) = after {
+            set.insert(new);
+        }
     }
 }

@@ -112,6 +112,21 @@ fn weight_and_count_visit_as_much_in_a_large_inventory_as_in_a_small_one() {
 }
 
 #[test]
+fn finding_and_spending_visit_as_much_among_many_stacks_as_among_few() {
+    let [few, many] = [4, 2000].map(|count| {
+        let Scene {
+            inventory, coin, ..
+        } = Scene::new(count, count);
+        [
+            visits(|| assert_eq!(inventory.tree().find_slot(&coin), Some(0))),
+            visits(|| inventory.remove_from_slots(&coin, 1).unwrap()),
+            visits(|| inventory.consume(&coin, 1).unwrap()),
+        ]
+    });
+    assert_eq!(few, many);
+}
+
+#[test]
 fn adding_many_containers_at_once_is_not_quadratic() {
     let [few, many] = [200, 2000].map(|count| {
         let inventory = Inventory::new(Slots::list(1).unwrap());
@@ -136,7 +151,7 @@ fn verdict(damage: impl FnOnce(&mut Tree)) -> Result<(), Violation> {
             rounds: Rounds::default(),
         });
     }
-    tree.apply(edit).unwrap();
+    tree.apply(&mut edit).unwrap();
     damage(&mut tree);
     tree.check_invariants()
 }
@@ -199,7 +214,7 @@ fn an_edit_with_an_id_that_no_item_can_have_lifts_nothing() {
             let mut edit = super::Edit::default();
             edit.remove(COIN);
             edit.remove(bad_id);
-            assert_eq!(tree.apply(edit), Err(Refusal::Invalid));
+            assert_eq!(tree.apply(&mut edit), Err(Refusal::Invalid));
             assert_eq!(tree.len(), 2);
         };
         assert_eq!(verdict(refused_edit), Ok(()));

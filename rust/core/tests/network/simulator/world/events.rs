@@ -124,7 +124,11 @@ impl World<'_> {
             self.supply(inventory, &RIFLE);
         }
         self.supply(inventory, &MAGAZINE);
-        let newest = inventory.tree().stacks(&MAGAZINE).last().cloned();
+        let newest = inventory
+            .tree()
+            .stacks(&MAGAZINE)
+            .max_by_key(|it| it.id)
+            .cloned();
         if newest.is_some_and(|it| inventory.add_at(stack(&TRACER, 3), &it.location).is_ok()) {
             self.ledger.borrow_mut().expect(&TRACER, 3);
         }
