@@ -5,39 +5,36 @@ use std::sync::Arc;
 
 use godot::meta::AsArg;
 use godot::prelude::*;
+use godot::sys::{GDExtensionObjectPtr, interface_fn};
 
 use crate::names::Names;
 use crate::report::Report;
 
-#[derive(Clone, Copy)]
-pub enum Hook {
-    CanAccept,
-    CanStack,
-    CanEnter,
-    CanLeave,
-    CanRequest,
-    AddItem,
-    MoveSlot,
-    FindEmptySlot,
-    CanAccess,
-    HandleAction,
-    AcceptLoadout,
+macro_rules! hooks {
+    ($($hook:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy)]
+        pub enum Hook {
+            $($hook,)*
+        }
+
+        impl Hook {
+            pub const NAMES: &[&str] = &[$($name,)*];
+        }
+    };
 }
 
-impl Hook {
-    pub const NAMES: [&str; 11] = [
-        "_can_accept",
-        "_can_stack",
-        "_can_enter",
-        "_can_leave",
-        "_can_request",
-        "_add_item",
-        "_move_slot",
-        "_find_empty_slot",
-        "_can_access",
-        "_handle_action",
-        "_accept_loadout",
-    ];
+hooks! {
+    CanAccept = "_can_accept",
+    CanStack = "_can_stack",
+    CanEnter = "_can_enter",
+    CanLeave = "_can_leave",
+    CanRequest = "_can_request",
+    AddItem = "_add_item",
+    MoveSlot = "_move_slot",
+    FindEmptySlot = "_find_empty_slot",
+    CanAccess = "_can_access",
+    HandleAction = "_handle_action",
+    AcceptLoadout = "_accept_loadout",
 }
 
 /// A node that may be freed at any time, and the hooks of it that are running.
@@ -94,18 +91,24 @@ impl Scripted {
         Some(refusal)
     }
 
-    /// Every check asks this several times, and `has_method()` would search the native classes too.
-    fn defines(&self, method: &StringName) -> bool {
-        let has_method = |object, name| {
-            // SAFETY: the object is alive, as checked below, and the name outlives the call.
-            unsafe { godot::sys::interface_fn!(object_has_script_method)(object, name) != 0 }
-        };
-        self.node.is_instance_valid() && has_method(self.node.obj_sys(), method.string_sys())
+    /// Null once the node is freed. `is_instance_valid()` takes a longer way to the same table.
+    fn address(&self) -> GDExtensionObjectPtr {
+        let id = self.node.instance_id_unchecked().to_i64() as u64;
+        // SAFETY: any id may be looked up.
+        unsafe { interface_fn!(object_get_instance_from_id)(id) }
     }
 
-    /// Whether the node has this signal, and anything is connected to it.
+    /// Every check asks this several times, and `has_method()` would search the native classes too.
+    fn defines(&self, method: &StringName) -> bool {
+        let node = self.address();
+        // SAFETY: the node is alive, and the name outlives the call.
+        !node.is_null()
+            && unsafe { interface_fn!(object_has_script_method)(node, method.string_sys()) != 0 }
+    }
+
+    /// Whether anything is connected to this signal, which the node must have.
     pub fn is_heard(&self, signal: &StringName) -> bool {
-        self.node.is_instance_valid() && self.node.has_connections(signal)
+        !self.address().is_null() && self.node.has_connections(signal)
     }
 
     /// A veto: true unless the script says otherwise.

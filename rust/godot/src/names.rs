@@ -25,7 +25,7 @@ impl Names {
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
         shared.upgrade().unwrap_or_else(|| {
             let names = Arc::new(Self {
-                hooks: Hook::NAMES.map(StringName::from),
+                hooks: std::array::from_fn(|hook| Hook::NAMES[hook].into()),
                 changed: "changed".into(),
                 item_added: "item_added".into(),
                 item_removed: "item_removed".into(),

@@ -29,6 +29,10 @@ pub enum NetError {
     Unsound(Refusal),
     #[error("this peer fell too far behind the server's updates, and syncs anew")]
     FellBehind,
+    #[error(
+        "a request was refused because the server has no replicated inventory at this path: give the node the same path on every peer"
+    )]
+    Unmatched,
 }
 
 impl From<Malformed> for NetError {

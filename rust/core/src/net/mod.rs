@@ -196,7 +196,8 @@ impl Network {
         let (mut frames, mut packet) = (Vec::new(), None);
         match &mut *self.side.borrow_mut() {
             Side::Server(server) => {
-                frames = server.publish(&self.directory.borrow(), |peer| transport.is_ready(peer));
+                let is_ready = |peer| transport.is_ready(peer);
+                frames = server.publish(&self.directory.borrow(), now, is_ready);
                 self.problems.borrow_mut().append(&mut server.problems);
             }
             Side::Client(client) if transport.is_ready(PeerId::SERVER) => {

@@ -67,6 +67,12 @@ fn after(sequence: u8) -> u8 {
     sequence.checked_add(1).unwrap_or(GREETING + 1)
 }
 
+/// Extending from a drain would copy them one by one.
+fn move_bytes(from: &mut VecDeque<u8>, count: usize, to: &mut Vec<u8>) {
+    to.extend_from_slice(&from.make_contiguous()[..count]);
+    from.drain(..count);
+}
+
 /// The server's end.
 #[derive(Default)]
 pub(super) struct Sender {
@@ -91,6 +97,10 @@ impl Sender {
     /// Whether the next frame would not be full. Nothing more is encoded until then.
     pub fn has_room(&self) -> bool {
         self.waiting < FRAME_BYTES
+    }
+
+    pub fn is_drained(&self) -> bool {
+        self.waiting == 0
     }
 
     pub fn has_frame(&self) -> bool {
@@ -139,7 +149,7 @@ impl Sender {
         {
             let count = credit.min(bytes.len());
             let part = frame.snapshot.get_mut(*lane).unwrap_or(&mut frame.patch);
-            part.extend(bytes.drain(..count));
+            move_bytes(bytes, count, part);
             (credit, self.waiting) = (credit - count, self.waiting - count);
             self.pieces.pop_front_if(|(_, bytes)| bytes.is_empty());
         }
@@ -195,7 +205,7 @@ impl Receiver {
             if length > lane.len() {
                 return Err(Malformed);
             }
-            part.extend(lane.drain(..length));
+            move_bytes(lane, length, part);
             if lane.is_empty() {
                 lane.shrink_to(FRAME_BYTES);
             }

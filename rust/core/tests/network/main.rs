@@ -14,6 +14,7 @@ mod cleanup;
 mod fits;
 mod fuzz_seeds;
 mod mismatches;
+mod pacing;
 mod privacy;
 mod races;
 mod replies;

@@ -141,3 +141,31 @@ fn a_definition_with_no_id_stops_its_inventory_until_it_has_left() {
     stage.game.settle();
     stage.game.assert_mirrored(&stage.ann, "ann");
 }
+
+#[test]
+fn a_request_for_an_inventory_that_the_server_lacks_says_so_once() {
+    let stage = Stage::new();
+    let misnamed = stage.ann.add_inventory("chset", list(1));
+    for _ in 0..2 {
+        let answer = stage.ann_asks(stage.ann.opening("chset"));
+        assert_eq!(answer, Err(Refusal::NoAccess));
+    }
+    let problem = NetProblem {
+        inventory: Some(misnamed),
+        error: NetError::Unmatched,
+    };
+    assert_eq!(stage.ann.problems.take(), [problem]);
+}
+
+#[test]
+fn a_refusal_for_an_inventory_that_is_only_late_is_no_mismatch() {
+    let stage = Stage::new();
+    stage
+        .server
+        .add_private("safe", list(1))
+        .set_lootable(false);
+    stage.ann.mirror(&stage.server);
+    let answer = stage.ann_asks(stage.ann.opening("safe"));
+    assert_eq!(answer, Err(Refusal::NoAccess));
+    assert_eq!(stage.ann.errors(), []);
+}

@@ -67,7 +67,7 @@ impl NsBackpackGrid {
         #[opt(default = -1)] ignore_slot: i64,
     ) -> bool {
         let (core, ignored) = (Self::settled(&this), ignore_slot.try_into().ok());
-        let fits = |item| core.can_place(&item, to_index(index), Rotation::new(rotation), ignored);
+        let fits = |item| core.can_place(item, to_index(index), Rotation::new(rotation), ignored);
         item.compiled().is_some_and(fits)
     }
 
@@ -76,7 +76,7 @@ impl NsBackpackGrid {
     #[func(gd_self)]
     fn find_placement(this: Gd<Self>, item: ItemArg) -> Vector2i {
         let core = Self::settled(&this);
-        match item.compiled().and_then(|item| core.find_placement(&item)) {
+        match item.compiled().and_then(|item| core.find_placement(item)) {
             Some((slot, rotation)) => Vector2i::new(slot as i32, rotation.turns().into()),
             None => Vector2i::new(-1, 0),
         }

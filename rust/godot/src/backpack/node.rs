@@ -20,7 +20,7 @@ macro_rules! backpack_node {
             /// before. They are placed as by `NsInventory.add()`, but go into a container that is not
             /// worn only if there is no other room.
             #[export]
-            #[var(set = set_start_items)]
+            #[var(get = get_start_items, set = set_start_items)]
             start_items: start::StartItems,
             /// Named slots for worn items, such as `head` or `weapon`. Once the node is ready, assign
             /// a new array to change them.
@@ -211,6 +211,11 @@ macro_rules! backpack_node {
             }
 
             $($accessors)*
+
+            #[func]
+            fn get_start_items(&self) -> start::StartItems {
+                self.start_items.clone()
+            }
 
             #[func]
             fn set_start_items(&mut self, start_items: start::StartItems) {

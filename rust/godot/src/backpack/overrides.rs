@@ -25,7 +25,7 @@ pub fn add_item(inventory: &Inventory, item: &ItemArg, quantity: i64) -> i64 {
     let is_sound = item.0.is_some() && quantity > 0;
     let answer = is_sound.then(|| overridden(inventory, Hook::AddItem, quantity, arguments));
     answer.flatten().unwrap_or_else(|| {
-        let add = |definition| inventory.add_to_slots(&definition, to_units(quantity));
+        let add = |definition| inventory.add_to_slots(definition, to_units(quantity));
         inventory.rest(
             quantity,
             item.compiled().ok_or(Refusal::Invalid).and_then(add),

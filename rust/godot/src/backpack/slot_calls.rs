@@ -34,7 +34,7 @@ macro_rules! slot_calls {
                 #[opt(default = 1)] quantity: i64,
             ) -> bool {
                 let core = Self::settled(&this);
-                let remove = |item| core.done(core.remove_from_slots(&item, to_units(quantity)));
+                let remove = |item| core.done(core.remove_from_slots(item, to_units(quantity)));
                 item.compiled().is_some_and(remove)
             }
 
@@ -88,7 +88,7 @@ macro_rules! slot_calls {
             fn can_accept(this: Gd<Self>, item: ItemArg, index: i64) -> bool {
                 let core = Self::settled(&this);
                 item.compiled()
-                    .is_some_and(|item| core.can_accept(&item, to_index(index)))
+                    .is_some_and(|item| core.can_accept(item, to_index(index)))
             }
 
             /// Whether the item may join that slot's stack: the same definition, and no data unless
@@ -97,7 +97,7 @@ macro_rules! slot_calls {
             fn can_stack(this: Gd<Self>, slot: Arg<NsBackpackSlot>, item: ItemArg) -> bool {
                 let core = Self::settled(&this);
                 let both = core.accept(slot.stack()).flatten().zip(item.compiled());
-                both.is_some_and(|(stack, item)| core.can_stack(slot.id(), &stack, &item))
+                both.is_some_and(|(stack, item)| core.can_stack(slot.id(), &stack, item))
             }
 
             /// How many more of the item the stack in a slot takes. 0 for an empty slot.
@@ -105,7 +105,7 @@ macro_rules! slot_calls {
             fn get_room(this: Gd<Self>, index: i64, item: ItemArg) -> i64 {
                 let core = Self::settled(&this);
                 item.compiled()
-                    .map_or(0, |item| core.room(to_index(index), &item) as i64)
+                    .map_or(0, |item| core.room(to_index(index), item) as i64)
             }
 
             /// The units of the item in all slots.
@@ -113,17 +113,14 @@ macro_rules! slot_calls {
             fn count_item(this: Gd<Self>, item: ItemArg) -> i64 {
                 let core = Self::settled(&this);
                 item.compiled()
-                    .map_or(0, |item| core.tree().count_in_slots(&item) as i64)
+                    .map_or(0, |item| core.tree().count_in_slots(item) as i64)
             }
 
             /// The first slot that holds the item, or -1.
             #[func(gd_self)]
             fn find_item(this: Gd<Self>, item: ItemArg) -> i64 {
                 let core = Self::settled(&this);
-                from_index(
-                    item.compiled()
-                        .and_then(|item| core.tree().find_slot(&item)),
-                )
+                from_index(item.compiled().and_then(|item| core.tree().find_slot(item)))
             }
 
             /// The first slot that is empty and uncovered, or -1.
@@ -148,13 +145,13 @@ macro_rules! slot_calls {
 
             /// A detached, read-only inventory that shows how `start_items` will lie. Hooks are not
             /// asked.
-            #[func]
+            #[func(rename = _preview_start_items)]
             fn preview_start_items(&self) -> Gd<NsInventory> {
                 NsInventory::face_of(&start::preview(&self.core.0, &self.start_items).0)
             }
 
             /// The configuration warnings that the editor shows for this node.
-            #[func]
+            #[func(rename = _get_setup_problems)]
             fn get_setup_problems(&self) -> PackedStringArray {
                 start::setup_problems(&self.core.0, &self.start_items)
             }

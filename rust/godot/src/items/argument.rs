@@ -17,8 +17,8 @@ impl ItemArg {
         Self(resource.and_then(compiled))
     }
 
-    pub fn compiled(&self) -> Option<Definition> {
-        self.0.clone()
+    pub fn compiled(&self) -> Option<&Definition> {
+        self.0.as_ref()
     }
 
     pub fn resource(&self) -> Option<Gd<ItemDefinition>> {

@@ -1,6 +1,7 @@
 //! The synchronizer that carries one client's stream.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use godot::classes::scene_replication_config::ReplicationMode;
 use godot::classes::{MultiplayerSynchronizer, SceneReplicationConfig};
@@ -13,6 +14,19 @@ const PROPERTIES: [&str; 4] = [
     "replicated_width",
     "replicated_patch",
 ];
+
+/// An interval in seconds that never ends.
+const NEVER: f64 = 1e9;
+
+/// One client's channel, as the hub holds it. Its questions bind nothing, since each tick asks them
+/// of every client.
+pub struct Channel {
+    node: Gd<NsBackpackChannel>,
+    synchronizer: Gd<MultiplayerSynchronizer>,
+    is_unread: Rc<Cell<bool>>,
+    /// A synchronizer reads and compares its properties on every poll, unless its interval forbids.
+    is_awake: bool,
+}
 
 /// Internal: holds the current frame of one client's updates, on the server and on that client.
 #[derive(GodotClass)]
@@ -28,7 +42,7 @@ pub struct NsBackpackChannel {
     replicated_patch: PackedByteArray,
     /// On the server: the synchronizer has not read this frame yet. It skips frames until its
     /// handshake is done, and whenever the game does not poll.
-    is_unread: Cell<bool>,
+    is_unread: Rc<Cell<bool>>,
     /// On a client: a new frame is being set.
     is_arriving: bool,
     arrived: Vec<Frame>,
@@ -78,9 +92,9 @@ impl NsBackpackChannel {
     }
 }
 
-impl NsBackpackChannel {
+impl Channel {
     /// Makes the channel of `client` under `hub`, on the server or on that client.
-    pub fn open(hub: &mut Gd<Node>, client: PeerId, is_receiver: bool) -> Gd<Self> {
+    pub fn open(hub: &mut Gd<Node>, client: PeerId, is_receiver: bool) -> Self {
         let mut config = SceneReplicationConfig::new_gd();
         for property in PROPERTIES {
             let path = NodePath::from(&format!(".:{property}"));
@@ -88,19 +102,30 @@ impl NsBackpackChannel {
             config.property_set_spawn(&path, false);
             config.property_set_replication_mode(&path, ReplicationMode::ON_CHANGE);
         }
-        let mut channel = Self::new_alloc();
+        let mut channel = NsBackpackChannel::new_alloc();
         channel.set_name(&format!("Peer{}", client.0));
         channel.bind_mut().is_receiver = is_receiver;
 
         let mut synchronizer = MultiplayerSynchronizer::new_alloc();
         synchronizer.set_name("Synchronizer");
         synchronizer.set_replication_config(&config);
+        synchronizer.set_replication_interval(NEVER);
         synchronizer.set_visibility_public(false);
         synchronizer.set_visibility_for(client.0, !is_receiver);
         synchronizer.connect("delta_synchronized", &channel.callable("finish_frame"));
         channel.add_child(&synchronizer);
         hub.add_child(&channel);
-        channel
+        let is_unread = channel.bind().is_unread.clone();
+        Self {
+            node: channel,
+            synchronizer,
+            is_unread,
+            is_awake: true,
+        }
+    }
+
+    pub fn close(self) {
+        self.node.free();
     }
 
     pub fn is_ready(&self) -> bool {
@@ -108,17 +133,29 @@ impl NsBackpackChannel {
     }
 
     pub fn send(&mut self, frame: Frame) {
-        for (lane, bytes) in self.snapshot_lanes().into_iter().zip(frame.snapshot) {
+        let mut node = self.node.bind_mut();
+        for (lane, bytes) in node.snapshot_lanes().into_iter().zip(frame.snapshot) {
             *lane = bytes.into();
         }
-        self.replicated_patch = frame.patch.into();
+        node.replicated_patch = frame.patch.into();
         self.is_unread.set(true);
     }
 
-    pub fn take_arrived(&mut self) -> Vec<Frame> {
-        std::mem::take(&mut self.arrived)
+    /// Lets the synchronizer work only while there is a frame for it to read.
+    pub fn wake_or_rest(&mut self) {
+        if self.is_awake != self.is_unread.get() {
+            self.is_awake = self.is_unread.get();
+            let interval = if self.is_awake { 0.0 } else { NEVER };
+            self.synchronizer.set_delta_interval(interval);
+        }
     }
 
+    pub fn take_arrived(&mut self) -> Vec<Frame> {
+        std::mem::take(&mut self.node.bind_mut().arrived)
+    }
+}
+
+impl NsBackpackChannel {
     fn receive_lane(&mut self, lane: usize, bytes: PackedByteArray) {
         if self.is_receiver {
             *self.snapshot_lanes()[lane] = bytes;

@@ -7,19 +7,17 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use godot::classes::multiplayer_peer::ConnectionStatus;
-use godot::classes::{Engine, MultiplayerApi, MultiplayerPeer};
+use godot::classes::Engine;
 use godot::prelude::*;
-use ns_backpack_core::{
-    Address, Agent, Catalog, Definition, Frame, NetProblem, Network, PeerId, Role, Transport,
-};
+use ns_backpack_core::{Address, Agent, Catalog, Definition, Network, PeerId, Role};
 
-use super::channel::NsBackpackChannel;
-use super::hub_node::{NsBackpackHub, RPC};
+use super::channel::Channel;
+use super::connection::Connection;
+use super::hub_node::NsBackpackHub;
+use super::link::Link;
 use crate::agent::NodeAgent;
 use crate::convert::NodeRef;
 use crate::items::catalog::ProjectCatalog;
-use crate::report::Report;
 use crate::settings;
 use crate::world::{self, roster};
 
@@ -33,25 +31,14 @@ fn now() -> Duration {
     START.elapsed()
 }
 
-/// If any of this changes, the game is another one.
-#[derive(Clone, Copy, PartialEq)]
-struct Connection {
-    api: InstanceId,
-    peer: Option<InstanceId>,
-    role: Role,
-    /// Known once it is connected.
-    local: Option<PeerId>,
-}
-
 pub struct Hub {
     pub network: Network,
     /// The agents whose `backpacks` are looked at each tick.
     pub agents: RefCell<Vec<Agent>>,
     root: NodeRef,
     node: Cell<NodeRef>,
-    api: RefCell<Gd<MultiplayerApi>>,
-    connection: Cell<Option<Connection>>,
-    channels: RefCell<BTreeMap<PeerId, Gd<NsBackpackChannel>>>,
+    pub(super) connection: Connection,
+    pub(super) channels: RefCell<BTreeMap<PeerId, Channel>>,
     catalog_changes: Cell<u64>,
     settings_read_at: Cell<Option<Duration>>,
 }
@@ -114,7 +101,7 @@ impl Hub {
         let has_api = |node: &Gd<Node>| node.get_multiplayer().as_ref() == Some(&api);
         let serves = |hub: &&Rc<Self>| hub.root.get().as_ref().is_some_and(has_api);
         if let Some(hub) = HUBS.with_borrow(|hubs| hubs.iter().find(serves).cloned()) {
-            hub.api.replace(api);
+            hub.connection.api.replace(api);
             return Some(hub);
         }
         let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent());
@@ -124,8 +111,7 @@ impl Hub {
             agents: RefCell::default(),
             root: NodeRef::new(Some(&root)),
             node: Cell::default(),
-            api: RefCell::new(api),
-            connection: Cell::new(None),
+            connection: Connection::new(api),
             channels: RefCell::default(),
             catalog_changes: Cell::new(0),
             settings_read_at: Cell::new(None),
@@ -148,67 +134,42 @@ impl Hub {
         }
     }
 
-    /// Read afresh, since nothing tells of a game setting `multiplayer_peer`.
     pub fn role(&self) -> Role {
-        self.read_connection().role
+        self.connection.read().role
     }
 
     /// This program's peer id. A client that is not connected has none.
     pub fn local_peer(&self) -> Option<PeerId> {
-        self.read_connection().local
+        self.connection.read().local
     }
 
-    fn read_connection(&self) -> Connection {
-        let api = self.api.borrow();
-        let peer = api.get_multiplayer_peer();
-        let was_client = |old: Connection| old.role != Role::Authority;
-        let id = peer.as_ref().map(Gd::instance_id_unchecked);
-        let state = |peer: &MultiplayerPeer| match peer.get_connection_status() {
-            ConnectionStatus::CONNECTING => (Role::Client, None),
-            ConnectionStatus::CONNECTED => match PeerId(peer.get_unique_id()) {
-                PeerId::SERVER => (Role::Authority, Some(PeerId::SERVER)),
-                client => (Role::Client, Some(client)),
-            },
-            _ => match self
-                .connection
-                .get()
-                .filter(|old| old.peer == id && was_client(*old))
-            {
-                Some(old) => (Role::Dropped, old.local),
-                None => (Role::Authority, Some(PeerId::SERVER)),
-            },
-        };
-        let (role, local) = peer
-            .as_deref()
-            .map_or((Role::Authority, Some(PeerId::SERVER)), state);
-        Connection {
-            api: api.instance_id_unchecked(),
-            peer: id,
-            role,
-            local,
-        }
+    pub(super) fn node(&self) -> Option<Gd<Node>> {
+        self.node.get().get()
     }
 
     /// Restarts the network if the game has connected, disconnected, or replaced its peer.
     fn follow_connection(&self) {
-        let Some(mut node) = self.node.get().get() else {
+        let Some(mut node) = self.node() else {
             return;
         };
         if let Some(api) = node.get_multiplayer() {
-            self.api.replace(api);
+            self.connection.api.replace(api);
         }
-        let new = self.read_connection();
-        let old = self.connection.replace(Some(new));
+        let new = self.connection.read();
+        let old = self.connection.known.replace(Some(new));
         if old == Some(new) {
             return;
         }
-        let (mut api, forget_peer) = (self.api.borrow().clone(), node.callable("forget_peer"));
+        let (mut api, forget_peer) = (
+            self.connection.api.borrow().clone(),
+            node.callable("forget_peer"),
+        );
         if !api.is_connected("peer_disconnected", &forget_peer) {
             api.connect("peer_disconnected", &forget_peer);
         }
-        self.channels.take().into_values().for_each(Gd::free);
+        self.channels.take().into_values().for_each(Channel::close);
         if let Some(local) = new.local.filter(|_| new.role == Role::Client) {
-            let channel = NsBackpackChannel::open(&mut node, local, true);
+            let channel = Channel::open(&mut node, local, true);
             self.channels.borrow_mut().insert(local, channel);
         }
         // Requests made while connecting, or before the first tick, are still good.
@@ -224,7 +185,7 @@ impl Hub {
     /// server closes its peer.
     fn forget_absent_peers(&self) {
         let mut known: Vec<_> = self.channels.borrow().keys().copied().collect();
-        let api = self.api.borrow().clone();
+        let api = self.connection.api.borrow().clone();
         if known.is_empty() || self.role() != Role::Authority || !api.has_multiplayer_peer() {
             return;
         }
@@ -248,19 +209,24 @@ impl Hub {
         }
         self.agents.borrow().iter().for_each(NodeAgent::refresh_own);
         self.network.tick(now, &mut Link(self));
+        (self.channels.borrow_mut().values_mut()).for_each(Channel::wake_or_rest);
         crate::save::tick_all(now);
     }
 
     /// Whether frames of a connection that has since ended were among them.
     fn take_frames(&self) -> bool {
-        let Some(known) = self.connection.get().filter(|it| it.role == Role::Client) else {
+        let Some(known) = self
+            .connection
+            .known
+            .get()
+            .filter(|it| it.role == Role::Client)
+        else {
             return false;
         };
-        let channel = self.channels.borrow().values().next().cloned();
-        let frames = channel.map(|mut channel| channel.bind_mut().take_arrived());
+        let frames = (self.channels.borrow_mut().values_mut().next()).map(Channel::take_arrived);
         let frames = frames.unwrap_or_default();
         let has_ended = !frames.is_empty() && self.role() == Role::Dropped;
-        if has_ended || self.read_connection() == known {
+        if has_ended || self.connection.read() == known {
             frames
                 .into_iter()
                 .for_each(|it| self.network.receive_frame(it));
@@ -270,7 +236,7 @@ impl Hub {
 
     /// A recursive `set_multiplayer_authority()` on the root itself reaches even the hub.
     fn keep_authority(&self) {
-        let node = self.node.get().get();
+        let node = self.node();
         if let Some(mut node) = node.filter(|it| it.get_multiplayer_authority() != PeerId::SERVER.0)
         {
             node.set_multiplayer_authority(PeerId::SERVER.0);
@@ -278,11 +244,7 @@ impl Hub {
     }
 
     pub(super) fn receive(&self, packet: &[u8]) {
-        if self
-            .connection
-            .get()
-            .is_none_or(|it| it.role != Role::Authority)
-        {
+        if !self.connection.is_known_as(Role::Authority) {
             return;
         }
         let now = now();
@@ -291,63 +253,15 @@ impl Hub {
             self.settings_read_at.set(Some(now));
             self.network.configure(settings::network());
         }
-        let sender = PeerId(self.api.borrow().get_remote_sender_id());
+        let sender = PeerId(self.connection.api.borrow().get_remote_sender_id());
         self.network.receive_packet(sender, packet, now);
     }
 
     pub(super) fn forget_peer(&self, peer: PeerId) {
-        if self
-            .connection
-            .get()
-            .is_some_and(|it| it.role == Role::Authority)
-        {
+        if self.connection.is_known_as(Role::Authority) {
             let channel = self.channels.borrow_mut().remove(&peer);
-            channel.into_iter().for_each(Gd::free);
+            channel.into_iter().for_each(Channel::close);
             self.network.disconnect(peer);
-        }
-    }
-}
-
-struct Link<'a>(&'a Hub);
-
-impl Transport for Link<'_> {
-    fn is_ready(&self, peer: PeerId) -> bool {
-        let hub = self.0;
-        if peer == PeerId::SERVER {
-            // It is not among the peers until authentication is done.
-            let is_connected = hub.read_connection().role == Role::Client;
-            return is_connected && hub.api.borrow().get_peers().contains(peer.0);
-        }
-        let channels = hub.channels.borrow();
-        channels.get(&peer).is_none_or(|it| it.bind().is_ready())
-    }
-
-    fn send_frame(&mut self, peer: PeerId, frame: Frame) {
-        let known = self.0.channels.borrow().get(&peer).cloned();
-        let open = || {
-            Some(NsBackpackChannel::open(
-                &mut self.0.node.get().get()?,
-                peer,
-                false,
-            ))
-        };
-        if let Some(mut channel) = known.or_else(open) {
-            channel.bind_mut().send(frame);
-            self.0.channels.borrow_mut().insert(peer, channel);
-        }
-    }
-
-    fn send_packet(&mut self, packet: Vec<u8>) {
-        if let Some(mut node) = self.0.node.get().get() {
-            let packet = PackedByteArray::from(packet).to_variant();
-            node.rpc_id(PeerId::SERVER.0.into(), RPC, &[packet]);
-        }
-    }
-
-    fn report(&mut self, problem: NetProblem) {
-        match problem.inventory {
-            Some(inventory) => inventory.error(format!("{}.", problem.error)),
-            None => godot_error!("NsBackpack: {}.", problem.error),
         }
     }
 }

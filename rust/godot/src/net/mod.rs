@@ -6,8 +6,12 @@
 //! inventory has no synchronizer to poll.
 
 mod channel;
+mod connection;
 mod hub;
 mod hub_node;
 pub mod ids;
+mod link;
+mod membership;
 
 pub use hub::Hub;
+pub use membership::Membership;

@@ -48,6 +48,8 @@ pub(super) struct Client {
     /// What the server says that agents have open, whether or not this peer has loaded it.
     views: BTreeMap<Address, Address>,
     pub unanswered: BTreeMap<RequestNumber, Agent>,
+    /// For a request, an inventory in it that the server may turn out not to have.
+    doubts: BTreeMap<RequestNumber, Inventory>,
     reported: Reported,
 }
 
@@ -113,8 +115,13 @@ impl Client {
         let handle = |subject| self.handles.get(&subject).copied();
         let address = directory.agents.address_of(agent);
         let agent_handle = address.and_then(|address| handle(Subject::Agent(address)));
+        let doubt = Cell::new(None);
         let request = request.clone().rename(|inventory| {
             let address = directory.inventories.address_of(&inventory)?;
+            // A world item may well be gone before its state has arrived.
+            if !inventory.is_replica() && !inventory.is_world_item() {
+                doubt.set(Some(inventory));
+            }
             handle(Subject::Inventory(address))
         });
         let message = protocol::encode(&Message::Request {
@@ -127,7 +134,19 @@ impl Client {
         }
         self.outbox.push_back(message);
         self.unanswered.insert(number, agent.clone());
+        self.doubts.extend(doubt.take().map(|it| (number, it)));
         Ok(())
+    }
+
+    /// An inventory of an answered request that the server lacks: its state would have come first.
+    fn take_unmatched(
+        &mut self,
+        number: RequestNumber,
+        directory: &Directory,
+    ) -> Option<Inventory> {
+        let inventory = self.doubts.remove(&number).filter(|it| !it.is_replica())?;
+        let subject = Subject::Inventory(directory.inventories.address_of(&inventory)?);
+        (!self.broken.contains(subject)).then_some(inventory)
     }
 
     pub fn receive(&mut self, frame: Frame) {

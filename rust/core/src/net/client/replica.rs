@@ -123,6 +123,14 @@ impl Network {
                 sequels.extend(self.agent(handle).map(|agent| Sequel::Agent(agent, state)));
             }
             Update::Finished(number, outcome) => {
+                let unmatched =
+                    self.with_client(|it| it.take_unmatched(number, &self.directory.borrow()));
+                if let Some(inventory) = unmatched
+                    .flatten()
+                    .filter(|_| outcome == Refusal::NoAccess.into())
+                {
+                    self.complain(NetProblem::about(&inventory, NetError::Unmatched));
+                }
                 let agent = self.with_client(|client| client.unanswered.remove(&number));
                 let finished = |agent| Sequel::Finished(agent, number, outcome);
                 sequels.extend(agent.flatten().map(finished));

@@ -30,6 +30,10 @@ impl Broken {
         self.changed.remove(&subject);
     }
 
+    pub fn contains(&self, subject: Subject) -> bool {
+        self.all.contains(&subject)
+    }
+
     pub fn note_patch(&mut self, subject: Subject) {
         self.changed.extend(self.all.get(&subject));
     }

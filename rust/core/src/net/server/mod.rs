@@ -1,6 +1,7 @@
 //! The server's side: who watches what, and what clients ask. It runs no game code.
 
 mod feed;
+mod pace;
 mod publish;
 mod rate;
 mod session;

@@ -1,12 +1,13 @@
 //! Turns a tick's changes into frames, with only what each peer may see.
 
 use std::cell::LazyCell;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 use super::feed::Feed;
 use super::session::{Job, Session};
-use super::{Server, Topic, session_of};
+use super::{Server, Topic, pace, session_of};
 use crate::net::directory::Directory;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
 use crate::net::snapshot::encode_snapshot;
@@ -18,12 +19,14 @@ impl Server {
     pub fn publish(
         &mut self,
         directory: &Directory,
+        now: Duration,
         is_ready: impl Fn(PeerId) -> bool,
     ) -> Vec<(PeerId, Frame)> {
         for address in self.stirred.take() {
             self.spread_news(address, directory);
         }
         self.spread_agents(directory);
+        let interval = pace::interval(self.peers.len());
         let (mut frames, mut swamped) = (Vec::new(), Vec::new());
         for (&id, peer) in &mut self.peers {
             let Some(session) = &mut peer.session else {
@@ -43,8 +46,8 @@ impl Server {
                     }
                 }
             }
-            if session.stream.has_frame() && is_ready(id) {
-                frames.push((id, session.stream.next_frame()));
+            if session.has_due_frame(now, interval) && is_ready(id) {
+                frames.push((id, session.next_frame(now)));
             }
             swamped.extend(session.is_swamped().then_some(id));
         }

@@ -1,12 +1,14 @@
 //! What the server keeps for one client. However the client behaves, it stays bounded.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::pace::Pace;
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
 use crate::net::stream::Sender;
-use crate::{RequestNumber, Sight};
+use crate::{Frame, RequestNumber, Sight};
 
 /// The most things that one client watches.
 const WATCHES: usize = 1 << 17;
@@ -44,6 +46,7 @@ pub(super) enum Job {
 pub(super) struct Session {
     pub greeting: Greeting,
     pub stream: Sender,
+    pace: Pace,
     pub watches: FxHashMap<Handle, Watch>,
     pub last_request: RequestNumber,
     jobs: VecDeque<Job>,
@@ -59,6 +62,7 @@ impl Session {
         Self {
             greeting,
             stream: Sender::new(answer),
+            pace: Pace::default(),
             watches: FxHashMap::default(),
             last_request: RequestNumber::default(),
             jobs: VecDeque::new(),
@@ -84,6 +88,7 @@ impl Session {
         if let Some(watch) = self.watches.get_mut(&handle).filter(|watch| !watch.is_due) {
             watch.is_due = true;
             self.jobs.push_back(Job::Refresh(handle));
+            self.pace.hurry();
         }
     }
 
@@ -100,6 +105,7 @@ impl Session {
     /// Queues an update behind everything else of this tick.
     pub fn close_with(&mut self, update: &Update) {
         protocol::write(&mut self.closing, update);
+        self.pace.hurry();
     }
 
     pub fn end_tick(&mut self) {
@@ -109,6 +115,20 @@ impl Session {
                 self.jobs.push_back(Job::Batch(std::mem::take(batch)));
             }
         }
+    }
+
+    /// Whether the stream has a frame that should not wait for more to gather.
+    pub fn has_due_frame(&self, now: Duration, interval: Duration) -> bool {
+        self.stream.has_frame() && (self.pace.is_due(now, interval) || !self.stream.has_room())
+    }
+
+    pub fn next_frame(&mut self, now: Duration) -> Frame {
+        let frame = self.stream.next_frame();
+        match self.stream.is_drained() && self.jobs.is_empty() {
+            true => self.pace.rest(now),
+            false => self.pace.hurry(),
+        }
+        frame
     }
 
     /// The next job, if the stream has room for its bytes.

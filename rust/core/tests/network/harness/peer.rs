@@ -153,7 +153,8 @@ impl Peer {
             self.free(name);
         }
         for name in theirs.iter().filter(|name| !ours.contains(name)) {
-            self.add_inventory(name, list(0));
+            let replica = self.add_inventory(name, list(0));
+            replica.set_world_item(server.inventory(name).is_world_item());
             if server.agents.borrow().contains_key(name) {
                 self.add_agent(name);
             }

@@ -1,0 +1,70 @@
+//! What this program is in the game of one `MultiplayerAPI`.
+
+use std::cell::{Cell, RefCell};
+
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::classes::{MultiplayerApi, MultiplayerPeer};
+use godot::prelude::*;
+use ns_backpack_core::{PeerId, Role};
+
+const OFFLINE: (Role, Option<PeerId>) = (Role::Authority, Some(PeerId::SERVER));
+
+/// If any of this changes, the game is another one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Standing {
+    api: InstanceId,
+    pub peer: Option<InstanceId>,
+    pub role: Role,
+    /// Known once it is connected.
+    pub local: Option<PeerId>,
+}
+
+pub(super) struct Connection {
+    pub api: RefCell<Gd<MultiplayerApi>>,
+    /// As the last tick found it.
+    pub known: Cell<Option<Standing>>,
+}
+
+impl Connection {
+    pub fn new(api: Gd<MultiplayerApi>) -> Self {
+        Self {
+            api: RefCell::new(api),
+            known: Cell::new(None),
+        }
+    }
+
+    /// Asks the engine, since nothing tells of a game setting `multiplayer_peer`.
+    pub fn read(&self) -> Standing {
+        let api = self.api.borrow();
+        let peer = api.get_multiplayer_peer();
+        let id = peer.as_ref().map(Gd::instance_id_unchecked);
+        let was_client = |old: &Standing| old.peer == id && old.role != Role::Authority;
+        let state = |peer: &MultiplayerPeer| match peer.get_connection_status() {
+            ConnectionStatus::CONNECTING => (Role::Client, None),
+            ConnectionStatus::CONNECTED => match PeerId(peer.get_unique_id()) {
+                PeerId::SERVER => OFFLINE,
+                client => (Role::Client, Some(client)),
+            },
+            _ => match self.known.get().filter(was_client) {
+                Some(old) => (Role::Dropped, old.local),
+                None => OFFLINE,
+            },
+        };
+        let (role, local) = peer.as_deref().map_or(OFFLINE, state);
+        Standing {
+            api: api.instance_id_unchecked(),
+            peer: id,
+            role,
+            local,
+        }
+    }
+
+    pub fn is_known_as(&self, role: Role) -> bool {
+        self.known.get().is_some_and(|known| known.role == role)
+    }
+
+    /// The server is not among the peers until authentication is done.
+    pub fn reaches_server(&self) -> bool {
+        self.read().role == Role::Client && self.api.borrow().get_peers().contains(PeerId::SERVER.0)
+    }
+}

@@ -1,0 +1,41 @@
+//! Which game a node belongs to.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use ns_backpack_core::Address;
+
+use super::Hub;
+
+/// The hub is kept after the node leaves the tree, so that a replica stays read-only.
+#[derive(Default)]
+pub struct Membership(RefCell<Option<Rc<Hub>>>);
+
+impl Membership {
+    /// `None` if the node has never been in the tree.
+    pub fn hub(&self) -> Option<Rc<Hub>> {
+        self.0.borrow().clone()
+    }
+
+    /// Leaves the former game, and joins the one that `node` is in, under the node's path.
+    pub fn update(
+        &self,
+        node: Option<Gd<Node>>,
+        leave: impl FnOnce(&Hub),
+        join: impl FnOnce(&Hub, Address),
+    ) {
+        if let Some(former) = self.hub() {
+            leave(&former);
+        }
+        if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
+            join(&hub, address);
+            self.0.replace(Some(hub));
+        }
+    }
+
+    /// For a freed node. A hub's queue may still hold its core, which must not hold the hub in turn.
+    pub fn end(&self) {
+        self.0.take();
+    }
+}
