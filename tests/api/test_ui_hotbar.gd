@@ -2,6 +2,8 @@ extends "res://support/ui_case.gd"
 
 var hotbar: NsHotbar
 
+var _leaked_keys := 0
+
 
 func before_each() -> void:
 	await super()
@@ -13,6 +15,10 @@ func before_each() -> void:
 	hotbar.backpack = backpack
 	add(hotbar)
 	await frames(2)
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	_leaked_keys += int(event.is_pressed())
 
 
 func test_its_slots_stand_in_one_row() -> void:
@@ -64,3 +70,13 @@ func test_it_can_show_equipment_slots() -> void:
 	var rifle := put(mine, &"rifle", slot(&"weapon"))
 	hotbar.slot_names = [&"weapon", &"head"]
 	check_eq(hotbar.get_selected_item().id, rifle)
+
+
+func test_the_games_keys_pass_while_the_mouse_rests_on_it() -> void:
+	chest = add_grid(Vector2i(2, 2))
+	hotbar.transfer_target = chest.backpack
+	var apple := put(mine, &"apple", cell(0, 0))
+	await player.click(point(mine, cell(0, 0)))
+	await player.type([KEY_E, KEY_T, KEY_M])
+	check_eq(_leaked_keys, 3)
+	check_at(mine, apple, cell(0, 0))

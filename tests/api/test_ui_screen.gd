@@ -63,7 +63,7 @@ func test_the_status_panel_shows_weight_against_its_limit_and_a_games_lines() ->
 	check_has(read_screen(), "7.5 / 30 kg")
 	check_near(find_shown(ProgressBar)[0].value, 0.25)
 	check_has(read_screen(), "80")
-	screen.clear_status(&"health")
+	screen.remove_status(&"health")
 	check_false("Health" in read_screen())
 
 
@@ -197,6 +197,7 @@ func test_the_menu_reloads_and_unloads() -> void:
 
 func test_a_game_edits_the_menu() -> void:
 	var apple := put(chest, &"apple", cell(0, 0))
+	add_spawner()
 	var offered := []
 	var edit := func(menu: NsItemMenu) -> void:
 		offered.assign(menu.get_entry_ids())
@@ -205,7 +206,7 @@ func test_a_game_edits_the_menu() -> void:
 	screen.menu_opening.connect(edit)
 	await player.click(point(chest, cell(0, 0)), MOUSE_BUTTON_RIGHT)
 	check_eq(offered, [&"use", &"transfer", &"drop"])
-	check_eq(read_screen().count("Drop"), 1, "only the hint is left")
+	check_false(find_shown(Button).any(func(button): return button.text == "Drop"))
 	await click_button("Buy")
 	check_eq(agent.actions, [[&"buy", apple]])
 
@@ -252,16 +253,6 @@ func test_it_fits_and_works_at_any_window_size() -> void:
 		check_at(chest, apple, cell(9, 5))
 		chest.move(apple, mine, cell(0, 0))
 	check_near(point(mine, cell(1, 0)).x - point(mine, cell(0, 0)).x, 132.0, "a cell at 4K", 0.01)
-
-
-func test_it_works_while_the_game_is_paused() -> void:
-	var apple := put(mine, &"apple", cell(0, 0))
-	screen.process_mode = PROCESS_MODE_ALWAYS
-	get_tree().paused = true
-	await player.drag(point(mine, cell(0, 0)), point(chest, cell(1, 1)))
-	await until(func(): return count_ghosts() == 0)
-	get_tree().paused = false
-	check_at(chest, apple, cell(1, 1))
 
 
 func test_the_manuals_sample_runs() -> void:

@@ -1,3 +1,4 @@
+# gdlint: disable=max-public-methods
 extends "res://support/ui_case.gd"
 ## What a view draws and when, its theme, and its input actions.
 
@@ -223,3 +224,61 @@ func test_hovering_is_reported() -> void:
 	for to in [point(mine, cell(0, 0)), point(mine, cell(2, 0)), OUTSIDE]:
 		await player.move_to(to)
 	check_eq(hovers.calls.map(func(call): return call[0].id if call[0] else 0), [plank, 0])
+
+
+func test_highlights_outline_their_items_and_redraw_no_tile() -> void:
+	mine = add_grid(Vector2i(4, 2))
+	var view := add_view(mine)
+	var plank := put(mine, &"plank", cell(0, 0))
+	var apple := put(mine, &"apple", cell(0, 1))
+	await frames(2)
+	var draws := record(view._board.draw)
+	view.highlights = {plank: Color.RED, apple + 1000: Color.BLUE}
+	await frames(2)
+	var is_outlined := func(id): return not view._board.get_tile(id).face._outline.is_empty()
+	check_eq([plank, apple].map(is_outlined), [true, false])
+	check_eq(draws.count, 0)
+
+
+func test_sounds_play_on_the_views_bus() -> void:
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(1, "Menus")
+	mine = add_grid(Vector2i(4, 2))
+	add_view(mine).audio_bus = &"Menus"
+	put(mine, &"coin", cell(0, 0))
+	await player.drag(point(mine, cell(0, 0)), point(mine, cell(2, 1)))
+	check_eq(Overlay.of(self).mover._speaker.bus, &"Menus")
+	AudioServer.remove_bus(1)
+
+
+func test_the_wheel_and_a_touchpad_scroll_mid_drag() -> void:
+	var view := await add_full_stash()
+	await player.carry(point(mine, cell(0, 4)), point(mine, cell(3, 4)))
+	await player.press(MOUSE_BUTTON_WHEEL_DOWN)
+	await player.release(MOUSE_BUTTON_WHEEL_DOWN)
+	check_eq(view.position.y, -55.0)
+	var pan := InputEventPanGesture.new()
+	pan.delta = Vector2(0, 2)
+	await player.send(pan)
+	check_at_most(view.position.y, -165.0)
+	check(view.is_dragging())
+
+
+func test_a_worn_item_is_taken_off_into_the_last_row_of_a_huge_grid() -> void:
+	mine = add_grid(Vector2i(64, 80))
+	mine.backpack.equipment_slots = [&"head"]
+	mine.add(Items.find(&"anvil"), 32 * 39)
+	var helmet := put(mine, &"helmet", slot(&"head"))
+	add_view(mine).parts = NsInventoryView.PART_SLOTS
+	await choose(mine, slot(&"head"), "Unequip")
+	check_at(mine, helmet, cell(0, 78))
+
+
+func test_a_transfer_with_no_agent_says_why_it_is_refused() -> void:
+	add_level()
+	put(chest, &"anvil", cell(0, 0))
+	var view := add_view(chest)
+	view.transfer_target = mine.backpack
+	var refusals := record(view.refused)
+	await choose(chest, cell(0, 0), "Transfer")
+	check_eq(refusals.calls, [[NsRefusal.TOO_HEAVY]])

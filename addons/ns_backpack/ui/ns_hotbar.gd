@@ -1,3 +1,4 @@
+@tool
 @icon("../icons/ns_hotbar.svg")
 class_name NsHotbar
 extends NsInventoryView
@@ -11,6 +12,11 @@ extends NsInventoryView
 signal selection_changed(index: int)
 ## The selected slot holds something else than before, or with null, nothing.
 signal selected_item_changed(item: NsItem)
+
+# gdlint: disable=load-constant-name
+const _Events := preload("internal/input/events.gd")
+const _KeyNames := preload("internal/input/key_names.gd")
+# gdlint: enable=load-constant-name
 
 ## The selected slot, counted from 0.
 @export var selected := 0:
@@ -33,7 +39,10 @@ func _init() -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if not listen_to_input or not event.is_pressed() or not is_visible_in_tree():
+	if (
+		Engine.is_editor_hint()
+		or not (listen_to_input and event.is_pressed() and is_visible_in_tree())
+	):
 		return
 	var index := _get_index_chosen_by(event)
 	if index >= 0:
@@ -65,12 +74,12 @@ func _get_places() -> Array[NsLocation]:
 
 func _get_index_chosen_by(event: InputEvent) -> int:
 	var count := _get_places().size()
-	for index in mini(count, NsInventoryInput.HOTBAR_KEYS):
-		if event.is_action_pressed(NsInventoryInput.get_hotbar_action(index)):
+	for index in mini(count, NsInventoryInput.HOTBAR_ACTION_COUNT):
+		if _Events.presses(event, NsInventoryInput.get_hotbar_action(index)):
 			return index
-	if count > 0 and event.is_action_pressed(NsInventoryInput.HOTBAR_NEXT):
+	if count > 0 and _Events.presses(event, NsInventoryInput.HOTBAR_NEXT):
 		return posmod(selected + 1, count)
-	if count > 0 and event.is_action_pressed(NsInventoryInput.HOTBAR_PREVIOUS):
+	if count > 0 and _Events.presses(event, NsInventoryInput.HOTBAR_PREVIOUS):
 		return posmod(selected - 1, count)
 	return -1
 
@@ -80,7 +89,8 @@ func _select_location(location: NsLocation) -> void:
 
 
 func _set_selected(value: int) -> void:
-	var count := _get_places().size()
+	# The editor may be showing a stand-in, which must not change what is saved.
+	var count := 0 if Engine.is_editor_hint() else _get_places().size()
 	value = clampi(value, 0, count - 1) if count > 0 else maxi(value, 0)
 	if value != selected:
 		selected = value
@@ -109,8 +119,8 @@ func _draw_selection() -> void:
 		var rect := get_location_rect(places[index])
 		if index == selected:
 			_marks.draw_style_box(get_theme_stylebox(&"selected"), rect)
-		if index < NsInventoryInput.HOTBAR_KEYS:
-			var key := _Marks.NsEvents.describe(NsInventoryInput.get_hotbar_action(index), false)
+		if index < NsInventoryInput.HOTBAR_ACTION_COUNT and not Engine.is_editor_hint():
+			var key := _KeyNames.of_action(NsInventoryInput.get_hotbar_action(index), false)
 			var color := look.accent_color if index == selected else look.font_color
 			var corner := rect.position + Vector2(5, look.font_size + 3)
 			look.draw_text(_marks, corner, key, color)

@@ -36,7 +36,7 @@ const HOTBAR_NEXT := &"ns_hotbar_next"
 ## Selects the hotbar's previous slot.
 const HOTBAR_PREVIOUS := &"ns_hotbar_previous"
 ## The number of hotbar slots that have an action of their own.
-const HOTBAR_KEYS := 10
+const HOTBAR_ACTION_COUNT := 10
 
 
 ## Adds each action that the Input Map lacks. Call it before you list them in a rebinding menu.
@@ -51,11 +51,13 @@ static func add_defaults() -> void:
 	_add(DROP, [_key(KEY_G), _key(KEY_DELETE), _pad(JOY_BUTTON_RIGHT_STICK)])
 	_add(SORT, [_key(KEY_O), _pad(JOY_BUTTON_LEFT_STICK)])
 	_add(SPLIT_MODIFIER, [_key(KEY_SHIFT), _trigger(JOY_AXIS_TRIGGER_LEFT)])
-	_add(TRANSFER_MODIFIER, [_key(KEY_CTRL)])
+	# On macOS, Ctrl and a click make a right click.
+	var is_mac := OS.has_feature("macos") or OS.has_feature("web_macos")
+	_add(TRANSFER_MODIFIER, [_key(KEY_META if is_mac else KEY_CTRL)])
 	_add(EQUIP_MODIFIER, [_key(KEY_ALT)])
 	_add(HOTBAR_NEXT, [_mouse(MOUSE_BUTTON_WHEEL_DOWN), _pad(JOY_BUTTON_RIGHT_SHOULDER)])
 	_add(HOTBAR_PREVIOUS, [_mouse(MOUSE_BUTTON_WHEEL_UP), _pad(JOY_BUTTON_LEFT_SHOULDER)])
-	for index in HOTBAR_KEYS:
+	for index in HOTBAR_ACTION_COUNT:
 		# By position, because some layouts need Shift for digits.
 		var digit := InputEventKey.new()
 		digit.physical_keycode = (KEY_0 + (index + 1) % 10) as Key

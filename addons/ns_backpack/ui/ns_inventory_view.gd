@@ -1,3 +1,4 @@
+@tool
 @icon("../icons/ns_inventory_view.svg")
 class_name NsInventoryView
 extends Control
@@ -5,6 +6,7 @@ extends Control
 ##
 ## Set [member backpack], and it works. Items can be dragged between any views of one viewport.
 ## The view takes the size that its contents need, so put a large one in a [ScrollContainer].
+## In the editor it shows the start items of its backpack, or empty slots if it has none yet.
 ## Its theme type is [code]NsInventoryView[/code].
 
 ## The player chose to use [param item]. With an [member agent], the action [code]use[/code] is
@@ -27,10 +29,13 @@ const PART_MAIN_GRID := 2
 const PART_EXTRA_GRIDS := 4
 ## The grids and mounts of worn items.
 const PART_WORN := 8
+## Everything.
+const PART_ALL := PART_SLOTS | PART_MAIN_GRID | PART_EXTRA_GRIDS | PART_WORN
 
 const _DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 # gdlint: disable=load-constant-name
 const _Board := preload("internal/drawing/board.gd")
+const _EditorPreview := preload("internal/drawing/editor_preview.gd")
 const _Look := preload("internal/style/look.gd")
 const _Marks := preload("internal/drawing/marks.gd")
 const _Overlay := preload("internal/overlay.gd")
@@ -44,24 +49,26 @@ const _ViewportSpace := preload("internal/viewport_space.gd")
 	get = _get_backpack
 
 ## Who acts. Without an agent the view changes the inventory itself, which a client cannot do.
+## While the agent is another peer's, the view is empty, so it may be a part of the player's scene.
 @export var agent: NsBackpackAgent:
-	get:
-		return agent if is_instance_valid(agent) else null
+	set = _set_agent,
+	get = _get_agent
 
 ## The backpack that a quick transfer goes to. By default it goes between the agent's own
 ## inventories and its loot, or else to that of another visible view.
 @export var transfer_target: Node
 
-## Items with one of these tags can be used.
+## Items with one of these tags get the menu entry "Use".
 @export var usable_tags: Array[StringName] = [&"usable"]
 
-## The bus of the items' sounds.
+## The bus that plays the items' [member ItemDefinition.pickup_sound] and
+## [member ItemDefinition.drop_sound].
 @export var audio_bus := &"Master"
 
 @export_group("Layout")
 
-## Which parts to show.
-@export_flags("Slots", "Main grid", "Extra grids", "Worn") var parts := 15:
+## Which parts to show, as a sum of the [code]PART_[/code] constants.
+@export_flags("Slots", "Main grid", "Extra grids", "Worn") var parts := PART_ALL:
 	set(value):
 		parts = value
 		_invalidate()
@@ -100,7 +107,7 @@ var parent_id := 0:
 		parent_id = value
 		_invalidate()
 
-## Outline colors by item id. Assign it to redraw.
+## Outline colors by item id. Changing an entry does not redraw them: assign the dictionary.
 var highlights: Dictionary[int, Color] = {}:
 	set(value):
 		highlights = value
@@ -109,6 +116,7 @@ var highlights: Dictionary[int, Color] = {}:
 var _board := _Board.new(self)
 var _marks := _Marks.new(self)
 var _pointer := _Pointer.new(self)
+var _editor_preview: _EditorPreview
 var _listeners: Dictionary[Signal, Callable] = {}
 # The view that emits this one's signals. For a container window, it is the one that opened it.
 var _host := self
@@ -116,10 +124,16 @@ var _host := self
 
 func _init() -> void:
 	_Look.install()
-	NsInventoryInput.add_defaults()
 	theme_type_variation = &"NsInventoryView"
 	focus_mode = FOCUS_ALL
 	mouse_filter = MOUSE_FILTER_PASS
+	add_child(_board, false, INTERNAL_MODE_FRONT)
+	add_child(_marks, false, INTERNAL_MODE_FRONT)
+	if Engine.is_editor_hint():
+		_editor_preview = _EditorPreview.new(self)
+		add_child(_editor_preview, false, INTERNAL_MODE_FRONT)
+		return
+	NsInventoryInput.add_defaults()
 	# Icons are mostly drawn smaller than they are. Pixel art keeps the project's own filter.
 	if (
 		ProjectSettings.get_setting(_DEFAULT_FILTER)
@@ -127,8 +141,6 @@ func _init() -> void:
 	):
 		texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 	add_to_group(_ViewportSpace.VIEWS)
-	add_child(_board, false, INTERNAL_MODE_FRONT)
-	add_child(_marks, false, INTERNAL_MODE_FRONT)
 	gui_input.connect(_pointer.handle)
 	mouse_exited.connect(_pointer.leave)
 
@@ -180,6 +192,21 @@ func cancel_drag() -> void:
 		_Overlay.find(self).drag.cancel()
 
 
+func _get_agent() -> NsBackpackAgent:
+	return agent if is_instance_valid(agent) else null
+
+
+func _set_agent(value: NsBackpackAgent) -> void:
+	if agent:
+		agent.peer_id_changed.disconnect(_invalidate)
+		agent.ready.disconnect(_invalidate)
+	agent = value
+	if agent:
+		agent.peer_id_changed.connect(_invalidate)
+		agent.ready.connect(_invalidate)
+	_invalidate()
+
+
 func _get_backpack() -> Node:
 	return backpack if is_instance_valid(backpack) else null
 
@@ -195,6 +222,9 @@ func _set_backpack(value: Node) -> void:
 
 
 func _follow_backpack() -> void:
+	if _editor_preview:
+		_editor_preview.queue_refresh()
+		return
 	inventory = NsInventory.of(backpack) if backpack else null
 	if backpack and backpack.is_node_ready() and not inventory:
 		push_error("NsInventoryView: %s has no inventory to show." % backpack.name)

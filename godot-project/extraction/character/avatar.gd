@@ -31,7 +31,8 @@ func paint(color: Color) -> void:
 	var cloth := StandardMaterial3D.new()
 	cloth.albedo_color = color
 	for part: MeshInstance3D in _skeleton.find_children("*", "MeshInstance3D"):
-		if part.is_in_group(&"jacket"):
+		# On a dedicated server a mesh has no surfaces.
+		if part.is_in_group(&"jacket") and part.get_surface_override_material_count() > 0:
 			part.set_surface_override_material(0, cloth)
 
 

@@ -38,7 +38,7 @@ var drawn_slot := GUN_SLOTS[0]
 var attacker: Character
 
 @onready var agent: NsBackpackAgent = $Agent
-@onready var inventory := NsInventory.of($Loadout)
+@onready var inventory := NsInventory.of($Pockets)
 @onready var avatar: Avatar = $Avatar
 @onready var _name_tag: Label3D = $NameTag
 

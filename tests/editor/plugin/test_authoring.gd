@@ -3,6 +3,7 @@ extends "../editor_test_case.gd"
 ## The inspector's tools and the Items dock.
 
 const Edits := preload("res://addons/ns_backpack/editor/edits.gd")
+const ItemFile := preload("res://addons/ns_backpack/editor/dock/item_file.gd")
 
 const PLUGIN := "ns_backpack"
 ## The editor does not list these, but ClassDB does.
@@ -121,6 +122,40 @@ func test_a_plain_backpack_is_previewed_as_rows_of_slots() -> void:
 	var board: Control = find_all("cell_board", find("start_items_preview"))[0]
 	check_eq(board.grid, Vector2i(8, 2))
 	check_eq(board.pieces[-1].cells, [Vector2i(0, 1)] as Array[Vector2i])
+
+
+func test_a_view_shows_its_backpacks_start_items_and_follows_edits() -> void:
+	var backpack: NsBackpackGrid = await add_to_scene(NsBackpackGrid.new())
+	backpack.start_items = [_start_with(save(Models.item(null, Vector2i(1, 3)), "long_rod"), 1)]
+	var view: NsInventoryView = await add_to_scene(NsInventoryView.new())
+	view.backpack = backpack
+	view.show_sort_buttons = true
+	await frames(3)
+	var rod: NsItem = view.inventory.get_items()[0]
+	check_eq(view.get_item_rect(rod.id).size, Vector2(44, 132))
+	check_eq(view.size.x, 176.0)
+
+	Edits.set_property("Widen", backpack, &"grid_width", 8)
+	await until(func(): return view.size.x == 352.0)
+	await undo()
+	await until(func(): return view.get_minimum_size().x == 176.0)
+	check_false(InputMap.has_action(NsInventoryInput.GRAB), "the editor's keys are left alone")
+
+
+func test_a_hotbar_with_no_backpack_shows_empty_slots_and_saves_none_of_them() -> void:
+	var hotbar: NsHotbar = await add_to_scene(NsHotbar.new())
+	await frames(3)
+	hotbar.selected = 11
+	check_eq(hotbar.size, Vector2(8 * 62 - 6, 56))
+	var scene := PackedScene.new()
+	scene.pack(EditorInterface.get_edited_scene_root())
+	var copy: Node = own(scene.instantiate())
+	check_eq([scene.get_state().get_node_count(), copy.get_child(0).selected], [2, 11])
+
+
+func test_no_item_gets_a_file_name_that_windows_forbids() -> void:
+	check_eq(ItemFile.find_free_path("Aux", null), "res://items/aux_item.tres")
+	check_eq(ItemFile.find_free_path("Cone", null), "res://items/cone.tres")
 
 
 func test_the_dock_lists_filters_and_marks_items() -> void:

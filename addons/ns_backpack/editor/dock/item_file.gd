@@ -5,6 +5,9 @@ extends RefCounted
 const NsCatalogFiles := preload("../catalog_files.gd")
 const NsEdits := preload("../edits.gd")
 
+## Windows can neither make nor check out a file of such a name, whatever its extension.
+const WINDOWS_DEVICES := "^(con|prn|aux|nul|com[0-9]|lpt[0-9])$"
+
 var _definition: ItemDefinition
 var _path: String
 
@@ -28,6 +31,8 @@ static func find_free_path(display_name: String, original: ItemDefinition) -> St
 	var stem := separators.sub(display_name.to_lower(), "_", true).lstrip("_").rstrip("_").left(64)
 	if stem.is_empty():
 		stem = "item"
+	if RegEx.create_from_string(WINDOWS_DEVICES).search(stem):
+		stem += "_item"
 	var id := stem
 	var number := 1
 	while NsCatalog.find(id) != null or FileAccess.file_exists(folder.path_join(id + ".tres")):

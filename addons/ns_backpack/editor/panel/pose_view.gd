@@ -37,7 +37,8 @@ func _init() -> void:
 
 func _draw() -> void:
 	draw_rect(Rect2(Vector2.ZERO, size), Color(0, 0, 0, 0.2))
-	var hint := "Drag: turn    Ctrl: roll    Shift: move    Wheel: zoom"
+	var roll_key := "Cmd" if OS.has_feature("macos") else "Ctrl"
+	var hint := "Drag: turn    %s: roll    Shift: move    Wheel: zoom" % roll_key
 	var baseline := size.y - NsWidgets.scaled(7)
 	if _has_model:
 		var area := _get_icon_area()

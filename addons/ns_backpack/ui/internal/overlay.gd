@@ -11,7 +11,7 @@ const NsPopups := preload("popups/popups.gd")
 const NsViewportSpace := preload("viewport_space.gd")
 
 const KEY := &"_ns_inventory_overlay"
-const LAYER := 100
+const LOWEST_LAYER := 100
 
 var mover := NsMover.new(self)
 var popups := NsPopups.new(self)
@@ -21,7 +21,7 @@ var drag := NsDrag.new(self)
 
 func _init() -> void:
 	name = "NsInventoryOverlay"
-	layer = LAYER
+	layer = LOWEST_LAYER
 	# Games often pause while the inventory is open.
 	process_mode = PROCESS_MODE_ALWAYS
 	for part: Node in [mover, popups, cursor, drag]:
@@ -42,17 +42,19 @@ static func of(node: Node) -> NsOverlay:
 		overlay = NsOverlay.new()
 		node.get_viewport().set_meta(KEY, overlay)
 		node.get_viewport().add_child(overlay, false, INTERNAL_MODE_BACK)
+	if node is Control:
+		overlay.layer = maxi(overlay.layer, NsViewportSpace.get_layer(node as Control) + 1)
 	return overlay
 
 
-## Whether [param view] still exists, can be seen, and shows [param inventory].
+## Whether [param view] still exists, can be seen, is not paused, and shows [param inventory].
 static func is_showing(view: Variant, inventory: NsInventory) -> bool:
 	if not is_instance_valid(view):
 		return false
 	var shown: NsInventoryView = view
 	if not inventory or shown.inventory != inventory:
 		return false
-	return shown.is_visible_in_tree() and inventory.backpack != null
+	return shown.is_visible_in_tree() and shown.can_process() and inventory.backpack != null
 
 
 ## Redraws the marks of all views, and not their tiles.

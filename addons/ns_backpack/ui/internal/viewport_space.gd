@@ -6,13 +6,18 @@ const VIEWS := &"_ns_inventory_views"
 const SURFACES := &"_ns_inventory_surfaces"
 
 
-## The visible views in the viewport of [param node], topmost first.
+## The visible views in the viewport of [param node], topmost first. A screen hides those that
+## are behind it.
 static func get_views(node: Node) -> Array[NsInventoryView]:
 	var views: Array[NsInventoryView] = []
 	for view: NsInventoryView in node.get_tree().get_nodes_in_group(VIEWS):
 		if view.inventory and _is_seen_with(view, node):
 			views.append(view)
 	views.sort_custom(_is_above)
+	for view in views:
+		var screen := find_screen(view)
+		if screen:
+			return views.filter(func(other: Control) -> bool: return not _is_above(screen, other))
 	return views
 
 
@@ -49,6 +54,11 @@ static func get_rect(control: Control) -> Rect2:
 	return to_viewport(control, Rect2(Vector2.ZERO, control.size))
 
 
+static func get_layer(control: Control) -> int:
+	var layer := control.get_canvas_layer_node()
+	return layer.layer if layer else 0
+
+
 ## The part that no ancestor clips.
 static func get_visible_rect(control: Control) -> Rect2:
 	var rect := get_rect(control)
@@ -66,6 +76,13 @@ static func get_ancestors(control: Control) -> Array[Control]:
 		ancestors.append(parent)
 		parent = parent.get_parent_control()
 	return ancestors
+
+
+static func find_screen(control: Control) -> NsInventoryScreen:
+	for ancestor in get_ancestors(control):
+		if ancestor is NsInventoryScreen:
+			return ancestor
+	return null
 
 
 static func find_scroller(control: Control) -> ScrollContainer:
@@ -109,11 +126,6 @@ static func _find_panel(view: Control, point: Vector2) -> Control:
 
 
 static func _is_above(first: Control, second: Control) -> bool:
-	if _get_layer(first) != _get_layer(second):
-		return _get_layer(first) > _get_layer(second)
+	if get_layer(first) != get_layer(second):
+		return get_layer(first) > get_layer(second)
 	return first.is_greater_than(second)
-
-
-static func _get_layer(control: Control) -> int:
-	var layer := control.get_canvas_layer_node()
-	return layer.layer if layer else 0

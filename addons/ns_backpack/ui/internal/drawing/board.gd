@@ -1,16 +1,18 @@
+@tool
 extends Control
 ## What a view shows: its layout and its tiles. Each is built when it is first asked for after a
 ## change, so a burst of changes costs one rebuild and a hidden view none.
 ##
 ## It is a control of its own because Godot redraws the view whenever the focus comes or goes.
 
-const NsCellArea := preload("cell_area.gd")
 const NsLayout := preload("layout.gd")
 const NsLook := preload("../style/look.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsPlanner := preload("../moves/planner.gd")
 const NsTile := preload("tile.gd")
 const NsTileBand := preload("tile_band.gd")
 const NsTileFace := preload("tile_face.gd")
+const NsWords := preload("../style/words.gd")
 
 const BAND_ROWS := 4
 ## Past this many changed items, all tiles are made anew.
@@ -112,6 +114,11 @@ func make_tile(item: NsItem, quantity: int, location: NsLocation) -> NsTile:
 	return NsTile.new(item, quantity, face, area.get_cell_rect(area.get_cell(location)).position)
 
 
+## Whether the player is offered to sort the grids of that parent.
+func can_sort(parent_id: int) -> bool:
+	return _view.show_sort_buttons and NsPlanner.is_allowed(_view, &"sort", parent_id)
+
+
 func _draw() -> void:
 	var look := get_look()
 	_update_tiles()
@@ -178,10 +185,10 @@ func _draw_headings() -> void:
 		var row := section.heading.grow_side(SIDE_BOTTOM, -6.0)
 		if section.has_grids:
 			row.size.x = _view.size.x
-		if section.has_grids and _view.show_sort_buttons:
+		if section.has_grids and can_sort(section.parent_id):
 			unused.erase(section.parent_id)
 			row.size.x -= _place_sort_button(section.parent_id, row) + 8.0
-		_draw_heading(section.title.to_upper(), row)
+		_draw_heading(NsWords.shout(section.title), row)
 	for parent_id: int in unused:
 		_sort_buttons[parent_id].queue_free()
 		_sort_buttons.erase(parent_id)
@@ -203,13 +210,14 @@ func _draw_heading(title: String, row: Rect2) -> void:
 func _place_sort_button(parent_id: int, row: Rect2) -> float:
 	if parent_id not in _sort_buttons:
 		var added := Button.new()
-		added.text = "Sort"
+		added.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 		added.theme_type_variation = &"NsSmallButton"
 		added.focus_mode = Control.FOCUS_NONE
 		added.pressed.connect(_open_sort_menu.bind(parent_id))
 		add_child(added)
 		_sort_buttons[parent_id] = added
 	var button := _sort_buttons[parent_id]
+	button.text = tr("Sort")
 	button.reset_size()
 	var top := floorf(row.get_center().y - button.size.y / 2.0)
 	button.position = Vector2(row.end.x - button.size.x, maxf(top, 0.0))

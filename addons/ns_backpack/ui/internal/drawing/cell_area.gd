@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## One grid, list of slots or named slot of a view, and the geometry of its cells.
 

@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## Where a view's grids and slots are. Areas flow into sections, and sections into the view.
 
@@ -61,7 +62,7 @@ func _init(view: NsInventoryView, look: NsLook, is_hotbar: bool) -> void:
 	_view = view
 	_look = look
 	_is_hotbar = is_hotbar
-	if not view.inventory or not view.inventory.backpack:
+	if not _has_something_to_show():
 		return
 	if is_hotbar:
 		_gather_hotbar()
@@ -117,6 +118,12 @@ func get_places() -> Array[NsLocation]:
 	return places
 
 
+func _has_something_to_show() -> bool:
+	if not _view.inventory or Engine.is_editor_hint():
+		return _view.inventory != null
+	return _view.inventory.backpack != null and (not _view.agent or _view.agent.is_local())
+
+
 func _gather_hotbar() -> void:
 	var section := NsSection.new()
 	if _view.slot_names.is_empty():
@@ -133,7 +140,11 @@ func _gather() -> void:
 		_add_slots(slots, _get_chosen_slots())
 	_keep(slots)
 	var is_body := _view.parent_id == 0 and not inventory.get_slot_names(0).is_empty()
-	var grids := _start_section(_view.parent_id, tr("Pockets") if is_body else tr("Contents"))
+	var is_own := _view.agent != null and inventory in _view.agent.get_inventories()
+	var grids := _start_section(_view.parent_id, tr("Contents"))
+	if is_body or (is_own and _view.parent_id == 0):
+		var node := inventory.backpack if inventory.backpack else _view.backpack
+		grids.title = NsWords.name_node(node, grids.title)
 	_add_grids(grids, _view.parts)
 	if not _view.show_sort_buttons and not is_body:
 		grids.title = ""
@@ -193,7 +204,7 @@ func _add_slots(section: NsSection, slots: Array[StringName]) -> void:
 		var cells: Vector2i = _view.slot_sizes.get(slot, usual)
 		var area := NsCellArea.new()
 		area.slot = slot
-		area.caption = "" if _is_hotbar else NsWords.name_id(slot).to_upper()
+		area.caption = "" if _is_hotbar else NsWords.shout(NsWords.name_id(slot))
 		area.cell_size = Vector2(cells.max(Vector2i.ONE)) * _look.cell_size
 		area.set_cells(Vector2i.ONE)
 		section.areas.append(area)

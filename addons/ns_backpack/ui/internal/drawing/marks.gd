@@ -1,8 +1,8 @@
+@tool
 extends Control
 ## Draws what is passing on top of a view: hover, cursor, drop preview and pending moves.
 ## The tiles beneath are not redrawn for any of it.
 
-const NsEvents := preload("../input/events.gd")
 const NsMove := preload("../moves/move.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsTile := preload("tile.gd")
@@ -39,8 +39,11 @@ func _draw() -> void:
 		_draw_cursor(overlay)
 
 
-# Keys act on the item under the mouse, even if another control has the focus.
+# Keys act on the item under the mouse, even if another control has the focus. Not so on a hotbar,
+# which is there while the game needs its keys.
 func _shortcut_input(event: InputEvent) -> void:
+	if _view._board.is_hotbar:
+		return
 	var overlay := NsOverlay.find(_view)
 	if overlay and overlay.cursor.is_hovering(_view) and overlay.cursor.run_shortcut(event):
 		get_viewport().set_input_as_handled()
@@ -50,7 +53,8 @@ func _shortcut_input(event: InputEvent) -> void:
 func settle(move: NsMove) -> void:
 	if move.target == _view.inventory and is_visible_in_tree():
 		_settled = move
-		create_tween().tween_property(self, ^"_glow", 0.0, SETTLE_SECONDS).from(1.0)
+		var tween := create_tween().set_ignore_time_scale()
+		tween.tween_property(self, ^"_glow", 0.0, SETTLE_SECONDS).from(1.0)
 
 
 func _draw_pending(move: NsMove) -> void:

@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## The geometry of a set of cells, drawn as one piece.
 

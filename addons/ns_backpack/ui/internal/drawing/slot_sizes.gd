@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## Chooses the size of a named slot.
 

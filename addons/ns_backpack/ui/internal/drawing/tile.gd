@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## One item as it is drawn.
 

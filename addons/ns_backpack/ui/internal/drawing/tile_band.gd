@@ -1,3 +1,4 @@
+@tool
 extends Node2D
 ## Draws the tiles of a few rows. A change redraws its own band only, and the renderer skips the
 ## bands that are scrolled away.

@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## How one definition looks in one box and rotation. All such items of a view share it.
 

@@ -6,8 +6,9 @@ const NsEvents := preload("events.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
-const REPEAT_DELAY := 0.35
-const REPEAT_INTERVAL := 0.08
+## By the clock, which a game that slows or stops its time does not affect.
+const REPEAT_DELAY_MSEC := 350
+const REPEAT_INTERVAL_MSEC := 80
 ## How much worse it is for a neighbor to lie to the side than ahead.
 const SIDEWAYS_COST := 3.0
 
@@ -22,14 +23,14 @@ var _prefers_pointer := false
 var _item_id := 0
 var _revision := 0
 var _held_action := &""
-var _repeat_in := 0.0
+var _repeat_at := 0
 
 
 func _init(overlay: NsOverlay) -> void:
 	_overlay = overlay
 
 
-func _process(delta: float) -> void:
+func _process(_delta: float) -> void:
 	if not view or not NsOverlay.is_showing(view, view.inventory):
 		_place(null, null)
 		set_process(false)
@@ -38,9 +39,8 @@ func _process(delta: float) -> void:
 		_place(view, location)
 	if _held_action and not (Input.is_action_pressed(_held_action) and is_shown()):
 		_held_action = &""
-	_repeat_in -= delta
-	if _held_action and _repeat_in <= 0.0:
-		_repeat_in = REPEAT_INTERVAL
+	if _held_action and Time.get_ticks_msec() >= _repeat_at:
+		_repeat_at = Time.get_ticks_msec() + REPEAT_INTERVAL_MSEC
 		_step(NsEvents.DIRECTIONS[_held_action])
 
 
@@ -102,7 +102,7 @@ func get_point() -> Vector2:
 func handle(event: InputEvent, focused: NsInventoryView) -> bool:
 	if run_direction(event, focused):
 		return true
-	var grabs := event.is_action_pressed(NsInventoryInput.GRAB)
+	var grabs := NsEvents.presses(event, NsInventoryInput.GRAB)
 	if grabs or (NsEvents.is_from_pad(event) and event.is_pressed()):
 		enter(view if location else focused)
 	if not grabs:
@@ -134,7 +134,7 @@ func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
 			return true
 		_prefers_pointer = false
 		_held_action = action
-		_repeat_in = REPEAT_DELAY
+		_repeat_at = Time.get_ticks_msec() + REPEAT_DELAY_MSEC
 		var had_place := location != null
 		enter(view if had_place else focused)
 		is_used = not had_place or _step(NsEvents.DIRECTIONS[action]) or _is_confined(view)
@@ -142,8 +142,8 @@ func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
 
 
 func run_shortcut(event: InputEvent) -> bool:
-	if event.is_action_pressed(NsInventoryInput.SORT) and location and not location.slot:
-		if view and view.show_sort_buttons:
+	if NsEvents.presses(event, NsInventoryInput.SORT) and location and not location.slot:
+		if view and view._board.can_sort(location.parent_id):
 			_overlay.open_sort_menu(view, location.parent_id, get_point())
 			return true
 	var item := _get_idle_item() if event.is_pressed() else null
@@ -157,7 +157,7 @@ func run_shortcut(event: InputEvent) -> bool:
 		NsInventoryInput.DROP: commands.drop,
 	}
 	for action in shortcuts:
-		if event.is_action_pressed(action):
+		if NsEvents.presses(event, action):
 			shortcuts[action].call()
 			return true
 	return false
@@ -218,7 +218,7 @@ func _leave(area: NsCellArea, cell: Rect2, direction: Vector2) -> bool:
 	var best_view: NsInventoryView = null
 	var best_location: NsLocation = null
 	for candidate in NsViewportSpace.get_views(self):
-		if candidate.focus_mode == Control.FOCUS_NONE:
+		if candidate.focus_mode == Control.FOCUS_NONE or not candidate.can_process():
 			continue
 		for other in candidate._board.get_layout().areas:
 			var nearest := other.get_nearest_cell(
@@ -247,5 +247,4 @@ func _get_cost(from: Rect2, to: Rect2, direction: Vector2) -> float:
 
 ## Whether the focus must stay among the views, as it must in a screen or a window.
 func _is_confined(focused: NsInventoryView) -> bool:
-	var is_screen := func(control: Control) -> bool: return control is NsInventoryScreen
-	return focused._host != focused or NsViewportSpace.get_ancestors(focused).any(is_screen)
+	return focused._host != focused or NsViewportSpace.find_screen(focused) != null

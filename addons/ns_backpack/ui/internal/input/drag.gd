@@ -4,6 +4,7 @@ extends Control
 ## Godot's own drag and drop is not used, because it follows only the mouse.
 
 const NsCellArea := preload("../drawing/cell_area.gd")
+const NsDragScroller := preload("drag_scroller.gd")
 const NsEvents := preload("events.gd")
 const NsMove := preload("../moves/move.gd")
 const NsOverlay := preload("../overlay.gd")
@@ -13,9 +14,6 @@ const NsViewportSpace := preload("../viewport_space.gd")
 
 ## Stands for a finger while no button or finger holds the item.
 const NOTHING := -2
-## How near to a scroller's edge scrolling starts, and its top speed in pixels a second.
-const EDGE := 36.0
-const EDGE_SPEED := 900.0
 const OPACITY := 0.8
 ## With keys the item is drawn this far from its preview, as if lifted.
 const LIFT := Vector2(7, -7)
@@ -40,11 +38,13 @@ var _aim := []
 var _source_revision: int
 var _tile: NsTile
 var _note := Label.new()
+var _scroller := NsDragScroller.new(self)
 
 
 func _init(overlay: NsOverlay) -> void:
 	_overlay = overlay
 	mouse_filter = MOUSE_FILTER_IGNORE
+	layout_direction = LAYOUT_DIRECTION_LTR
 	self_modulate.a = OPACITY
 	_note.theme_type_variation = &"NsNote"
 	_note.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
@@ -60,11 +60,11 @@ func _notification(what: int) -> void:
 		cancel()
 
 
-func _process(delta: float) -> void:
+func _process(_delta: float) -> void:
 	if not _check_item():
 		return
 	if not _follows_cursor:
-		_scroll_at_edge(delta)
+		_scroller.follow_edge(_point)
 	_update()
 
 
@@ -74,7 +74,7 @@ func _input(event: InputEvent) -> void:
 	if NsEvents.is_emulated(event):
 		if event.is_pressed():
 			accept_event()
-	elif event.is_action_pressed(NsInventoryInput.ROTATE):
+	elif NsEvents.presses(event, NsInventoryInput.ROTATE):
 		accept_event()
 		_rotate()
 	elif _cancels(event):
@@ -82,9 +82,12 @@ func _input(event: InputEvent) -> void:
 		cancel()
 	elif NsEvents.is_pointer(event):
 		_handle_pointer(event)
+	elif event is InputEventPanGesture:
+		accept_event()
+		_scroller.follow_event(event, _point)
 	elif not event.is_action(NsInventoryInput.TOGGLE):
 		accept_event()
-		if event.is_action_pressed(NsInventoryInput.GRAB):
+		if NsEvents.presses(event, NsInventoryInput.GRAB):
 			_drop()
 		elif _finger == NOTHING and _overlay.cursor.run_direction(event, _source):
 			follow_cursor()
@@ -155,8 +158,8 @@ func cancel() -> void:
 
 
 func _cancels(event: InputEvent) -> bool:
-	var right_click := event is InputEventMouse and event.is_action_pressed(NsInventoryInput.MENU)
-	return right_click or event.is_action_pressed(NsInventoryInput.CANCEL) or event.is_canceled()
+	var right_click := event is InputEventMouse and NsEvents.presses(event, NsInventoryInput.MENU)
+	return right_click or NsEvents.presses(event, NsInventoryInput.CANCEL) or event.is_canceled()
 
 
 # A release is never consumed: the viewport must see it, or it thinks the button is still down.
@@ -174,7 +177,7 @@ func _handle_pointer(event: InputEvent) -> void:
 		if NsEvents.is_primary(event):
 			_finger = finger
 		else:
-			_scroll_by_wheel(event as InputEventMouseButton)
+			_scroller.follow_event(event, _point)
 	elif NsEvents.is_primary(event) and _finger != NOTHING:
 		_drop()
 
@@ -280,7 +283,7 @@ func _plan(picked: Control, area: NsCellArea, corner: Vector2i, cell: Vector2i) 
 	if area:
 		var location := area.get_location(corner, _turns)
 		return planner.drop_on(_over.inventory, location, area.get_location(cell))
-	return planner.start(NsMove.NsKind.DROP, null) if agent and not picked else null
+	return null if picked else planner.drop()
 
 
 ## The view whose cells the carried item is drawn to match.
@@ -308,28 +311,3 @@ func _place_note() -> void:
 	var wanted := Vector2((_tile.rect.size.x - _note.size.x) / 2.0, -_note.size.y - 8.0)
 	var lowest := (get_viewport_rect().size - position) / scale - _note.size
 	_note.position = wanted.min(lowest).max(-position / scale).round()
-
-
-func _find_scroller() -> ScrollContainer:
-	for view in NsViewportSpace.get_views(self):
-		var scroller := NsViewportSpace.find_scroller(view)
-		if scroller and NsViewportSpace.get_rect(scroller).has_point(_point):
-			return scroller
-	return null
-
-
-func _scroll_at_edge(delta: float) -> void:
-	var scroller := _find_scroller()
-	if not scroller:
-		return
-	var local := NsViewportSpace.to_local(scroller, _point)
-	var edge := Vector2.ONE * EDGE
-	var push := (local - scroller.size + edge).max(Vector2.ZERO) + (local - edge).min(Vector2.ZERO)
-	NsViewportSpace.scroll(scroller, push / EDGE * EDGE_SPEED * delta)
-
-
-func _scroll_by_wheel(button: InputEventMouseButton) -> void:
-	var scroller := _find_scroller()
-	var is_down := button.button_index == MOUSE_BUTTON_WHEEL_DOWN
-	if scroller and (is_down or button.button_index == MOUSE_BUTTON_WHEEL_UP):
-		NsViewportSpace.scroll(scroller, Vector2(0.0, scroller.size.y / (8.0 if is_down else -8.0)))

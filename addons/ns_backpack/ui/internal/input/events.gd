@@ -1,5 +1,5 @@
 extends RefCounted
-## Reads input actions, and names their keys and buttons.
+## Says what an input event means.
 
 const DIRECTIONS: Dictionary[StringName, Vector2i] = {
 	&"ui_left": Vector2i.LEFT,
@@ -7,17 +7,22 @@ const DIRECTIONS: Dictionary[StringName, Vector2i] = {
 	&"ui_up": Vector2i.UP,
 	&"ui_down": Vector2i.DOWN,
 }
-const PAD_BUTTONS: Array[String] = [
-	"A", "B", "X", "Y", "Back", "Guide", "Start", "LS", "RS", "LB", "RB"
-]
-const PAD_AXES: Array[String] = ["LS", "LS", "RS", "RS", "LT", "RT"]
-const MOUSE_BUTTONS: Dictionary[int, String] = {
-	MOUSE_BUTTON_LEFT: "LMB", MOUSE_BUTTON_RIGHT: "RMB", MOUSE_BUTTON_MIDDLE: "MMB"
-}
+
+
+## Whether [param event] presses one of the addon's actions.
+static func presses(event: InputEvent, action: StringName, exactly := false) -> bool:
+	_restore(action)
+	return event.is_action_pressed(action, false, exactly)
+
+
+static func get_bindings(action: StringName) -> Array[InputEvent]:
+	_restore(action)
+	return InputMap.action_get_events(action)
 
 
 ## Whether a modifier is down. An event also knows of keys that went down in another window.
 static func is_held(action: StringName, event: InputEvent) -> bool:
+	var bindings := get_bindings(action)
 	if Input.is_action_pressed(action):
 		return true
 	var modified := event as InputEventWithModifiers
@@ -29,9 +34,9 @@ static func is_held(action: StringName, event: InputEvent) -> bool:
 		KEY_ALT: modified.alt_pressed,
 		KEY_META: modified.meta_pressed,
 	}
-	for binding in InputMap.action_get_events(action):
+	for binding in bindings:
 		var key := binding as InputEventKey
-		if key and held.get(_get_code(key), false):
+		if key and held.get(get_code(key), false):
 			return true
 	return false
 
@@ -68,29 +73,11 @@ static func get_finger(pointer_event: InputEvent) -> int:
 	return pointer_event.get(&"index") if is_touch(pointer_event) else -1
 
 
-## A short name for the action's first binding on one kind of device, or "".
-static func describe(action: StringName, for_pad: bool, with_mouse := false) -> String:
-	for event in InputMap.action_get_events(action):
-		if is_from_pad(event) == for_pad and (with_mouse or event is not InputEventMouse):
-			return _describe_event(event)
-	return ""
-
-
-static func _describe_event(event: InputEvent) -> String:
-	var key := event as InputEventKey
-	var button := event as InputEventJoypadButton
-	var axis := event as InputEventJoypadMotion
-	var mouse := event as InputEventMouseButton
-	if key:
-		return "Esc" if _get_code(key) == KEY_ESCAPE else OS.get_keycode_string(_get_code(key))
-	if button and button.button_index < PAD_BUTTONS.size():
-		return PAD_BUTTONS[button.button_index]
-	if axis and axis.axis < PAD_AXES.size():
-		return PAD_AXES[axis.axis]
-	if mouse and mouse.button_index in MOUSE_BUTTONS:
-		return MOUSE_BUTTONS[mouse.button_index]
-	return event.as_text()
-
-
-static func _get_code(key: InputEventKey) -> Key:
+static func get_code(key: InputEventKey) -> Key:
 	return key.keycode if key.keycode != KEY_NONE else key.physical_keycode
+
+
+# A game that resets its controls with `InputMap.load_from_project_settings()` erases the defaults.
+static func _restore(action: StringName) -> void:
+	if not InputMap.has_action(action):
+		NsInventoryInput.add_defaults()

@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## Turns a view's input into hovers, clicks and the starts of drags.
 
@@ -28,6 +29,9 @@ func handle(event: InputEvent) -> void:
 		_press = null
 		return
 	var overlay := NsOverlay.of(_view)
+	if event is InputEventPanGesture:
+		leave()
+		return
 	if not NsEvents.is_pointer(event):
 		if overlay.cursor.handle(event, _view):
 			_view.accept_event()
@@ -49,7 +53,7 @@ func handle(event: InputEvent) -> void:
 			_push(overlay, event, location)
 		else:
 			_release(overlay, event, location)
-	elif event.is_action_pressed(NsInventoryInput.MENU) and location:
+	elif NsEvents.presses(event, NsInventoryInput.MENU) and location:
 		_view.accept_event()
 		_open_menu(overlay, event, location)
 	else:

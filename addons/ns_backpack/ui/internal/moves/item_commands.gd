@@ -21,20 +21,20 @@ func _init(overlay: NsOverlay, view: NsInventoryView, item: NsItem) -> void:
 
 ## Opens the menu at [param point] of the viewport.
 func open_menu(point: Vector2) -> void:
-	var inventory := _item.inventory
 	var menu := NsItemMenu.new()
 	menu.item = _item
 	var is_worn := not _item.location.slot.is_empty()
 	var is_gun := _item.definition.find_fragment(NsFirearmFragment) != null
-	_offer(menu, can_use(), &"use", tr("Use"))
+	var has_rounds := _item.inventory.get_round_count(_item.id) > 0
+	_offer(menu, can_use() and _may(&"use"), &"use", tr("Use"))
 	_offer(menu, _can_open(), &"open", tr("Open"))
 	_offer(menu, not _is_worn_by_player() and _plan_equip() != null, &"equip", tr("Equip"))
 	_offer(menu, is_worn and _is_own(), &"unequip", tr("Unequip"))
-	_offer(menu, _find_transfer_target() != null, &"transfer", tr("Transfer"))
-	_offer(menu, _item.quantity > 1, &"split", tr("Split"))
-	_offer(menu, is_gun, &"reload", tr("Reload"))
-	_offer(menu, inventory.get_round_count(_item.id) > 0, &"unload", tr("Unload"))
-	_offer(menu, _view.agent != null, &"drop", tr("Drop"))
+	_offer(menu, _can_transfer(), &"transfer", tr("Transfer"))
+	_offer(menu, _item.quantity > 1 and _may(&"split"), &"split", tr("Split"))
+	_offer(menu, is_gun and _may(&"reload"), &"reload", tr("Reload"))
+	_offer(menu, has_rounds and _may(&"unload"), &"unload", tr("Unload"))
+	_offer(menu, _planner.drop() != null and _may(&"drop"), &"drop", tr("Drop"))
 	_view._host.menu_opening.emit(menu)
 	if is_instance_valid(_view):
 		_overlay.popups.show_menu(_view, menu, point)
@@ -105,8 +105,9 @@ func unload() -> void:
 
 
 func drop() -> void:
-	if _view.agent:
-		_overlay.mover.perform(_view, _planner.start(NsMove.NsKind.DROP, null))
+	var move := _planner.drop()
+	if move:
+		_overlay.mover.perform(_view, move)
 
 
 ## The entry calls the method that is named [param id], on the item as it is by then.
@@ -117,6 +118,16 @@ func _offer(menu: NsItemMenu, applies: bool, id: StringName, text: String) -> vo
 			_overlay.get_commands(_view, item).call(id)
 	if applies:
 		menu.add_entry(id, text, action)
+
+
+func _may(action: StringName) -> bool:
+	return NsPlanner.is_allowed(_view, action, _item.id)
+
+
+## Whether there is a target, and neither end forbids it. A lack of room is told when it is tried.
+func _can_transfer() -> bool:
+	var target := _find_transfer_target()
+	return target != null and _may(&"transfer") and _planner.is_welcome_in(target)
 
 
 func _can_open() -> bool:

@@ -43,7 +43,7 @@ func get_color(look: NsLook) -> Color:
 ## A few words for the player, or "" for a plain move.
 func describe() -> String:
 	if result != OK:
-		return tr(NsRefusal.describe(result))
+		return NsRefusal.describe(result)
 	var texts: Dictionary[NsKind, String] = {
 		NsKind.JOIN: tr("Add {0}"),
 		NsKind.LOAD: tr("Load {0}"),
@@ -83,7 +83,11 @@ func apply() -> int:
 		return source.swap(item.id, target, other.id)
 	if kind == NsKind.TRANSFER:
 		var left := source.transfer(item.id, target)
-		return OK if left >= 0 and left < quantity else NsRefusal.NO_ROOM
+		if left >= 0 and left < quantity:
+			return OK
+		# A transfer gives no reason, but the same move to the target's own grids does.
+		var reason := source.preview_stow(item.id, target, 0).result
+		return NsRefusal.NO_ROOM if reason == OK else reason
 	if is_split():
 		return source.split(item.id, quantity, target, location)
 	return source.move(item.id, target, location)

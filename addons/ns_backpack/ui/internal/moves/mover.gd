@@ -83,7 +83,7 @@ func track(view: NsInventoryView, agent: NsBackpackAgent, number: int, move: NsM
 
 
 func refuse(view: NsInventoryView, code: int) -> void:
-	_overlay.popups.show_toast(view, tr(NsRefusal.describe(code)))
+	_overlay.popups.show_toast(view, NsRefusal.describe(code))
 	view._host.refused.emit(code)
 
 

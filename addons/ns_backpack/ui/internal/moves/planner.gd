@@ -8,8 +8,6 @@ const KINDS: Dictionary[int, NsMove.NsKind] = {
 	NsMovePreview.LANDING_JOIN: NsMove.NsKind.JOIN,
 	NsMovePreview.LANDING_LOAD: NsMove.NsKind.LOAD,
 }
-## The most places that one search for room asks about, so that a huge grid cannot stall a frame.
-const SEARCH_LIMIT := 4096
 
 var _agent: NsBackpackAgent
 var _item: NsItem
@@ -22,12 +20,23 @@ func _init(agent: NsBackpackAgent, item: NsItem, quantity: int) -> void:
 	_quantity = quantity
 
 
+## False if the game vetoes this action of the view's agent on its item [param id], or with 0 on
+## its inventory. Other refusals are worth telling the player, so they do not count.
+static func is_allowed(view: NsInventoryView, action: StringName, id: int) -> bool:
+	if not view.agent or Engine.is_editor_hint():
+		return true
+	return view.agent.check_request(action, view.inventory, id) != NsRefusal.NOT_ALLOWED
+
+
 ## A drop at [param location], with the pointer on the cell [param pointed].
 func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> NsMove:
 	var plain := move_to(target, location)
 	var beneath := target.get_item_at(pointed) if plain.result != OK else null
-	if not beneath or beneath.id == _item.id:
+	if not beneath:
 		return plain
+	if beneath.id == _item.id:
+		# Part of a stack that is put back on the rest goes nowhere.
+		return start(NsMove.NsKind.STAY, target) if plain.is_split() else plain
 	var attempts: Array[Callable] = [_mount_on, _stow_in]
 	if not pointed.equals(location):
 		attempts.push_front(_merge.bind(pointed))
@@ -45,27 +54,32 @@ func drop_on(target: NsInventory, location: NsLocation, pointed: NsLocation) -> 
 
 
 func move_to(target: NsInventory, location: NsLocation) -> NsMove:
-	var move := start(NsMove.NsKind.PLACE, target)
-	move.location = location
-	var part := _quantity if move.is_split() else 0
 	var preview: NsMovePreview
 	if _agent:
-		preview = _agent.preview_move(_item.inventory, _item.id, target, location, part)
+		preview = _agent.preview_move(_item.inventory, _item.id, target, location, _get_part())
 	else:
-		preview = _item.inventory.preview_move(_item.id, target, location, part)
-	move.kind = KINDS.get(preview.landing, NsMove.NsKind.PLACE)
-	move.arriving = preview.quantity
-	if move.result == OK:
-		move.result = preview.result
-	if move.kind in [NsMove.NsKind.JOIN, NsMove.NsKind.LOAD]:
-		move.receiver = _find_receiver(target, location)
-	# Part of a stack that is put back on the rest goes nowhere.
-	if move.is_split() and move.result != OK:
-		var beneath := _find_receiver(target, location)
-		if beneath and beneath.id == _item.id:
-			move.kind = NsMove.NsKind.STAY
-			move.result = OK
+		preview = _item.inventory.preview_move(_item.id, target, location, _get_part())
+	var move := _follow(preview, target)
+	move.location = location
 	return move
+
+
+## Into the world. Null if the player has no means to.
+func drop() -> NsMove:
+	if not _agent or not _agent.can_drop():
+		return null
+	var move := start(NsMove.NsKind.DROP, null)
+	move.result = _agent.check_request(&"drop", _item.inventory, _item.id)
+	return move
+
+
+## False if the item is not allowed in the target's slots, its grids or what it wears.
+func is_welcome_in(target: NsInventory) -> bool:
+	for parent_id in _get_root_and_worn(target):
+		var move := _find_room(target, parent_id)
+		if move and move.result != NsRefusal.NOT_ALLOWED:
+			return true
+	return _fit_slots(target, 0) != null
 
 
 ## A move that has not been previewed.
@@ -162,38 +176,31 @@ func _fit_slots(target: NsInventory, parent_id: int) -> NsMove:
 	return best
 
 
-## The first free place on a parent's grids, else the last refusal. Null if it has no grids.
+## To where the core would put it on a parent's grids. Null if it has none.
 func _find_room(target: NsInventory, parent_id: int) -> NsMove:
-	var last: NsMove = null
-	var asked := 0
-	var sizes := target.get_grid_sizes(parent_id)
-	for grid in sizes.size():
-		for turns in 4:
-			for index in sizes[grid].x * sizes[grid].y:
-				var cell := Vector2i(index % sizes[grid].x, floori(float(index) / sizes[grid].x))
-				var move := move_to(target, NsLocation.on_grid(parent_id, grid, cell, turns))
-				var joins_whole := move.kind == NsMove.NsKind.JOIN and move.arriving == _quantity
-				if move.result == OK and (move.kind == NsMove.NsKind.PLACE or joins_whole):
-					return move
-				if move.result not in [OK, NsRefusal.WRONG_CALIBER]:
-					last = move
-				asked += 1
-				if asked >= SEARCH_LIMIT:
-					return last
-	return last
+	if target.get_grid_sizes(parent_id).is_empty():
+		return null
+	if _agent:
+		return _follow(
+			_agent.preview_stow(_item.inventory, _item.id, target, parent_id, _get_part()), target
+		)
+	return _follow(_item.inventory.preview_stow(_item.id, target, parent_id, _get_part()), target)
 
 
-func _find_receiver(target: NsInventory, location: NsLocation) -> NsItem:
-	if (
-		location.slot
-		or (location.parent_id == 0 and location.grid == 0 and not target.has_shapes())
-	):
-		return target.get_item_at(location)
-	var first_cell := location.position + _item.definition.get_cells(location.rotation)[0]
-	var found := target.get_item_at(
-		NsLocation.on_grid(location.parent_id, location.grid, first_cell)
-	)
-	return found if found else target.get_item_at(location)
+func _follow(preview: NsMovePreview, target: NsInventory) -> NsMove:
+	var move := start(NsMove.NsKind.PLACE, target)
+	move.kind = KINDS.get(preview.landing, NsMove.NsKind.PLACE)
+	move.location = preview.location
+	move.arriving = preview.quantity
+	move.receiver = target.get_item(preview.receiver_id)
+	if move.result == OK:
+		move.result = preview.result
+	return move
+
+
+## The quantity as the previews take it.
+func _get_part() -> int:
+	return _quantity if _quantity < _item.quantity else 0
 
 
 ## On a grid, only items of one size swap: any other would land away from its preview.

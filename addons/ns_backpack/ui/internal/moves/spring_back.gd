@@ -16,6 +16,7 @@ func _init(view: NsInventoryView, tile: NsTile, start: Vector2) -> void:
 	_tile = tile
 	_look = view._board.get_look()
 	mouse_filter = MOUSE_FILTER_IGNORE
+	layout_direction = LAYOUT_DIRECTION_LTR
 	texture_filter = view.texture_filter
 	scale = NsViewportSpace.get_scale(view)
 	# A tile draws itself at its place in the view.
@@ -24,7 +25,8 @@ func _init(view: NsInventoryView, tile: NsTile, start: Vector2) -> void:
 
 
 func _ready() -> void:
-	var tween := create_tween().set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_OUT)
+	var tween := create_tween().set_ignore_time_scale()
+	tween.set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_OUT)
 	tween.tween_property(self, ^"position", _home, SECONDS)
 	tween.tween_callback(queue_free)
 

@@ -47,10 +47,10 @@ func _process(_delta: float) -> void:
 
 
 func _input(event: InputEvent) -> void:
-	if event.is_action_pressed(NsInventoryInput.CANCEL):
+	if NsEvents.presses(event, NsInventoryInput.CANCEL):
 		accept_event()
 		close()
-	elif event.is_action_pressed(NsInventoryInput.GRAB):
+	elif NsEvents.presses(event, NsInventoryInput.GRAB):
 		accept_event()
 		var button := get_viewport().gui_get_focus_owner() as Button
 		if button in _stops:

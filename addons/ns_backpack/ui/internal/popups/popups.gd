@@ -3,6 +3,7 @@ extends Control
 
 const NsContainerWindow := preload("container_window.gd")
 const NsDialog := preload("dialog.gd")
+const NsEvents := preload("../input/events.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsTooltip := preload("tooltip.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
@@ -24,15 +25,18 @@ var _toast: Label
 func _init(overlay: NsOverlay) -> void:
 	_overlay = overlay
 	mouse_filter = MOUSE_FILTER_IGNORE
+	# Places are worked out from the left, whatever the language.
+	layout_direction = LAYOUT_DIRECTION_LTR
 	_windows.mouse_filter = MOUSE_FILTER_IGNORE
 	add_child(_windows)
 	_tooltip_timer.one_shot = true
+	_tooltip_timer.ignore_time_scale = true
 	_tooltip_timer.timeout.connect(_show_tooltip)
 	add_child(_tooltip_timer)
 
 
 func _shortcut_input(event: InputEvent) -> void:
-	if event.is_action_pressed(NsInventoryInput.CANCEL):
+	if NsEvents.presses(event, NsInventoryInput.CANCEL):
 		var windows := _get_windows()
 		if not windows.is_empty():
 			accept_event()
@@ -90,7 +94,7 @@ func show_toast(source: Control, text: String) -> void:
 	_toast.reset_size()
 	var room := get_viewport_rect().size - _toast.size * _toast.scale
 	_toast.position = (room * Vector2(0.5, 0.012)).round()
-	var tween := _toast.create_tween()
+	var tween := _toast.create_tween().set_ignore_time_scale()
 	tween.tween_property(_toast, ^"modulate:a", 0.0, 0.3).set_delay(TOAST_SECONDS)
 	tween.tween_callback(_toast.queue_free)
 
@@ -173,6 +177,7 @@ func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
 func _dress(popup: Control, like: Control) -> void:
 	popup.theme = find_theme(like)
 	popup.scale = NsViewportSpace.get_scale(like)
+	popup.layout_direction = LAYOUT_DIRECTION_RTL if like.is_layout_rtl() else LAYOUT_DIRECTION_LTR
 
 
 ## To the right of [param beside] if there is room, else to its left, and inside the viewport.

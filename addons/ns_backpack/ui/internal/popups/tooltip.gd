@@ -15,13 +15,14 @@ func _init(item: NsItem, extra_lines: Array[String]) -> void:
 	_rows = NsWidgets.add_box(self, true, &"NsList")
 	var definition := item.definition
 	_add_paragraph(NsWords.name_item(definition), &"NsHeading")
-	_add_paragraph(NsWords.name_id(definition.category).to_upper(), &"NsAccent")
+	_add_paragraph(NsWords.shout(NsWords.name_id(definition.category)), &"NsAccent")
 	_add_paragraph(tr(definition.description), &"NsCaption")
-	NsWidgets.add_rule(_rows)
+	var rule := NsWidgets.add_rule(_rows)
 	_add_figures(item)
 	_add_gun_figures(item)
 	for line in extra_lines:
 		_add_paragraph(line, &"NsText")
+	rule.visible = rule != _rows.get_child(-1)
 
 
 func _add_paragraph(text: String, type: StringName) -> void:
@@ -40,7 +41,8 @@ func _add_figures(item: NsItem) -> void:
 	if item.weight > 0.0:
 		NsWidgets.add_row(_rows, tr("Weight"), NsWords.weigh(item.weight))
 	var box := definition.get_size(0)
-	NsWidgets.add_row(_rows, tr("Size"), "%d × %d" % [box.x, box.y])
+	if box != Vector2i.ONE:
+		NsWidgets.add_row(_rows, tr("Size"), "%d × %d" % [box.x, box.y])
 	var container := definition.find_fragment(NsContainerFragment) as NsContainerFragment
 	if not container:
 		return

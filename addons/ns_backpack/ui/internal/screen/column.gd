@@ -24,7 +24,7 @@ func _init(least_width: float) -> void:
 	title = NsWidgets.add_title(rows, "", &"NsTitle")
 	NsWidgets.add_rule(rows)
 	_scroller = NsWidgets.add_scroller(rows)
-	contents = NsWidgets.add_box(_scroller, true)
+	contents = NsWidgets.add_box(_scroller, true, &"NsColumns")
 	contents.size_flags_horizontal = SIZE_EXPAND_FILL
 	contents.size_flags_vertical = SIZE_EXPAND_FILL
 	contents.minimum_size_changed.connect(_fit)

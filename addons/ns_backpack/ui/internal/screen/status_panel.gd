@@ -1,5 +1,5 @@
 extends PanelContainer
-## The carried weight against its limit, and the game's own lines.
+## The carried weight against its limit, unless both are 0, and the game's own lines.
 
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
@@ -36,6 +36,8 @@ func show_weight(inventories: Array[NsInventory]) -> void:
 	for inventory: NsInventory in inventories if limited.is_empty() else limited:
 		weight += inventory.get_weight()
 		limit += inventory.get_max_weight()
+	_weight.get_parent_control().visible = weight > 0.0 or limit > 0.0
+	_hide_if_empty()
 	var caption: Label = _weight.get_parent().get_child(0)
 	caption.text = tr("Weight")
 	_weight.text = NsWords.weigh(weight, limit)
@@ -56,3 +58,9 @@ func set_line(key: StringName, line: PackedStringArray) -> void:
 	for shown: PackedStringArray in _lines.values():
 		if not shown.is_empty():
 			NsWidgets.add_row(_rows, shown[0], shown[1])
+	_hide_if_empty()
+
+
+func _hide_if_empty() -> void:
+	_rows.visible = _rows.get_child_count() > 0
+	visible = _rows.visible or _weight.get_parent_control().visible

@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## A view's theme items, read once.
 

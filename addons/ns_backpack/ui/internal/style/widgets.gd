@@ -36,10 +36,11 @@ static func add_box(parent: Node, is_vertical: bool, type := &"NsBox") -> BoxCon
 	return box
 
 
-static func add_rule(parent: Node) -> void:
+static func add_rule(parent: Node) -> Control:
 	var rule := HSeparator.new()
 	rule.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	_add(parent, rule, &"NsRule")
+	return rule
 
 
 ## A caption on the left and a value on the right. Gives the value's label.

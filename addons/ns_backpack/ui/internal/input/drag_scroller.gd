@@ -1,0 +1,57 @@
+extends RefCounted
+## Scrolls the views under a dragged item: at their edges, by the wheel and by a touchpad.
+
+const NsViewportSpace := preload("../viewport_space.gd")
+
+## How near to an edge scrolling starts, and its top speed in pixels a second.
+const EDGE := 36.0
+const EDGE_SPEED := 900.0
+## The share of the visible part that one step of the wheel moves, as in a ScrollContainer.
+const STEP := 1.0 / 8.0
+const LONGEST_FRAME := 0.1
+const WHEEL: Dictionary[int, Vector2] = {
+	MOUSE_BUTTON_WHEEL_UP: Vector2.UP,
+	MOUSE_BUTTON_WHEEL_DOWN: Vector2.DOWN,
+	MOUSE_BUTTON_WHEEL_LEFT: Vector2.LEFT,
+	MOUSE_BUTTON_WHEEL_RIGHT: Vector2.RIGHT,
+}
+
+var _drag: Node
+var _last_usec := 0
+
+
+func _init(drag: Node) -> void:
+	_drag = drag
+
+
+## To be called in each frame. It goes by the clock, since the game's time may stand still.
+func follow_edge(point: Vector2) -> void:
+	var seconds := minf((Time.get_ticks_usec() - _last_usec) / 1e6, LONGEST_FRAME)
+	_last_usec = Time.get_ticks_usec()
+	var scroller := _find_scroller(point)
+	if not scroller:
+		return
+	var local := NsViewportSpace.to_local(scroller, point)
+	var edge := Vector2.ONE * EDGE
+	var push := (local - scroller.size + edge).max(Vector2.ZERO) + (local - edge).min(Vector2.ZERO)
+	NsViewportSpace.scroll(scroller, push / EDGE * EDGE_SPEED * seconds)
+
+
+## Other events do nothing. On macOS a touchpad sends pan gestures, and no wheel.
+func follow_event(event: InputEvent, point: Vector2) -> void:
+	var steps := Vector2.ZERO
+	if event is InputEventPanGesture:
+		steps = (event as InputEventPanGesture).delta
+	elif event is InputEventMouseButton:
+		steps = WHEEL.get((event as InputEventMouseButton).button_index, Vector2.ZERO)
+	var scroller := _find_scroller(point)
+	if scroller:
+		NsViewportSpace.scroll(scroller, scroller.size * steps * STEP)
+
+
+func _find_scroller(point: Vector2) -> ScrollContainer:
+	for view in NsViewportSpace.get_views(_drag):
+		var scroller := NsViewportSpace.find_scroller(view)
+		if scroller and NsViewportSpace.get_rect(scroller).has_point(point):
+			return scroller
+	return null
