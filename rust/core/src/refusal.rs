@@ -18,7 +18,7 @@ pub enum Refusal {
     NotFound,
     #[error("There is no room.")]
     NoRoom,
-    #[error("That does not go there.")]
+    #[error("That is not allowed.")]
     NotAllowed,
     #[error("That cannot be removed.")]
     Locked,

@@ -73,7 +73,7 @@ impl Agent {
     }
 
     /// An unknown id gets the same answer as a forbidden one, so that asking reveals nothing.
-    fn grasp<'a>(
+    pub(super) fn grasp<'a>(
         &self,
         source: &'a Inventory,
         id: ItemId,
@@ -84,7 +84,7 @@ impl Agent {
         Goods::take(source, id, units)
     }
 
-    fn check_parent(&self, target: &Inventory, parent: ItemId) -> Result<(), Refusal> {
+    pub(super) fn check_parent(&self, target: &Inventory, parent: ItemId) -> Result<(), Refusal> {
         match parent {
             ItemId::ROOT => self.check_access(target),
             _ => self.grasp(target, parent, None).map(drop),

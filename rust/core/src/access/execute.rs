@@ -49,7 +49,7 @@ impl Agent {
         })
     }
 
-    fn act<T>(&self, request: &Request<Inventory>, body: impl FnOnce() -> T) -> T {
+    pub(super) fn act<T>(&self, request: &Request<Inventory>, body: impl FnOnce() -> T) -> T {
         let actor = Actor {
             agent: self.clone(),
             action: request.built_in_name(),

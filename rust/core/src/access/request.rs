@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Data, ItemId, Location, Refusal, SortMode};
+use crate::{Data, Inventory, ItemId, Location, Refusal, SortMode};
 
 /// Pairs a request with its answer. Each peer counts its own upwards from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -153,5 +153,35 @@ impl<I> Request<I> {
             }
             Upload { target, part, is_last } => Upload { target: name(target)?, part, is_last },
         })
+    }
+}
+
+impl Request<Inventory> {
+    /// The slot of an item that it would fit a part into, so that an animation can start at once.
+    pub fn aimed_mount(&self) -> Option<(&Inventory, Location)> {
+        let is_mount = |at: &Location| !at.parent.is_root() && at.slot().is_some();
+        match self {
+            Self::Reload { source, gun } => {
+                let firearm = source.tree().item(*gun)?.definition().firearm.clone()?;
+                Some((source, Location::in_slot(*gun, firearm.magazine_slot)))
+            }
+            // Rounds that are dropped on a fitted magazine fit nothing.
+            Self::Move {
+                target, location, ..
+            } => (is_mount(location) && target.tree().item_at(location).is_none())
+                .then(|| (target, location.clone())),
+            Self::Swap {
+                source,
+                id,
+                target,
+                other,
+            } => [(target, other), (source, id)]
+                .into_iter()
+                .find_map(|(inventory, id)| {
+                    let at = inventory.tree().item(*id)?.location.clone();
+                    is_mount(&at).then_some((inventory, at))
+                }),
+            _ => None,
+        }
     }
 }

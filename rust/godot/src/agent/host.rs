@@ -1,6 +1,8 @@
 //! The node behind an agent: its body, its hooks and its signals.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -8,12 +10,14 @@ use ns_backpack_core::{
     Agent, AgentEvent, AgentHost, Data, Distance, Goods, Inventory, Outcome, Refusal,
 };
 
+use super::mistake::Mistake;
 use crate::convert::{List, NodeRef, data_to_godot, from_name};
 use crate::hooks::{Hook, Scripted};
 use crate::inventory::{NodeHost, NsInventory, core_of_backpack};
-use crate::net::Hub;
+use crate::net::{Hub, Membership};
+use crate::report::Report;
 use crate::values::NsItem;
-use crate::world::{NsWorldItemSpawner, Pose};
+use crate::world::{NsWorldItemSpawner, Pose, passage};
 
 pub struct NodeAgent {
     pub script: Scripted,
@@ -22,7 +26,10 @@ pub struct NodeAgent {
     known_backpacks: Cell<Option<u32>>,
     pub body: Cell<NodeRef>,
     pub drop_point: Cell<NodeRef>,
-    hub: RefCell<Option<Rc<Hub>>>,
+    /// The physics body that world items let through.
+    passer: Cell<NodeRef>,
+    warned: RefCell<HashSet<Discriminant<Mistake>>>,
+    pub membership: Membership,
 }
 
 impl NodeAgent {
@@ -33,7 +40,9 @@ impl NodeAgent {
             known_backpacks: Cell::new(None),
             body: Cell::default(),
             drop_point: Cell::default(),
-            hub: RefCell::default(),
+            passer: Cell::default(),
+            warned: RefCell::default(),
+            membership: Membership::default(),
         }
     }
 
@@ -43,7 +52,7 @@ impl NodeAgent {
 
     /// The hub that it is or was last in. One that never was in the tree uses the main one.
     pub fn hub_of(agent: &Agent) -> Option<Rc<Hub>> {
-        Self::of(agent)?.hub.borrow().clone().or_else(Hub::main)
+        Self::of(agent)?.membership.hub().or_else(Hub::main)
     }
 
     pub fn body(&self) -> Option<Gd<Node>> {
@@ -67,22 +76,48 @@ impl NodeAgent {
         let Some(host) = Self::of(agent) else {
             return;
         };
-        let former = host.hub.borrow().clone();
-        if let Some(hub) = former {
-            hub.agents.borrow_mut().retain(|other| other != agent);
-            hub.network.remove_agent(agent);
-        }
-        let node = host.script.node().filter(|_| is_in_tree);
-        if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
-            hub.network.add_agent(address, agent);
-            hub.agents.borrow_mut().push(agent.clone());
-            host.hub.replace(Some(hub));
+        host.membership.update(
+            host.script.node().filter(|_| is_in_tree),
+            |hub| {
+                hub.agents.borrow_mut().retain(|other| other != agent);
+                hub.network.remove_agent(agent);
+            },
+            |hub, address| {
+                hub.network.add_agent(address, agent);
+                hub.agents.borrow_mut().push(agent.clone());
+            },
+        );
+        Self::update_passage(agent, is_in_tree);
+    }
+
+    /// Has world items let its body through, for as long as it is in the tree.
+    pub fn update_passage(agent: &Agent, is_in_tree: bool) {
+        let Some(host) = Self::of(agent).filter(|_| !crate::in_editor()) else {
+            return;
+        };
+        let body = host.body().filter(|_| is_in_tree);
+        let passer = NodeRef::new(body.and_then(passage::physics_body_of).as_ref());
+        passage::replace_passer(host.passer.replace(passer), passer);
+    }
+
+    pub fn passer(&self) -> Option<Gd<Node>> {
+        self.passer.get().get()
+    }
+
+    /// Once for each kind, since a player can repeat a request at will.
+    pub fn warn(&self, mistake: Mistake) {
+        let is_new = self.warned.borrow_mut().insert(discriminant(&mistake));
+        if let Some(node) = self.script.node().filter(|_| is_new) {
+            node.warning(mistake);
         }
     }
 
-    /// The queue of a hub may still hold the agent, which must not hold the hub in turn.
-    pub fn leave_hub(&self) {
-        self.hub.take();
+    /// The spawner that takes its drops, and where they appear.
+    pub fn drop_site(&self) -> Option<(Gd<NsWorldItemSpawner>, Pose)> {
+        let body = self.body()?;
+        let marked = self.drop_point.get().get().and_then(|it| Pose::near(&it));
+        let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front));
+        NsWorldItemSpawner::nearest_to(&body).zip(pose)
     }
 }
 
@@ -115,14 +150,17 @@ impl AgentHost for NodeAgent {
                 data_to_godot(args).to_variant(),
             ]
         });
+        if answer.is_none() {
+            self.warn(Mistake::NoHandler(action.to_owned()));
+        }
         Outcome(answer.unwrap_or(invalid))
     }
 
     fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        let body = self.body().ok_or(Refusal::NotAllowed)?;
-        let marked = self.drop_point.get().get().and_then(|it| Pose::near(&it));
-        let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front));
-        NsWorldItemSpawner::drop_near(&body, pose, fill)
+        let (spawner, pose) = self.drop_site().ok_or(Refusal::NotAllowed)?;
+        // A client may have set its own position.
+        pose.is_finite().then_some(()).ok_or(Refusal::Invalid)?;
+        NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
     }
 
     fn announce(&self, event: AgentEvent) {

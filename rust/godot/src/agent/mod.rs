@@ -1,6 +1,9 @@
 //! `NsBackpackAgent`, a player's hand.
 
+mod defaults;
 mod host;
+mod mistake;
+mod previews;
 mod requests;
 
 use godot::classes::notify::NodeNotification;
@@ -89,7 +92,7 @@ impl INode for NsBackpackAgent {
 impl Drop for NsBackpackAgent {
     fn drop(&mut self) {
         self.core.close();
-        self.host().iter().for_each(|host| host.leave_hub());
+        self.host().iter().for_each(|host| host.membership.end());
     }
 }
 
@@ -125,14 +128,16 @@ impl NsBackpackAgent {
     }
 
     /// Carries out `request_action()` on the server, once access to `item` is checked. `item` is null
-    /// for id 0. `action` and `args` come from the player, so check them. Return `OK` or a code.
+    /// for id 0. `action` and `args` come from the player, so check them. Return `OK`, an `NsRefusal`
+    /// constant, or a code of your own from `NsRefusal.register()`.
     #[func(virtual, rename = _handle_action)]
     #[allow(dead_code, unused_variables)]
     fn handle_action_hook(&self, action: StringName, item: Gd<NsItem>, args: VarDictionary) -> i64 {
         Refusal::Invalid.code()
     }
 
-    /// Whether it belongs to this peer.
+    /// Whether it belongs to this peer. A client learns `peer_id` after the node's `_ready()`, so
+    /// ask again on `peer_id_changed`.
     #[func]
     fn is_local(&self) -> bool {
         is_local(&self.core)
@@ -150,16 +155,6 @@ impl NsBackpackAgent {
     fn get_loot(&self) -> Option<Gd<NsInventory>> {
         let loot = self.core.loot().filter(|loot| !loot.is_closed());
         loot.as_ref().map(NsInventory::face_of)
-    }
-
-    /// Whether it could open or pick up `target` now, as far as this peer knows.
-    #[func(gd_self)]
-    fn can_open(this: Gd<Self>, target: Arg<NsInventory>) -> bool {
-        let agent = Self::core(&this);
-        target
-            .core()
-            .and_then(|it| agent.check_lootable(&it))
-            .is_ok()
     }
 
     /// On the server, opens `target` for this agent at once, by the rules of `request_open()`.
@@ -181,7 +176,7 @@ impl NsBackpackAgent {
     }
 
     /// The configuration warnings that the editor shows for this node.
-    #[func]
+    #[func(rename = _get_setup_problems)]
     fn get_setup_problems(&self) -> PackedStringArray {
         let entries = self.get_backpacks().entries::<Gd<Node>>();
         let mut problems = Vec::new();
@@ -224,6 +219,7 @@ impl NsBackpackAgent {
     #[func]
     fn set_body(&mut self, body: NodeRef) {
         self.host().map(|host| host.body.replace(body));
+        NodeAgent::update_passage(&self.core, self.base().is_inside_tree());
     }
 
     #[func]

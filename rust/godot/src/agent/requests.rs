@@ -1,13 +1,15 @@
-//! An agent's requests, and their previews.
+//! An agent's requests.
 
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Location, Outcome, Refusal, Request};
+use ns_backpack_core::{Inventory, Refusal, Request};
 
+use super::defaults::Args;
+use super::mistake::Mistake;
 use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
 use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
 use crate::inventory::{NsInventory, to_sort_mode};
 use crate::report::Report;
-use crate::values::{NsItem, NsLocation, NsMovePreview};
+use crate::values::{NsItem, NsLocation};
 
 type Asked = Result<Request<Inventory>, Refusal>;
 
@@ -147,12 +149,15 @@ impl NsBackpackAgent {
     fn request_action(
         this: Gd<Self>,
         action: StringName,
-        source: Arg<NsInventory>,
-        id: i64,
-        args: AnyDictionary,
+        #[opt(default = Arg(None))] source: Arg<NsInventory>,
+        #[opt(default = 0)] id: i64,
+        #[opt(default = Args::none())] args: Args,
     ) -> i64 {
         Self::ask(&this, || {
-            let args = this.clone().upcast::<Node>().accept(data_from_godot(&args));
+            let args = this
+                .clone()
+                .upcast::<Node>()
+                .accept(data_from_godot(&args.0));
             Ok(Request::Action {
                 action: action.to_string(),
                 source: source.core().ok(),
@@ -160,36 +165,6 @@ impl NsBackpackAgent {
                 args: args.ok_or(Refusal::Invalid)?,
             })
         })
-    }
-
-    /// What `request_move()` would do, or `request_split()` if `quantity` is not 0, as far as this
-    /// peer knows.
-    #[func(gd_self)]
-    fn preview_move(
-        this: Gd<Self>,
-        source: Arg<NsInventory>,
-        id: i64,
-        target: Arg<NsInventory>,
-        location: Arg<NsLocation>,
-        #[opt(default = 0)] quantity: i64,
-    ) -> Gd<NsMovePreview> {
-        let (agent, units) = (Self::core(&this), to_part(quantity));
-        let landing =
-            moving(&source, id, units, &target, &location).and_then(|it| agent.preview(&it));
-        NsMovePreview::of(landing, source.core().ok().as_ref(), to_id(id), units)
-    }
-
-    /// What `request_swap()` would be answered with, as far as this peer knows.
-    #[func(gd_self)]
-    fn check_swap(
-        this: Gd<Self>,
-        source: Arg<NsInventory>,
-        id: i64,
-        target: Arg<NsInventory>,
-        other_id: i64,
-    ) -> i64 {
-        let agent = Self::core(&this);
-        Outcome::from(swapping(&source, id, &target, other_id).and_then(|it| agent.preview(&it))).0
     }
 }
 
@@ -202,6 +177,10 @@ impl NsBackpackAgent {
         let Some(hub) = NodeAgent::hub_of(&agent) else {
             return 0;
         };
+        let mistake = (request.as_ref().ok()).and_then(|it| Mistake::behind(&agent, it));
+        if let Some((host, mistake)) = NodeAgent::of(&agent).zip(mistake) {
+            host.warn(mistake);
+        }
         let number = hub.network.request(&agent, request).0 as i64;
         if let Some(((item, slot), host)) = fit.zip(NodeAgent::of(&agent)) {
             let arguments = [number.to_variant(), item.to_variant(), slot.to_variant()];
@@ -243,7 +222,12 @@ fn moving(
     })
 }
 
-fn swapping(source: &Arg<NsInventory>, id: i64, target: &Arg<NsInventory>, other: i64) -> Asked {
+pub(super) fn swapping(
+    source: &Arg<NsInventory>,
+    id: i64,
+    target: &Arg<NsInventory>,
+    other: i64,
+) -> Asked {
     Ok(Request::Swap {
         source: source.core()?,
         id: to_id(id),
@@ -252,31 +236,8 @@ fn swapping(source: &Arg<NsInventory>, id: i64, target: &Arg<NsInventory>, other
     })
 }
 
-/// The item and the slot of it that a request aims at.
 fn fitting_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)> {
-    let host = |inventory: &Inventory, at: &Location| {
-        let slot = from_name(at.slot()?);
-        Some((
-            NsItem::of(inventory, inventory.tree().item(at.parent)?),
-            slot,
-        ))
-    };
-    let host_of = |inventory: &Inventory, id| host(inventory, &inventory.tree().item(id)?.location);
-    match request {
-        Request::Reload { source, gun } => {
-            let firearm = source.tree().item(*gun)?.definition().firearm.clone()?;
-            host(source, &Location::in_slot(*gun, firearm.magazine_slot))
-        }
-        // Rounds that are dropped on a fitted magazine fit nothing.
-        Request::Move {
-            target, location, ..
-        } => host(target, location).filter(|_| target.tree().item_at(location).is_none()),
-        Request::Swap {
-            source,
-            id,
-            target,
-            other,
-        } => host_of(target, *other).or_else(|| host_of(source, *id)),
-        _ => None,
-    }
+    let (inventory, at) = request.aimed_mount()?;
+    let host = NsItem::of(inventory, inventory.tree().item(at.parent)?);
+    Some((host, from_name(at.slot()?)))
 }

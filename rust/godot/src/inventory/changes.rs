@@ -1,7 +1,7 @@
 //! The tree calls that change something, and their previews.
 
 use godot::prelude::*;
-use ns_backpack_core::{Data, Inventory, Landing, Outcome, Refusal};
+use ns_backpack_core::{Aim, Data, Inventory, Landing, Outcome, Refusal};
 
 use super::{NsInventory, to_sort_mode};
 use crate::convert::{Arg, data_from_godot, from_id, to_id, to_part, to_units};
@@ -89,9 +89,22 @@ impl NsInventory {
         location: Arg<NsLocation>,
         #[opt(default = 0)] quantity: i64,
     ) -> Gd<NsMovePreview> {
-        let (source, units) = (Self::core(&this), to_part(quantity));
-        let landing = check_part(&source, id, units, &target, &location);
-        NsMovePreview::of(landing, Some(&source), to_id(id), units)
+        let aim = location.location().map(Aim::At);
+        preview(&Self::core(&this), id, quantity, &target, aim)
+    }
+
+    /// Finds a place on the grids of `parent_id` in `target`, and previews a move there: a like
+    /// stack that takes it all, else the first free place. A quantity of 0 means the whole stack.
+    #[func(gd_self)]
+    fn preview_stow(
+        this: Gd<Self>,
+        id: i64,
+        target: Arg<Self>,
+        parent_id: i64,
+        #[opt(default = 0)] quantity: i64,
+    ) -> Gd<NsMovePreview> {
+        let aim = Ok(Aim::Within(to_id(parent_id)));
+        preview(&Self::core(&this), id, quantity, &target, aim)
     }
 
     /// Moves a part of a stack as `move()` would. A new stack gets a copy of the data.
@@ -188,7 +201,7 @@ impl NsInventory {
     #[func(gd_self)]
     fn consume(this: Gd<Self>, definition: ItemArg, quantity: i64) -> bool {
         let inventory = Self::core(&this);
-        let consume = |it| inventory.done(inventory.consume(&it, to_units(quantity)));
+        let consume = |it| inventory.done(inventory.consume(it, to_units(quantity)));
         definition.compiled().is_some_and(consume)
     }
 
@@ -203,7 +216,7 @@ impl NsInventory {
 
 fn add(target: &Inventory, item: &ItemArg, quantity: i64, data: Option<Data>) -> i64 {
     let goods = item.compiled().zip(data).ok_or(Refusal::Invalid);
-    let add = |(definition, data)| target.add(&definition, &data, to_units(quantity));
+    let add = |(definition, data)| target.add(definition, &data, to_units(quantity));
     target.rest(quantity, goods.and_then(add))
 }
 
@@ -226,6 +239,17 @@ fn check_part(
     location: &Arg<NsLocation>,
 ) -> Result<Landing, Refusal> {
     source.check_move(to_id(id), units, &target.core()?, &location.location()?)
+}
+
+fn preview(
+    source: &Inventory,
+    id: i64,
+    quantity: i64,
+    target: &Arg<NsInventory>,
+    aim: Result<Aim, Refusal>,
+) -> Gd<NsMovePreview> {
+    let run = || source.preview_drag(to_id(id), to_part(quantity), &target.core()?, &aim?);
+    NsMovePreview::of(run())
 }
 
 fn transfer(source: &Inventory, id: i64, units: Option<u64>, target: &Arg<NsInventory>) -> i64 {

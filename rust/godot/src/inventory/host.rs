@@ -1,7 +1,6 @@
 //! The node behind an inventory: its hooks, its signals, and its place in a multiplayer game.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
@@ -13,7 +12,7 @@ use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::convert::from_name;
 use crate::hooks::{Hook, Scripted};
 use crate::items::resource_of;
-use crate::net::{Hub, ids};
+use crate::net::{Hub, Membership, ids};
 use crate::sidecar::{Attachment, Sidecar};
 use crate::values::{NsBackpackSlot, NsItem, NsLocation};
 
@@ -32,8 +31,7 @@ pub struct NodeHost {
     pub script: Scripted,
     /// It and the inventory keep each other alive until the node is freed.
     face: RefCell<Option<Gd<NsInventory>>>,
-    /// Kept after the node leaves the tree, so that a replica stays read-only.
-    hub: RefCell<Option<Rc<Hub>>>,
+    membership: Membership,
     follower: Option<Box<dyn Follower>>,
     /// Asking a node about a signal that it lacks is an error.
     has_changed_signal: OnceCell<bool>,
@@ -52,7 +50,7 @@ impl OwnedInventory {
         let host = NodeHost {
             script: Scripted::new(node),
             face: RefCell::default(),
-            hub: RefCell::default(),
+            membership: Membership::default(),
             follower,
             has_changed_signal: OnceCell::new(),
             is_stocked: Cell::new(false),
@@ -69,7 +67,7 @@ impl Drop for OwnedInventory {
         if let Some(host) = NodeHost::of(&self.0) {
             host.pending.take();
             host.face.take();
-            host.hub.take();
+            host.membership.end();
         }
     }
 }
@@ -130,16 +128,15 @@ impl NodeHost {
         let Some(host) = Self::of(inventory) else {
             return;
         };
-        if let Some(hub) = host.hub.borrow().as_ref() {
-            hub.network.remove_inventory(inventory);
-        }
-        let node = host.node().filter(|_| is_in_tree);
-        if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
-            if inventory.is_replicated() {
-                hub.network.add_inventory(address, inventory);
-            }
-            host.hub.replace(Some(hub));
-        }
+        host.membership.update(
+            host.node().filter(|_| is_in_tree),
+            |hub| hub.network.remove_inventory(inventory),
+            |hub, address| {
+                if inventory.is_replicated() {
+                    hub.network.add_inventory(address, inventory);
+                }
+            },
+        );
     }
 
     fn emit_from_face(&self, signal: &StringName, arguments: impl FnOnce() -> Vec<Variant>) {
@@ -154,14 +151,14 @@ impl NodeHost {
 
 impl Host for NodeHost {
     fn role(&self) -> Role {
-        let hub = self.hub.borrow();
-        hub.as_ref().map_or(Role::Authority, |hub| hub.role())
+        let hub = self.membership.hub();
+        hub.map_or(Role::Authority, |hub| hub.role())
     }
 
     fn next_id(&self, inventory: &Inventory) -> ItemId {
         // A replicated inventory in a game makes items only on the server.
         let is_shared = inventory.is_replicated()
-            && (self.hub.borrow().is_some() || Hub::main_role() == Role::Authority);
+            && (self.membership.hub().is_some() || Hub::main_role() == Role::Authority);
         ids::next(is_shared)
     }
 

@@ -58,7 +58,7 @@ impl NsInventory {
     /// Where `add()` would start a new stack, or null.
     #[func(gd_self)]
     fn find_free_location(this: Gd<Self>, definition: ItemArg) -> Option<Gd<NsLocation>> {
-        let location = Self::core(&this).find_free_location(&definition.compiled()?);
+        let location = Self::core(&this).find_free_location(definition.compiled()?);
         location.as_ref().map(NsLocation::of)
     }
 
@@ -66,7 +66,7 @@ impl NsInventory {
     /// contents.
     #[func(gd_self)]
     fn count(this: Gd<Self>, definition: ItemArg) -> i64 {
-        let count = |definition| Self::core(&this).tree().count(&definition) as i64;
+        let count = |definition| Self::core(&this).tree().count(definition) as i64;
         definition.compiled().map_or(0, count)
     }
 

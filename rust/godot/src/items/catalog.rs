@@ -1,6 +1,7 @@
 //! Finds definitions by id. Only folders of the project are ever read, never a path from outside.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{DirAccess, ResourceLoader};
@@ -193,18 +194,22 @@ fn insert(definition: &Gd<ItemDefinition>, entry: Entry) -> Result<(), RegisterE
     Ok(())
 }
 
+/// A scan counts only once it is whole. Another thread that comes meanwhile scans too, since waiting
+/// could deadlock with the loader.
 fn scan_if_needed() {
+    // A script that is loaded with an item may ask the catalogue in turn.
+    thread_local!(static IS_SCANNING: Cell<bool> = const { Cell::new(false) });
+
     let folders: Vec<_> = settings::item_folders().iter().map(String::from).collect();
-    if state().scanned_folders.replace(folders.clone()).as_ref() == Some(&folders) {
+    if state().scanned_folders.as_ref() == Some(&folders) || IS_SCANNING.replace(true) {
         return;
     }
     let (mut found, mut problems) = (Vec::new(), Vec::new());
     for folder in &folders {
         scan(&folder.into(), &mut found, &mut problems);
     }
-    let is_scanned = |_: &String, entry: &mut Entry| matches!(entry, Entry::Scanned(_));
-    let outdated: Vec<_> = state().entries.extract_if(.., is_scanned).collect();
-    drop(outdated);
+    IS_SCANNING.set(false);
+    forget_scanned_except(&found);
     for definition in found {
         if let Err(error) = insert(&definition, Entry::Scanned(Shareable(definition.clone()))) {
             // The editor shows these beside the items, and scans far too often to log them.
@@ -214,7 +219,21 @@ fn scan_if_needed() {
             problems.push(error.to_string());
         }
     }
-    state().problems = problems;
+    let mut state = state();
+    (state.scanned_folders, state.problems) = (Some(folders), problems);
+}
+
+/// Those that stay are never missing, not even for a moment.
+fn forget_scanned_except(found: &[Gd<ItemDefinition>]) {
+    let key = |it: &Gd<ItemDefinition>| (it.bind().get_resolved_id().to_string(), it.instance_id());
+    let current: BTreeSet<_> = found.iter().map(key).collect();
+    let is_outdated = |id: &String, entry: &mut Entry| match entry {
+        Entry::Scanned(kept) => !current.contains(&(id.clone(), kept.0.instance_id())),
+        _ => false,
+    };
+    // Dropped outside the lock, since freeing a resource may run its script.
+    let outdated: Vec<_> = state().entries.extract_if(.., is_outdated).collect();
+    drop(outdated);
 }
 
 fn scan(folder: &GString, found: &mut Vec<Gd<ItemDefinition>>, problems: &mut Vec<String>) {

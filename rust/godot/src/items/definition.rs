@@ -28,49 +28,49 @@ super::resource! {
         /// Its name on the network and in saves, so keep it stable. If empty, the base name of its
         /// file counts. A definition that has no file of its own needs an id.
         #[export]
-        id: StringName => set_id,
+        id: StringName => get_id, set_id,
         /// What players read. Sorting by name goes by it.
         #[export]
-        display_name: GString => set_display_name,
+        display_name: GString => get_display_name, set_display_name,
         /// Shown in its tooltip.
         #[export(multiline)]
-        description: GString => set_description,
+        description: GString => get_description, set_description,
         /// Sorting by type goes by it.
         #[export]
-        category: StringName => set_category,
+        category: StringName => get_category, set_category,
         /// What `NsContainerFragment.allowed_tags` filters by.
         #[export]
-        tags: List<StringName> => set_tags,
+        tags: List<StringName> => get_tags, set_tags,
         /// The most units in one stack. Under 1 counts as 1, and an item that can hold others never
         /// stacks.
         #[export(range = (1.0, 999.0, 1.0, or_greater))]
         #[init(val = 1)]
-        max_stack: i64 => set_max_stack,
+        max_stack: i64 => get_max_stack, set_max_stack,
         /// The weight of one unit.
         #[export(range = (0.0, 100.0, 0.001, or_greater))]
-        weight: f64 => set_weight,
+        weight: f64 => get_weight, set_weight,
         /// Its shape, containers, equipment slots, and a game's own aspects.
         #[export]
-        fragments: List<Option<Gd<ItemFragment>>> => set_fragments,
+        fragments: List<Option<Gd<ItemFragment>>> => get_fragments, set_fragments,
         /// Its picture in an inventory, unrotated.
         #[export_group(name = "Looks and sounds")]
         #[export]
-        icon: Option<Gd<Texture2D>> => set_icon,
+        icon: Option<Gd<Texture2D>> => get_icon, set_icon,
         /// How the icon studio frames it.
         #[export]
-        icon_pose: Option<Gd<NsIconPose>> => set_icon_pose,
+        icon_pose: Option<Gd<NsIconPose>> => get_icon_pose, set_icon_pose,
         /// What it looks like on the ground and when worn, unless it has a `world_scene`.
         #[export]
-        world_mesh: Option<Gd<Mesh>> => set_world_mesh,
+        world_mesh: Option<Gd<Mesh>> => get_world_mesh, set_world_mesh,
         /// What it looks like on the ground and when worn.
         #[export]
-        world_scene: Option<Gd<PackedScene>> => set_world_scene,
+        world_scene: Option<Gd<PackedScene>> => get_world_scene, set_world_scene,
         /// Played when a player takes it.
         #[export]
-        pickup_sound: Option<Gd<AudioStream>> => set_pickup_sound,
+        pickup_sound: Option<Gd<AudioStream>> => get_pickup_sound, set_pickup_sound,
         /// Played when a player puts it away.
         #[export]
-        drop_sound: Option<Gd<AudioStream>> => set_drop_sound,
+        drop_sound: Option<Gd<AudioStream>> => get_drop_sound, set_drop_sound,
     }
     private {
         compiled: OnceLock<Attachment<Compiled>>,
@@ -81,8 +81,8 @@ super::resource! {
 impl ItemDefinition {
     /// The first fragment of that class or of a subclass, or null.
     #[func]
-    fn find_fragment(&self, r#type: Arg<Script>) -> Option<Gd<ItemFragment>> {
-        let wanted = r#type.0?;
+    fn find_fragment(&self, fragment_type: Arg<Script>) -> Option<Gd<ItemFragment>> {
+        let wanted = fragment_type.0?;
         let mut fragments = self.fragments.values();
         fragments.find(|it| fragment::scripts_of(it).any(|script| script == wanted))
     }
@@ -117,6 +117,9 @@ impl ItemDefinition {
         let mut problems = fragment::problems(&self.fragments.entries());
         if self.id.is_empty() && self.base().get_path().contains("::") {
             problems.push("it is embedded in another file, so it needs an id".to_owned());
+        }
+        if self.base().is_local_to_scene() {
+            problems.push("it is local to scene, so each scene gets another item".to_owned());
         }
         problems.extend(self.draft().problems().iter().map(ToString::to_string));
         from_lines(problems)

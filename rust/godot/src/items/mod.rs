@@ -16,7 +16,7 @@ macro_rules! resource {
     (
         $(#[$($class_meta:tt)*])*
         $class:ident {
-            $($(#[$($meta:tt)*])* $field:ident: $type:ty => $setter:ident,)*
+            $($(#[$($meta:tt)*])* $field:ident: $type:ty => $getter:ident, $setter:ident,)*
         }
         $(private { $($private:tt)* })?
     ) => {
@@ -24,7 +24,7 @@ macro_rules! resource {
         #[derive(GodotClass)]
         #[class(init, tool, base = Resource)]
         pub struct $class {
-            $($(#[$($meta)*])* #[var(set = $setter)] pub $field: $type,)*
+            $($(#[$($meta)*])* #[var(get = $getter, set = $setter)] pub $field: $type,)*
             $($($private)*)?
             base: Base<Resource>,
         }
@@ -32,9 +32,16 @@ macro_rules! resource {
         #[godot_api]
         impl $class {
             $(
+                // A script takes a property's type from its getter, and a generated one would lose
+                // the type of an array's elements.
                 #[func]
-                fn $setter(&mut self, value: $type) {
-                    self.$field = value;
+                fn $getter(&self) -> $type {
+                    Clone::clone(&self.$field)
+                }
+
+                #[func]
+                fn $setter(&mut self, $field: $type) {
+                    self.$field = $field;
                     self.base_mut().emit_changed();
                 }
             )*

@@ -7,10 +7,10 @@ super::resource! {
     NsStartItem {
         /// What the backpack starts with.
         #[export]
-        item: Option<Gd<ItemDefinition>> => set_item,
+        item: Option<Gd<ItemDefinition>> => get_item, set_item,
         /// How many. More than one stack's worth takes several places.
         #[export(range = (1.0, 999.0, 1.0, or_greater))]
         #[init(val = 1)]
-        quantity: i64 => set_quantity,
+        quantity: i64 => get_quantity, set_quantity,
     }
 }

@@ -1,5 +1,8 @@
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, ItemId, Landing, Outcome, Refusal};
+use ns_backpack_core::{Landing, Preview, Refusal};
+
+use super::NsLocation;
+use crate::convert::from_id;
 
 /// What a move would come to, for showing while an item is dragged.
 #[derive(GodotClass)]
@@ -14,6 +17,12 @@ pub struct NsMovePreview {
     /// The units that would move. Any rest stays.
     #[var]
     quantity: i64,
+    /// The place to move it to. Null if the move would be refused.
+    #[var]
+    location: Option<Gd<NsLocation>>,
+    /// The stack that it would join, or the magazine or gun that it would be loaded into; else 0.
+    #[var]
+    receiver_id: i64,
 }
 
 #[godot_api]
@@ -36,25 +45,23 @@ impl NsMovePreview {
 }
 
 impl NsMovePreview {
-    /// The preview of moving `units` of item `id`, or all of it.
-    pub fn of(
-        landing: Result<Landing, Refusal>,
-        source: Option<&Inventory>,
-        id: ItemId,
-        units: Option<u64>,
-    ) -> Gd<Self> {
-        let whole = || Some(source?.tree().item(id)?.quantity().units());
-        let (kind, quantity) = match landing {
-            Err(_) => (Self::LANDING_NONE, 0),
-            Ok(Landing::Stays) => (Self::LANDING_STAY, 0),
-            Ok(Landing::Settles) => (Self::LANDING_PLACE, units.or_else(whole).unwrap_or(0)),
-            Ok(Landing::Joins(units)) => (Self::LANDING_JOIN, units),
-            Ok(Landing::Loads(units)) => (Self::LANDING_LOAD, units),
-        };
+    pub fn of(preview: Result<Preview, Refusal>) -> Gd<Self> {
+        let result = preview
+            .as_ref()
+            .map_or_else(|refusal| refusal.code(), |_| 0);
+        let preview = preview.as_ref().ok();
         Gd::from_object(Self {
-            result: Outcome::from(landing).0,
-            landing: kind,
-            quantity: quantity as i64,
+            result,
+            landing: match preview.map(|it| it.landing) {
+                None => Self::LANDING_NONE,
+                Some(Landing::Stays) => Self::LANDING_STAY,
+                Some(Landing::Settles) => Self::LANDING_PLACE,
+                Some(Landing::Joins(_)) => Self::LANDING_JOIN,
+                Some(Landing::Loads(_)) => Self::LANDING_LOAD,
+            },
+            quantity: preview.map_or(0, |it| it.units as i64),
+            location: preview.map(|it| NsLocation::of(&it.location)),
+            receiver_id: preview.and_then(|it| it.receiver).map_or(0, from_id),
         })
     }
 }

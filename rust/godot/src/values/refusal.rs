@@ -1,6 +1,18 @@
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use godot::classes::TranslationServer;
 use godot::prelude::*;
 use ns_backpack_core::Refusal;
+
+/// Codes below it are kept for the addon.
+const FIRST_CUSTOM: i64 = 1000;
+
+/// The texts of the game's own codes.
+fn custom_texts() -> MutexGuard<'static, BTreeMap<i64, String>> {
+    static TEXTS: Mutex<BTreeMap<i64, String>> = Mutex::new(BTreeMap::new());
+    TEXTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The reasons for which a change or a request is refused. Success is `OK`, which is 0.
 #[derive(GodotClass)]
@@ -64,15 +76,30 @@ impl NsRefusal {
     #[constant]
     const DISCONNECTED: i64 = 117;
 
-    /// A translated sentence for players. It is empty for `OK`.
+    /// Gives a code of the game's own its sentence, for `_handle_action()` to return and `describe()`
+    /// to show. Call it on every peer. Returns false, with an error, for a code under 1000.
+    #[func]
+    fn register(code: i64, text: GString) -> bool {
+        if code < FIRST_CUSTOM {
+            godot_error!(
+                "NsRefusal.register(): a game's own codes start at {FIRST_CUSTOM}, and {code} is below."
+            );
+            return false;
+        }
+        custom_texts().insert(code, text.to_string());
+        true
+    }
+
+    /// A translated sentence for players. It is empty for `OK`, and that of `INVALID` for an unknown
+    /// code.
     #[func]
     fn describe(code: i64) -> GString {
         if code == 0 {
             return GString::new();
         }
-        let text = Refusal::from_code(code)
-            .unwrap_or(Refusal::Invalid)
-            .to_string();
+        let custom = custom_texts().get(&code).cloned();
+        let built_in = Refusal::from_code(code).unwrap_or(Refusal::Invalid);
+        let text = custom.unwrap_or_else(|| built_in.to_string());
         GString::from(&TranslationServer::singleton().translate(&text))
     }
 }

@@ -1,12 +1,14 @@
 //! What a world item shows and collides with, where its scene does not say.
 
 use godot::classes::base_material_3d::BillboardMode;
+use godot::classes::node::ProcessMode;
 use godot::classes::{
     BoxMesh, BoxShape3D, CollisionShape2D, CollisionShape3D, MeshInstance3D, Polygon2D,
     RectangleShape2D, Sprite2D, Sprite3D, VisualInstance3D,
 };
 use godot::prelude::*;
 
+use super::passage::is_physics_body;
 use crate::items::ItemDefinition;
 
 /// The longer side of an icon, and the side of the stand-in for an item that has no looks.
@@ -24,6 +26,15 @@ pub struct Looks {
 /// The definition's `world_scene`, if its root is a `T`.
 fn instantiate<T: Inherits<Node>>(definition: &ItemDefinition) -> Option<Gd<T>> {
     let root = definition.world_scene.as_ref()?.instantiate()?;
+    // A body inside the item's own would push it for ever.
+    let inner = root.find_children_ex("*").owned(false).done();
+    for mut node in inner
+        .iter_shared()
+        .chain([root.clone()])
+        .filter(is_physics_body)
+    {
+        node.set_process_mode(ProcessMode::DISABLED);
+    }
     root.try_cast().map_err(Gd::free).ok()
 }
 

@@ -7,6 +7,9 @@ use ns_backpack_core::{Inventory, Refusal, Request};
 use crate::agent::NsBackpackAgent;
 use crate::convert::{Arg, NodeRef, from_lines};
 use crate::inventory::{NsInventory, core_of_backpack};
+use crate::report::Report;
+
+const NO_BACKPACK: &str = "It has no backpack. Add an NsBackpack or NsBackpackGrid as a child.";
 
 fn find_backpack(container: &Gd<Node>, chosen: NodeRef) -> Option<Gd<Node>> {
     let is_backpack = |child: &Gd<Node>| core_of_backpack(child).is_some();
@@ -46,8 +49,7 @@ macro_rules! loot_container {
         #[godot_api]
         impl $interface for $class {
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                let problem = "It has no backpack. Add an NsBackpack or NsBackpackGrid as a child.";
-                from_lines(self.core().is_none().then_some(problem))
+                from_lines(self.core().is_none().then_some(NO_BACKPACK))
             }
         }
 
@@ -58,6 +60,9 @@ macro_rules! loot_container {
             #[func(gd_self)]
             fn interact(this: Gd<Self>, agent: Arg<NsBackpackAgent>) -> i64 {
                 let target = this.bind().core().ok_or(Refusal::Invalid);
+                if target.is_err() {
+                    this.upcast::<Node>().warning(NO_BACKPACK);
+                }
                 NsBackpackAgent::interact(&agent, target.map(|target| Request::Open { target }))
             }
 

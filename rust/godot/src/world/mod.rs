@@ -1,7 +1,11 @@
 //! Items and containers in a 2D or 3D level.
 
+mod body;
+mod ground;
 mod looks;
 mod loot_container;
+pub mod passage;
+mod placed;
 mod pose;
 pub mod roster;
 mod spawned;

@@ -6,7 +6,7 @@ use ns_backpack_core::Distance;
 /// Where a 3D body drops things: a step ahead, and clear of the ground.
 const DROP_OFFSET: Vector3 = Vector3::new(0.0, 0.6, -0.9);
 
-/// A global transform.
+/// A transform, which is global unless a call says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pose {
     Flat(Transform2D),
@@ -54,6 +54,11 @@ impl Pose {
                 node.try_cast::<Node2D>().ok()?.get_global_transform(),
             )),
         }
+    }
+
+    /// A 2D or 3D node's pose in its parent.
+    pub fn local(node: &Gd<Node>) -> Option<Self> {
+        Self::from_variant(&node.get("transform"))
     }
 
     /// The pose of a node, or of its nearest ancestor that has one.

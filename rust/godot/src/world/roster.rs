@@ -1,4 +1,4 @@
-//! A spawner's list of its world items.
+//! A list of world items: those of a spawner, or one that was placed.
 //!
 //! The list is itself an inventory, with an entry for each world item and its pose as the data. So it
 //! reaches peers that load the level late, which Godot's own spawner does not, and it is undone with
@@ -8,11 +8,12 @@ use std::sync::LazyLock;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Data, Definition, Draft, Inventory, Item, ItemId, Quantity, Refusal, Stack,
+    Data, Definition, Draft, Inventory, Item, ItemId, Quantity, Refusal, Slots, Stack,
 };
 
 use super::Pose;
 use crate::convert::{data_from_godot, data_to_godot};
+use crate::inventory::{Follower, OwnedInventory};
 
 /// No file can have this base name.
 const ENTRY_ID: &str = "ns/world";
@@ -25,6 +26,13 @@ static ENTRY: LazyLock<Option<Definition>> = LazyLock::new(|| {
     };
     draft.compile().ok().map(Definition::from)
 });
+
+/// An empty roster that replicates under the path of `node`, out of every agent's reach.
+pub fn start(node: Gd<Node>, slots: Slots, follower: impl Follower + 'static) -> OwnedInventory {
+    let roster = OwnedInventory::new(node, slots.into(), Some(Box::new(follower)));
+    roster.0.set_lootable(false);
+    roster
+}
 
 pub fn find_definition(id: &str) -> Option<Definition> {
     ENTRY.clone().filter(|_| id == ENTRY_ID)

@@ -8,39 +8,16 @@ use std::rc::{Rc, Weak};
 use godot::prelude::*;
 use ns_backpack_core::{Event, Inventory, Item, ItemId};
 
-use super::{NsWorldItemSpawner, Pose, roster};
+use super::body::{Body, POSE_SECONDS};
+use super::{NsWorldItemSpawner, Pose, roster, world_item};
 use crate::convert::NodeRef;
 use crate::inventory::Follower;
 use crate::report::Report;
 
-/// Between two looks at where the items have rolled. Clients glide for as long.
-pub const POSE_SECONDS: f64 = 0.1;
-
-#[derive(Clone, Copy)]
-struct Body {
-    /// Outside the tree until its entry is committed.
-    node: NodeRef,
-    /// The pose that the roster has.
-    pose: Pose,
-    /// It is frozen only because it follows a server.
-    is_held: bool,
-}
-
-impl Body {
-    fn simulate(&mut self, is_own: bool) {
-        let Some(mut node) = self.node.get() else {
-            return;
-        };
-        if self.is_held == is_own && (is_own || !node.get("freeze").booleanize()) {
-            self.is_held = !is_own;
-            node.set("freeze", &self.is_held.to_variant());
-        }
-    }
-}
-
 pub struct Spawned {
     spawner: NodeRef,
     pub parent: Cell<NodeRef>,
+    /// Each is outside the tree until its entry is committed.
     bodies: RefCell<BTreeMap<ItemId, Body>>,
 }
 
@@ -75,12 +52,8 @@ impl Spawned {
 
     /// Makes `node` the one of an entry.
     pub fn note(&self, id: ItemId, node: &Gd<Node>, pose: Pose) {
-        let body = Body {
-            node: NodeRef::new(Some(node)),
-            pose,
-            is_held: false,
-        };
-        self.bodies.borrow_mut().insert(id, body);
+        world_item::mark_as_spawned(node);
+        self.bodies.borrow_mut().insert(id, Body::new(node, pose));
     }
 
     pub fn simulate(&self, is_own: bool) {
@@ -129,20 +102,17 @@ impl Spawned {
 
     /// On a client, follows the server's item.
     fn glide(self: &Rc<Self>, entry: &Item) -> Option<()> {
-        let (pose, body) = (roster::pose_of(entry)?, self.body(entry.id)?);
+        let (pose, mut body) = (roster::pose_of(entry)?, self.body(entry.id)?);
         if body.pose == pose {
             return None;
         }
-        let Some(mut node) = body.node.get() else {
+        if body.node.get().is_none() {
             // Another server has given this id to another item.
             self.take_out(entry.id);
             return self.bring_in(entry);
-        };
-        self.bodies.borrow_mut().get_mut(&entry.id)?.pose = pose;
-        if node.is_inside_tree() {
-            let mut tween = node.create_tween()?;
-            tween.tween_property(&node, "global_transform", &pose.to_variant(), POSE_SECONDS);
         }
+        body.glide("global_transform", pose, POSE_SECONDS);
+        self.bodies.borrow_mut().insert(entry.id, body);
         Some(())
     }
 
@@ -162,15 +132,14 @@ impl Spawned {
             return;
         }
         let bodies = self.bodies.borrow().clone();
-        for (id, body) in bodies {
+        for (id, mut body) in bodies {
             let is_listed = roster.tree().item(id).is_some();
-            let pose = |node| Pose::of(&node).filter(|it| it.is_finite());
-            match body.node.get().map(pose) {
+            match body.node.get().as_ref().map(Pose::of) {
                 // The transaction that made it was undone.
                 _ if !is_listed => self.take_out(id),
                 None => drop(roster.remove(id)),
-                Some(Some(pose)) if !pose.is_close_to(body.pose) => {
-                    self.bodies.borrow_mut().insert(id, Body { pose, ..body });
+                Some(Some(pose)) if body.has_moved_to(pose) => {
+                    self.bodies.borrow_mut().insert(id, body);
                     roster.done(roster::set_pose(roster, id, pose));
                 }
                 Some(_) => {}

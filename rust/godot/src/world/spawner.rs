@@ -6,7 +6,8 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, Slots, transaction};
 
-use super::spawned::{POSE_SECONDS, Spawned};
+use super::body::POSE_SECONDS;
+use super::spawned::Spawned;
 use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
 use super::{Pose, SPAWNERS, roster};
 use crate::convert::{Arg, NodeRef, to_id, to_part};
@@ -28,7 +29,7 @@ pub struct NsWorldItemSpawner {
     #[var(get = get_spawn_parent, set = set_spawn_parent)]
     spawn_parent: PhantomVar<NodeRef>,
     /// A scene whose root is an `NsWorldItem3D` or `NsWorldItem2D`. Without one, a plain world item is
-    /// used, which in 2D has no gravity.
+    /// used.
     #[export]
     scene: Option<Gd<PackedScene>>,
     spawned: Rc<Spawned>,
@@ -42,9 +43,7 @@ impl INode for NsWorldItemSpawner {
     fn init(base: Base<Node>) -> Self {
         let node = base.to_init_gd();
         let spawned = Rc::new(Spawned::new(&node));
-        let follower = Box::new(Rc::downgrade(&spawned));
-        let roster = OwnedInventory::new(node, Slots::LONGEST.into(), Some(follower));
-        roster.0.set_lootable(false);
+        let roster = roster::start(node, Slots::LONGEST, Rc::downgrade(&spawned));
         Self {
             spawn_parent: PhantomVar::default(),
             scene: None,
@@ -87,7 +86,7 @@ impl NsWorldItemSpawner {
     fn spawned(world_item: Gd<Node>);
 
     /// On the server, makes one stack and lays it at `position`: a global `Vector3`, `Vector2` or
-    /// transform. Returns the world item, or null.
+    /// transform. Returns the world item, or null, as for more than the item's `max_stack`.
     #[func(gd_self)]
     fn spawn_item(
         this: Gd<Self>,
@@ -95,8 +94,9 @@ impl NsWorldItemSpawner {
         quantity: i64,
         position: Variant,
     ) -> Option<Gd<Node>> {
+        let maker = this.clone().upcast::<Node>();
         Self::spawn_at(&this, &position, &|ground| {
-            world_item::put(ground, &definition, quantity)
+            world_item::put(ground, &definition, quantity, &maker)
         })
     }
 
@@ -138,21 +138,16 @@ impl NsWorldItemSpawner {
 }
 
 impl NsWorldItemSpawner {
-    /// Drops through the spawner that shares the deepest ancestor with `body`.
-    pub fn drop_near(body: &Gd<Node>, pose: Option<Pose>, fill: Fill) -> Result<(), Refusal> {
-        let tree = body.get_tree_or_null().ok_or(Refusal::NotAllowed)?;
-        let all = tree.get_nodes_in_group(SPAWNERS);
+    /// The one that shares the deepest ancestor with `body`.
+    pub fn nearest_to(body: &Gd<Node>) -> Option<Gd<Self>> {
+        let all = body.get_tree_or_null()?.get_nodes_in_group(SPAWNERS);
         let in_same_game = |spawner: &Gd<Node>| spawner.get_multiplayer() == body.get_multiplayer();
         let mut ancestors = std::iter::successors(Some(body.clone()), |node| node.get_parent());
         let nearest = ancestors.find_map(|ancestor| {
             let mut spawners = all.iter_shared().filter(in_same_game);
             spawners.find(|spawner| ancestor.is_ancestor_of(spawner))
         });
-        let spawner = nearest.and_then(|node| node.try_cast().ok());
-        let (spawner, pose) = spawner.zip(pose).ok_or(Refusal::NotAllowed)?;
-        // A client may have set its own position.
-        pose.is_finite().then_some(()).ok_or(Refusal::Invalid)?;
-        Self::spawn(&spawner, pose, fill).map(drop)
+        nearest?.try_cast().ok()
     }
 
     /// Has its items simulated here if they are this peer's own, and else follow the server.
@@ -169,7 +164,7 @@ impl NsWorldItemSpawner {
         roster.note(Self::spawn(this, pose, fill)).ok()?.get()
     }
 
-    fn spawn(this: &Gd<Self>, pose: Pose, fill: Fill) -> Result<NodeRef, Refusal> {
+    pub fn spawn(this: &Gd<Self>, pose: Pose, fill: Fill) -> Result<NodeRef, Refusal> {
         let (roster, spawned) = (this.bind().roster.0.clone(), this.bind().spawned.clone());
         roster.check_writable()?;
         let node = Self::instantiate(this, pose).ok_or(Refusal::NotAllowed)?;
@@ -189,13 +184,7 @@ impl NsWorldItemSpawner {
             (Some(node), Pose::Flat(_)) => (node, NsWorldItem2D::class_id()),
             (Some(node), Pose::Spatial(_)) => (node, NsWorldItem3D::class_id()),
             (None, Pose::Spatial(_)) => return Some(NsWorldItem3D::new_alloc().upcast()),
-            (None, Pose::Flat(_)) => {
-                let mut item = NsWorldItem2D::new_alloc();
-                item.set_gravity_scale(0.0);
-                item.set_linear_damp(8.0);
-                item.set_lock_rotation_enabled(true);
-                return Some(item.upcast());
-            }
+            (None, Pose::Flat(_)) => return Some(NsWorldItem2D::new_alloc().upcast()),
         };
         if node.is_dynamic_class(class) {
             return Some(node);

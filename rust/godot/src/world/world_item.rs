@@ -1,154 +1,44 @@
 //! One item lying in the world.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IRigidBody2D, IRigidBody3D, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
-use ns_backpack_core::{Event, Host, Inventory, Refusal, Request, Role, Slots};
+use ns_backpack_core::{Inventory, Refusal, Request};
 
-use super::looks::{self, Looks};
+use super::ground::Ground;
+use super::{looks, passage};
 use crate::agent::NsBackpackAgent;
-use crate::convert::{Arg, NodeRef};
-use crate::inventory::{Follower, NodeHost, NsInventory, OwnedInventory};
+use crate::convert::Arg;
+use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
 use crate::items::{ItemArg, ItemDefinition, catalog, resource_of};
 use crate::report::Report;
 use crate::values::NsItem;
-
-/// What the 2D and the 3D node share.
-struct Ground {
-    node: NodeRef,
-    make_looks: fn(&ItemDefinition) -> Looks,
-    /// The item that is shown, and the nodes that were made for it.
-    shown: RefCell<Option<(Gd<ItemDefinition>, Vec<NodeRef>)>>,
-    /// The body's own values of [`Ground::PUT_AWAY`], while it is put away.
-    put_away: RefCell<Option<[Variant; 3]>>,
-    /// It was stocked, here or by a server. Until then, being empty does not mean being picked up.
-    is_known: Cell<bool>,
-}
-
-impl Follower for Rc<Ground> {
-    fn heard(&self, event: Event<'_>) {
-        if matches!(event, Event::Changed) {
-            self.is_known.set(true);
-            self.refresh_soon();
-        }
-    }
-
-    fn sync_changed(&self) {
-        self.refresh_soon();
-    }
-}
-
-impl Ground {
-    /// A body that waits for its item has no shape yet, and would fall through the floor.
-    const PUT_AWAY: [&str; 3] = ["visible", "collision_layer", "process_mode"];
-
-    fn start(
-        node: Gd<Node>,
-        make_looks: fn(&ItemDefinition) -> Looks,
-    ) -> (Rc<Self>, OwnedInventory) {
-        let ground = Rc::new(Self {
-            node: NodeRef::new(Some(&node)),
-            make_looks,
-            shown: RefCell::default(),
-            put_away: RefCell::default(),
-            is_known: Cell::new(false),
-        });
-        let core = OwnedInventory::new(node, Slots::SINGLE.into(), Some(Box::new(ground.clone())));
-        core.0.set_world_item(true);
-        (ground, core)
-    }
-
-    /// A change may come from a physics callback, where shapes cannot change.
-    fn refresh_soon(self: &Rc<Self>) {
-        let ground = Rc::downgrade(self);
-        let refresh = move |_: &[&Variant]| ground.upgrade().iter().for_each(|it| it.refresh());
-        Callable::from_fn("refresh_world_item", refresh).call_deferred(&[]);
-    }
-
-    fn refresh(&self) {
-        let node = self.node.get().filter(|node| node.is_inside_tree());
-        let Some((inventory, mut node)) = node.as_ref().and_then(core_of).zip(node) else {
-            return;
-        };
-        let item = inventory
-            .tree()
-            .slot(0)
-            .and_then(|it| resource_of(it.definition()));
-        if item.is_none() && self.is_known.get() {
-            node.queue_free();
-        }
-        // A late joiner's level has items that the server has long since lost.
-        let is_client = NodeHost::of(&inventory).is_some_and(|it| it.role() == Role::Client);
-        let item = item.filter(|_| !is_client || inventory.is_synced());
-        self.set_put_away(&mut node, item.is_none());
-        if self.shown.borrow().as_ref().map(|(shown, _)| shown) == item.as_ref() {
-            return;
-        }
-        for made in self.shown.take().into_iter().flat_map(|(_, made)| made) {
-            made.get().into_iter().for_each(Gd::free);
-        }
-        let shown = item.map(|item| (item.clone(), self.dress(&mut node, &item)));
-        self.shown.replace(shown);
-    }
-
-    fn set_put_away(&self, node: &mut Gd<Node>, is_put_away: bool) {
-        let values = match (is_put_away, self.put_away.take()) {
-            (true, kept) => {
-                let own = kept.unwrap_or_else(|| Self::PUT_AWAY.map(|it| node.get(it)));
-                self.put_away.replace(Some(own));
-                [
-                    false.to_variant(),
-                    0.to_variant(),
-                    ProcessMode::DISABLED.to_variant(),
-                ]
-            }
-            (false, Some(own)) => own,
-            (false, None) => return,
-        };
-        for (property, value) in Self::PUT_AWAY.into_iter().zip(values) {
-            node.set(property, &value);
-        }
-    }
-
-    fn dress(&self, node: &mut Gd<Node>, item: &Gd<ItemDefinition>) -> Vec<NodeRef> {
-        let Looks { visual, shape } = (self.make_looks)(&item.bind());
-        let children = node.get_children();
-        let is_shape = |child: Gd<Node>| child.get_class().begins_with("Collision");
-        let wanted = [
-            (visual, node.get("show_item").booleanize()),
-            (shape, !children.iter_shared().any(is_shape)),
-        ];
-        let mut made = Vec::new();
-        for (part, is_wanted) in wanted {
-            if is_wanted {
-                node.add_child_ex(&part).internal(InternalMode::BACK).done();
-                made.push(NodeRef::new(Some(&part)));
-            } else {
-                part.free();
-            }
-        }
-        made
-    }
-}
 
 /// Puts the item that a level's author chose into a world item that is still empty.
 fn stock(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
     item.iter().for_each(catalog::note_start_item);
     let item = ItemArg::of(item.as_ref());
     let is_wanted = item.0.is_some() && NodeHost::claim_stocking(inventory);
-    if is_wanted && let Err(refusal) = put(inventory, &item, quantity) {
-        inventory.warning(format!(
-            "it cannot hold {quantity} of its item, which is one stack at most. {refusal}"
-        ));
+    if is_wanted {
+        inventory.done(put(inventory, &item, quantity, inventory));
     }
 }
 
-/// Makes one stack in an empty world item.
-pub fn put(inventory: &Inventory, item: &ItemArg, quantity: i64) -> Result<(), Refusal> {
+/// Makes one stack in an empty world item, and tells `maker` of a quantity that is not one.
+pub fn put(
+    inventory: &Inventory,
+    item: &ItemArg,
+    quantity: i64,
+    maker: &impl Report,
+) -> Result<(), Refusal> {
+    let most = item.compiled().map(|it| it.max_stack.units() as i64);
+    if let Some(most) = most.filter(|most| !(1..=*most).contains(&quantity)) {
+        maker.warning(format!(
+            "a world item holds one stack at most: from 1 to its max_stack of {most}, not {quantity}."
+        ));
+    }
     inventory.place(item.stack(quantity)?, 0, Default::default())
 }
 
@@ -170,25 +60,48 @@ fn interaction_text(node: &Gd<Node>, inventory: &Inventory) -> GString {
     text.replace("{item}", &definition.bind().label())
 }
 
-pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
+fn parts_of(node: &Gd<Node>) -> Option<(Rc<Ground>, Inventory)> {
     match node.clone().try_cast::<NsWorldItem3D>() {
-        Ok(item) => Some(item.bind().core.0.clone()),
-        Err(node) => Some(node.try_cast::<NsWorldItem2D>().ok()?.bind().core.0.clone()),
+        Ok(item) => Some(item.bind().parts()),
+        Err(node) => Some(node.try_cast::<NsWorldItem2D>().ok()?.bind().parts()),
+    }
+}
+
+pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
+    parts_of(node).map(|(_, core)| core)
+}
+
+pub fn is_solid(node: &Gd<Node>) -> bool {
+    parts_of(node).is_none_or(|(ground, _)| ground.is_solid.get())
+}
+
+/// Most 2D games with drops are seen from above, where nothing falls.
+fn lay_flat(mut body: Gd<RigidBody2D>) {
+    body.set_gravity_scale(0.0);
+    body.set_linear_damp(8.0);
+    body.set_lock_rotation_enabled(true);
+}
+
+pub fn mark_as_spawned(node: &Gd<Node>) {
+    if let Some((ground, _)) = parts_of(node) {
+        ground.is_spawned.set(true);
     }
 }
 
 macro_rules! world_item {
-    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident, $notification:ident, $looks:path) => {
+    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident, $notification:ident, $looks:path, $defaults:path) => {
         $(#[$($meta)*])*
         ///
         /// It has an inventory of one item, whose contents and rounds come along. Picking it up takes
         /// what fits and leaves the rest, and an empty one frees itself. Place it in a level and set
         /// `definition`, or have an `NsWorldItemSpawner` make it. Without a collision shape it gets a box.
+        /// The server simulates it, and on a client it is frozen and follows.
         #[derive(GodotClass)]
         #[class(tool, base = $base)]
         pub struct $class {
             /// What the server puts in it when it becomes ready, if it is still empty.
             #[export]
+            #[var(set = set_definition)]
             definition: Option<Gd<ItemDefinition>>,
             /// How many of `definition`, up to one stack.
             #[export(range = (1.0, 999.0, 1.0, or_greater))]
@@ -196,7 +109,12 @@ macro_rules! world_item {
             /// Whether it shows its item's `world_scene`, `world_mesh` or `icon`. Turn it off to draw
             /// the item yourself.
             #[export]
+            #[var(set = set_show_item)]
             show_item: bool,
+            /// If false, the bodies of agents pass through it. Rays and areas find it either way.
+            #[export]
+            #[var(get = get_solid, set = set_solid)]
+            solid: PhantomVar<bool>,
             /// Holds the item.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
@@ -209,13 +127,23 @@ macro_rules! world_item {
         impl $interface for $class {
             fn init(base: Base<$base>) -> Self {
                 let (ground, core) = Ground::start(base.to_init_gd().upcast(), $looks);
-                let inventory = PhantomVar::default();
-                Self { definition: None, quantity: 1, show_item: true, inventory, ground, core, base }
+                $defaults(base.to_init_gd());
+                Self {
+                    definition: None,
+                    quantity: 1,
+                    show_item: true,
+                    solid: PhantomVar::default(),
+                    inventory: PhantomVar::default(),
+                    ground,
+                    core,
+                    base,
+                }
             }
 
             fn on_notification(&mut self, what: $notification) {
                 let core = self.core.0.clone();
                 match what {
+                    $notification::POST_ENTER_TREE if crate::in_editor() => self.ground.refresh_soon(),
                     _ if crate::in_editor() => {}
                     $notification::ENTER_TREE | $notification::PATH_RENAMED => {
                         NodeHost::update_membership(&core, self.base().is_inside_tree());
@@ -226,6 +154,9 @@ macro_rules! world_item {
                         let (item, quantity) = (self.definition.clone(), self.quantity);
                         self.ground.is_known.update(|it| it || core.check_writable().is_ok());
                         self.ground.refresh_soon();
+                        if !self.get_solid() {
+                            passage::let_agents_pass(&mut self.to_gd().upcast(), true);
+                        }
                         let _reentrant = self.base_mut();
                         stock(&core, item, quantity);
                     }
@@ -246,6 +177,13 @@ macro_rules! world_item {
                 self.core.0.tree().slot(0).map(|item| NsItem::of(&self.core.0, item))
             }
 
+            /// The seconds for which this peer has shown its item. A pick-up by walking over it can
+            /// pass over one that has just been dropped.
+            #[func]
+            fn get_age(&self) -> f64 {
+                self.ground.age()
+            }
+
             /// Has `agent` ask to pick it up, and returns the request's number. The server may call
             /// it for any peer's agent; that happens at once, and returns 0.
             #[func(gd_self)]
@@ -261,8 +199,45 @@ macro_rules! world_item {
             }
 
             #[func]
+            fn set_definition(&mut self, definition: Option<Gd<ItemDefinition>>) {
+                self.definition = definition;
+                self.redress();
+            }
+
+            #[func]
+            fn set_show_item(&mut self, show_item: bool) {
+                self.show_item = show_item;
+                self.redress();
+            }
+
+            #[func]
+            fn get_solid(&self) -> bool {
+                self.ground.is_solid.get()
+            }
+
+            #[func]
+            fn set_solid(&mut self, solid: bool) {
+                if self.ground.is_solid.replace(solid) != solid {
+                    passage::let_agents_pass(&mut self.to_gd().upcast(), !solid);
+                }
+            }
+
+            #[func]
             fn get_inventory(&self) -> Gd<NsInventory> {
                 NsInventory::face_of(&self.core.0)
+            }
+        }
+
+        impl $class {
+            /// A scene may be instantiated on any thread, but is in the tree only on the main one.
+            fn redress(&self) {
+                if self.base().is_inside_tree() {
+                    self.ground.refresh_soon();
+                }
+            }
+
+            fn parts(&self) -> (Rc<Ground>, Inventory) {
+                (self.ground.clone(), self.core.0.clone())
             }
         }
     };
@@ -270,10 +245,13 @@ macro_rules! world_item {
 
 world_item! {
     /// An item lying in a 3D world.
-    NsWorldItem3D: RigidBody3D, IRigidBody3D, Node3DNotification, looks::in_3d
+    NsWorldItem3D: RigidBody3D, IRigidBody3D, Node3DNotification, looks::in_3d, drop
 }
 
 world_item! {
     /// An item lying in a 2D world.
-    NsWorldItem2D: RigidBody2D, IRigidBody2D, CanvasItemNotification, looks::in_2d
+    ///
+    /// It starts out for a top-down game: no gravity, strong damping, and no rotation. For a side
+    /// view, set `gravity_scale` to 1 and `linear_damp` to 0.
+    NsWorldItem2D: RigidBody2D, IRigidBody2D, CanvasItemNotification, looks::in_2d, lay_flat
 }

@@ -1,0 +1,132 @@
+//! What a drag would come to, for a UI to show. The rules that would carry it out give the answers.
+
+use crate::refusal::require;
+use crate::rules::{Delivery, Scope};
+use crate::{Agent, Goods, Inventory, ItemId, Landing, Location, Refusal, Request, Rotation};
+
+/// Where a dragged item is let go.
+#[derive(Clone, Debug)]
+pub enum Aim {
+    /// On this place.
+    At(Location),
+    /// Anywhere on the grids of this parent: a like stack that takes it all, else the first free place.
+    Within(ItemId),
+}
+
+/// A move that would succeed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preview {
+    /// What kind of move it is.
+    pub landing: Landing,
+    /// The place to ask for.
+    pub location: Location,
+    /// How many would move. Any rest stays.
+    pub units: u64,
+    /// The stack that they would join, or the magazine or gun that they would be loaded into.
+    pub receiver: Option<ItemId>,
+}
+
+impl Inventory {
+    /// What moving `units` of an item, or all of it, would do where both inventories can change.
+    pub fn preview_drag(
+        &self,
+        id: ItemId,
+        units: Option<u64>,
+        target: &Self,
+        aim: &Aim,
+    ) -> Result<Preview, Refusal> {
+        let check = |at: &Location| self.check_move(id, units, target, at);
+        preview(|| Goods::take(self, id, units), target, aim, check)
+    }
+}
+
+impl Agent {
+    /// [`Inventory::preview_drag`] as a request of this agent, as far as this peer knows.
+    pub fn preview_drag(
+        &self,
+        source: &Inventory,
+        id: ItemId,
+        units: Option<u64>,
+        target: &Inventory,
+        aim: &Aim,
+    ) -> Result<Preview, Refusal> {
+        let request = |location: &Location| Request::Move {
+            source: source.clone(),
+            id,
+            units,
+            target: target.clone(),
+            location: location.clone(),
+        };
+        // Access comes first, so that a search tells nothing of what the agent may not touch.
+        let goods = || {
+            require(self.can_act(), Refusal::NoAccess)?;
+            self.check_parent(target, aim.corner().parent)?;
+            self.grasp(source, id, units)
+        };
+        let check = |at: &Location| self.preview(&request(at));
+        self.act(&request(&aim.corner()), || {
+            preview(goods, target, aim, check)
+        })
+    }
+}
+
+impl Aim {
+    fn corner(&self) -> Location {
+        match self {
+            Self::At(location) => location.clone(),
+            Self::Within(parent) => Location::on_grid(*parent, 0, (0, 0), Rotation::NONE),
+        }
+    }
+}
+
+fn preview<'a>(
+    goods: impl FnOnce() -> Result<Goods<'a>, Refusal>,
+    target: &'a Inventory,
+    aim: &Aim,
+    check: impl Fn(&Location) -> Result<Landing, Refusal>,
+) -> Result<Preview, Refusal> {
+    let goods = goods()?;
+    let all = goods.stack.quantity.units();
+    let location = match aim {
+        Aim::At(location) => location.clone(),
+        Aim::Within(parent) => {
+            let mut stacks = like_stacks_within(&goods, target, *parent).into_iter();
+            match stacks.find(|at| check(at) == Ok(Landing::Joins(all))) {
+                Some(stack) => stack,
+                None => find_room(&goods, target, aim.corner())?,
+            }
+        }
+    };
+    let landing = check(&location)?;
+    let (units, receiver) = match landing {
+        Landing::Stays => (0, None),
+        Landing::Settles => (all, None),
+        Landing::Joins(units) | Landing::Loads(units) => {
+            let delivery = Delivery::dropping(goods, target, &location)?;
+            (units, Some(delivery.receiver))
+        }
+    };
+    Ok(Preview {
+        landing,
+        location,
+        units,
+        receiver,
+    })
+}
+
+fn like_stacks_within(goods: &Goods, target: &Inventory, parent: ItemId) -> Vec<Location> {
+    let tree = target.tree();
+    let mut stacks: Vec<_> = tree.like_stacks_with_room(&goods.stack).collect();
+    stacks.retain(|stack| stack.location.parent == parent && stack.location.slot().is_none());
+    stacks.sort_by_cached_key(|stack| tree.search_order(stack));
+    stacks.iter().map(|stack| stack.location.clone()).collect()
+}
+
+/// Automatic placement passes over a parent that refuses the item. Here the player is told why.
+fn find_room(goods: &Goods, target: &Inventory, corner: Location) -> Result<Location, Refusal> {
+    goods.check_departure(target)?;
+    target.check_nesting(goods, corner.parent)?;
+    (target.tree()).check_suits(&goods.stack.definition, &corner)?;
+    let (_, location) = target.find_free(Scope::Within(corner.parent), goods)?;
+    Ok(location)
+}

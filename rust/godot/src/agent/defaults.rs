@@ -1,0 +1,73 @@
+//! Lets an inventory default to null and a dictionary to `{}`, which gdext's own types cannot.
+
+use godot::meta::GodotImmutable;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+
+use crate::convert::Arg;
+use crate::inventory::NsInventory;
+
+impl Clone for Arg<NsInventory> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl ToGodot for Arg<NsInventory> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        self.0.clone()
+    }
+}
+
+// SAFETY: a default is null, whatever was given, so threads share nothing.
+unsafe impl GodotImmutable for Arg<NsInventory> {
+    fn into_runtime_immutable(self) -> Self {
+        Self(None)
+    }
+}
+
+/// The `args` of an action.
+#[derive(Clone, Debug)]
+pub struct Args(pub AnyDictionary);
+
+impl Args {
+    pub fn none() -> Self {
+        Self(
+            VarDictionary::new()
+                .into_read_only()
+                .upcast_any_dictionary(),
+        )
+    }
+}
+
+impl GodotConvert for Args {
+    type Via = AnyDictionary;
+
+    fn godot_shape() -> GodotShape {
+        Self::Via::godot_shape()
+    }
+}
+
+impl ToGodot for Args {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for Args {
+    fn try_from_godot(args: Self::Via) -> Result<Self, ConvertError> {
+        Ok(Self(args))
+    }
+}
+
+// SAFETY: a default is empty and read-only, whatever was given.
+unsafe impl GodotImmutable for Args {
+    fn into_runtime_immutable(self) -> Self {
+        Self::none()
+    }
+}

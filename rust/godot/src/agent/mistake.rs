@@ -1,0 +1,35 @@
+//! Slips in a game's set-up, whose refusals would read like a matter of reach or room.
+
+use ns_backpack_core::{Agent, Inventory, Request};
+
+use super::{NodeAgent, check_authority, is_local};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Mistake {
+    #[error(
+        "its requests from this peer are refused, because its peer_id is {0}. Set peer_id on the \
+         server; set_multiplayer_authority() does not."
+    )]
+    OtherPeer(i32),
+    #[error("it has no backpack to pick things up into. Add one to backpacks.")]
+    NoBackpack,
+    #[error("it cannot drop. That needs a 2D or 3D body, and an NsWorldItemSpawner in the level.")]
+    NoSpawner,
+    #[error("it has no _handle_action() for the action {0:?}. Define that in its script.")]
+    NoHandler(String),
+}
+
+impl Mistake {
+    /// What the peer that makes a request can tell is wrong.
+    pub fn behind(agent: &Agent, request: &Request<Inventory>) -> Option<Self> {
+        let knows_owner = agent.is_replica() || check_authority(agent).is_ok();
+        match request {
+            _ if knows_owner && !is_local(agent) => Some(Self::OtherPeer(agent.peer().0)),
+            Request::PickUp { .. } if agent.own().is_empty() => Some(Self::NoBackpack),
+            Request::Drop { .. } if NodeAgent::of(agent)?.drop_site().is_none() => {
+                Some(Self::NoSpawner)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Lets the bodies of agents pass through world items that are not `solid`.
+//!
+//! Collision exceptions do that on any layer, and leave the items for rays and areas to find.
+
+use godot::prelude::*;
+
+use super::{ITEMS, world_item};
+use crate::agent::NodeAgent;
+use crate::convert::NodeRef;
+use crate::net::Hub;
+
+const KINDS: [&str; 2] = ["PhysicsBody3D", "PhysicsBody2D"];
+
+pub fn is_physics_body(node: &Gd<Node>) -> bool {
+    KINDS.into_iter().any(|kind| node.is_class(kind))
+}
+
+/// The node, or else its nearest ancestor, that is a physics body.
+pub fn physics_body_of(node: Gd<Node>) -> Option<Gd<Node>> {
+    std::iter::successors(Some(node), |node| node.get_parent()).find(is_physics_body)
+}
+
+/// For an agent that has come, gone, or got another body.
+pub fn replace_passer(old: NodeRef, new: NodeRef) {
+    if old == new {
+        return;
+    }
+    for (body, may_pass) in [(old.get(), false), (new.get(), true)] {
+        let Some((tree, body)) = body.and_then(|body| body.get_tree_or_null().zip(Some(body)))
+        else {
+            continue;
+        };
+        let items = tree.get_nodes_in_group(ITEMS);
+        for mut item in items
+            .iter_shared()
+            .filter(|item| !world_item::is_solid(item))
+        {
+            set_passage(&mut item, &body, may_pass);
+        }
+    }
+}
+
+/// For an item that has come, or whose `solid` has changed.
+pub fn let_agents_pass(item: &mut Gd<Node>, may_pass: bool) {
+    let agents = Hub::locate(item).map(|(hub, _)| hub.agents.borrow().clone());
+    for agent in agents.unwrap_or_default() {
+        if let Some(body) = NodeAgent::of(&agent).and_then(NodeAgent::passer) {
+            set_passage(item, &body, may_pass);
+        }
+    }
+}
+
+fn set_passage(item: &mut Gd<Node>, body: &Gd<Node>, may_pass: bool) {
+    let is_same_world = |kind| item.is_class(kind) && body.is_class(kind);
+    if KINDS.into_iter().any(is_same_world) {
+        // An item that enters the tree again must not get a second entry.
+        item.call("remove_collision_exception_with", &[body.to_variant()]);
+        if may_pass {
+            item.call("add_collision_exception_with", &[body.to_variant()]);
+        }
+    }
+}
