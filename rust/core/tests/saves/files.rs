@@ -167,3 +167,15 @@ fn a_writer_keeps_out_other_writers_but_holds_up_no_reader() {
     drop(writer);
     assert!(rival.try_lock().is_ok());
 }
+
+#[test]
+fn a_folder_that_cannot_exist_has_no_slot_and_takes_no_save() {
+    let scratch = Scratch::new("impossible");
+    fs::create_dir_all(&scratch.0).unwrap();
+    fs::write(scratch.0.join("file"), "").unwrap();
+    for name in ["file/slot", &"long".repeat(100)] {
+        let store = Store::new(Folder::new(scratch.0.join(name)));
+        assert!(!SaveSlot::new(store.clone()).exists(), "{name}");
+        assert!(store.commit(&batch(&[("a", Some("new"))])).is_err());
+    }
+}

@@ -11,6 +11,12 @@ use self::system::System;
 use super::Storage;
 
 const LOCK: &str = ".lock";
+/// A path that no file can have, such as one with a `?` on Windows, has none.
+const NO_SUCH_FILE: [ErrorKind; 3] = [
+    ErrorKind::NotFound,
+    ErrorKind::NotADirectory,
+    ErrorKind::InvalidFilename,
+];
 
 /// A real folder, which is made when it is first written to.
 #[derive(Clone, Debug)]
@@ -27,7 +33,7 @@ impl Storage for Folder {
     fn read(&self, name: &str, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
         System::THIS.patiently(|| {
             let file = match File::open(self.0.join(name)) {
-                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+                Err(error) if NO_SUCH_FILE.contains(&error.kind()) => return Ok(None),
                 file => file?,
             };
             let (mut bytes, most) = (Vec::new(), (most_bytes as u64).saturating_add(1));
