@@ -10,6 +10,7 @@ use ns_backpack_core::{
     Agent, AgentEvent, AgentHost, Data, Distance, Goods, Inventory, Outcome, Refusal,
 };
 
+use super::NsBackpackAgent;
 use super::mistake::Mistake;
 use crate::convert::{List, NodeRef, data_to_godot, from_name};
 use crate::hooks::{Hook, Scripted};
@@ -169,6 +170,11 @@ impl AgentHost for NodeAgent {
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
             AgentEvent::Finished(number, outcome) => {
+                let node = self.script.node().and_then(|node| node.try_cast().ok());
+                let agent = node.as_ref().map(NsBackpackAgent::core);
+                if let Some(mistake) = agent.and_then(|it| Mistake::in_answer(&it, outcome)) {
+                    self.warn(mistake);
+                }
                 let arguments = [number.0 as i64, outcome.0].map(|it| it.to_variant());
                 self.script.emit("request_finished", &arguments);
             }

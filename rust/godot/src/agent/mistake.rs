@@ -1,8 +1,8 @@
 //! Slips in a game's set-up, whose refusals would read like a matter of reach or room.
 
-use ns_backpack_core::{Agent, Inventory, Request};
+use ns_backpack_core::{Agent, Inventory, Outcome, Refusal, Request};
 
-use super::{NodeAgent, check_authority, is_local};
+use super::{NodeAgent, is_local};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Mistake {
@@ -21,15 +21,19 @@ pub enum Mistake {
 
 impl Mistake {
     /// What the peer that makes a request can tell is wrong.
-    pub fn behind(agent: &Agent, request: &Request<Inventory>) -> Option<Self> {
-        let knows_owner = agent.is_replica() || check_authority(agent).is_ok();
+    pub fn in_request(agent: &Agent, request: &Request<Inventory>) -> Option<Self> {
         match request {
-            _ if knows_owner && !is_local(agent) => Some(Self::OtherPeer(agent.peer().0)),
             Request::PickUp { .. } if agent.own().is_empty() => Some(Self::NoBackpack),
             Request::Drop { .. } if NodeAgent::of(agent)?.drop_site().is_none() => {
                 Some(Self::NoSpawner)
             }
             _ => None,
         }
+    }
+
+    /// Not before the answer, since a new `peer_id` may still be on its way.
+    pub fn in_answer(agent: &Agent, outcome: Outcome) -> Option<Self> {
+        let is_foreign = outcome == Refusal::NoAccess.into() && !is_local(agent);
+        is_foreign.then(|| Self::OtherPeer(agent.peer().0))
     }
 }

@@ -175,7 +175,7 @@ impl NsBackpackAgent {
         }
     }
 
-    /// The configuration warnings that the editor shows for this node.
+    // For the inspector. A doc comment would put it in the help.
     #[func(rename = _get_setup_problems)]
     fn get_setup_problems(&self) -> PackedStringArray {
         let entries = self.get_backpacks().entries::<Gd<Node>>();

@@ -177,7 +177,7 @@ impl NsBackpackAgent {
         let Some(hub) = NodeAgent::hub_of(&agent) else {
             return 0;
         };
-        let mistake = (request.as_ref().ok()).and_then(|it| Mistake::behind(&agent, it));
+        let mistake = (request.as_ref().ok()).and_then(|it| Mistake::in_request(&agent, it));
         if let Some((host, mistake)) = NodeAgent::of(&agent).zip(mistake) {
             host.warn(mistake);
         }

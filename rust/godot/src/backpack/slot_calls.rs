@@ -143,14 +143,12 @@ macro_rules! slot_calls {
                 Self::settled(&this).is_synced()
             }
 
-            /// A detached, read-only inventory that shows how `start_items` will lie. Hooks are not
-            /// asked.
+            // For the inspector, like the next. A doc comment would put it in the help.
             #[func(rename = _preview_start_items)]
             fn preview_start_items(&self) -> Gd<NsInventory> {
                 NsInventory::face_of(&start::preview(&self.core.0, &self.start_items).0)
             }
 
-            /// The configuration warnings that the editor shows for this node.
             #[func(rename = _get_setup_problems)]
             fn get_setup_problems(&self) -> PackedStringArray {
                 start::setup_problems(&self.core.0, &self.start_items)
