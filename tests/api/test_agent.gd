@@ -69,6 +69,39 @@ func test_bad_arguments_are_answered_too() -> void:
 	check_eq([_agent.peer_id, count(_ann.bag, &"gem")], [1, 1])
 
 
+func test_an_action_needs_only_its_name() -> void:
+	check_eq(await answer(_agent.request_action(&"wave")), OK)
+	var gem := put(_ann.bag, &"gem")
+	check_eq(await answer(_agent.request_action(&"rub", inventory(_ann.bag), gem)), OK)
+	check_eq(_agent.actions, [[&"wave", 0, {}], [&"rub", gem, {}]])
+
+
+func test_a_game_has_refusals_of_its_own() -> void:
+	check_eq(NsRefusal.describe(1234), NsRefusal.describe(NsRefusal.INVALID))
+	check(NsRefusal.register(1234, "Not on a Sunday."))
+	check_eq(NsRefusal.describe(1234), "Not on a Sunday.")
+	expect_error("own codes start at 1000")
+	check_false(NsRefusal.register(NsRefusal.NO_ROOM, "Full."))
+	check_eq(NsRefusal.describe(NsRefusal.NO_ROOM), "There is no room.")
+
+
+func test_a_request_through_another_peers_agent_says_what_to_set() -> void:
+	_agent.peer_id = 7
+	expect_warning("its peer_id is 7. Set peer_id on the server")
+	check_eq(await _ann.ask("open", [CHEST]), NO_ACCESS)
+
+
+func test_an_agent_that_is_not_set_up_says_what_it_lacks() -> void:
+	var bare := NsBackpackAgent.new()
+	node(^"Bob").add_child(bare)
+	expect_warning('no _handle_action() for the action "use"')
+	bare.request_action(&"use")
+	check_eq((await bare.request_finished)[1], NsRefusal.INVALID)
+	expect_warning("Add one to backpacks")
+	node(^"Placed").interact(bare)
+	check_eq((await bare.request_finished)[1], NsRefusal.NO_ROOM)
+
+
 func test_a_fit_is_announced_when_asked_for_and_when_done() -> void:
 	var gun := put(_ann.bag, &"gun")
 	var clip := put_clip(_ann.bag, 2)

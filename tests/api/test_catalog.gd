@@ -1,6 +1,14 @@
 extends "res://support/backpack_case.gd"
 
 const SETTING := "ns_backpack/item_folders"
+const GATE := "extends ItemFragment\nfunc _init(): Engine.get_meta(&'during_scan').call()"
+const GATED_ITEM := """[gd_resource type="ItemDefinition" format=3]
+[ext_resource type="Script" path="%s" id="1"]
+[sub_resource type="ItemFragment" id="1"]
+script = ExtResource("1")
+[resource]
+fragments = [SubResource("1")]
+"""
 
 
 func after_each() -> void:
@@ -73,6 +81,29 @@ func test_a_rescan_finds_new_files_and_passes_over_other_resources() -> void:
 	var path := _write("mod", "late")
 	NsCatalog.rescan()
 	check_eq(_path_of(&"late"), path)
+
+
+func test_another_thread_never_sees_half_a_scan() -> void:
+	var gate := "user://slow/gate.gd"
+	_write("slow", "a", GATED_ITEM % gate)
+	_write("slow", "b")
+	FileAccess.open(gate, FileAccess.WRITE).store_string(GATE)
+	ProjectSettings.set_setting(SETTING, PackedStringArray(["user://slow"]))
+	var found := []
+	var thread := Thread.new()
+	var look := func() -> void: found.append(NsCatalog.find(&"b") != null)
+	var during_scan := func() -> void:
+		NsCatalog.find(&"b")
+		thread.start(look)
+		OS.delay_msec(200)
+	Engine.set_meta(&"during_scan", during_scan)
+
+	look.call()
+
+	await until(func(): return not thread.is_alive())
+	thread.wait_to_finish()
+	Engine.remove_meta(&"during_scan")
+	check_eq(found, [true, true])
 
 
 func test_a_definition_without_an_id_works_but_cannot_be_saved() -> void:

@@ -100,6 +100,8 @@ func test_validate_names_each_mistake() -> void:
 		"holds nothing": Items.bag(Vector2i(-1, 2)),
 		"no caliber": Items.make("", 1, 0.0, [NsAmmoFragment.new()]),
 	}
+	mistakes["local to scene"] = Items.make("")
+	mistakes["local to scene"].resource_local_to_scene = true
 	for words: String in mistakes:
 		check_has("\n".join(mistakes[words].validate()), words)
 	check_eq(apple.validate(), PackedStringArray())

@@ -16,7 +16,7 @@ func test_slots_past_the_last_full_row_are_counted_but_never_usable() -> void:
 	check_eq([node.find_empty_slot(), node.can_accept(key, 6)], [-1, false])
 	check_false(node.set_slot(7, stack(key)))
 	check_false(node.move_slot(0, 6))
-	check_eq(node.get_setup_problems().size(), 1)
+	check_eq(node._get_setup_problems().size(), 1)
 
 
 func test_a_width_under_one_counts_as_one() -> void:

@@ -70,8 +70,8 @@ func test_start_items_give_way_to_code_that_filled_or_reset_it() -> void:
 func test_start_items_that_do_not_fit_are_reported() -> void:
 	expect_warning("2 of the start item")
 	var node := _stocked([Items.start(NsCatalog.find(&"turnip"), 42)])
-	check_has(node.get_setup_problems()[0], "did not fit")
-	check_eq(node.preview_start_items().get_items().size(), 4)
+	check_has(node._get_setup_problems()[0], "did not fit")
+	check_eq(node._preview_start_items().get_items().size(), 4)
 	check_eq(add(node).inventory.get_weight(), 10.0)
 
 

@@ -72,7 +72,7 @@ func test_an_embedded_definition_needs_an_id() -> void:
 	_save(loose_row(1, "", {"start_items": [Items.start(key)]}), "user://nameless.tscn")
 	var node: Node = add(load("user://nameless.tscn").instantiate())
 	check_has(node.get_slot(0).item.validate()[0], "needs an id")
-	check_has(node.get_setup_problems()[0], "no id")
+	check_has(node._get_setup_problems()[0], "no id")
 
 
 func _authored() -> Node:

@@ -135,6 +135,7 @@ func send_garbled_requests() -> void:
 func forge_state() -> void:
 	var channel := hub().get_child(0)
 	channel.set_multiplayer_authority(get_peer_id())
+	channel.get_child(0).delta_interval = 0.0
 	channel.get_child(0).set_visibility_for(1, true)
 	channel.replicated_slots = _noise(50)
 	await frames(20)

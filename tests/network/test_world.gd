@@ -11,6 +11,39 @@ func test_world_items_and_containers_in_2d() -> void:
 	await _play(true)
 
 
+func test_a_placed_item_lies_in_one_place_on_all_peers_in_3d() -> void:
+	await _push_a_placed_item(false)
+
+
+func test_a_placed_item_lies_in_one_place_on_all_peers_in_2d() -> void:
+	await _push_a_placed_item(true)
+
+
+func _push_a_placed_item(flat: bool) -> void:
+	var port := host()
+	load_level(flat)
+	var placed := node(^"Placed")
+	placed.position += Arena.spot(-3, flat)
+	var ann := await admit("Ann", port)
+	await _check_place(ann.peer, ^"Placed")
+	check(await ann.run("read", [^"Placed", "freeze"]), "the server simulates it")
+
+	for push in [-3.0, 4.0]:
+		await until(func(): return placed.sleeping)
+		var start = placed.position
+		placed.apply_central_impulse(Arena.spot(push, flat))
+		await until(func(): return placed.position.distance_to(start) > Arena.spot(0.1, flat).x)
+		await until(func(): return placed.sleeping)
+		await _check_place(ann.peer, ^"Placed")
+
+	await ann.run("leave")
+	await ann.peer.until("read", [^"Placed", "freeze"], false)
+	await ann.run("write", [^"Placed", "position", Arena.spot(9, flat)])
+	await ann.run("seconds", [0.3])
+	await ann.run("join", [port])
+	await _check_place(ann.peer, ^"Placed")
+
+
 func _play(flat: bool) -> void:
 	set_timeout(120)
 	var port := host()

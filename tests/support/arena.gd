@@ -88,8 +88,6 @@ static func level(is_flat: bool) -> Node:
 	placed.definition = item(&"nail")
 	placed.quantity = 3
 	placed.position = spot(-1.5, true) if is_flat else Vector3(-1.5, 0.15, 0)
-	if is_flat:
-		placed.gravity_scale = 0.0
 	for player_name in ["Ann", "Bob"]:
 		root.add_child(player(player_name, is_flat))
 	return root

@@ -116,6 +116,7 @@ func _only_the_dead_are_loot(player: Player, other: Player) -> void:
 	check_eq(await player.ask("drop", [player.bag, gem]), NO_ACCESS, "another's id")
 	check_eq(await player.ask("drop", [player.bag, UNKNOWN_ID]), NO_ACCESS, "an unknown id")
 	if player.peer or other.peer:
+		await player.run("expect_warning", ["Set peer_id on the server"])
 		var as_other := [1, other.name, "drop", [other.bag, gem]]
 		check_eq(await player.run("repeat", as_other), [NO_ACCESS], "another's agent")
 	node(other.agent).alive = false

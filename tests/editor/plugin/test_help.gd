@@ -17,7 +17,11 @@ func test_every_class_and_member_has_help() -> void:
 	check_has(await _read_help("NsInventory"), "Signals wait until")
 	check_has(classes, &"NsAmmoFragment")
 	for type: String in classes:
-		check_eq(_find_gaps(await _read_help(type)), [], type)
+		var page := await _read_help(type)
+		check_eq(_find_gaps(page), [], type)
+		check_false("_get_setup_problems" in page or "_preview_start_items" in page, type)
+		if type != "NsBackpackChannel" and ClassDB.class_exists(type):
+			check_eq(_list_members(type).filter(func(it): return it not in page), [], type)
 
 
 func test_a_member_without_help_is_noticed() -> void:
@@ -40,6 +44,22 @@ func _read_help(type: String) -> String:
 			pages.assign(help[0].find_children("", "RichTextLabel", true, false))
 		return not pages.is_empty() and "Inherits:" in pages[0].get_parsed_text()
 	return pages[0].get_parsed_text() if await until(has_opened, type, 60.0) else ""
+
+
+## The page of a Rust class leaves out a member that has no help. Accessors need none.
+func _list_members(type: String) -> Array:
+	var names := Array(ClassDB.class_get_integer_constant_list(type, true))
+	var members := ClassDB.class_get_method_list(type, true)
+	var properties := ClassDB.class_get_property_list(type, true)
+	members += ClassDB.class_get_signal_list(type, true)
+	members += properties.filter(func(it): return it.type != TYPE_NIL)
+	for member in members:
+		if not member.name.begins_with("_") or member.flags & METHOD_FLAG_VIRTUAL:
+			names.append(member.name)
+	for property in properties:
+		names.erase("get_" + property.name)
+		names.erase("set_" + property.name)
+	return names
 
 
 ## The heading before each notice of a missing description.
