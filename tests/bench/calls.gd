@@ -44,6 +44,7 @@ func get_targets() -> Dictionary:
 		"count": 3,
 		"weight": 3,
 		"can-place": 3,
+		"can-place, with no default argument": 3,
 		"move": 10,
 		"rotate": 10,
 		"auto-placed add": 15,
@@ -64,6 +65,7 @@ func measure_calls() -> Dictionary:
 		"count": fastest(run_count, CALLS),
 		"weight": fastest(run_weight, CALLS),
 		"can-place": fastest(run_can_place, CALLS),
+		"can-place, with no default argument": fastest(run_can_place_in_full, CALLS),
 		"serialize": fastest(run_serialize, 2),
 		"deserialize": fastest(run_deserialize.bind(text), 2),
 		"sort": fastest(run_sort, 2),
@@ -136,6 +138,15 @@ func run_can_place(calls: int) -> bool:
 	var fits := false
 	for _call in calls:
 		fits = grid.can_place(helmet, 620, 0)
+	return fits
+
+
+## GDScript passes variants, which are far slower, whenever a call leaves out an argument.
+func run_can_place_in_full(calls: int) -> bool:
+	var helmet: ItemDefinition = stash.items.helmet
+	var fits := false
+	for _call in calls:
+		fits = grid.can_place(helmet, 620, 0, -1)
 	return fits
 
 

@@ -7,6 +7,7 @@
 mod client;
 mod directory;
 mod error;
+mod pace;
 mod patch;
 mod protocol;
 mod queue;
@@ -24,6 +25,7 @@ use std::time::Duration;
 use self::client::Client;
 use self::directory::Directory;
 pub use self::error::{NetError, NetProblem};
+use self::pace::Pace;
 use self::protocol::Subject;
 pub use self::protocol::{Address, PROTOCOL};
 use self::queue::Queued;
@@ -61,6 +63,7 @@ pub struct Network {
     queue: RefCell<VecDeque<Queued>>,
     problems: RefCell<Vec<NetProblem>>,
     last_request: Cell<RequestNumber>,
+    view_reviews: Cell<Pace>,
     /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
     ticking: RefCell<()>,
 }
@@ -76,6 +79,7 @@ impl Network {
             queue: RefCell::default(),
             problems: RefCell::default(),
             last_request: Cell::default(),
+            view_reviews: Cell::default(),
             ticking: RefCell::default(),
         }
     }
@@ -191,7 +195,7 @@ impl Network {
         };
         self.follow_server();
         self.work_off_queue();
-        self.review_views();
+        self.review_views(now);
 
         let (mut frames, mut packet) = (Vec::new(), None);
         match &mut *self.side.borrow_mut() {
@@ -220,10 +224,15 @@ impl Network {
         matches!(*self.side.borrow(), Side::Server(_))
     }
 
-    /// Closes the views that their agents could not open now.
-    fn review_views(&self) {
-        if self.is_server() {
-            self.looting_agents().iter().for_each(Agent::review_loot);
+    /// Closes the views that their agents could not open now. A request is checked in any case.
+    fn review_views(&self, now: Duration) {
+        if !self.is_server() {
+            return;
+        }
+        let agents = self.looting_agents();
+        if self.view_reviews.get().is_due(now, agents.len()) {
+            self.view_reviews.set(Pace::done_at(now));
+            agents.iter().for_each(Agent::review_loot);
         }
     }
 

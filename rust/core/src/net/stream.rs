@@ -114,7 +114,8 @@ impl Sender {
     }
 
     pub fn push_batch(&mut self, updates: &[u8]) {
-        let mut batch = protocol::encode(&updates.len());
+        let mut batch = Vec::with_capacity(size_of::<usize>() + updates.len());
+        protocol::write(&mut batch, &updates.len());
         batch.extend(updates);
         self.push(BATCHES, batch);
     }
@@ -144,6 +145,7 @@ impl Sender {
         self.sequence = after(self.sequence);
         frame.patch.push(self.sequence);
         let mut credit = self.credit();
+        frame.patch.reserve(credit.min(self.waiting));
         while credit > 0
             && let Some((lane, bytes)) = self.pieces.front_mut()
         {

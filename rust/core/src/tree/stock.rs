@@ -4,21 +4,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Data, Definition, Item, ItemId, Rotation, Spot};
-
-/// Orders after every spot in the numbered slots.
-const ELSEWHERE: Spot = Spot {
-    grid: u16::MAX,
-    y: 0,
-    x: 0,
-    rotation: Rotation::NONE,
-};
+use crate::{Data, Definition, Item, ItemId};
 
 /// The items of one definition.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Shelf {
     /// Those in the numbered slots by their corner, then the others.
-    pub stacks: BTreeSet<(Spot, ItemId)>,
+    pub stacks: BTreeSet<(u64, ItemId)>,
     /// The stacks that have room, by a digest of their data.
     pub open: BTreeSet<(u64, ItemId)>,
     /// Of a kind that can hold others: those that are loose and empty.
@@ -44,7 +36,7 @@ impl Shelf {
         let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
         self.loose = self.loose - old.0 + new.0;
         self.numbered = self.numbered - old.1 + new.1;
-        let spot = |item: &Item| (item.location.numbered_spot().unwrap_or(ELSEWHERE), item.id);
+        let spot = |item: &Item| (rank(item), item.id);
         let opening =
             |item: &Item| (item.stack.room() > 0).then(|| (digest(&item.stack.data), item.id));
         update_set(&mut self.stacks, before.map(spot), after.map(spot));
@@ -60,6 +52,13 @@ impl Shelf {
         let like = (digest(data), ItemId::ROOT)..=(digest(data), ItemId::UNBORN);
         self.open.range(like).map(|(_, id)| id)
     }
+}
+
+/// Orders as the spots of the numbered slots do, in one comparison. Other places come last.
+fn rank(item: &Item) -> u64 {
+    item.location.numbered_spot().map_or(u64::MAX, |spot| {
+        u64::from(spot.y) << 32 | u64::from(spot.x) << 16 | u64::from(spot.rotation.turns())
+    })
 }
 
 fn digest(data: &Data) -> u64 {

@@ -67,3 +67,30 @@ fn an_answer_does_not_wait_and_brings_the_news_along() {
     game.assert_mirrored(ann, "chest");
     assert_eq!(clients[1].inventory("chest").tree().len(), 1);
 }
+
+#[test]
+fn in_a_crowd_a_view_out_of_reach_closes_soon_and_grants_nothing_meanwhile() {
+    let (game, clients, chest) = crowd(40);
+    add_key(&chest);
+    for (number, client) in clients.iter().enumerate().skip(1) {
+        let name = format!("looter{number}");
+        game.server.add_player(&name, body(), client.id);
+        game.sync();
+        assert_eq!(game.ask(client, &name, client.opening("chest")), Ok(()));
+    }
+    let [idle, greedy] = ["looter1", "looter2"].map(|name| game.server.agent(name));
+    hand(&idle).position.set(100.0);
+    hand(&greedy).position.set(100.0);
+    let client = &clients[2];
+    let take = Request::Transfer {
+        source: client.inventory("chest"),
+        id: chest.tree().slot(0).unwrap().id,
+        units: None,
+        target: client.inventory("looter2"),
+    };
+    assert_eq!(game.ask(client, "looter2", take), Err(Refusal::NoAccess));
+    for _ in 0..4 {
+        game.step();
+    }
+    assert_eq!(idle.loot(), None);
+}

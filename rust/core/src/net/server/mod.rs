@@ -1,11 +1,11 @@
 //! The server's side: who watches what, and what clients ask. It runs no game code.
 
 mod feed;
-mod pace;
 mod publish;
 mod rate;
 mod session;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Duration;
@@ -37,7 +37,7 @@ struct Peer {
 /// Something that is watched, whether or not the server has it yet.
 #[derive(Default)]
 struct Topic {
-    watchers: BTreeMap<PeerId, Handle>,
+    watchers: BTreeMap<PeerId, Watch>,
     feed: Option<Rc<Feed>>,
     /// An agent's state as it was last seen.
     agent: Option<AgentState>,
@@ -104,9 +104,9 @@ impl Server {
             return;
         };
         (topic.feed, topic.agent) = (start_feed(subject, directory, &self.stirred), None);
-        for (peer, handle) in &topic.watchers {
+        for (peer, watch) in &mut topic.watchers {
             if let Some(session) = session_of(&mut self.peers, *peer) {
-                session.refresh(*handle);
+                session.refresh(watch);
             }
         }
     }
@@ -150,8 +150,8 @@ impl Server {
 
     fn end_session(&mut self, peer: PeerId) {
         let session = self.peers.get_mut(&peer).and_then(|it| it.session.take());
-        for watch in session.iter().flat_map(|session| session.watches.values()) {
-            self.leave_topic(peer, watch.subject);
+        for subject in session.iter().flat_map(|session| session.watches.values()) {
+            self.leave_topic(peer, *subject);
         }
     }
 
@@ -164,16 +164,16 @@ impl Server {
             feed: start_feed(subject, from.directory, &self.stirred),
             ..Topic::default()
         });
-        if *topic.watchers.entry(from.sender).or_insert(handle) == handle {
-            session.watches.insert(handle, Watch::new(subject));
-            session.refresh(handle);
+        if let Entry::Vacant(place) = topic.watchers.entry(from.sender) {
+            session.watches.insert(handle, subject);
+            session.refresh(place.insert(Watch::new(handle)));
         }
     }
 
     fn unwatch(&mut self, peer: PeerId, handle: Handle) {
         let session = self.session(peer);
-        if let Some(watch) = session.and_then(|session| session.watches.remove(&handle)) {
-            self.leave_topic(peer, watch.subject);
+        if let Some(subject) = session.and_then(|session| session.watches.remove(&handle)) {
+            self.leave_topic(peer, subject);
         }
     }
 
@@ -200,7 +200,7 @@ impl Server {
             return None;
         }
         session.last_request = number;
-        let subject = |handle| session.watches.get(&handle).map(|watch| watch.subject);
+        let subject = |handle| session.watches.get(&handle).copied();
         let mut read = || {
             if !peer.requests.spend(from.settings.request_rate, from.now) {
                 return Err(Refusal::TooFrequent);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::feed::Feed;
 use super::session::{Job, Session};
-use super::{Server, Topic, pace, session_of};
+use super::{Server, Topic, session_of};
 use crate::net::directory::Directory;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
 use crate::net::snapshot::encode_snapshot;
@@ -26,7 +26,7 @@ impl Server {
             self.spread_news(address, directory);
         }
         self.spread_agents(directory);
-        let interval = pace::interval(self.peers.len());
+        let clients = self.peers.len();
         let (mut frames, mut swamped) = (Vec::new(), Vec::new());
         for (&id, peer) in &mut self.peers {
             let Some(session) = &mut peer.session else {
@@ -41,12 +41,12 @@ impl Server {
                 match job {
                     Job::Batch(batch) => session.stream.push_batch(&batch),
                     Job::Refresh(handle) => {
-                        let problem = session.send_state(id, handle, &self.topics, directory);
+                        let problem = session.send_state(id, handle, &mut self.topics, directory);
                         self.problems.extend(problem);
                     }
                 }
             }
-            if session.has_due_frame(now, interval) && is_ready(id) {
+            if session.has_due_frame(now, clients) && is_ready(id) {
                 frames.push((id, session.next_frame(now)));
             }
             swamped.extend(session.is_swamped().then_some(id));
@@ -58,7 +58,7 @@ impl Server {
     }
 
     fn spread_news(&mut self, address: Address, directory: &Directory) {
-        let Some(topic) = self.topics.get(&Subject::Inventory(address)) else {
+        let Some(topic) = self.topics.get_mut(&Subject::Inventory(address)) else {
             return;
         };
         let Some((feed, news)) = (topic.feed.as_ref()).and_then(|it| Some((it, it.take_news()?)))
@@ -68,15 +68,12 @@ impl Server {
         let outward = feed.outward_patch();
         let full = LazyCell::new(|| feed.full_patch(&news));
         let tree = feed.inventory.tree();
-        for (&peer, &handle) in &topic.watchers {
+        for (&peer, watch) in &mut topic.watchers {
             let Some(session) = session_of(&mut self.peers, peer) else {
                 continue;
             };
-            let Some(watch) = session.watches.get(&handle) else {
-                continue;
-            };
             let Some(sight) = feed.sight(peer) else {
-                session.refresh(handle);
+                session.refresh(watch);
                 continue;
             };
             let (patch, needs_snapshot) = match sight {
@@ -86,14 +83,14 @@ impl Server {
             let was_watching = watch.sight.is_some();
             let can_patch = watch.sight == Some(sight) && !watch.is_due && !needs_snapshot;
             match patch {
-                Ok(patch) if can_patch => session.patch(handle, patch),
-                _ => session.refresh(handle),
+                Ok(patch) if can_patch => session.patch(watch, patch),
+                _ => session.refresh(watch),
             }
             for fit in news.fits.iter().filter(|fit| fit.holds(&tree)) {
                 if was_watching && (sight == Sight::Full || feed.shows_outwardly(fit.part)) {
                     let agent = fit.agent.as_ref();
                     session.close_with(&Update::Fitted {
-                        inventory: handle,
+                        inventory: watch.handle,
                         host: fit.host,
                         part: fit.part,
                         agent: agent.and_then(|agent| directory.agents.address_of(agent)),
@@ -113,10 +110,10 @@ impl Server {
             if old == Some(new) {
                 continue;
             }
-            for (&peer, &handle) in &topic.watchers {
+            for (&peer, watch) in &mut topic.watchers {
                 let is_news = old.map(|old| old.seen_by(peer)) != Some(new.seen_by(peer));
                 if let Some(session) = session_of(&mut self.peers, peer).filter(|_| is_news) {
-                    session.refresh(handle);
+                    session.refresh(watch);
                 }
             }
         }
@@ -133,16 +130,17 @@ impl Session {
         &mut self,
         peer: PeerId,
         handle: Handle,
-        topics: &FxHashMap<Subject, Topic>,
+        topics: &mut FxHashMap<Subject, Topic>,
         directory: &Directory,
     ) -> Option<NetProblem> {
-        let subject = self.watches.get(&handle)?.subject;
+        let subject = *self.watches.get(&handle)?;
+        let topic = topics.get_mut(&subject)?;
         let mut problem = None;
         let sight = if let Some(agent) = directory.agent(subject) {
             let state = agent_state(&agent, directory).seen_by(peer);
             self.send(&Update::Agent(handle, state));
             Some(Sight::Full)
-        } else if let Some(feed) = topics.get(&subject).and_then(|it| it.feed.as_deref()) {
+        } else if let Some(feed) = &topic.feed {
             (self.send_snapshot(peer, handle, feed)).unwrap_or_else(|error| {
                 let is_news = feed.should_complain();
                 problem = is_news.then(|| NetProblem::about(&feed.inventory, error));
@@ -151,7 +149,7 @@ impl Session {
         } else {
             None
         };
-        let watch = self.watches.get_mut(&handle)?;
+        let watch = topic.watchers.get_mut(&peer)?;
         watch.is_due = false;
         if std::mem::replace(&mut watch.sight, sight).is_some() && sight.is_none() {
             self.send(&Update::Lost(handle));

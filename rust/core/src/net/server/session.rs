@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::pace::Pace;
+use crate::net::pace::Pace;
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
 use crate::net::stream::Sender;
 use crate::{Frame, RequestNumber, Sight};
@@ -16,11 +16,13 @@ const WATCHES: usize = 1 << 17;
 const BACKLOG_BYTES: usize = 1 << 20;
 /// Replies and fits cannot be replaced by snapshots. Past this many bytes, the session ends.
 const SWAMPED_BYTES: usize = 2 * BACKLOG_BYTES;
+const USUAL_BATCH_BYTES: usize = 1024;
 /// Only a client that keeps asking and never listens has this many jobs waiting.
 const JOBS: usize = 4 * WATCHES;
 
+/// One client's interest in a topic. The topic holds it, so that spreading news looks nothing up.
 pub(super) struct Watch {
-    pub subject: Subject,
+    pub handle: Handle,
     /// How much the client has been sent, if anything. An agent is always seen in full.
     pub sight: Option<Sight>,
     /// Its whole state is going to be sent, so patches are pointless.
@@ -28,9 +30,9 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(subject: Subject) -> Self {
+    pub fn new(handle: Handle) -> Self {
         Self {
-            subject,
+            handle,
             sight: None,
             is_due: false,
         }
@@ -47,7 +49,7 @@ pub(super) struct Session {
     pub greeting: Greeting,
     pub stream: Sender,
     pace: Pace,
-    pub watches: FxHashMap<Handle, Watch>,
+    pub watches: FxHashMap<Handle, Subject>,
     pub last_request: RequestNumber,
     jobs: VecDeque<Job>,
     backlog: usize,
@@ -84,22 +86,21 @@ impl Session {
         self.watches.len() < WATCHES && !self.watches.contains_key(&handle)
     }
 
-    pub fn refresh(&mut self, handle: Handle) {
-        if let Some(watch) = self.watches.get_mut(&handle).filter(|watch| !watch.is_due) {
-            watch.is_due = true;
-            self.jobs.push_back(Job::Refresh(handle));
+    pub fn refresh(&mut self, watch: &mut Watch) {
+        if !std::mem::replace(&mut watch.is_due, true) {
+            self.jobs.push_back(Job::Refresh(watch.handle));
             self.pace.hurry();
         }
     }
 
-    pub fn patch(&mut self, handle: Handle, patch: &[u8]) {
+    pub fn patch(&mut self, watch: &mut Watch, patch: &[u8]) {
         if patch.is_empty() {
             return;
         }
         if self.backlog + self.patches.len() + patch.len() > BACKLOG_BYTES {
-            return self.refresh(handle);
+            return self.refresh(watch);
         }
-        protocol::write(&mut self.patches, &Update::Patch(handle, patch));
+        protocol::write(&mut self.patches, &Update::Patch(watch.handle, patch));
     }
 
     /// Queues an update behind everything else of this tick.
@@ -112,20 +113,23 @@ impl Session {
         for batch in [&mut self.patches, &mut self.closing] {
             if !batch.is_empty() {
                 self.backlog += batch.len();
-                self.jobs.push_back(Job::Batch(std::mem::take(batch)));
+                // A copy, so that the next tick need not grow a buffer from nothing.
+                self.jobs.push_back(Job::Batch(batch.clone()));
+                batch.clear();
+                batch.shrink_to(USUAL_BATCH_BYTES);
             }
         }
     }
 
     /// Whether the stream has a frame that should not wait for more to gather.
-    pub fn has_due_frame(&self, now: Duration, interval: Duration) -> bool {
-        self.stream.has_frame() && (self.pace.is_due(now, interval) || !self.stream.has_room())
+    pub fn has_due_frame(&self, now: Duration, clients: usize) -> bool {
+        self.stream.has_frame() && (self.pace.is_due(now, clients) || !self.stream.has_room())
     }
 
     pub fn next_frame(&mut self, now: Duration) -> Frame {
         let frame = self.stream.next_frame();
         match self.stream.is_drained() && self.jobs.is_empty() {
-            true => self.pace.rest(now),
+            true => self.pace = Pace::done_at(now),
             false => self.pace.hurry(),
         }
         frame
