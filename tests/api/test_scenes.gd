@@ -56,6 +56,16 @@ func test_a_scene_loads_and_instantiates_on_other_threads() -> void:
 	_check_authored(thread.wait_to_finish())
 
 
+func test_another_thread_may_fill_a_backpack_until_it_enters_the_tree() -> void:
+	var node: Node = own(build(node_class))
+	check_eq(_on_thread(node.add_item.bind(turnip, 2)), 0)
+	add(node)
+	expect_error("can only be used on the main thread")
+	check_eq(_on_thread(node.add_item.bind(turnip, 3)), 3)
+	check_eq(_on_thread(node.inventory.consume.bind(turnip, 1)), false)
+	check_eq(node.count_item(turnip), 2)
+
+
 func test_an_embedded_definition_joins_the_catalogue_by_its_id() -> void:
 	var relic: ItemDefinition = Items.fill(Items.make("relic"), {"id": &"relic"})
 	var node := build(node_class)
@@ -91,3 +101,9 @@ func _check_authored(node: Node) -> void:
 func _save(node: Node, path: String) -> void:
 	var scene := PackedScene.new()
 	check_eq([scene.pack(node), ResourceSaver.save(scene, path)], [OK, OK])
+
+
+func _on_thread(work: Callable) -> Variant:
+	var thread := Thread.new()
+	thread.start(work)
+	return thread.wait_to_finish()

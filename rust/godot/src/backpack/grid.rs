@@ -51,9 +51,12 @@ impl NsBackpackGrid {
     }
 
     /// The number of full rows.
-    #[func]
-    fn get_grid_height(&self) -> i64 {
-        layout::slots(&self.core.0).size().height().into()
+    #[func(gd_self)]
+    fn get_grid_height(this: Gd<Self>) -> i64 {
+        layout::slots(&Self::unsettled(&this))
+            .size()
+            .height()
+            .into()
     }
 
     /// Whether the hooks agree, and every cell is inside and uncovered. The items of `index` and
@@ -151,17 +154,19 @@ impl NsBackpackGrid {
     }
 
     /// The cell at a position, or -1 outside the grid.
-    #[func]
-    fn get_cell_index(&self, position: Vector2i) -> i64 {
-        let size = layout::slots(&self.core.0).size();
+    #[func(gd_self)]
+    fn get_cell_index(this: Gd<Self>, position: Vector2i) -> i64 {
+        let size = layout::slots(&Self::unsettled(&this)).size();
         let inside = position.x.try_into().ok().zip(position.y.try_into().ok());
         from_index(inside.and_then(|(x, y)| size.index(x, y)))
     }
 
     /// The position of a cell, or `(-1, -1)` outside the grid.
-    #[func]
-    fn get_cell_position(&self, index: i64) -> Vector2i {
-        let position = layout::slots(&self.core.0).size().position(to_index(index));
+    #[func(gd_self)]
+    fn get_cell_position(this: Gd<Self>, index: i64) -> Vector2i {
+        let position = layout::slots(&Self::unsettled(&this))
+            .size()
+            .position(to_index(index));
         position.map_or(-Vector2i::ONE, from_pair)
     }
 }

@@ -323,12 +323,12 @@ macro_rules! backpack_node {
 
             /// The inventory for a script's call, with no bind held.
             fn settled(this: &Gd<Self>) -> Inventory {
-                NodeHost::inventory_of(this, || this.bind().core())
+                NodeHost::settle(Self::unsettled(this))
             }
 
             /// For a call that comes before the start items, such as one that sizes the backpack.
             fn unsettled(this: &Gd<Self>) -> Inventory {
-                this.bind().core()
+                NodeHost::inventory_of(this)
             }
 
             fn start(mut this: Gd<Self>) {

@@ -4,7 +4,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Definition, Event, Goods, Host, Inventory, Item, ItemId, Layout, Location, Role, Stack,
+    Agent, Definition, Event, Goods, Host, Inventory, Item, ItemId, Layout, Location, Role, Slots,
+    Stack,
 };
 
 use super::NsInventory;
@@ -103,16 +104,22 @@ impl NodeHost {
         self.pending.replace(Some(Box::new(work)));
     }
 
-    /// The inventory of a node or an `NsInventory`, for a script's call. `bound` is the slow way.
-    pub fn inventory_of<T: GodotClass>(
-        object: &Gd<T>,
-        bound: impl FnOnce() -> Inventory,
-    ) -> Inventory {
-        Self::settle(
-            INVENTORIES
-                .with(object, |it| it.clone())
-                .unwrap_or_else(bound),
-        )
+    /// The inventory of a node or an `NsInventory`, for a script's call. A call from the wrong
+    /// thread gets a closed, empty one, which refuses everything.
+    pub fn inventory_of<T: GodotClass>(object: &Gd<T>) -> Inventory {
+        let reach = |inventory: &mut Inventory| {
+            let is_safe = Self::of(inventory).is_none_or(|it| it.membership.allows_this_thread());
+            is_safe.then(|| inventory.clone())
+        };
+        INVENTORIES.with(object, reach).flatten().unwrap_or_else(|| {
+            godot_error!(
+                "NsBackpack: an inventory that has been in the scene tree can only be used on the \
+                 main thread. Use call_deferred()."
+            );
+            let stand_in = Inventory::new(Slots::SINGLE);
+            stand_in.close();
+            stand_in
+        })
     }
 
     /// Gives the inventory, once any postponed work on it is done.

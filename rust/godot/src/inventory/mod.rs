@@ -149,7 +149,7 @@ impl NsInventory {
     }
 
     fn core(this: &Gd<Self>) -> Inventory {
-        NodeHost::inventory_of(this, || this.bind().core.clone())
+        NodeHost::settle(NodeHost::inventory_of(this))
     }
 }
 

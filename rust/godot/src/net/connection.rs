@@ -23,11 +23,17 @@ pub(super) struct Connection {
     pub api: RefCell<Gd<MultiplayerApi>>,
     /// As the last tick found it.
     pub known: Cell<Option<Standing>>,
+    /// The peer that the API began with, if it is of the kind that never connects.
+    offline_peer: Option<InstanceId>,
 }
 
 impl Connection {
     pub fn new(api: Gd<MultiplayerApi>) -> Self {
+        let offline = api
+            .get_multiplayer_peer()
+            .filter(|it| it.is_class("OfflineMultiplayerPeer"));
         Self {
+            offline_peer: offline.as_ref().map(Gd::instance_id),
             api: RefCell::new(api),
             known: Cell::new(None),
         }
@@ -50,7 +56,8 @@ impl Connection {
                 None => OFFLINE,
             },
         };
-        let (role, local) = peer.as_deref().map_or(OFFLINE, state);
+        let online = peer.as_ref().filter(|_| id != self.offline_peer);
+        let (role, local) = online.map_or(OFFLINE, |peer| state(peer));
         Standing {
             api: api.instance_id_unchecked(),
             peer: id,

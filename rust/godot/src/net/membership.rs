@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::prelude::*;
 use ns_backpack_core::Address;
@@ -10,12 +11,21 @@ use super::Hub;
 
 /// The hub is kept after the node leaves the tree, so that a replica stays read-only.
 #[derive(Default)]
-pub struct Membership(RefCell<Option<Rc<Hub>>>);
+pub struct Membership {
+    hub: RefCell<Option<Rc<Hub>>>,
+    /// Any thread may ask this.
+    has_joined: AtomicBool,
+}
 
 impl Membership {
     /// `None` if the node has never been in the tree.
     pub fn hub(&self) -> Option<Rc<Hub>> {
-        self.0.borrow().clone()
+        self.hub.borrow().clone()
+    }
+
+    /// A hub works on its members from the main thread, and locks nothing.
+    pub fn allows_this_thread(&self) -> bool {
+        !self.has_joined.load(Relaxed) || godot::sys::is_main_thread()
     }
 
     /// Leaves the former game, and joins the one that `node` is in, under the node's path.
@@ -30,12 +40,13 @@ impl Membership {
         }
         if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
             join(&hub, address);
-            self.0.replace(Some(hub));
+            self.hub.replace(Some(hub));
+            self.has_joined.store(true, Relaxed);
         }
     }
 
     /// For a freed node. A hub's queue may still hold its core, which must not hold the hub in turn.
     pub fn end(&self) {
-        self.0.take();
+        self.hub.take();
     }
 }
