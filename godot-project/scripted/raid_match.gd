@@ -65,10 +65,10 @@ func _trade() -> void:
 	var stock := await _open()
 	var rifle := _find(stock, &"rifle").id
 	await _ask(agent.request_transfer(stock, rifle, own), NsRefusal.NOT_ALLOWED)
-	await _ask(agent.request_action(&"buy", stock, rifle, {}), NsRefusal.INVALID)
-	await _ask(agent.request_action(&"buy", stock, _find(stock, &"helmet").id, {}))
-	await _ask(agent.request_action(&"buy", stock, _find(stock, &"cap").id, {}))
-	await _ask(agent.request_action(&"sell", own, _find(own, &"cap").id, {}))
+	await _ask(agent.request_action(&"buy", stock, rifle), Trader.TOO_POOR)
+	await _ask(agent.request_action(&"buy", stock, _find(stock, &"helmet").id))
+	await _ask(agent.request_action(&"buy", stock, _find(stock, &"cap").id))
+	await _ask(agent.request_action(&"sell", own, _find(own, &"cap").id))
 	expect(own.count(Trader.CASH) == 200 - 140 - 10 + 5, "to have paid and been paid")
 	await tap(KEY_TAB)
 
@@ -236,10 +236,7 @@ func _wait_for_loadout() -> void:
 	own.agent.request_finished.connect(_on_request_finished)
 	await until(func() -> bool: return own.get_gun() != null, "the kit")
 	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
-	while (
-		await _answer(own.agent.request_action(&"wait", own.inventory, 0, {}))
-		== NsRefusal.NOT_READY
-	):
+	while await _answer(own.agent.request_action(&"wait", own.inventory)) == NsRefusal.NOT_READY:
 		expect(Time.get_ticks_msec() < deadline, "the loadout")
 
 

@@ -61,4 +61,4 @@ func _open_studio(definition: ItemDefinition) -> void:
 
 func _bake(definitions: Array[ItemDefinition]) -> void:
 	make_bottom_panel_item_visible(_panel)
-	_baker.bake(definitions)
+	await _baker.bake(definitions)

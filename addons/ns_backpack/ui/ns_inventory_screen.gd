@@ -7,6 +7,9 @@ extends Control
 ## with it. While it is open, no press reaches [method Node._unhandled_input], and it goes on
 ## working if the game pauses.
 
+# Its parts emit these.
+@warning_ignore_start("unused_signal")
+
 ## The screen has opened.
 signal opened
 ## The screen has closed.
@@ -21,6 +24,8 @@ signal menu_opening(menu: NsItemMenu)
 signal tooltip_opening(item: NsItem, lines: Array[String])
 ## See [signal NsInventoryView.refused].
 signal refused(code: int)
+
+@warning_ignore_restore("unused_signal")
 
 # gdlint: disable=load-constant-name
 const _Panels := preload("internal/screen/panels.gd")

@@ -9,6 +9,9 @@ extends Control
 ## In the editor it shows the start items of its backpack, or empty slots if it has none yet.
 ## Its theme type is [code]NsInventoryView[/code].
 
+# Its parts emit these.
+@warning_ignore_start("unused_signal")
+
 ## The player chose to use [param item]. With an [member agent], the action [code]use[/code] is
 ## requested too.
 signal item_used(item: NsItem)
@@ -20,6 +23,8 @@ signal menu_opening(menu: NsItemMenu)
 signal tooltip_opening(item: NsItem, lines: Array[String])
 ## Something that the player began in this view was refused, with an [NsRefusal] code.
 signal refused(code: int)
+
+@warning_ignore_restore("unused_signal")
 
 ## Equipment slots, or an item's mounts.
 const PART_SLOTS := 1
@@ -119,6 +124,7 @@ var _pointer := _Pointer.new(self)
 var _editor_preview: _EditorPreview
 var _listeners: Dictionary[Signal, Callable] = {}
 # The view that emits this one's signals. For a container window, it is the one that opened it.
+@warning_ignore("unused_private_class_variable")
 var _host := self
 
 

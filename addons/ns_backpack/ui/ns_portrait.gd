@@ -153,9 +153,9 @@ func _copy(source: GeometryInstance3D, mesh: Mesh) -> MeshInstance3D:
 
 func _copy_surfaces_and_pose(source: MeshInstance3D, copy: MeshInstance3D) -> void:
 	for surface in source.get_surface_override_material_count():
-		var material := source.get_surface_override_material(surface)
-		if copy.get_surface_override_material(surface) != material:
-			copy.set_surface_override_material(surface, material)
+		var wanted := source.get_surface_override_material(surface)
+		if copy.get_surface_override_material(surface) != wanted:
+			copy.set_surface_override_material(surface, wanted)
 	for shape in source.get_blend_shape_count():
 		copy.set_blend_shape_value(shape, source.get_blend_shape_value(shape))
 	var skin := source.get_skin_reference()

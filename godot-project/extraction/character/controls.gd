@@ -101,4 +101,4 @@ func _swap_gun() -> void:
 	for slot in Character.GUN_SLOTS:
 		var gun := character.inventory.get_item_at(NsLocation.in_slot(0, slot))
 		if gun and gun.id != held.id:
-			character.agent.request_action(&"draw", character.inventory, gun.id, {})
+			character.agent.request_action(&"draw", character.inventory, gun.id)

@@ -102,13 +102,10 @@ func _name_loot() -> void:
 func _add_trade_entries(menu: NsItemMenu) -> void:
 	var item := menu.item
 	var deal := func(action: StringName) -> void:
-		_character.agent.request_action(action, item.inventory, item.id, {})
+		_character.agent.request_action(action, item.inventory, item.id)
 	if Trader.of(item.inventory):
 		menu.clear_entries()
-		var price := Trader.get_price(item)
-		var missing := price - _character.inventory.count(Trader.CASH)
-		var text := "You need $%d more" % missing if missing > 0 else "Buy for $%d" % price
-		menu.add_entry(&"buy", text, deal.bind(&"buy"))
+		menu.add_entry(&"buy", "Buy for $%d" % Trader.get_price(item), deal.bind(&"buy"))
 	elif Trader.of(_character.agent.get_loot()) and Trader.wants(item):
 		menu.add_entry(&"sell", "Sell for $%d" % Trader.get_offer(item), deal.bind(&"sell"))
 

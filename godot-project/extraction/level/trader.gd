@@ -4,6 +4,12 @@ extends NsBackpackGrid
 ## with no room keeps their cash. The stock never runs out.
 
 const CASH := preload("res://items/cash.tres")
+## A game's own refusals start at 1000.
+const TOO_POOR := 1000
+
+
+func _ready() -> void:
+	NsRefusal.register(TOO_POOR, "You do not have enough cash.")
 
 
 ## The trader whose stock is [param stock], or null.
@@ -30,8 +36,10 @@ static func wants(item: NsItem) -> bool:
 
 ## Gives [param buyer] a copy of a stack in the stock, for cash. Returns OK or a refusal.
 func sell_to(buyer: NsInventory, item: NsItem) -> int:
-	if item.inventory != inventory or buyer.count(CASH) < get_price(item):
+	if item.inventory != inventory:
 		return NsRefusal.INVALID
+	if buyer.count(CASH) < get_price(item):
+		return TOO_POOR
 	var deal := func() -> bool:
 		return (
 			buyer.consume(CASH, get_price(item)) and buyer.add(item.definition, item.quantity) == 0

@@ -7,7 +7,9 @@ const ItemFile := preload("res://addons/ns_backpack/editor/dock/item_file.gd")
 
 const PLUGIN := "ns_backpack"
 ## The editor does not list these, but ClassDB does.
-const HIDDEN_CLASSES := ["NsBackpackChannel", "NsBackpackHub"]
+const HIDDEN_CLASSES := [
+	"NsBackpackChannel", "NsBackpackHub", "NsWorldItemProbe2D", "NsWorldItemProbe3D"
+]
 
 
 func test_the_painter_edits_cells_in_strokes_that_undo_and_save() -> void:

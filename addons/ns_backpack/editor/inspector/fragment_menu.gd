@@ -45,11 +45,11 @@ func _add_entry(type: Dictionary) -> void:
 	var script := load(str(type.path)) as Script
 	if script == null or script.is_abstract():
 		return
-	var icon := NsWidgets.icon(&"Object")
+	var picture := NsWidgets.icon(&"Object")
 	if ResourceLoader.exists(str(type.icon)):
-		icon = load(str(type.icon))
+		picture = load(str(type.icon))
 	var menu := get_popup()
-	menu.add_icon_item(icon, readable_name(str(type["class"])))
+	menu.add_icon_item(picture, readable_name(str(type["class"])))
 	menu.set_item_icon_max_width(-1, int(NsWidgets.scaled(16)))
 	menu.set_item_metadata(-1, script)
 	menu.set_item_tooltip(-1, str(type["class"]))

@@ -84,10 +84,10 @@ func show_item(definition: ItemDefinition) -> void:
 		_has_model = false
 		_dragged = null
 		_framed = []
-		var has_model := not sources.is_empty() and await _booth.put_on_stage(definition)
+		var is_staged := not sources.is_empty() and await _booth.put_on_stage(definition)
 		if not is_same(sources, _sources):
 			return
-		_has_model = has_model
+		_has_model = is_staged
 		staged.emit()
 	_render()
 

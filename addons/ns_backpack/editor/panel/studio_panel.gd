@@ -67,7 +67,8 @@ func edit(definition: ItemDefinition) -> void:
 
 
 func _refresh() -> void:
-	_view.show_item(_definition)
+	# Not awaited: the view says when its model has loaded.
+	_view.show_item.call(_definition)
 	var pose := _definition.icon_pose if _definition != null else null
 	_title.text = NsCatalogFiles.name_of(_definition) if _definition != null else ""
 	_fields.show_pose(_view.get_pose() if _view.has_model() else null)
@@ -155,23 +156,23 @@ func _bake() -> void:
 	var definitions: Array[ItemDefinition] = [_definition]
 	var hand_made := NsIconFile.find_hand_made(_definition)
 	if hand_made.is_empty():
-		_baker.bake(definitions)
+		await _baker.bake(definitions)
 		return
 	var dialog := ConfirmationDialog.new()
 	dialog.title = "Replace a Hand-made Icon?"
 	dialog.dialog_text = "The studio did not bake %s, or it has been edited since." % hand_made
 	dialog.ok_button_text = "Replace"
-	dialog.confirmed.connect(func() -> void: _baker.bake(definitions, true))
+	dialog.confirmed.connect(func() -> void: await _baker.bake(definitions, true))
 	_add_dialog(dialog)
 	dialog.popup_centered()
 
 
 func _bake_pose() -> void:
-	_baker.bake(NsCatalogFiles.find_users(_definition.icon_pose))
+	await _baker.bake(NsCatalogFiles.find_users(_definition.icon_pose))
 
 
 func _bake_catalogue() -> void:
-	_baker.bake(NsCatalogFiles.scan())
+	await _baker.bake(NsCatalogFiles.scan())
 
 
 func _export() -> void:

@@ -31,7 +31,7 @@ func open_menu(point: Vector2) -> void:
 	_offer(menu, not _is_worn_by_player() and _plan_equip() != null, &"equip", tr("Equip"))
 	_offer(menu, is_worn and _is_own(), &"unequip", tr("Unequip"))
 	_offer(menu, _can_transfer(), &"transfer", tr("Transfer"))
-	_offer(menu, _item.quantity > 1 and _may(&"split"), &"split", tr("Split"))
+	_offer(menu, _can_split(), &"split", tr("Split"))
 	_offer(menu, is_gun and _may(&"reload"), &"reload", tr("Reload"))
 	_offer(menu, has_rounds and _may(&"unload"), &"unload", tr("Unload"))
 	_offer(menu, _planner.drop() != null and _may(&"drop"), &"drop", tr("Drop"))
@@ -56,7 +56,7 @@ func can_use() -> bool:
 
 func use() -> void:
 	if _view.agent:
-		var number := _view.agent.request_action(&"use", _item.inventory, _item.id, {})
+		var number := _view.agent.request_action(&"use", _item.inventory, _item.id)
 		_overlay.mover.track(_view, _view.agent, number)
 	_view._host.item_used.emit(_item)
 
@@ -128,6 +128,14 @@ func _may(action: StringName) -> bool:
 func _can_transfer() -> bool:
 	var target := _find_transfer_target()
 	return target != null and _may(&"transfer") and _planner.is_welcome_in(target)
+
+
+## Whether a part of the stack would be allowed anywhere at hand.
+func _can_split() -> bool:
+	var targets := _get_transfer_candidates()
+	targets.append(_item.inventory)
+	var part := NsPlanner.new(_view.agent, _item, 1)
+	return _item.quantity > 1 and targets.any(part.is_welcome_in)
 
 
 func _can_open() -> bool:
