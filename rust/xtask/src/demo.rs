@@ -52,7 +52,8 @@ pub fn run(options: &Options) -> Result<()> {
 pub fn play_headless(godot: &Godot) -> Result<Vec<View>> {
     let demo = workspace::demo();
     project::refresh(godot, &demo)?;
-    play_match(&|home| godot.headless(&demo, home))
+    let game: Game = &|home| godot.headless(&demo, home);
+    play_match(game, game)
 }
 
 /// Plays an example with scripted input: the minimal one as a match, the others alone.
@@ -65,7 +66,8 @@ pub fn play_example(godot: &Godot, example: &str) -> Result<()> {
         command
     };
     if example == MINIMAL {
-        return play_match(&|home| game(home, &scene_of(example))).map(drop);
+        let game: Game = &|home| game(home, &scene_of(example));
+        return play_match(game, game).map(drop);
     }
     let home = files::scratch()?;
     let mut command = game(home.path(), "res://scripted/examples.tscn");
@@ -78,8 +80,8 @@ fn scene_of(example: &str) -> String {
 }
 
 /// The demo's matches are written for a server and two clients.
-pub fn play_match(game: Game) -> Result<Vec<View>> {
-    scripted_match::play(game, &[game, game])
+pub fn play_match(server: Game, client: Game) -> Result<Vec<View>> {
+    scripted_match::play(server, &[client, client])
 }
 
 fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {

@@ -44,5 +44,6 @@ fn play_exported_demo(godot: &Godot, zip: &Path) -> Result<()> {
     files::unzip(zip, project)?;
     project::import(godot, project)?;
     let game = Export::release(godot, project)?;
-    demo::play_match(&|home| game.command(home)).map(drop)
+    let server = Export::dedicated_server(godot, project)?;
+    demo::play_match(&|home| server.command(home), &|home| game.command(home)).map(drop)
 }
