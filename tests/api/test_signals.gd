@@ -20,6 +20,13 @@ func test_each_change_has_its_signal_and_then_changed() -> void:
 	_check_heard([["item_removed", id]])
 
 
+func test_a_late_listener_hears_a_signal_that_nobody_wanted_before() -> void:
+	theirs.add(key, 2)
+	var added := record(theirs.item_added)
+	theirs.add(key, 2)
+	check_eq(added.count, 2)
+
+
 func test_a_container_arrives_before_its_contents_and_both_leave() -> void:
 	var bag := put(theirs, Items.bag(), at(0))
 	var inner := put(theirs, coin, at(0, 0, bag))

@@ -3,10 +3,25 @@ extends SceneTree
 ##
 ## Each figure is the fastest of many short batches, less the cost of the loop around it.
 
+const Measure := preload("parts/measure.gd")
 const Stash := preload("stash.gd")
 const BATCHES := 120
 const CALLS := 200
 const EXTRA_DEFINITIONS := 10_000
+const TARGETS := {
+	"cell owner": 3,
+	"count": 3,
+	"weight": 3,
+	"can-place": 3,
+	"can-place, with no default argument": 3,
+	"move": 10,
+	"rotate": 10,
+	"auto-placed add": 15,
+	"refused add": 15,
+	"sort": 1500,
+	"serialize": 1200,
+	"deserialize": 4000,
+}
 
 var stash: Stash
 var grid: NsBackpackGrid
@@ -28,31 +43,13 @@ func _initialize() -> void:
 	var many := measure_calls()
 
 	report("c, an empty GDScript method", few.c * 1000.0, "ns")
-	var targets := get_targets()
 	var slowdown := 0.0
-	for what: String in targets:
-		report(what, few[what] / few.c, "c", targets[what])
+	for what: String in TARGETS:
+		report(what, few[what] / few.c, "c", TARGETS[what])
 		slowdown = maxf(slowdown, many[what] / few[what] - 1.0)
 	report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
 	grid.free()
 	quit()
-
-
-func get_targets() -> Dictionary:
-	return {
-		"cell owner": 3,
-		"count": 3,
-		"weight": 3,
-		"can-place": 3,
-		"can-place, with no default argument": 3,
-		"move": 10,
-		"rotate": 10,
-		"auto-placed add": 15,
-		"refused add": 15,
-		"sort": 1500,
-		"serialize": 1200,
-		"deserialize": 4000,
-	}
 
 
 ## Microseconds for each call.
@@ -206,31 +203,22 @@ func run_deserialize(calls: int, text: String) -> bool:
 
 ## The engine does not count what Rust allocates, so this asks the system, which only Linux tells.
 func measure_memory() -> void:
-	if resident_bytes() == 0:
+	if Measure.resident_bytes() == 0:
 		return
 	var grids: Array[NsBackpackGrid] = []
-	var start := resident_bytes()
+	var start := Measure.resident_bytes()
 	for _index in 2000:
 		grids.append(NsBackpackGrid.new())
 		grids[-1].reset_grid(10, 10)
 		root.add_child(grids[-1])
-	var empty := resident_bytes()
+	var empty := Measure.resident_bytes()
 	for each in grids:
 		each.add_item(stash.items.key, 100)
-	var full := resident_bytes()
+	var full := Measure.resident_bytes()
 	report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
 	report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
 	for each in grids:
 		each.free()
-
-
-func resident_bytes() -> int:
-	var status := FileAccess.open("/proc/%d/status" % OS.get_process_id(), FileAccess.READ)
-	while status and not status.eof_reached():
-		var line := status.get_line()
-		if line.begins_with("RssAnon:"):
-			return line.to_int() * 1024
-	return 0
 
 
 func report(what: String, value: float, unit: String, target: Variant = "") -> void:

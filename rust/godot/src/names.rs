@@ -6,19 +6,36 @@ use godot::prelude::*;
 
 use crate::hooks::Hook;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ItemSignal {
+    Added,
+    Removed,
+    Moved,
+    Changed,
+}
+
 pub struct Names {
     /// In the order of [`Hook`].
     pub hooks: [StringName; Hook::NAMES.len()],
     pub changed: StringName,
-    pub item_added: StringName,
-    pub item_removed: StringName,
-    pub item_moved: StringName,
-    pub item_changed: StringName,
+    item_added: StringName,
+    item_removed: StringName,
+    item_moved: StringName,
+    item_changed: StringName,
     pub part_fitted: StringName,
     pub synced: StringName,
 }
 
 impl Names {
+    pub fn of(&self, signal: ItemSignal) -> &StringName {
+        match signal {
+            ItemSignal::Added => &self.item_added,
+            ItemSignal::Removed => &self.item_removed,
+            ItemSignal::Moved => &self.item_moved,
+            ItemSignal::Changed => &self.item_changed,
+        }
+    }
+
     /// Not a plain static, which would outlive the engine and be reported as a leak.
     pub fn shared() -> Arc<Self> {
         static SHARED: Mutex<Weak<Names>> = Mutex::new(Weak::new());

@@ -13,6 +13,7 @@ use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::convert::from_name;
 use crate::hooks::{Hook, Scripted};
 use crate::items::resource_of;
+use crate::names::ItemSignal;
 use crate::net::{Hub, Membership, ids};
 use crate::sidecar::{Attachment, Sidecar};
 use crate::values::{NsBackpackSlot, NsItem, NsLocation};
@@ -36,6 +37,8 @@ pub struct NodeHost {
     follower: Option<Box<dyn Follower>>,
     /// Asking a node about a signal that it lacks is an error.
     has_changed_signal: OnceCell<bool>,
+    /// A signal that had no listener earlier in the change that is being announced.
+    unheard: Cell<Option<ItemSignal>>,
     /// Whether the game has said what is in it, so that start items are not wanted.
     pub is_stocked: Cell<bool>,
     /// What must happen before anyone looks inside.
@@ -54,6 +57,7 @@ impl OwnedInventory {
             membership: Membership::default(),
             follower,
             has_changed_signal: OnceCell::new(),
+            unheard: Cell::new(None),
             is_stocked: Cell::new(false),
             pending: RefCell::default(),
         };
@@ -146,12 +150,27 @@ impl NodeHost {
         );
     }
 
-    fn emit_from_face(&self, signal: &StringName, arguments: impl FnOnce() -> Vec<Variant>) {
+    /// Tells whether anything was connected.
+    fn emit_from_face(
+        &self,
+        signal: &StringName,
+        arguments: impl FnOnce() -> Vec<Variant>,
+    ) -> bool {
         let is_heard = |face: &&Gd<NsInventory>| face.has_connections(signal);
-        let face = self.face.borrow().as_ref().filter(is_heard).cloned();
-        if let Some(mut face) = face {
-            let arguments = arguments();
-            (self.script).outside_hooks(|| face.emit_signal(signal, &arguments));
+        let Some(mut face) = self.face.borrow().as_ref().filter(is_heard).cloned() else {
+            return false;
+        };
+        let arguments = arguments();
+        (self.script).outside_hooks(|| face.emit_signal(signal, &arguments));
+        true
+    }
+
+    /// A sort or a restore has hundreds of these in a row, and the engine is asked about them once.
+    fn emit_for_item(&self, signal: ItemSignal, arguments: impl FnOnce() -> Vec<Variant>) {
+        if self.unheard.get() != Some(signal)
+            && !self.emit_from_face(self.script.names.of(signal), arguments)
+        {
+            self.unheard.set(Some(signal));
         }
     }
 }
@@ -247,10 +266,10 @@ impl Host for NodeHost {
         let names = &self.script.names;
         let item = |state| NsItem::of_state(inventory, state).to_variant();
         match event {
-            Event::Removed(state) => self.emit_from_face(&names.item_removed, || vec![item(state)]),
-            Event::Added(state) => self.emit_from_face(&names.item_added, || vec![item(state)]),
-            Event::Altered(state) => self.emit_from_face(&names.item_changed, || vec![item(state)]),
-            Event::Moved { item: state, from } => self.emit_from_face(&names.item_moved, || {
+            Event::Removed(state) => self.emit_for_item(ItemSignal::Removed, || vec![item(state)]),
+            Event::Added(state) => self.emit_for_item(ItemSignal::Added, || vec![item(state)]),
+            Event::Altered(state) => self.emit_for_item(ItemSignal::Changed, || vec![item(state)]),
+            Event::Moved { item: state, from } => self.emit_for_item(ItemSignal::Moved, || {
                 vec![item(state), NsLocation::of(from).to_variant()]
             }),
             Event::Fitted { host, part, agent } => {
@@ -263,6 +282,7 @@ impl Host for NodeHost {
                 }
             }
             Event::Changed => {
+                self.unheard.set(None);
                 self.emit_from_face(&names.changed, Vec::new);
                 let has_signal = || self.node().is_some_and(|it| it.has_signal(&names.changed));
                 if *self.has_changed_signal.get_or_init(has_signal)
