@@ -68,21 +68,13 @@ func test_the_sample_of_the_format_is_what_is_written() -> void:
 	check_eq(inventory.serialize(), text)
 
 
-func test_the_ground_sample_brings_back_a_dropped_bag_with_its_contents() -> void:
-	var spawner: NsWorldItemSpawner = add(Manual.make("saves", "extends NsWorldItemSpawner"))
-	var bag: NsWorldItem2D = spawner.spawn_item(Kit.item("bag"), 1, Vector2(30, 40))
-	bag.inventory.add_at(gem, 1, NsLocation.on_grid(bag.get_item().id, 0, Vector2i.ZERO))
-	var file := ConfigFile.new()
-	spawner.write_to(file)
-	spawner.spawn_item(gem, 1, Vector2.ZERO)
-	var reread := ConfigFile.new()
-	reread.parse(file.encode_to_text())
-
-	spawner.read_from(reread)
-
-	var items := spawner.get_world_items()
-	check_eq(items.size(), 1)
-	check_eq([items[0].global_position, items[0].inventory.count(gem)], [Vector2(30, 40), 1])
+func test_the_ground_sample_scatters_its_loot_once() -> void:
+	for _run in 2:
+		var spawner: NsWorldItemSpawner = add(Manual.make("saves", "_scatter_loot"))
+		await until(func(): return not spawner.get_world_items().is_empty())
+		await frames(3)
+		check_eq(spawner.get_world_items().map(func(it): return it.get_item().quantity), [5])
+		spawner.free()
 
 
 func test_the_page_has_no_sample_but_these() -> void:

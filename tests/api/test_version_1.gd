@@ -189,6 +189,24 @@ func test_the_level_loads_its_slot_and_writes_it_back_as_it_is() -> void:
 	check_eq(FileAccess.get_file_as_string(paths[0]), FileAccess.get_file_as_string(paths[1]))
 
 
+func test_the_ground_is_laid_out_and_written_back_as_it_is() -> void:
+	var text := FileAccess.get_file_as_string(FROZEN + "ground.ron")
+	Kit.write("ground", text)
+	var spawner: NsWorldItemSpawner = add(NsWorldItemSpawner.new())
+	var save := NsBackpackSave.new()
+	spawner.add_child(save)
+	expect_warning("v1_retired")
+	save.key = "ground"
+
+	check(save.save_now())
+
+	check_eq(Kit.read("ground"), text)
+	await frames(1)
+	var satchel: NsWorldItem3D = spawner.get_world_items()[0]
+	check_eq(satchel.inventory.count(_item("bullet")), 4)
+	check(satchel.global_basis.x.is_equal_approx(Vector3.FORWARD))
+
+
 func _item(kind: String) -> ItemDefinition:
 	return load(FROZEN + "items/v1_%s.tres" % kind)
 

@@ -37,6 +37,7 @@ func test_quitting_writes_what_is_unsaved() -> void:
 	game = await start_peer("server")
 
 	check_eq(await game.run("count_stored", ["player", "coin"]), 8)
+	check_eq(await game.run("count_stored", ["ground", "coin"]), 3)
 
 
 func test_a_scene_that_loaded_offline_keeps_its_file_when_it_joins() -> void:
@@ -57,10 +58,56 @@ func test_a_scene_that_loaded_offline_keeps_its_file_when_it_joins() -> void:
 	await client.until("get_wealth", [], [51, 0])
 
 
-## The test does not own this body, so it is still in the tree when the process quits.
+func test_a_client_sees_the_ground_that_the_server_loads() -> void:
+	var pose := "pose: Transform2D((1, 0), (0, 1), (30, 40))"
+	Kit.register_items()
+	Kit.write("ground", '(version: 1, items: [(item: "save_coin", quantity: 7, %s)])' % pose)
+	var port := host()
+	var save := add_ground()
+	var client := await start_client(port)
+	await client.run("load_ground")
+	await client.until("list_ground", [], [7])
+	$Spawner.spawn_item(Kit.item("coin"), 2, Vector2(300, 0))
+	await client.until("list_ground", [], [7, 2])
+
+	check(save.load_now().ok)
+
+	await client.until("list_ground", [], [7])
+	check_eq(await client.run("count_stored", ["ground", "coin"]), -1)
+
+
+func add_ground() -> NsBackpackSave:
+	Kit.register_items()
+	var spawner := NsWorldItemSpawner.new()
+	spawner.name = "Spawner"
+	var save := NsBackpackSave.new()
+	save.key = "ground"
+	save.delay = INF
+	spawner.add_child(save)
+	add(spawner)
+	return save
+
+
+func load_ground() -> void:
+	add_ground()
+
+
+func list_ground() -> Array:
+	var items: Array = $Spawner.get_world_items()
+	return Array(items).map(func(it): return it.inventory.count(Kit.item("coin")))
+
+
+## The test does not own these nodes, so they are still in the tree when the process quits.
 func add_unsaved_coins_for_good() -> void:
 	var save := NsBackpackSave.new()
 	save.delay = INF
 	var lasting := Kit.make_body("player", save)
 	get_tree().root.add_child(lasting)
 	lasting.add_item(Kit.item("coin"), 7)
+	var spawner := NsWorldItemSpawner.new()
+	var ground := NsBackpackSave.new()
+	ground.key = "ground"
+	ground.delay = INF
+	spawner.add_child(ground)
+	get_tree().root.add_child(spawner)
+	spawner.spawn_item(Kit.item("coin"), 3, Vector2.ZERO)

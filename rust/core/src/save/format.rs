@@ -1,16 +1,12 @@
 //! The fields of a save. Every later release must read what this writes.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::collections::{bounded, distinct_keys};
-use super::{SaveError, text};
-use crate::{
-    Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Slots, Stack, Tree, limits,
-};
+use super::{GroundPose, SaveError};
+use crate::{Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Slots, Stack, limits};
 
 /// The version that this release writes.
 pub const FORMAT_VERSION: u64 = 1;
@@ -63,7 +59,7 @@ impl TryFrom<u64> for Version {
 }
 
 /// An item as a file states it. Nothing in it can be relied on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Item")]
 pub(super) struct SavedItem {
     /// Only for others of the same list to name as their parent.
@@ -85,6 +81,9 @@ pub(super) struct SavedItem {
     pub at: Option<(i64, i64)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: i64,
+    /// Where it lies, if it is on the ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pose: Option<Box<GroundPose>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub data: Data,
     #[serde(
@@ -141,6 +140,7 @@ impl SavedRounds {
             grid: 0,
             at: None,
             rotation: 0,
+            pose: None,
             data: self.data,
             rounds: Vec::new(),
         }
@@ -148,7 +148,7 @@ impl SavedRounds {
 }
 
 impl SavedItem {
-    fn of(item: &Item, id: u64, parent: u64) -> Result<Self, SaveError> {
+    pub fn of(item: &Item, id: u64, parent: u64) -> Result<Self, SaveError> {
         let rounds = item.rounds.runs().iter().map(SavedRounds::of);
         let mut saved = Self {
             id,
@@ -187,6 +187,17 @@ impl SavedItem {
 }
 
 impl SaveFile {
+    /// A save that leaves the size of the root as it is.
+    pub fn of(items: Vec<SavedItem>) -> Self {
+        Self {
+            _version: Version,
+            slots: None,
+            width: None,
+            items,
+            overflow: Vec::new(),
+        }
+    }
+
     /// Whether it names more stacks than any inventory can have, loaded rounds included.
     pub fn is_oversized(&self) -> bool {
         let entries = self.items.iter().chain(&self.overflow);
@@ -198,41 +209,4 @@ impl SaveFile {
         let width = present.width().map(|now| self.width.unwrap_or(now.into()));
         Slots::new(self.slots.unwrap_or(present.count() as i64), width).ok()
     }
-}
-
-/// The text of `tree`, with an item on each line.
-pub(super) fn write(tree: &Tree) -> Result<String, SaveError> {
-    let slots = tree.layout().slots;
-    let mut text = format!(
-        "(\n    version: {FORMAT_VERSION},\n    slots: {},\n",
-        slots.count()
-    );
-    if let Some(width) = slots.width() {
-        let _ = writeln!(text, "    width: {width},");
-    }
-    // Only parents are numbered, from 1, so the same contents always give the same text.
-    let mut numbers = FxHashMap::default();
-    text.push_str("    items: [\n");
-    for item in tree.items() {
-        let parent = numbers.get(&item.location.parent).copied().unwrap_or(0);
-        let next = numbers.len() as u64 + 1;
-        let id = match item.definition().has_places() {
-            true => *numbers.entry(item.id).or_insert(next),
-            false => 0,
-        };
-        write_entry(&mut text, &SavedItem::of(item, id, parent)?)?;
-    }
-    text.push_str("    ],\n");
-    if !tree.overflow().is_empty() {
-        let _ = write!(text, "    overflow: [\n{}    ],\n", tree.overflow().text());
-    }
-    text.push_str(")\n");
-    Ok(text)
-}
-
-pub(super) fn write_entry(text: &mut String, item: &SavedItem) -> Result<(), SaveError> {
-    text.push_str("        ");
-    text::write(text, item)?;
-    text.push_str(",\n");
-    Ok(())
 }

@@ -46,3 +46,45 @@ fn break_cycles(parents: &mut [Parent]) {
         }
     }
 }
+
+/// Splits a list into its outermost items, each with all that is inside it.
+pub(super) fn families(mut items: Vec<SavedItem>) -> Vec<Vec<SavedItem>> {
+    let mut children = vec![Vec::new(); items.len()];
+    let mut families = Vec::new();
+    for (index, parent) in parents(&items).into_iter().enumerate() {
+        // The numbers of a file may repeat, and these cannot.
+        items[index].id = index as u64 + 1;
+        items[index].parent = match parent {
+            Parent::Entry(parent) => {
+                children[parent].push(index);
+                parent as u64 + 1
+            }
+            Parent::Root | Parent::Lost => {
+                families.push(vec![index]);
+                0
+            }
+        };
+    }
+    let gather = |mut members: Vec<usize>| {
+        let mut next = 0;
+        while let Some(member) = members.get(next) {
+            members.extend(&children[*member]);
+            next += 1;
+        }
+        members.into_iter().map(|at| items[at].clone()).collect()
+    };
+    families.into_iter().map(gather).collect()
+}
+
+/// Adds `items` to a list that is numbered from 1, and numbers them on.
+pub(super) fn append(list: &mut Vec<SavedItem>, items: Vec<SavedItem>) {
+    let first = list.len() as u64 + 1;
+    for (index, (parent, item)) in parents(&items).into_iter().zip(items).enumerate() {
+        let parent = match parent {
+            Parent::Entry(parent) => first + parent as u64,
+            Parent::Root | Parent::Lost => 0,
+        };
+        let id = first + index as u64;
+        list.push(SavedItem { id, parent, ..item });
+    }
+}

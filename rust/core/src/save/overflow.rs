@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::format::{self, SavedItem};
-use super::{SaveError, text};
+use super::format::SavedItem;
+use super::{SaveError, text, writer};
 use crate::{Data, Name, Quantity, limits};
 
 // What waits counts as much as it would in the inventory, which keeps the list shorter than any that
@@ -13,13 +13,22 @@ use crate::{Data, Name, Quantity, limits};
 const LEAST_PER_ITEM: usize = 192;
 const LEAST_PER_RUN: usize = 64;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 struct List {
     items: Vec<SavedItem>,
     /// The entries as they stand in a save.
     text: String,
     save_bytes: usize,
 }
+
+/// The text says all, and unlike a float it always equals itself.
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for List {}
 
 /// An inventory's overflow list. It takes no room and has no weight.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,7 +50,7 @@ impl Overflow {
     pub(super) fn new(items: Vec<SavedItem>) -> Result<Self, SaveError> {
         let (mut text, mut least) = (String::new(), 0);
         for item in &items {
-            format::write_entry(&mut text, item)?;
+            writer::write_entry(&mut text, item)?;
             least += LEAST_PER_ITEM + LEAST_PER_RUN * item.rounds.len();
         }
         let list = List {

@@ -1,8 +1,8 @@
 //! Saving to text, and restoring from it.
 
-use super::format::{self, SaveFile};
+use super::format::SaveFile;
 use super::placer::Placer;
-use super::{Overflow, SaveError, text};
+use super::{Overflow, SaveError, text, writer};
 use crate::commit::{self, transaction};
 use crate::refusal::require;
 use crate::tree::Edit;
@@ -45,7 +45,7 @@ pub(super) struct Restored {
 impl Inventory {
     /// The contents as RON text.
     pub fn serialize(&self) -> Result<String, SaveError> {
-        format::write(&self.tree())
+        writer::write(&self.tree())
     }
 
     /// Replaces the contents with a save's. No hook is asked, and every item gets a fresh id. What
@@ -126,7 +126,7 @@ impl Inventory {
         Ok(restored.report)
     }
 
-    fn write_overflow(&self, overflow: Overflow) -> Result<(), SaveError> {
+    pub(super) fn write_overflow(&self, overflow: Overflow) -> Result<(), SaveError> {
         let edit = Edit {
             overflow: Some(overflow),
             ..Edit::default()

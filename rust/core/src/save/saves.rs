@@ -6,9 +6,10 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use super::outbox::{Outbox, Receipt};
+use super::subject::Subject;
 use super::{Keeper, KeeperEvent, KeeperState, SaveError, Store};
 use crate::commit::is_changing;
-use crate::{Catalog, Inventory, Refusal};
+use crate::{Catalog, Refusal};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -42,8 +43,8 @@ pub struct Saves {
     /// The keepers that the next write visits.
     dirty: RefCell<Vec<Weak<KeeperState>>>,
     holders: RefCell<BTreeMap<String, Weak<KeeperState>>>,
-    /// Inventories whose keeper has let go of their key, and whose last state is still to be taken.
-    leaving: RefCell<Vec<(String, Inventory)>>,
+    /// Those whose keeper has let go of their key, and whose last state is still to be taken.
+    leaving: RefCell<Vec<(String, Subject)>>,
     outbox: RefCell<Outbox>,
     /// The shortest delay that was asked for since the last tick, whose time may be long past.
     delay: Cell<Option<Duration>>,
@@ -163,10 +164,10 @@ impl Saves {
     }
 
     /// Frees a key. `unsaved` is written under it one last time.
-    pub(super) fn release(&self, key: &str, unsaved: Option<Inventory>) {
+    pub(super) fn release(&self, key: &str, unsaved: Option<Subject>) {
         self.holders.borrow_mut().remove(key);
-        if let Some(inventory) = unsaved {
-            self.leaving.borrow_mut().push((key.to_owned(), inventory));
+        if let Some(subject) = unsaved {
+            self.leaving.borrow_mut().push((key.to_owned(), subject));
             self.schedule(Duration::ZERO);
             if !is_changing() {
                 self.capture_leaving();
@@ -193,8 +194,8 @@ impl Saves {
     }
 
     fn capture_leaving(&self) {
-        for (key, inventory) in self.leaving.take() {
-            match inventory.serialize() {
+        for (key, subject) in self.leaving.take() {
+            match subject.serialize() {
                 Ok(text) => self.outbox.borrow_mut().put(key, Some(text)),
                 Err(error) => self.unheard.borrow_mut().push(error),
             }

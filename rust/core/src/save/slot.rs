@@ -48,7 +48,7 @@ impl SaveSlot {
         }
         for (key, keeper) in keyed {
             text::write(&mut text, &key)?;
-            let _ = writeln!(text, ": {},", keeper.inventory().serialize()?.trim_end());
+            let _ = writeln!(text, ": {},", keeper.0.subject().serialize()?.trim_end());
         }
         text.push_str("},\n)\n");
         if text.len() > MOST_BYTES {
@@ -65,7 +65,7 @@ impl SaveSlot {
             let mut reports = Vec::new();
             for Keeper(keeper) in keepers.iter().filter(|it| it.0.can_take_slot()) {
                 if let Some(save) = slot.inventories.remove(&keeper.key()) {
-                    let report = keeper.inventory.restore(save, catalog)?;
+                    let report = keeper.subject().restore(save, catalog)?;
                     reports.push((keeper, report));
                 }
             }

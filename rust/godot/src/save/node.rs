@@ -1,10 +1,11 @@
 //! `NsBackpackSave`.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{Custody, Inventory, Keeper, KeeperSettings, SaveError, SaveSlot};
+use ns_backpack_core::{Custody, Ground, Inventory, Keeper, KeeperSettings, SaveError, SaveSlot};
 
 use super::host::{NodeKeeper, fail};
 use super::{NsLoadReport, folders};
@@ -13,6 +14,7 @@ use crate::hooks::Scripted;
 use crate::inventory::{NsInventory, core_of_node};
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
+use crate::world::NsWorldItemSpawner;
 
 const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child of one.";
 
@@ -24,7 +26,8 @@ const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child 
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct NsBackpackSave {
-    /// The `NsBackpack` or `NsBackpackGrid` to save. By default it is the parent.
+    /// The `NsBackpack` or `NsBackpackGrid` to save, or an `NsWorldItemSpawner` for the items that it
+    /// has laid down. By default it is the parent.
     #[export]
     #[var(set = set_backpack)]
     backpack: NodeRef,
@@ -207,8 +210,19 @@ impl NsBackpackSave {
 }
 
 impl NsBackpackSave {
-    fn find_inventory(&self) -> Option<Inventory> {
-        core_of_node(&self.backpack.or_else(|| self.base().get_parent())?)
+    /// The inventory to save, and for a spawner the world items that it lists.
+    fn find_inventory(&self) -> Option<(Inventory, Option<Rc<dyn Ground>>)> {
+        match self
+            .backpack
+            .or_else(|| self.base().get_parent())?
+            .try_cast::<NsWorldItemSpawner>()
+        {
+            Ok(spawner) => {
+                let (roster, ground) = spawner.bind().ground();
+                Some((roster, Some(ground)))
+            }
+            Err(node) => Some((core_of_node(&node)?, None)),
+        }
     }
 
     fn settings(&self) -> KeeperSettings {
@@ -237,19 +251,19 @@ impl NsBackpackSave {
     /// Makes a keeper that has no key yet, so that it runs no game code.
     fn restart(&mut self) {
         self.keeper.take().iter().for_each(Keeper::close);
-        let Some(inventory) = self.find_inventory().filter(|_| !crate::in_editor()) else {
+        let Some((inventory, ground)) = self.find_inventory().filter(|_| !crate::in_editor())
+        else {
             return;
         };
         let mut keyless = self.settings();
         keyless.key.clear();
         let node = self.to_gd().upcast::<Node>();
         let host = NodeKeeper::new(node.clone(), inventory.clone());
-        self.keeper = node.accept(Keeper::start(
-            &folders::current(),
-            &inventory,
-            keyless,
-            host,
-        ));
+        let saves = folders::current();
+        self.keeper = node.accept(match ground {
+            Some(ground) => Keeper::start_on_ground(&saves, &inventory, ground, keyless, host),
+            None => Keeper::start(&saves, &inventory, keyless, host),
+        });
     }
 
     /// A script may call from its own `_ready()`, which comes before this node's.

@@ -8,6 +8,7 @@ pub mod passage;
 mod placed;
 mod pose;
 pub mod roster;
+mod saved;
 mod spawned;
 mod spawner;
 mod world_item;

@@ -15,10 +15,12 @@ use crate::inventory::Follower;
 use crate::report::Report;
 
 pub struct Spawned {
-    spawner: NodeRef,
+    pub spawner: NodeRef,
     pub parent: Cell<NodeRef>,
     /// Each is outside the tree until its entry is committed.
     bodies: RefCell<BTreeMap<ItemId, Body>>,
+    /// They outlast their nodes, so that a level can be saved as it is freed.
+    inventories: RefCell<BTreeMap<ItemId, Inventory>>,
 }
 
 impl Follower for Weak<Spawned> {
@@ -41,6 +43,7 @@ impl Spawned {
             spawner: NodeRef::new(Some(spawner)),
             parent: Cell::default(),
             bodies: RefCell::default(),
+            inventories: RefCell::default(),
         }
     }
 
@@ -54,6 +57,14 @@ impl Spawned {
     pub fn note(&self, id: ItemId, node: &Gd<Node>, pose: Pose) {
         world_item::mark_as_spawned(node);
         self.bodies.borrow_mut().insert(id, Body::new(node, pose));
+        let inventory = world_item::core_of(node).map(|it| (id, it));
+        self.inventories.borrow_mut().extend(inventory);
+    }
+
+    /// The node of an entry, unless it has been freed, and its inventory.
+    pub fn find(&self, id: ItemId) -> Option<(Option<Gd<Node>>, Inventory)> {
+        let inventory = self.inventories.borrow().get(&id)?.clone();
+        Some((self.body(id)?.node.get(), inventory))
     }
 
     pub fn simulate(&self, is_own: bool) {
@@ -118,6 +129,7 @@ impl Spawned {
 
     fn take_out(&self, id: ItemId) {
         let body = self.bodies.borrow_mut().remove(&id);
+        self.inventories.borrow_mut().remove(&id);
         if let Some(mut node) = body.and_then(|it| it.node.get()) {
             node.queue_free();
             // Its name may be needed again in this frame.

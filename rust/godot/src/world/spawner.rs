@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Refusal, Slots, transaction};
+use ns_backpack_core::{Ground, Inventory, Refusal, Slots, transaction};
 
 use super::body::POSE_SECONDS;
 use super::spawned::Spawned;
@@ -20,7 +20,8 @@ type Fill<'a> = &'a dyn Fn(&Inventory) -> Result<(), Refusal>;
 /// Puts dropped items into the level, on all peers.
 ///
 /// Add one to each level, at the same path on every peer. An agent drops through the spawner that is
-/// nearest to it in the scene tree. The server simulates the items, and clients follow.
+/// nearest to it in the scene tree. The server simulates the items, and clients follow. To save
+/// them, give it an `NsBackpackSave` child.
 #[derive(GodotClass)]
 #[class(tool, base = Node)]
 pub struct NsWorldItemSpawner {
@@ -148,6 +149,11 @@ impl NsWorldItemSpawner {
             spawners.find(|spawner| ancestor.is_ancestor_of(spawner))
         });
         nearest?.try_cast().ok()
+    }
+
+    /// Its roster, and the world items that the entries stand for.
+    pub fn ground(&self) -> (Inventory, Rc<dyn Ground>) {
+        (self.roster.0.clone(), self.spawned.clone())
     }
 
     /// Has its items simulated here if they are this peer's own, and else follow the server.

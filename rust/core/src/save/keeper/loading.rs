@@ -18,7 +18,7 @@ impl KeeperState {
     /// A player's body gets its peer in the frame that it is spawned, so that must wait for a tick.
     pub(super) fn review_soon(&self) {
         self.audience_changed();
-        if self.settings.borrow().custody == Custody::Server {
+        if self.custody() == Custody::Server {
             self.review();
         }
     }
@@ -51,8 +51,7 @@ impl KeeperState {
 
     /// A player's file has only one way in, which is on joining.
     fn loads_unasked(&self) -> bool {
-        let settings = self.settings.borrow();
-        settings.autosave || settings.custody == Custody::Player
+        self.settings.borrow().autosave || self.custody() == Custody::Player
     }
 
     fn start_without_loading(&self) {
@@ -70,11 +69,13 @@ impl KeeperState {
     }
 
     fn load(&self, key: &str) -> Result<Option<LoadReport>, SaveError> {
-        let custody = self.settings.borrow().custody;
         // Listeners hear of the restore once saving has begun, so what they change is saved.
         let loaded = crate::transaction(|| {
-            let restore = |text: String| match custody {
-                Custody::Server => self.inventory.deserialize(&text, &*self.saves.catalog),
+            let restore = |text: String| match self.custody() {
+                Custody::Server => {
+                    let save = text::read(&text, limits::SAVE_BYTES)?;
+                    self.subject().restore(save, &*self.saves.catalog)
+                }
                 Custody::Player => self.take_loadout(&text),
             };
             let report = self.saves.read(key)?.map(restore).transpose()?;

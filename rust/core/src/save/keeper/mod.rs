@@ -16,7 +16,8 @@ use std::time::Duration;
 pub use self::events::KeeperEvent;
 pub use self::settings::{Custody, KeeperSettings};
 pub(crate) use self::state::KeeperState;
-use super::{LoadReport, SaveError, Saves};
+use super::subject::Subject;
+use super::{Ground, LoadReport, SaveError, Saves};
 use crate::{Agent, Inventory, PeerId, Request, RequestNumber};
 
 /// The engine's side of one keeper.
@@ -55,11 +56,43 @@ impl Keeper {
         settings: KeeperSettings,
         host: impl KeeperHost,
     ) -> Result<Self, SaveError> {
-        if inventory.keeper().is_some() {
+        let (inventory, ground) = (inventory.clone(), None);
+        Self::keep(
+            saves,
+            Subject { inventory, ground },
+            settings,
+            Box::new(host),
+        )
+    }
+
+    /// Like [`start`](Self::start), for the drops that `roster` has an entry for. The server keeps
+    /// the file, whatever the settings say.
+    pub fn start_on_ground(
+        saves: &Rc<Saves>,
+        roster: &Inventory,
+        ground: Rc<dyn Ground>,
+        settings: KeeperSettings,
+        host: impl KeeperHost,
+    ) -> Result<Self, SaveError> {
+        let (inventory, ground) = (roster.clone(), Some(ground));
+        Self::keep(
+            saves,
+            Subject { inventory, ground },
+            settings,
+            Box::new(host),
+        )
+    }
+
+    fn keep(
+        saves: &Rc<Saves>,
+        subject: Subject,
+        settings: KeeperSettings,
+        host: Box<dyn KeeperHost>,
+    ) -> Result<Self, SaveError> {
+        if subject.inventory.keeper().is_some() {
             return Err(SaveError::InventoryTaken);
         }
-        let host = Box::new(host);
-        Ok(Self(KeeperState::start(saves, inventory, settings, host)))
+        Ok(Self(KeeperState::start(saves, subject, settings, host)))
     }
 
     /// The inventory that it saves.

@@ -6,10 +6,11 @@ use std::rc::{Rc, Weak};
 use super::duty::Duty;
 use super::loadout::Upload;
 use super::{Custody, KeeperEvent, KeeperHost, KeeperSettings};
-use crate::Inventory;
 use crate::commit::Change;
 use crate::inventory::Observer;
-use crate::save::{SaveError, Saves};
+use crate::save::subject::Subject;
+use crate::save::{Ground, SaveError, Saves};
+use crate::{Inventory, Item};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -26,7 +27,9 @@ pub(super) enum Phase {
 }
 
 pub(crate) struct KeeperState {
-    pub(in crate::save) inventory: Inventory,
+    pub(super) inventory: Inventory,
+    /// Present if `inventory` is a roster.
+    pub(super) ground: Option<Rc<dyn Ground>>,
     pub(super) saves: Rc<Saves>,
     pub(super) host: Box<dyn KeeperHost>,
     pub(super) settings: RefCell<KeeperSettings>,
@@ -51,12 +54,13 @@ pub(crate) struct KeeperState {
 impl KeeperState {
     pub(super) fn start(
         saves: &Rc<Saves>,
-        inventory: &Inventory,
+        Subject { inventory, ground }: Subject,
         settings: KeeperSettings,
         host: Box<dyn KeeperHost>,
     ) -> Rc<Self> {
         let state = Rc::new_cyclic(|this| Self {
             inventory: inventory.clone(),
+            ground,
             saves: saves.clone(),
             host,
             settings: RefCell::new(settings),
@@ -76,6 +80,7 @@ impl KeeperState {
         });
         inventory.sharing().keeper.replace(state.this.clone());
         inventory.observe(state.this.clone());
+        state.watch_drops(inventory.tree().items());
         state.review_soon();
         state
     }
@@ -104,6 +109,31 @@ impl KeeperState {
         }
     }
 
+    pub(in crate::save) fn subject(&self) -> Subject {
+        Subject {
+            inventory: self.inventory.clone(),
+            ground: self.ground.clone(),
+        }
+    }
+
+    /// A drop can change while its entry does not, as when a part of it is picked up.
+    fn watch_drops<'a>(&self, entries: impl IntoIterator<Item = &'a Item>) {
+        let Some(ground) = &self.ground else {
+            return;
+        };
+        for (_, inventory) in entries.into_iter().filter_map(|it| ground.find_drop(it)) {
+            inventory.observe(self.this.clone());
+        }
+    }
+
+    /// The ground is no player's.
+    pub(super) fn custody(&self) -> Custody {
+        match self.ground {
+            Some(_) => Custody::Server,
+            None => self.settings.borrow().custody,
+        }
+    }
+
     pub(in crate::save) fn key(&self) -> String {
         self.settings.borrow().key.clone()
     }
@@ -114,8 +144,7 @@ impl KeeperState {
         if is_abandoned || self.phase.get() == Phase::Closed {
             return;
         }
-        let custody = self.settings.borrow().custody;
-        let duty = Duty::of(self.host.local_peer(), &self.inventory, custody);
+        let duty = Duty::of(self.host.local_peer(), &self.inventory, self.custody());
         if self.duty.get() != duty && self.phase.get() != Phase::Dead {
             let has_received = duty == Duty::Receive && self.upload.borrow().is_spent;
             self.let_go(if has_received {
@@ -147,7 +176,7 @@ impl KeeperState {
         self.phase.set(next);
         self.upload.borrow_mut().abandon();
         if let Some(key) = self.held_key.take() {
-            let unsaved = is_unsaved.then(|| self.inventory.clone());
+            let unsaved = is_unsaved.then(|| self.subject());
             self.saves.release(&key, unsaved);
         }
     }
@@ -160,7 +189,11 @@ impl Drop for KeeperState {
 }
 
 impl Observer for KeeperState {
-    fn committed(&self, _: &Change) {
+    fn committed(&self, change: &Change) {
+        if change.inventory == self.inventory {
+            let new = change.items.iter().filter(|it| it.before.is_none());
+            self.watch_drops(new.filter_map(|it| Some(&it.after.as_ref()?.item)));
+        }
         self.has_followed.set(self.inventory.is_replica());
         if !self.is_restoring.replace(false) {
             self.mark_dirty();

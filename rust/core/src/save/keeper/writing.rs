@@ -27,7 +27,7 @@ impl KeeperState {
         if !self.is_dirty.replace(false) || !self.may_write() {
             return None;
         }
-        let text = self.report(self.inventory.serialize()).ok()?;
+        let text = self.report(self.subject().serialize()).ok()?;
         Some((self.held_key.borrow().clone()?, text))
     }
 
@@ -38,7 +38,7 @@ impl KeeperState {
         match self.key().as_str() {
             "" => return Err(SaveError::NoKey),
             _ if !self.may_write() => return Err(SaveError::NotSaving),
-            key => self.saves.put(key, Some(self.inventory.serialize()?)),
+            key => self.saves.put(key, Some(self.subject().serialize()?)),
         }
         self.is_dirty.set(false);
         Ok(())

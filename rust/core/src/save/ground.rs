@@ -1,0 +1,123 @@
+//! Items that lie in a level, each in an inventory of its own, saved as one.
+//!
+//! Their text is that of one inventory, whose outermost items have a pose. What cannot be laid down
+//! waits in the overflow list of the roster: an inventory that has an entry for each drop.
+
+use std::cell::Cell;
+
+use serde::{Deserialize, Serialize};
+
+use super::format::{SaveFile, SavedItem};
+use super::restore::Source;
+use super::{LoadReport, Overflow, SaveError, lineage, writer};
+use crate::commit::{self, transaction};
+use crate::refusal::require;
+use crate::tree::Edit;
+use crate::{Catalog, Inventory, Item, Refusal};
+
+/// The drops that one saved drop may become, as when a stack limit has been lowered. The rest waits.
+const MOST_PIECES: usize = 64;
+
+/// Where a drop lies: the axes, and then the origin. The variants' names are part of the save format.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GroundPose {
+    /// In a flat world.
+    Transform2D([f32; 2], [f32; 2], [f32; 2]),
+    /// In space.
+    Transform3D([f32; 3], [f32; 3], [f32; 3], [f32; 3]),
+}
+
+/// The engine's side of the items that lie in a level.
+pub trait Ground {
+    /// What an entry of the roster stands for, or `None` if the game has removed it. It must still
+    /// answer while the level is being freed, and must not change an inventory.
+    fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)>;
+
+    /// As a part of the open change, makes a drop, has `fill` stock it, and enters it in the roster.
+    /// If it fails, it leaves nothing behind.
+    fn lay(
+        &self,
+        pose: GroundPose,
+        fill: &dyn Fn(&Inventory) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal>;
+}
+
+pub(super) fn drops(roster: &Inventory, ground: &dyn Ground) -> Vec<(GroundPose, Inventory)> {
+    let tree = roster.tree();
+    let entries = tree.items().into_iter();
+    entries.filter_map(|it| ground.find_drop(it)).collect()
+}
+
+/// Replaces every drop with those of `save`, as one change.
+pub(super) fn restore(
+    roster: &Inventory,
+    ground: &dyn Ground,
+    save: SaveFile,
+    catalog: &dyn Catalog,
+) -> Result<LoadReport, SaveError> {
+    roster.check_writable()?;
+    require(!save.is_oversized(), Refusal::TooBig)?;
+    transaction(|| {
+        // The engine may keep an old drop until the frame ends, and nobody must find it full.
+        let old = drops(roster, ground).into_iter().map(|(_, it)| it);
+        for inventory in old.filter(|it| !it.is_closed()).chain([roster.clone()]) {
+            clear(&inventory)?;
+        }
+        let (mut moved, mut waiting) = (0, Vec::new());
+        let lists = [save.items, save.overflow];
+        for mut family in lists.into_iter().flat_map(lineage::families) {
+            let pose = family.iter().find_map(|item| item.pose.clone());
+            for _ in 0..MOST_PIECES {
+                let pose = pose.as_deref().filter(|_| !family.is_empty());
+                let Some(laid) = pose.and_then(|pose| lay(ground, *pose, &family, catalog)) else {
+                    break;
+                };
+                (moved, family) = (moved + laid.moved, laid.rest);
+            }
+            let outermost = family.iter_mut().filter(|item| item.parent == 0);
+            outermost.for_each(|item| item.pose.clone_from(&pose));
+            lineage::append(&mut waiting, family);
+        }
+        let overflow = waiting.len();
+        roster.write_overflow(Overflow::new(waiting)?)?;
+        Ok(LoadReport { moved, overflow })
+    })
+}
+
+fn clear(inventory: &Inventory) -> Result<(), Refusal> {
+    let tree = inventory.tree();
+    let edit = Edit::replacing(&tree, tree.layout().clone(), Vec::new());
+    drop(tree);
+    commit::write(inventory, edit)
+}
+
+struct Laid {
+    moved: usize,
+    rest: Vec<SavedItem>,
+}
+
+/// Makes one drop of as many of `items` as it holds. `None` if that is none.
+fn lay(
+    ground: &dyn Ground,
+    pose: GroundPose,
+    items: &[SavedItem],
+    catalog: &dyn Catalog,
+) -> Option<Laid> {
+    let laid = Cell::new(None);
+    let fill = |inventory: &Inventory| {
+        let save = SaveFile::of(items.to_vec());
+        let restored = inventory.draft(save, catalog, Source::Trusted)?;
+        require(!restored.draft.tree().is_empty(), Refusal::NoRoom)?;
+        let moved = inventory.adopt(&restored)?.moved;
+        let rest = inventory.tree().overflow().entries().to_vec();
+        laid.set(Some(Laid { moved, rest }));
+        inventory.write_overflow(Overflow::default())
+    };
+    let made = ground.lay(pose, &|it| fill(it).or(Err(Refusal::NoRoom)));
+    made.ok().and(laid.take())
+}
+
+pub(super) fn serialize(roster: &Inventory, ground: &dyn Ground) -> Result<String, SaveError> {
+    writer::write_ground(&drops(roster, ground), roster.tree().overflow())
+}

@@ -1,0 +1,61 @@
+//! A spawner's world items, as a save sees them.
+
+use godot::prelude::*;
+use ns_backpack_core::{Ground, GroundPose, Inventory, Item, Refusal};
+
+use super::spawned::Spawned;
+use super::{NsWorldItemSpawner, Pose, roster};
+
+impl Ground for Spawned {
+    fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)> {
+        let (node, inventory) = self.find(entry.id)?;
+        let node = node.filter(|it| !it.is_queued_for_deletion());
+        // A level leaves the tree before it frees its items, and those are still to be saved.
+        let is_in_play = self.spawner.get().is_some_and(|it| it.is_inside_tree());
+        if is_in_play && node.is_none() {
+            return None;
+        }
+        let pose = node.as_ref().and_then(Pose::of).filter(|it| it.is_finite());
+        Some((
+            to_saved(pose.or_else(|| roster::pose_of(entry))?),
+            inventory,
+        ))
+    }
+
+    fn lay(
+        &self,
+        pose: GroundPose,
+        fill: &dyn Fn(&Inventory) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let spawner = self.spawner.get().and_then(|it| it.try_cast().ok());
+        let (spawner, pose) = spawner.zip(from_saved(pose)).ok_or(Refusal::Invalid)?;
+        NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
+    }
+}
+
+fn to_saved(pose: Pose) -> GroundPose {
+    match pose {
+        Pose::Flat(Transform2D { a, b, origin }) => {
+            GroundPose::Transform2D(a.to_array(), b.to_array(), origin.to_array())
+        }
+        Pose::Spatial(Transform3D { basis, origin }) => {
+            let [x, y, z] = basis.to_cols().map(|axis| axis.to_array());
+            GroundPose::Transform3D(x, y, z, origin.to_array())
+        }
+    }
+}
+
+fn from_saved(pose: GroundPose) -> Option<Pose> {
+    let pose = match pose {
+        GroundPose::Transform2D(x, y, origin) => {
+            let [x, y, origin] = [x, y, origin].map(Vector2::from_array);
+            Pose::Flat(Transform2D::from_cols(x, y, origin))
+        }
+        GroundPose::Transform3D(x, y, z, origin) => {
+            let [x, y, z, origin] = [x, y, z, origin].map(Vector3::from_array);
+            Pose::Spatial(Transform3D::from_cols(x, y, z, origin))
+        }
+        _ => return None,
+    };
+    Some(pose).filter(|pose| pose.is_finite())
+}
