@@ -15,17 +15,25 @@ const PACKAGES: [&str; 3] = [CORE, library::PACKAGE, "xtask"];
 const INSTALL_GDTOOLKIT: &str = "pipx install gdtoolkit==4.5.0";
 
 /// Godot exempts `addons/` from warnings: by `exclude_addons` up to 4.5, then by `directory_rules`.
-const STRICT_TYPING: &str = "\
+const WARNINGS_ON: &str = "\
 [debug]
 gdscript/warnings/enable=true
 gdscript/warnings/exclude_addons=false
 gdscript/warnings/directory_rules={}
-gdscript/warnings/untyped_declaration=2
-gdscript/warnings/unsafe_property_access=2
-gdscript/warnings/unsafe_method_access=2
-gdscript/warnings/unsafe_cast=2
-gdscript/warnings/unsafe_call_argument=2
 ";
+/// Godot has no switch that makes every warning an error.
+const FORBIDDEN: &str = "\
+    assert_always_false assert_always_true confusable_capture_reassignment confusable_identifier \
+    confusable_local_declaration confusable_local_usage deprecated_keyword empty_file \
+    enum_variable_without_default get_node_default_without_onready incompatible_ternary \
+    inference_on_variant int_as_enum_without_cast int_as_enum_without_match integer_division \
+    missing_await missing_tool narrowing_conversion native_method_override onready_with_export \
+    redundant_await redundant_static_unload shadowed_global_identifier shadowed_variable \
+    shadowed_variable_base_class standalone_expression standalone_ternary \
+    static_called_on_instance unassigned_variable unassigned_variable_op_assign unreachable_code \
+    unreachable_pattern unsafe_call_argument unsafe_cast unsafe_method_access \
+    unsafe_property_access unsafe_void_return untyped_declaration unused_local_constant \
+    unused_parameter unused_private_class_variable unused_signal unused_variable";
 const LOADER: &str = include_str!("../scripts/load_scripts.gd");
 const CANARY: &str = "extends Node\nvar untyped = 1\n";
 
@@ -100,7 +108,7 @@ fn all_scripts() -> Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-/// Compiles the addon and the demo in a copy where untyped and unsafe code is an error.
+/// Compiles the addon and the demo in a copy where warnings, and untyped or unsafe code, are errors.
 fn check_types(build: Build) -> Result<()> {
     let godot = Godot::find()?;
     library::install_debug(build)?;
@@ -116,7 +124,9 @@ fn check_types(build: Build) -> Result<()> {
     let scripts: Vec<_> = scripts
         .map(|file| format!("res://{}", files::with_slashes(&file)))
         .collect();
-    files::write(&staged.join("override.cfg"), STRICT_TYPING)?;
+    let errors = (FORBIDDEN.split(' ')).map(|name| format!("gdscript/warnings/{name}=2\n"));
+    let settings = WARNINGS_ON.to_owned() + &errors.collect::<String>();
+    files::write(&staged.join("override.cfg"), settings)?;
     files::write(&staged.join("load_scripts.gd"), LOADER)?;
     let compile = |scripts: &[String]| {
         let mut command = godot.headless(staged, home.path());
