@@ -127,6 +127,22 @@ fn finding_and_spending_visit_as_much_among_many_stacks_as_among_few() {
 }
 
 #[test]
+fn sorting_and_taking_a_snapshot_visit_each_item_a_fixed_number_of_times() {
+    let [few, many] = [200, 2000].map(|count| {
+        let inventory = Scene::new(0, count).inventory;
+        let sort = visits(|| inventory.sort(ItemId::ROOT, SortMode::Name).unwrap());
+        let (tree, replica) = (inventory.tree(), Inventory::new(Slots::SINGLE));
+        let items = tree.unordered_items().cloned().collect();
+        let edit = super::Edit::replacing(&replica.tree(), tree.layout().clone(), items);
+        let adopt = || replica.change(|| commit::write(&replica, edit)).unwrap();
+        [sort, visits(adopt)]
+    });
+    for (few, many) in few.into_iter().zip(many) {
+        assert!((9 * few..=10 * few).contains(&many), "{few}, then {many}");
+    }
+}
+
+#[test]
 fn adding_many_containers_at_once_is_not_quadratic() {
     let [few, many] = [200, 2000].map(|count| {
         let inventory = Inventory::new(Slots::list(1).unwrap());
