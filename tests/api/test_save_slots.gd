@@ -65,14 +65,40 @@ func test_a_menu_can_ask_for_a_slot_and_erase_it() -> void:
 func test_a_placed_world_item_that_was_taken_stays_gone() -> void:
 	var hand: NsBackpack = add(NsBackpack.new())
 	for _visit in 2:
-		var placed := NsWorldItem2D.new()
-		placed.definition = gem
-		var save := NsBackpackSave.new()
-		save.key = "placed gem"
-		placed.add_child(save)
-		var id: int = add(placed).get_instance_id()
+		var placed := _place_gem(true)
+		await frames(2)
 		for item in placed.inventory.get_items():
 			placed.inventory.transfer(item.id, hand.inventory)
-		await until(func(): return not is_instance_id_valid(id))
+		await frames(2)
+		check_false(placed.visible)
+		placed.free()
 
 	check_eq(hand.count_item(gem), 1)
+
+
+func test_a_slot_knows_whether_a_placed_world_item_was_taken() -> void:
+	var placed := _place_gem(false)
+	await frames(2)
+	check(NsBackpackSave.save_all(folder + "/before"))
+	check_eq(placed.inventory.remove(placed.get_item().id), OK)
+	await frames(2)
+	check(NsBackpackSave.save_all(folder + "/after"))
+	placed.free()
+
+	placed = _place_gem(false)
+	for slot in ["/after", "/before"]:
+		check(NsBackpackSave.load_all(folder + slot))
+		await frames(2)
+		var is_there: bool = slot == "/before"
+		check_eq([placed.get_item() != null, placed.visible], [is_there, is_there])
+		check_eq(placed.collision_layer, int(is_there))
+
+
+func _place_gem(autosave: bool) -> NsWorldItem2D:
+	var placed := NsWorldItem2D.new()
+	placed.definition = gem
+	var save := NsBackpackSave.new()
+	save.key = "placed gem"
+	save.autosave = autosave
+	placed.add_child(save)
+	return add(placed)

@@ -115,7 +115,9 @@ impl Ground {
     fn follow_inventory(&self, node: &mut Gd<Node>) -> Option<Gd<ItemDefinition>> {
         let inventory = core_of(node)?;
         let item = (inventory.tree().slot(0)).and_then(|it| resource_of(it.definition()));
-        if item.is_none() && self.is_known.get() && !node.is_queued_for_deletion() {
+        // A save slot can tell that it was taken, and bring it back, only while it exists.
+        let must_stay = inventory.has_keeper() && !self.is_spawned.get();
+        if item.is_none() && self.is_known.get() && !must_stay && !node.is_queued_for_deletion() {
             if !self.has_changed.get() && node.get("definition").is_nil() {
                 node.warning("it has no item, so it frees itself. Set its definition.");
             }

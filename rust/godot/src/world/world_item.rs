@@ -93,7 +93,8 @@ macro_rules! world_item {
         $(#[$($meta)*])*
         ///
         /// It has an inventory of one item, whose contents and rounds come along. Picking it up takes
-        /// what fits and leaves the rest, and an empty one frees itself. Place it in a level and set
+        /// what fits and leaves the rest, and an empty one frees itself. (A placed one that an
+        /// `NsBackpackSave` keeps is hidden and disabled instead.) Place it in a level and set
         /// `definition`, or have an `NsWorldItemSpawner` make it. Without a collision shape it gets a box.
         /// The server simulates it, and on a client it is frozen and follows.
         #[derive(GodotClass)]

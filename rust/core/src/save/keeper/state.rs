@@ -207,6 +207,11 @@ impl Observer for KeeperState {
 }
 
 impl Inventory {
+    /// Whether a [`Keeper`](crate::Keeper) looks after it.
+    pub fn has_keeper(&self) -> bool {
+        self.keeper().is_some()
+    }
+
     pub(crate) fn keeper(&self) -> Option<Rc<KeeperState>> {
         self.sharing().keeper.borrow().upgrade()
     }
