@@ -72,6 +72,14 @@ impl Player {
             self.hear(&heard, tally);
         }
         self.peer.link.arrived.take();
+        // Another player's body may be freed before its state arrives. Nothing else goes missing.
+        let is_anothers_body = |it: &Inventory| {
+            let name = &node(it).name;
+            name.starts_with("body") && *name != self.name
+        };
+        self.peer.problems.borrow_mut().retain(|it| {
+            it.error != NetError::Unmatched || !it.inventory.as_ref().is_some_and(is_anothers_body)
+        });
         assert_eq!(self.peer.errors(), []);
     }
 
