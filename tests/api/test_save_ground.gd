@@ -109,6 +109,37 @@ func test_an_endless_stack_makes_a_bounded_number_of_world_items_and_loses_none(
 	check_has(Kit.read("ground"), "quantity: 936")
 
 
+func test_a_player_drops_nothing_onto_a_ground_that_its_load_would_clear() -> void:
+	await _open("")
+	var body := NsBackpack.new()
+	var agent := NsBackpackAgent.new()
+	agent.backpacks = [body]
+	level.add_child(body)
+	level.add_child(agent)
+	body.add_item(gem)
+
+	agent.request_drop(body.inventory, body.get_slot(0).id)
+	check_eq((await agent.request_finished)[1], NsRefusal.NOT_READY)
+	check_eq(body.count_item(gem), 1)
+
+	save.key = "ground"
+	agent.request_drop(body.inventory, body.get_slot(0).id)
+	check_eq((await agent.request_finished)[1], OK)
+
+
+func test_a_level_that_is_freed_child_by_child_keeps_its_ground() -> void:
+	await _open("ground", true)
+	spawner.spawn_item(gem, 1, HERE)
+
+	for child in level.get_children():
+		child.queue_free()
+	check(save.save_now())
+	await frames(2)
+
+	await _open("ground")
+	check_eq(_ground(), [[&"save_gem", 1, HERE]])
+
+
 ## Adds a whole level at once, as a scene would be.
 func _open(key: String, is_sibling := false) -> void:
 	level = Node2D.new()

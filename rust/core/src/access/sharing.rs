@@ -37,6 +37,8 @@ pub(crate) struct Sharing {
     pub(super) owners: RefCell<Vec<WeakAgent>>,
     pub(super) viewers: RefCell<Vec<WeakAgent>>,
     pub keeper: RefCell<Weak<KeeperState>>,
+    /// Of a drop: the keeper of the ground that it lies on.
+    pub ground_keeper: RefCell<Weak<KeeperState>>,
 }
 
 impl Default for Sharing {
@@ -49,6 +51,7 @@ impl Default for Sharing {
             owners: RefCell::default(),
             viewers: RefCell::default(),
             keeper: RefCell::default(),
+            ground_keeper: RefCell::default(),
         }
     }
 }

@@ -4,9 +4,11 @@
 #![allow(dead_code, unused_imports, reason = "each test binary uses a part")]
 
 mod catalog;
+mod field;
 mod host;
 
 pub use catalog::*;
+pub use field::*;
 pub use host::*;
 use ns_backpack_core::*;
 

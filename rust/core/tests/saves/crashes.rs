@@ -4,7 +4,7 @@ use crate::disk::Fault;
 use crate::support::*;
 
 /// Every fault that can strike `work` on a copy of `disk`, and one that comes too late to.
-fn faults_of(disk: &Disk, work: impl FnOnce(&Disk)) -> impl Iterator<Item = Fault> {
+pub fn faults_of(disk: &Disk, work: impl FnOnce(&Disk)) -> impl Iterator<Item = Fault> {
     let copy = disk.fork();
     copy.set_fault(None);
     work(&copy);

@@ -11,6 +11,7 @@ mod edited;
 mod files;
 mod fixture;
 mod game_changed;
+mod ground;
 mod hostile;
 mod joining;
 mod keeping;

@@ -161,6 +161,9 @@ impl AgentHost for NodeAgent {
         let (spawner, pose) = self.drop_site().ok_or(Refusal::NotAllowed)?;
         // A client may have set its own position.
         pose.is_finite().then_some(()).ok_or(Refusal::Invalid)?;
+        // The save that the ground waits for would replace the drop.
+        let (roster, _) = spawner.bind().ground();
+        roster.is_ready().then_some(()).ok_or(Refusal::NotReady)?;
         NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
     }
 

@@ -1,5 +1,7 @@
 //! A spawner's world items, as a save sees them.
 
+use std::iter::successors;
+
 use godot::prelude::*;
 use ns_backpack_core::{Ground, GroundPose, Inventory, Item, Refusal};
 
@@ -10,9 +12,8 @@ impl Ground for Spawned {
     fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)> {
         let (node, inventory) = self.find(entry.id)?;
         let node = node.filter(|it| !it.is_queued_for_deletion());
-        // A level leaves the tree before it frees its items, and those are still to be saved.
-        let is_in_play = self.spawner.get().is_some_and(|it| it.is_inside_tree());
-        if is_in_play && node.is_none() {
+        // Items that go because their level does are still to be saved.
+        if node.is_none() && self.spawner.get().is_some_and(is_in_play) {
             return None;
         }
         let pose = node.as_ref().and_then(Pose::of).filter(|it| it.is_finite());
@@ -31,6 +32,11 @@ impl Ground for Spawned {
         let (spawner, pose) = spawner.zip(from_saved(pose)).ok_or(Refusal::Invalid)?;
         NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
     }
+}
+
+fn is_in_play(spawner: Gd<Node>) -> bool {
+    spawner.is_inside_tree()
+        && successors(Some(spawner), |it| it.get_parent()).all(|it| !it.is_queued_for_deletion())
 }
 
 fn to_saved(pose: Pose) -> GroundPose {

@@ -124,10 +124,15 @@ impl KeeperState {
 impl Inventory {
     /// False while it waits for its save, which would replace anything that a player did with it.
     pub fn is_ready(&self) -> bool {
-        self.keeper().is_none_or(|keeper| {
-            let is_waiting = matches!(keeper.phase.get(), Phase::Waiting | Phase::Blocked);
-            let is_elsewhere = || keeper.duty.get() == Duty::None && self.check_writable().is_err();
-            !is_waiting || is_elsewhere()
-        })
+        let ground_keeper = self.sharing().ground_keeper.borrow().upgrade();
+        self.keeper()
+            .into_iter()
+            .chain(ground_keeper)
+            .all(|keeper| {
+                let is_waiting = matches!(keeper.phase.get(), Phase::Waiting | Phase::Blocked);
+                let is_elsewhere =
+                    || keeper.duty.get() == Duty::None && self.check_writable().is_err();
+                !is_waiting || is_elsewhere()
+            })
     }
 }

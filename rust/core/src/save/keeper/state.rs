@@ -123,6 +123,7 @@ impl KeeperState {
         };
         for (_, inventory) in entries.into_iter().filter_map(|it| ground.find_drop(it)) {
             inventory.observe(self.this.clone());
+            inventory.sharing().ground_keeper.replace(self.this.clone());
         }
     }
 

@@ -1,4 +1,10 @@
-//! The text of a save, restored over an inventory that has items.
+//! The text of a save, restored over an inventory that has items, and onto the ground.
+
+#[allow(dead_code, reason = "no fault is needed here")]
+#[path = "../../saves/disk.rs"]
+mod disk;
+
+use std::rc::Rc;
 
 use ns_backpack_core::*;
 
@@ -14,6 +20,26 @@ fn units(inventory: &Inventory) -> u64 {
     placed.chain(waiting.map(|it| it.quantity.units())).sum()
 }
 
+/// The ground has as many units as an inventory that loads the same text, and keeps them when saved.
+fn lay_down(text: &str, expected: u64) {
+    let store = Store::new(disk::Disk::default());
+    let file = Batch::from([("ground".to_owned(), Some(text.to_owned()))]);
+    store.commit(&file).unwrap();
+    let saves = Saves::new(store, Rc::new(catalog()));
+    for _ in 0..2 {
+        let field = Field::new(8);
+        let keeper = field.keep(&saves, "ground");
+        let inventories = field.inventories();
+        (inventories.iter()).for_each(|it| it.tree().check_invariants().unwrap());
+        let entries = field.roster.tree().len() as u64;
+        assert_eq!(
+            inventories.iter().map(units).sum::<u64>() - entries,
+            expected
+        );
+        keeper.save_now().unwrap();
+    }
+}
+
 pub fn run(input: &[u8]) {
     let (text, catalog) = (String::from_utf8_lossy(input), catalog());
     let inventory = Inventory::new(body());
@@ -23,6 +49,7 @@ pub fn run(input: &[u8]) {
         return assert_eq!(snapshot(&inventory), before);
     }
     inventory.tree().check_invariants().unwrap();
+    lay_down(&text, units(&inventory));
 
     let copy = Inventory::new(body());
     (copy.deserialize(&inventory.serialize().unwrap(), &catalog)).unwrap();
@@ -49,6 +76,13 @@ pub fn seeds() -> Vec<Vec<u8>> {
         Float(1e300): TypedDictionary(Int, None, {Int(-1): PackedStringArray(["\u{1f392}"])}),
         Null: Aabb((0.0, 1.0, 2.0), (3.0, 4.0, 5.0)),
     })])"#;
-    let texts = saves.into_iter().chain([edited.into(), values.into()]);
+    let ground = r#"(version: 1, items: [
+        (id: 1, item: "pouch", at: (0, 0), pose: Transform2D((1, 0), (0, 1), (NaN, 4))),
+        (item: "nail", quantity: 8, parent: 1, at: (1, 1)),
+        (item: "gem", quantity: 99, pose: Transform3D((1, 0, 0), (0, 1, 0), (0, 0, 1), (2, 3, 4))),
+    ], overflow: [(item: "lost", pose: Transform2D((1, 0), (0, 1), (0, 0)))])"#;
+    let texts = saves
+        .into_iter()
+        .chain([edited, values, ground].map(String::from));
     texts.map(String::into_bytes).collect()
 }
