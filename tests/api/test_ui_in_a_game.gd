@@ -12,6 +12,13 @@ class Shop:
 		return action == &"buy"
 
 
+class Chute:
+	extends NsBackpackGrid
+
+	func _can_request(_agent, action, _item, _location) -> bool:
+		return action == &"transfer"
+
+
 func before_each() -> void:
 	await super()
 	add_level()
@@ -196,6 +203,17 @@ func test_what_a_shop_vetoes_is_not_offered() -> void:
 	check_eq(await list_entries(chest, cell(1, 0)), [])
 	check_eq(await list_entries(mine, cell(0, 0)), ["use", "drop"])
 	check_eq(read_screen().count("Sort"), 1, "the player's own")
+
+
+func test_a_transfer_is_offered_both_ways_where_only_moves_are_vetoed() -> void:
+	var chute := Chute.new()
+	$OldChest.add_child(chute)
+	chest = chute.inventory
+	put(chest, &"apple", cell(0, 0))
+	put(mine, &"apple", cell(0, 0))
+	await open_chest()
+	check_eq(await list_entries(chest, cell(0, 0)), ["transfer"])
+	check_eq(await list_entries(mine, cell(0, 0)), ["use", "transfer"])
 
 
 func test_a_view_behind_the_screen_takes_no_drop() -> void:

@@ -22,8 +22,8 @@ impl Agent {
         done.unwrap_or_else(Outcome::from)
     }
 
-    /// What a move or a swap would come to, as far as this peer knows. Other requests are checked
-    /// only for access and for the game's veto.
+    /// What a move, a swap or a transfer would come to, as far as this peer knows. Other requests
+    /// are checked only for access and for the game's veto.
     pub fn preview(&self, request: &Request<Inventory>) -> Result<Landing, Refusal> {
         require(self.can_act(), Refusal::NoAccess)?;
         self.act(request, || {
@@ -43,6 +43,14 @@ impl Agent {
                     other,
                 } => source
                     .check_swap(*id, target, *other)
+                    .and(Ok(Landing::Settles)),
+                Request::Transfer {
+                    source,
+                    id,
+                    units,
+                    target,
+                } => source
+                    .check_transfer(*id, *units, target)
                     .and(Ok(Landing::Settles)),
                 _ => Ok(Landing::Settles),
             }

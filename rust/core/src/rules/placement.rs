@@ -154,6 +154,22 @@ impl Inventory {
         })
     }
 
+    /// Whether [`transfer`](Self::transfer) would find a place for at least one unit.
+    pub(crate) fn check_transfer(
+        &self,
+        id: ItemId,
+        units: Option<u64>,
+        target: &Self,
+    ) -> Result<(), Refusal> {
+        let goods = Goods::take(self, id, units)?;
+        goods.check_departure(target)?;
+        let mut stacks = target.stacks_to_top_up(Scope::Tree, &goods).into_iter();
+        if stacks.any(|id| matches!(target.top_up(Scope::Tree, &goods, id), Some(Ok(_)))) {
+            return Ok(());
+        }
+        target.find_free(Scope::Tree, &goods).map(drop)
+    }
+
     /// Where [`add`](Self::add) would start a new stack.
     pub fn find_free_location(&self, definition: &Definition) -> Option<Location> {
         let goods = Goods::new(Stack::new(definition, Quantity::ONE));

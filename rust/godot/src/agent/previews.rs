@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Aim, Data, Outcome, Refusal, Request};
 
-use super::requests::swapping;
+use super::requests::{swapping, transferring};
 use super::{NodeAgent, NsBackpackAgent};
 use crate::convert::{Arg, to_id, to_part};
 use crate::inventory::NsInventory;
@@ -83,6 +83,18 @@ impl NsBackpackAgent {
     ) -> i64 {
         let agent = Self::core(&this);
         Outcome::from(swapping(&source, id, &target, other_id).and_then(|it| agent.preview(&it))).0
+    }
+
+    // For the item menu. A doc comment would put it in the help.
+    #[func(gd_self, rename = _check_transfer)]
+    fn check_transfer(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        target: Arg<NsInventory>,
+    ) -> i64 {
+        let agent = Self::core(&this);
+        Outcome::from(transferring(&source, id, &target, 0).and_then(|it| agent.preview(&it))).0
     }
 }
 

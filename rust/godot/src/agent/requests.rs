@@ -63,14 +63,7 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
         #[opt(default = 0)] quantity: i64,
     ) -> i64 {
-        Self::ask(&this, || {
-            Ok(Request::Transfer {
-                source: source.core()?,
-                id: to_id(id),
-                units: to_part(quantity),
-                target: target.core()?,
-            })
-        })
+        Self::ask(&this, || transferring(&source, id, &target, quantity))
     }
 
     /// Asks for `NsInventory.sort()`.
@@ -240,4 +233,18 @@ fn fitting_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)
     let (inventory, at) = request.aimed_mount()?;
     let host = NsItem::of(inventory, inventory.tree().item(at.parent)?);
     Some((host, from_name(at.slot()?)))
+}
+
+pub(super) fn transferring(
+    source: &Arg<NsInventory>,
+    id: i64,
+    target: &Arg<NsInventory>,
+    quantity: i64,
+) -> Asked {
+    Ok(Request::Transfer {
+        source: source.core()?,
+        id: to_id(id),
+        units: to_part(quantity),
+        target: target.core()?,
+    })
 }

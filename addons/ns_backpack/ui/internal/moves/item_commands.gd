@@ -127,7 +127,7 @@ func _may(action: StringName) -> bool:
 ## Whether there is a target, and neither end forbids it. A lack of room is told when it is tried.
 func _can_transfer() -> bool:
 	var target := _find_transfer_target()
-	return target != null and _may(&"transfer") and _planner.is_welcome_in(target)
+	return target != null and _planner.may_transfer_to(target)
 
 
 ## Whether a part of the stack would be allowed anywhere at hand.

@@ -82,6 +82,13 @@ func is_welcome_in(target: NsInventory) -> bool:
 	return _fit_slots(target, 0) != null
 
 
+## A veto may allow a transfer and no move, so the game is asked about the transfer itself.
+func may_transfer_to(target: NsInventory) -> bool:
+	if not _agent:
+		return is_welcome_in(target)
+	return _agent._check_transfer(_item.inventory, _item.id, target) != NsRefusal.NOT_ALLOWED
+
+
 ## A move that has not been previewed.
 func start(kind: NsMove.NsKind, target: NsInventory) -> NsMove:
 	var move := NsMove.new()
