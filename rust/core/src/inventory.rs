@@ -145,10 +145,10 @@ impl Inventory {
         tree.map_err(|_| Refusal::Busy)?.apply(edit)
     }
 
-    /// The observer is dropped from the list once it is gone.
+    /// An observer is listed once, until it is gone.
     pub(crate) fn observe(&self, observer: Weak<dyn Observer>) {
         let mut observers = self.0.observers.borrow_mut();
-        observers.retain(|observer| observer.strong_count() > 0);
+        observers.retain(|old| old.strong_count() > 0 && !old.ptr_eq(&observer));
         observers.push(observer);
     }
 

@@ -18,6 +18,7 @@ use ns_backpack_core::{Host, Inventory};
 
 pub use self::pose::Pose;
 pub use self::spawner::NsWorldItemSpawner;
+use crate::convert::NodeRef;
 use crate::inventory::NodeHost;
 
 /// The group of all world items.
@@ -36,8 +37,15 @@ pub fn follow_role(root: &Gd<Node>) {
         }
     }
     let spawners = tree.get_nodes_in_group(SPAWNERS);
-    let spawners = spawners.iter_shared().filter_map(|it| it.try_cast().ok());
-    spawners.for_each(|it: Gd<NsWorldItemSpawner>| it.bind().follow_role());
+    // An item's script may free the next spawner.
+    let spawners: Vec<_> = spawners
+        .iter_shared()
+        .map(|it| NodeRef::new(Some(&it)))
+        .collect();
+    let spawners = spawners
+        .into_iter()
+        .filter_map(|it| it.get()?.try_cast().ok());
+    spawners.for_each(NsWorldItemSpawner::follow_role);
 }
 
 /// The inventory of a world item or a loot container.

@@ -68,9 +68,18 @@ impl Spawned {
     }
 
     pub fn simulate(&self, is_own: bool) {
-        for body in self.bodies.borrow_mut().values_mut() {
-            body.simulate(is_own);
+        let ids: Vec<_> = self.bodies.borrow().keys().copied().collect();
+        for id in ids {
+            self.simulate_one(id, is_own);
         }
+    }
+
+    /// Setting a node's property may run its script, so nothing is borrowed meanwhile.
+    fn simulate_one(&self, id: ItemId, is_own: bool) -> Option<()> {
+        let mut body = self.body(id)?;
+        body.simulate(is_own);
+        *self.bodies.borrow_mut().get_mut(&id)? = body;
+        Some(())
     }
 
     fn body(&self, id: ItemId) -> Option<Body> {
@@ -85,7 +94,7 @@ impl Spawned {
                 roster::pose_of(entry)?,
             );
             self.note(id, &NsWorldItemSpawner::instantiate(&spawner, pose)?, pose);
-            self.bodies.borrow_mut().get_mut(&id)?.simulate(false);
+            self.simulate_one(id, false)?;
         }
         if !is_readying_children(&self.parent_node()?) {
             return self.attach(id);

@@ -157,9 +157,10 @@ impl NsWorldItemSpawner {
     }
 
     /// Has its items simulated here if they are this peer's own, and else follow the server.
-    pub(super) fn follow_role(&self) {
-        self.spawned
-            .simulate(self.roster.0.check_writable().is_ok());
+    pub(super) fn follow_role(this: Gd<Self>) {
+        let is_own = this.bind().roster.0.check_writable().is_ok();
+        let spawned = this.bind().spawned.clone();
+        spawned.simulate(is_own);
     }
 
     fn spawn_at(this: &Gd<Self>, position: &Variant, fill: Fill) -> Option<Gd<Node>> {

@@ -153,6 +153,8 @@ impl KeeperState {
             } else {
                 Phase::Waiting
             });
+            // A client's drops arrived before their nodes existed.
+            self.watch_drops(self.inventory.tree().unordered_items());
             self.audience_changed();
         }
         self.duty.set(duty);
