@@ -1,12 +1,14 @@
 extends SceneTree
 ## Times single calls from typed GDScript, in units of one call of an empty method.
 ##
-## Each figure is the fastest of many short batches, less the cost of the loop around it.
+## Each figure is the fastest of many short batches, less the cost of the loop around it. The calls
+## take turns, round after round, so that a slow spell of the machine falls on none of them alone.
 
 const Measure := preload("parts/measure.gd")
 const Stash := preload("stash.gd")
-const BATCHES := 120
-const CALLS := 200
+const ROUNDS := 20
+const BATCHES := 30
+const CALLS := 1000
 const EXTRA_DEFINITIONS := 10_000
 const TARGETS := {
 	"cell owner": 3,
@@ -37,22 +39,31 @@ func _initialize() -> void:
 	inventory = grid.inventory
 	measure_memory()
 	loop_microseconds = fastest(run_nothing, CALLS)
-	var few := measure_calls()
+	var few := measure_rounds()
 	for index in EXTRA_DEFINITIONS:
 		Stash.define("extra_%d" % index)
-	var many := measure_calls()
+	var many := measure_rounds()
 
-	report("c, an empty GDScript method", few.c * 1000.0, "ns")
+	_report("c, an empty GDScript method", few.c * 1000.0, "ns")
 	var slowdown := 0.0
 	for what: String in TARGETS:
-		report(what, few[what] / few.c, "c", TARGETS[what])
+		_report(what, few[what] / few.c, "c", TARGETS[what])
 		slowdown = maxf(slowdown, many[what] / few[what] - 1.0)
-	report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
+	_report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
 	grid.free()
 	quit()
 
 
 ## Microseconds for each call.
+func measure_rounds() -> Dictionary:
+	var best := measure_calls()
+	for _round in ROUNDS - 1:
+		var times := measure_calls()
+		for what: String in times:
+			best[what] = minf(best[what], times[what])
+	return best
+
+
 func measure_calls() -> Dictionary:
 	stash.fill(grid)
 	var text := inventory.serialize()
@@ -110,8 +121,8 @@ func run_empty_method(calls: int) -> bool:
 
 func run_cell_owner(calls: int) -> bool:
 	var owner := -1
-	for cell in calls:
-		owner = grid.get_cell_owner(cell)
+	for _call in calls:
+		owner = grid.get_cell_owner(199)
 	return owner >= 0
 
 
@@ -215,11 +226,11 @@ func measure_memory() -> void:
 	for each in grids:
 		each.add_item(stash.items.key, 100)
 	var full := Measure.resident_bytes()
-	report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
-	report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
+	_report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
+	_report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
 	for each in grids:
 		each.free()
 
 
-func report(what: String, value: float, unit: String, target: Variant = "") -> void:
+func _report(what: String, value: float, unit: String, target: Variant = "") -> void:
 	print("RESULT|%s|%.1f|%s|%s" % [what, value, unit, target])

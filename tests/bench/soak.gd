@@ -35,7 +35,9 @@ func _initialize() -> void:
 		return
 
 	level.start.rpc(seconds)
+	var stacks := count_stacks()
 	await measure_play()
+	Measure.report("stacks that the players' splits added", count_stacks() - stacks, "")
 	if not await wait_for_clients(func() -> int: return level.tallies.size(), "finishes"):
 		return
 	report_tallies()
@@ -76,6 +78,13 @@ func count_goods() -> Dictionary:
 			var kind := "%s %s" % [item.definition.id, item.data]
 			goods[kind] = goods.get(kind, 0) + item.quantity
 	return goods
+
+
+func count_stacks() -> int:
+	var count := 0
+	for inventory in level.inventories:
+		count += inventory.get_items().size()
+	return count
 
 
 func give_agent(peer: int) -> void:

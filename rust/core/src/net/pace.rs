@@ -27,9 +27,9 @@ impl Pace {
         Self { last_done }
     }
 
-    /// A crowd shares a thousand turns a second.
+    /// A crowd shares 500 turns a second.
     pub fn is_due(self, now: Duration, crowd: usize) -> bool {
-        let wait = Duration::from_millis(crowd as u64).min(LONGEST_WAIT);
+        let wait = Duration::from_millis(2 * crowd as u64).min(LONGEST_WAIT);
         crowd <= FEW || self.last_done.is_none_or(|at| now >= at + wait)
     }
 }

@@ -47,6 +47,16 @@ pub fn to_name(name: &StringName) -> Name {
     name.to_string().into()
 }
 
+/// `to_string()` would take each character through a formatter. Most saves are ASCII, which is
+/// narrowed many characters at a time.
+pub fn to_long_text(text: &GString) -> String {
+    let characters = text.chars();
+    let all_bits = characters.iter().fold(0, |bits, it| bits | u32::from(*it));
+    let narrowed = (all_bits < 0x80).then(|| characters.iter().map(|it| *it as u8).collect());
+    let ascii = narrowed.and_then(|bytes| String::from_utf8(bytes).ok());
+    ascii.unwrap_or_else(|| characters.iter().collect())
+}
+
 /// Text from a peer or a file may hold a NUL, which Godot's strings cannot.
 pub fn from_text(text: &str) -> GString {
     GString::from(&text.replace('\0', "\u{fffd}"))

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Catalog, SaveError, Waiting};
 
 use super::NsInventory;
-use crate::convert::{data_to_godot, from_name};
+use crate::convert::{data_to_godot, from_name, to_long_text};
 use crate::items::catalog::ProjectCatalog;
 use crate::items::resource_of;
 use crate::report::Report;
@@ -26,9 +26,7 @@ impl NsInventory {
     #[func(gd_self)]
     fn deserialize(this: Gd<Self>, text: GString) -> Gd<NsLoadReport> {
         let inventory = Self::core(&this);
-        // `to_string()` would take each character through a formatter.
-        let text: String = text.chars().iter().collect();
-        let result = inventory.deserialize(&text, &ProjectCatalog);
+        let result = inventory.deserialize(&to_long_text(&text), &ProjectCatalog);
         if let Err(SaveError::Refused(refusal)) = result {
             inventory.code::<()>(Err(refusal));
         }
