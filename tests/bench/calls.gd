@@ -9,6 +9,8 @@ const Stash := preload("stash.gd")
 const ROUNDS := 20
 const BATCHES := 30
 const CALLS := 1000
+## The first cells of the stash, of which the last one is covered.
+const ASKED_CELLS := 200
 const EXTRA_DEFINITIONS := 10_000
 const TARGETS := {
 	"cell owner": 3,
@@ -44,12 +46,12 @@ func _initialize() -> void:
 		Stash.define("extra_%d" % index)
 	var many := measure_rounds()
 
-	_report("c, an empty GDScript method", few.c * 1000.0, "ns")
+	Measure.report("c, an empty GDScript method", few.c * 1000.0, "ns")
 	var slowdown := 0.0
 	for what: String in TARGETS:
-		_report(what, few[what] / few.c, "c", TARGETS[what])
+		Measure.report(what, few[what] / few.c, "c", TARGETS[what])
 		slowdown = maxf(slowdown, many[what] / few[what] - 1.0)
-	_report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
+	Measure.report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
 	grid.free()
 	quit()
 
@@ -69,7 +71,7 @@ func measure_calls() -> Dictionary:
 	var text := inventory.serialize()
 	var times := {
 		"c": fastest(run_empty_method, CALLS),
-		"cell owner": fastest(run_cell_owner, CALLS),
+		"cell owner": fastest(run_cell_owner, ASKED_CELLS),
 		"count": fastest(run_count, CALLS),
 		"weight": fastest(run_weight, CALLS),
 		"can-place": fastest(run_can_place, CALLS),
@@ -121,8 +123,8 @@ func run_empty_method(calls: int) -> bool:
 
 func run_cell_owner(calls: int) -> bool:
 	var owner := -1
-	for _call in calls:
-		owner = grid.get_cell_owner(199)
+	for cell in calls:
+		owner = grid.get_cell_owner(cell)
 	return owner >= 0
 
 
@@ -226,11 +228,7 @@ func measure_memory() -> void:
 	for each in grids:
 		each.add_item(stash.items.key, 100)
 	var full := Measure.resident_bytes()
-	_report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
-	_report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
+	Measure.report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
+	Measure.report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
 	for each in grids:
 		each.free()
-
-
-func _report(what: String, value: float, unit: String, target: Variant = "") -> void:
-	print("RESULT|%s|%.1f|%s|%s" % [what, value, unit, target])

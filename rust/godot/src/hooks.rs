@@ -55,7 +55,7 @@ impl Scripted {
 
     /// `None` once it is freed.
     pub fn node(&self) -> Option<Gd<Node>> {
-        self.node.is_instance_valid().then(|| self.node.clone())
+        (!self.address().is_null()).then(|| self.node.clone())
     }
 
     /// `None` if the script does not define the hook, or is inside it: what a hook calls gets the

@@ -115,11 +115,12 @@ fn preview<'a>(
 }
 
 fn like_stacks_within(goods: &Goods, target: &Inventory, parent: ItemId) -> Vec<Location> {
-    let tree = target.tree();
-    let mut stacks: Vec<_> = tree.like_stacks_with_room(&goods.stack).collect();
-    stacks.retain(|stack| stack.location.parent == parent && stack.location.slot().is_none());
-    stacks.sort_by_cached_key(|stack| tree.search_order(stack));
-    stacks.iter().map(|stack| stack.location.clone()).collect()
+    let (tree, stacks) = (target.tree(), target.stacks_to_top_up(Scope::Tree, goods));
+    let places = stacks
+        .into_iter()
+        .filter_map(|id| Some(&tree.item(id)?.location));
+    let is_within = |at: &&Location| at.parent == parent && at.slot().is_none();
+    places.filter(is_within).cloned().collect()
 }
 
 /// Automatic placement passes over a parent that refuses the item. Here the player is told why.

@@ -267,7 +267,7 @@ impl Inventory {
         Ok(units - left)
     }
 
-    fn stacks_to_top_up(&self, scope: Scope, goods: &Goods) -> Vec<ItemId> {
+    pub(crate) fn stacks_to_top_up(&self, scope: Scope, goods: &Goods) -> Vec<ItemId> {
         let tree = self.tree();
         if scope == Scope::Slots {
             return tree.in_slot_order(tree.stacks_with_room(&goods.stack.definition));

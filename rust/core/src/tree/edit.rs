@@ -148,7 +148,7 @@ impl Tree {
     /// A failure leaves some items lifted.
     fn lay_down(&mut self, edit: &Edit) -> Result<(), Refusal> {
         for item in self.resolve(edit.items.iter().map(|(id, _)| id)) {
-            self.check_nesting(item.location.parent, self.height_of(item))?;
+            self.check_nesting(item.location.parent, self.height(item.id))?;
         }
         edit.items.iter().try_for_each(|(id, _)| self.attach(*id))
     }

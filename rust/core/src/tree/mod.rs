@@ -115,12 +115,9 @@ impl Tree {
 
     /// The items directly inside `parent`: named slots first, then grid by grid and row by row.
     pub fn children<'a>(&'a self, parent: ItemId) -> Vec<&'a Item> {
-        let Some(holder) = self.holder(parent) else {
-            return Vec::new();
-        };
         // The keys are copied out, since comparing through the items would miss the cache.
         let ranked = |child: &'a Item| ((self.rank(&child.location), child.id), child);
-        let mut children: Vec<_> = self.resolve(&holder.children).map(ranked).collect();
+        let mut children: Vec<_> = self.unordered_children(parent).map(ranked).collect();
         children.sort_unstable_by_key(|(rank, _)| *rank);
         children.into_iter().map(|(_, child)| child).collect()
     }
@@ -268,13 +265,6 @@ impl Tree {
         };
         let branches = holder.branches.iter().map(|branch| self.height(*branch));
         1 + branches.max().unwrap_or(1)
-    }
-
-    fn height_of(&self, item: &Item) -> usize {
-        match item.definition().has_places() {
-            true => self.height(item.id),
-            false => 1,
-        }
     }
 
     /// Whether something of this [`height`](Self::height) may go into `parent`.
