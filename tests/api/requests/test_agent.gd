@@ -1,4 +1,4 @@
-extends "../support/arena_rules.gd"
+extends "res://support/arena_rules.gd"
 
 ## Godot's own complaint, for any node.
 const FREED_IN_SIGNAL := "while a signal is being emitted"

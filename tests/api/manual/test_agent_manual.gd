@@ -1,4 +1,4 @@
-extends "../support/arena_case.gd"
+extends "res://support/arena_case.gd"
 ## Runs the samples of the pages on requests and world items.
 
 const Manual := preload("res://support/manual.gd")

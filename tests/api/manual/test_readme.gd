@@ -13,5 +13,5 @@ func test_the_example_shows_a_bag_of_turnips() -> void:
 
 
 func test_the_contributors_samples_are_tests_that_run() -> void:
-	var files := ["res://api/test_sample.gd", "res://network/test_sample.gd"]
+	var files := ["res://api/manual/test_sample.gd", "res://network/test_sample.gd"]
 	check_eq(Array(Manual.samples("contributing")), files.map(FileAccess.get_file_as_string))

@@ -1,4 +1,4 @@
-extends "../support/arena_case.gd"
+extends "res://support/arena_case.gd"
 ## What a UI asks before it acts.
 
 const BAG := ^"Ann/Bag"

@@ -1,4 +1,4 @@
-extends "../support/arena_case.gd"
+extends "res://support/arena_case.gd"
 
 var _ann: Player
 var _spawner: NsWorldItemSpawner
