@@ -38,13 +38,13 @@ hooks! {
 }
 
 /// A node that may be freed at any time, and the hooks of it that are running.
-pub struct Scripted {
+pub struct ScriptBridge {
     node: Gd<Node>,
     pub names: Arc<Names>,
     running: Cell<u16>,
 }
 
-impl Scripted {
+impl ScriptBridge {
     pub fn new(node: Gd<Node>) -> Self {
         Self {
             node,
@@ -107,7 +107,7 @@ impl Scripted {
     }
 
     /// Whether anything is connected to this signal, which the node must have.
-    pub fn is_heard(&self, signal: &StringName) -> bool {
+    pub fn has_connections(&self, signal: &StringName) -> bool {
         !self.address().is_null() && self.node.has_connections(signal)
     }
 

@@ -31,9 +31,9 @@ unsafe impl GodotImmutable for Arg<NsInventory> {
 
 /// The `args` of an action.
 #[derive(Clone, Debug)]
-pub struct Args(pub AnyDictionary);
+pub struct ActionArgs(pub AnyDictionary);
 
-impl Args {
+impl ActionArgs {
     pub fn none() -> Self {
         Self(
             VarDictionary::new()
@@ -43,7 +43,7 @@ impl Args {
     }
 }
 
-impl GodotConvert for Args {
+impl GodotConvert for ActionArgs {
     type Via = AnyDictionary;
 
     fn godot_shape() -> GodotShape {
@@ -51,7 +51,7 @@ impl GodotConvert for Args {
     }
 }
 
-impl ToGodot for Args {
+impl ToGodot for ActionArgs {
     type Pass = ByValue;
 
     fn to_godot(&self) -> Self::Via {
@@ -59,14 +59,14 @@ impl ToGodot for Args {
     }
 }
 
-impl FromGodot for Args {
+impl FromGodot for ActionArgs {
     fn try_from_godot(args: Self::Via) -> Result<Self, ConvertError> {
         Ok(Self(args))
     }
 }
 
 // SAFETY: a default is empty and read-only, whatever was given.
-unsafe impl GodotImmutable for Args {
+unsafe impl GodotImmutable for ActionArgs {
     fn into_runtime_immutable(self) -> Self {
         Self::none()
     }

@@ -11,9 +11,9 @@ use ns_backpack_core::{
 };
 
 use super::NsBackpackAgent;
-use super::mistake::Mistake;
-use crate::convert::{List, NodeRef, data_to_godot, from_name};
-use crate::hooks::{Hook, Scripted};
+use super::setup_error::SetupError;
+use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
+use crate::hooks::{Hook, ScriptBridge};
 use crate::inventory::{NodeHost, NsInventory, core_of_backpack};
 use crate::net::{Hub, Membership};
 use crate::report::Report;
@@ -21,27 +21,27 @@ use crate::values::NsItem;
 use crate::world::{NsWorldItemSpawner, Pose, passage};
 
 pub struct NodeAgent {
-    pub script: Scripted,
-    pub backpacks: RefCell<List<Option<Gd<Node>>>>,
+    pub script: ScriptBridge,
+    pub backpacks: RefCell<ExportedArray<Option<Gd<Node>>>>,
     /// The hash of `backpacks` as the core knows them. A script can change an array unannounced.
     known_backpacks: Cell<Option<u32>>,
     pub body: Cell<NodeRef>,
     pub drop_point: Cell<NodeRef>,
     /// The physics body that world items let through.
-    passer: Cell<NodeRef>,
-    warned: RefCell<HashSet<Discriminant<Mistake>>>,
+    physics_body: Cell<NodeRef>,
+    warned: RefCell<HashSet<Discriminant<SetupError>>>,
     pub membership: Membership,
 }
 
 impl NodeAgent {
     pub fn new(node: Gd<Node>) -> Self {
         Self {
-            script: Scripted::new(node),
+            script: ScriptBridge::new(node),
             backpacks: RefCell::default(),
             known_backpacks: Cell::new(None),
             body: Cell::default(),
             drop_point: Cell::default(),
-            passer: Cell::default(),
+            physics_body: Cell::default(),
             warned: RefCell::default(),
             membership: Membership::default(),
         }
@@ -97,24 +97,24 @@ impl NodeAgent {
             return;
         };
         let body = host.body().filter(|_| is_in_tree);
-        let passer = NodeRef::new(body.and_then(passage::physics_body_of).as_ref());
-        passage::replace_passer(host.passer.replace(passer), passer);
+        let physics_body = NodeRef::new(body.and_then(passage::physics_body_of).as_ref());
+        passage::replace_body(host.physics_body.replace(physics_body), physics_body);
     }
 
-    pub fn passer(&self) -> Option<Gd<Node>> {
-        self.passer.get().get()
+    pub fn physics_body(&self) -> Option<Gd<Node>> {
+        self.physics_body.get().get()
     }
 
     /// Once for each kind, since a player can repeat a request at will.
-    pub fn warn(&self, mistake: Mistake) {
-        let is_new = self.warned.borrow_mut().insert(discriminant(&mistake));
+    pub fn warn(&self, setup_error: SetupError) {
+        let is_new = self.warned.borrow_mut().insert(discriminant(&setup_error));
         if let Some(node) = self.script.node().filter(|_| is_new) {
-            node.warning(mistake);
+            node.warning(setup_error);
         }
     }
 
     /// The spawner that takes its drops, and where they appear.
-    pub fn drop_site(&self) -> Option<(Gd<NsWorldItemSpawner>, Pose)> {
+    pub fn drop_target(&self) -> Option<(Gd<NsWorldItemSpawner>, Pose)> {
         let body = self.body()?;
         let marked = self.drop_point.get().get().and_then(|it| Pose::near(&it));
         let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front));
@@ -138,7 +138,7 @@ impl AgentHost for NodeAgent {
     }
 
     fn can_access(&self, inventory: &Inventory) -> bool {
-        let arguments = || vec![NsInventory::face_of(inventory).to_variant()];
+        let arguments = || vec![NsInventory::wrapper_of(inventory).to_variant()];
         self.script.allows(Hook::CanAccess, arguments)
     }
 
@@ -152,18 +152,21 @@ impl AgentHost for NodeAgent {
             ]
         });
         if answer.is_none() {
-            self.warn(Mistake::NoHandler(action.to_owned()));
+            self.warn(SetupError::NoHandler(action.to_owned()));
         }
         Outcome(answer.unwrap_or(invalid))
     }
 
     fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        let (spawner, pose) = self.drop_site().ok_or(Refusal::NotAllowed)?;
+        let (spawner, pose) = self.drop_target().ok_or(Refusal::NotAllowed)?;
         // A client may have set its own position.
         pose.is_finite().then_some(()).ok_or(Refusal::Invalid)?;
         // The save that the ground waits for would replace the drop.
-        let (roster, _) = spawner.bind().ground();
-        roster.is_ready().then_some(()).ok_or(Refusal::NotReady)?;
+        let (pose_list, _) = spawner.bind().ground();
+        pose_list
+            .is_ready()
+            .then_some(())
+            .ok_or(Refusal::NotReady)?;
         NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
     }
 
@@ -175,8 +178,9 @@ impl AgentHost for NodeAgent {
             AgentEvent::Finished(number, outcome) => {
                 let node = self.script.node().and_then(|node| node.try_cast().ok());
                 let agent = node.as_ref().map(NsBackpackAgent::core);
-                if let Some(mistake) = agent.and_then(|it| Mistake::in_answer(&it, outcome)) {
-                    self.warn(mistake);
+                if let Some(setup_error) = agent.and_then(|it| SetupError::in_answer(&it, outcome))
+                {
+                    self.warn(setup_error);
                 }
                 let arguments = [number.0 as i64, outcome.0].map(|it| it.to_variant());
                 self.script.emit("request_finished", &arguments);

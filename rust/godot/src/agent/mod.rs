@@ -2,16 +2,16 @@
 
 mod defaults;
 mod host;
-mod mistake;
 mod previews;
 mod requests;
+mod setup_error;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role};
 
 pub use self::host::NodeAgent;
-use crate::convert::{Arg, List, NodeRef, Unbound, from_lines};
+use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, from_lines};
 use crate::inventory::{NsInventory, core_of_backpack};
 use crate::report::Report;
 use crate::values::NsItem;
@@ -30,7 +30,7 @@ pub struct NsBackpackAgent {
     /// Its own `NsBackpack` and `NsBackpackGrid` nodes, in the order in which a pick-up fills them.
     #[export]
     #[var(get = get_backpacks, set = set_backpacks)]
-    backpacks: PhantomVar<List<Option<Gd<Node>>>>,
+    backpacks: PhantomVar<ExportedArray<Option<Gd<Node>>>>,
     /// The 2D or 3D node that reach is measured from. By default it is the parent.
     #[export]
     #[var(get = get_body, set = set_body)]
@@ -75,10 +75,10 @@ impl INode for NsBackpackAgent {
             NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
                 NodeAgent::refresh_own(&self.core);
                 let is_in_tree = self.base().is_inside_tree();
-                self.unbound(|agent| NodeAgent::update_membership(agent, is_in_tree));
+                self.while_unbound(|agent| NodeAgent::update_membership(agent, is_in_tree));
             }
             NodeNotification::EXIT_TREE => {
-                self.unbound(|agent| NodeAgent::update_membership(agent, false));
+                self.while_unbound(|agent| NodeAgent::update_membership(agent, false));
             }
             _ => {}
         }
@@ -147,14 +147,18 @@ impl NsBackpackAgent {
     #[func]
     fn get_inventories(&self) -> Array<Gd<NsInventory>> {
         NodeAgent::refresh_own(&self.core);
-        self.core.own().iter().map(NsInventory::face_of).collect()
+        self.core
+            .own()
+            .iter()
+            .map(NsInventory::wrapper_of)
+            .collect()
     }
 
     /// The inventory that it has open, or null. Only the server and its own peer know it.
     #[func]
     fn get_loot(&self) -> Option<Gd<NsInventory>> {
         let loot = self.core.loot().filter(|loot| !loot.is_closed());
-        loot.as_ref().map(NsInventory::face_of)
+        loot.as_ref().map(NsInventory::wrapper_of)
     }
 
     /// On the server, opens `target` for this agent at once, by the rules of `request_open()`.
@@ -194,13 +198,13 @@ impl NsBackpackAgent {
     }
 
     #[func]
-    fn get_backpacks(&self) -> List<Option<Gd<Node>>> {
+    fn get_backpacks(&self) -> ExportedArray<Option<Gd<Node>>> {
         let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
         backpacks.unwrap_or_default()
     }
 
     #[func]
-    fn set_backpacks(&mut self, backpacks: List<Option<Gd<Node>>>) {
+    fn set_backpacks(&mut self, backpacks: ExportedArray<Option<Gd<Node>>>) {
         self.host().map(|host| host.backpacks.replace(backpacks));
         NodeAgent::refresh_own(&self.core);
         self.base_mut().update_configuration_warnings();
@@ -246,7 +250,7 @@ impl NsBackpackAgent {
     }
 
     #[func(gd_self)]
-    fn set_peer_id(this: impl Unbound<NsBackpackAgent>, peer_id: i64) {
+    fn set_peer_id(this: impl IntoGd<NsBackpackAgent>, peer_id: i64) {
         let this = this.into_gd();
         let agent = Self::core(&this);
         match i32::try_from(peer_id).map(PeerId) {
@@ -263,7 +267,7 @@ impl NsBackpackAgent {
     }
 
     #[func(gd_self)]
-    fn set_alive(this: impl Unbound<NsBackpackAgent>, alive: bool) {
+    fn set_alive(this: impl IntoGd<NsBackpackAgent>, alive: bool) {
         let this = this.into_gd();
         let agent = Self::core(&this);
         if alive != agent.is_alive() && Self::may_set(&this, "alive") {
@@ -299,7 +303,7 @@ impl NsBackpackAgent {
     }
 
     /// Lets handlers read the node while `body` runs.
-    fn unbound(&mut self, body: impl FnOnce(&Agent)) {
+    fn while_unbound(&mut self, body: impl FnOnce(&Agent)) {
         let agent = self.core.clone();
         let _reentrant = self.base_mut();
         body(&agent);

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Aim, Data, Outcome, Refusal, Request};
 
-use super::requests::{swapping, transferring};
+use super::requests::{swap_request, transfer_request};
 use super::{NodeAgent, NsBackpackAgent};
 use crate::convert::{Arg, to_id, to_part};
 use crate::inventory::NsInventory;
@@ -21,7 +21,7 @@ impl NsBackpackAgent {
     /// Whether it has a 2D or 3D body, and an `NsWorldItemSpawner` to drop through.
     #[func(gd_self)]
     fn can_drop(this: Gd<Self>) -> bool {
-        NodeAgent::of(&Self::core(&this)).is_some_and(|host| host.drop_site().is_some())
+        NodeAgent::of(&Self::core(&this)).is_some_and(|host| host.drop_target().is_some())
     }
 
     /// `OK` if it has access to an item of `source`, or with id 0 to `source` itself, and
@@ -82,7 +82,10 @@ impl NsBackpackAgent {
         other_id: i64,
     ) -> i64 {
         let agent = Self::core(&this);
-        Outcome::from(swapping(&source, id, &target, other_id).and_then(|it| agent.preview(&it))).0
+        Outcome::from(
+            swap_request(&source, id, &target, other_id).and_then(|it| agent.preview(&it)),
+        )
+        .0
     }
 
     // For the item menu. A doc comment would put it in the help.
@@ -94,7 +97,7 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
     ) -> i64 {
         let agent = Self::core(&this);
-        Outcome::from(transferring(&source, id, &target, 0).and_then(|it| agent.preview(&it))).0
+        Outcome::from(transfer_request(&source, id, &target, 0).and_then(|it| agent.preview(&it))).0
     }
 }
 

@@ -3,15 +3,15 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, Request};
 
-use super::defaults::Args;
-use super::mistake::Mistake;
+use super::defaults::ActionArgs;
+use super::setup_error::SetupError;
 use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
 use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
 use crate::inventory::{NsInventory, to_sort_mode};
 use crate::report::Report;
 use crate::values::{NsItem, NsLocation};
 
-type Asked = Result<Request<Inventory>, Refusal>;
+type RequestResult = Result<Request<Inventory>, Refusal>;
 
 #[godot_api(secondary)]
 impl NsBackpackAgent {
@@ -24,7 +24,9 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
         location: Arg<NsLocation>,
     ) -> i64 {
-        Self::ask(&this, || moving(&source, id, None, &target, &location))
+        Self::submit(&this, || {
+            move_request(&source, id, None, &target, &location)
+        })
     }
 
     /// Asks for `NsInventory.split()`.
@@ -38,7 +40,9 @@ impl NsBackpackAgent {
         location: Arg<NsLocation>,
     ) -> i64 {
         let units = Some(to_units(quantity));
-        Self::ask(&this, || moving(&source, id, units, &target, &location))
+        Self::submit(&this, || {
+            move_request(&source, id, units, &target, &location)
+        })
     }
 
     /// Asks for `NsInventory.swap()`.
@@ -50,7 +54,7 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
         other_id: i64,
     ) -> i64 {
-        Self::ask(&this, || swapping(&source, id, &target, other_id))
+        Self::submit(&this, || swap_request(&source, id, &target, other_id))
     }
 
     /// Asks for `NsInventory.transfer()`. A quantity of 0 means the whole stack. The answer is `OK`
@@ -63,13 +67,13 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
         #[opt(default = 0)] quantity: i64,
     ) -> i64 {
-        Self::ask(&this, || transferring(&source, id, &target, quantity))
+        Self::submit(&this, || transfer_request(&source, id, &target, quantity))
     }
 
     /// Asks for `NsInventory.sort()`.
     #[func(gd_self)]
     fn request_sort(this: Gd<Self>, target: Arg<NsInventory>, parent_id: i64, mode: i64) -> i64 {
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             Ok(Request::Sort {
                 target: target.core()?,
                 parent: to_id(parent_id),
@@ -82,7 +86,7 @@ impl NsBackpackAgent {
     #[func(gd_self)]
     fn request_reload(this: Gd<Self>, source: Arg<NsInventory>, gun_id: i64) -> i64 {
         let gun = to_id(gun_id);
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             source.core().map(|source| Request::Reload { source, gun })
         })
     }
@@ -91,7 +95,7 @@ impl NsBackpackAgent {
     #[func(gd_self)]
     fn request_unload(this: Gd<Self>, source: Arg<NsInventory>, id: i64) -> i64 {
         let id = to_id(id);
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             source.core().map(|source| Request::Unload { source, id })
         })
     }
@@ -100,7 +104,7 @@ impl NsBackpackAgent {
     /// when that stops being true, or when another is opened.
     #[func(gd_self)]
     fn request_open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             target.core().map(|target| Request::Open { target })
         })
     }
@@ -108,13 +112,13 @@ impl NsBackpackAgent {
     /// Asks to close its view.
     #[func(gd_self)]
     fn request_close(this: Gd<Self>) -> i64 {
-        Self::ask(&this, || Ok(Request::Close))
+        Self::submit(&this, || Ok(Request::Close))
     }
 
     /// Asks to take what fits of a world item that is in reach. The answer is `OK` if anything moved.
     #[func(gd_self)]
     fn request_pick_up(this: Gd<Self>, source: Arg<NsInventory>) -> i64 {
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             source.core().map(|source| Request::PickUp { source })
         })
     }
@@ -129,7 +133,7 @@ impl NsBackpackAgent {
         #[opt(default = 0)] quantity: i64,
     ) -> i64 {
         let (id, units) = (to_id(id), to_part(quantity));
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             source
                 .core()
                 .map(|source| Request::Drop { source, id, units })
@@ -144,9 +148,9 @@ impl NsBackpackAgent {
         action: StringName,
         #[opt(default = Arg(None))] source: Arg<NsInventory>,
         #[opt(default = 0)] id: i64,
-        #[opt(default = Args::none())] args: Args,
+        #[opt(default = ActionArgs::none())] args: ActionArgs,
     ) -> i64 {
-        Self::ask(&this, || {
+        Self::submit(&this, || {
             let args = this
                 .clone()
                 .upcast::<Node>()
@@ -163,16 +167,16 @@ impl NsBackpackAgent {
 
 impl NsBackpackAgent {
     /// Gives the request's number; 0 in the editor, where there is no game to answer it.
-    fn ask(this: &Gd<Self>, request: impl FnOnce() -> Asked) -> i64 {
+    fn submit(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
         let agent = Self::core(this);
         let request = request();
-        let fit = request.as_ref().ok().and_then(fitting_host);
+        let fit = request.as_ref().ok().and_then(aimed_host);
         let Some(hub) = NodeAgent::hub_of(&agent) else {
             return 0;
         };
-        let mistake = (request.as_ref().ok()).and_then(|it| Mistake::in_request(&agent, it));
-        if let Some((host, mistake)) = NodeAgent::of(&agent).zip(mistake) {
-            host.warn(mistake);
+        let setup_error = (request.as_ref().ok()).and_then(|it| SetupError::in_request(&agent, it));
+        if let Some((host, setup_error)) = NodeAgent::of(&agent).zip(setup_error) {
+            host.warn(setup_error);
         }
         let number = hub.network.request(&agent, request).0 as i64;
         if let Some(((item, slot), host)) = fit.zip(NodeAgent::of(&agent)) {
@@ -184,7 +188,7 @@ impl NsBackpackAgent {
 
     /// A request that the server may also make for another peer's agent. It is then carried out at
     /// once, and has no number.
-    pub fn interact(agent: &Arg<Self>, request: Asked) -> i64 {
+    pub fn interact(agent: &Arg<Self>, request: RequestResult) -> i64 {
         let Some(this) = &agent.0 else {
             return 0;
         };
@@ -194,18 +198,18 @@ impl NsBackpackAgent {
                 agent.execute(agent.peer(), &request);
                 0
             }
-            request => Self::ask(this, || request),
+            request => Self::submit(this, || request),
         }
     }
 }
 
-fn moving(
+fn move_request(
     source: &Arg<NsInventory>,
     id: i64,
     units: Option<u64>,
     target: &Arg<NsInventory>,
     location: &Arg<NsLocation>,
-) -> Asked {
+) -> RequestResult {
     Ok(Request::Move {
         source: source.core()?,
         id: to_id(id),
@@ -215,12 +219,12 @@ fn moving(
     })
 }
 
-pub(super) fn swapping(
+pub(super) fn swap_request(
     source: &Arg<NsInventory>,
     id: i64,
     target: &Arg<NsInventory>,
     other: i64,
-) -> Asked {
+) -> RequestResult {
     Ok(Request::Swap {
         source: source.core()?,
         id: to_id(id),
@@ -229,18 +233,18 @@ pub(super) fn swapping(
     })
 }
 
-fn fitting_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)> {
+fn aimed_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)> {
     let (inventory, at) = request.aimed_mount()?;
     let host = NsItem::of(inventory, inventory.tree().item(at.parent)?);
     Some((host, from_name(at.slot()?)))
 }
 
-pub(super) fn transferring(
+pub(super) fn transfer_request(
     source: &Arg<NsInventory>,
     id: i64,
     target: &Arg<NsInventory>,
     quantity: i64,
-) -> Asked {
+) -> RequestResult {
     Ok(Request::Transfer {
         source: source.core()?,
         id: to_id(id),

@@ -23,8 +23,8 @@ backpack_node! {
         }
 
         #[func(gd_self)]
-        fn set_grid_width(this: impl Unbound<NsBackpackGrid>, width: i64) {
-            layout::configure(&Self::unsettled(&this.into_gd()), "grid_width", |layout| {
+        fn set_grid_width(this: impl IntoGd<NsBackpackGrid>, width: i64) {
+            layout::configure(&Self::core_before_start(&this.into_gd()), "grid_width", |layout| {
                 layout.slots = layout.slots.with_width(width)?;
                 Ok(())
             });
@@ -39,21 +39,21 @@ impl NsBackpackGrid {
     /// Destroys what is in the slots, and makes an empty grid of up to 65,536 cells.
     #[func(gd_self)]
     fn reset_grid(this: Gd<Self>, width: i64, height: i64) {
-        let core = Self::unsettled(&this);
+        let core = Self::core_before_start(&this);
         layout::reset(&core, Slots::grid(width, height));
     }
 
     /// Changes the size, and keeps every item at its position. Returns false if one would not fit.
     #[func(gd_self)]
     fn resize_grid(this: Gd<Self>, width: i64, height: i64) -> bool {
-        let core = Self::unsettled(&this);
+        let core = Self::core_before_start(&this);
         layout::resize(&core, Slots::grid(width, height))
     }
 
     /// The number of full rows.
     #[func(gd_self)]
     fn get_grid_height(this: Gd<Self>) -> i64 {
-        layout::slots(&Self::unsettled(&this))
+        layout::slots(&Self::core_before_start(&this))
             .size()
             .height()
             .into()
@@ -69,7 +69,7 @@ impl NsBackpackGrid {
         rotation: i64,
         #[opt(default = -1)] ignore_slot: i64,
     ) -> bool {
-        let (core, ignored) = (Self::settled(&this), ignore_slot.try_into().ok());
+        let (core, ignored) = (Self::core_for_call(&this), ignore_slot.try_into().ok());
         let fits = |item| core.can_place(item, to_index(index), Rotation::new(rotation), ignored);
         item.compiled().is_some_and(fits)
     }
@@ -78,7 +78,7 @@ impl NsBackpackGrid {
     /// turn, and so on. `(-1, 0)` if there is none.
     #[func(gd_self)]
     fn find_placement(this: Gd<Self>, item: ItemArg) -> Vector2i {
-        let core = Self::settled(&this);
+        let core = Self::core_for_call(&this);
         match item.compiled().and_then(|item| core.find_placement(item)) {
             Some((slot, rotation)) => Vector2i::new(slot as i32, rotation.turns().into()),
             None => Vector2i::new(-1, 0),
@@ -88,7 +88,7 @@ impl NsBackpackGrid {
     /// Makes one stack in an empty slot. More than one stack's worth is refused.
     #[func(gd_self)]
     fn place_item(this: Gd<Self>, item: ItemArg, quantity: i64, index: i64, rotation: i64) -> bool {
-        let core = Self::settled(&this);
+        let core = Self::core_for_call(&this);
         let place = |stack| core.place(stack, to_index(index), Rotation::new(rotation));
         core.done(item.stack(quantity).and_then(place))
     }
@@ -96,21 +96,21 @@ impl NsBackpackGrid {
     /// Moves an item to an empty slot, or turns it if `to` is `from`. It may overlap its old cells.
     #[func(gd_self)]
     fn move_item(this: Gd<Self>, from: i64, to: i64, rotation: i64) -> bool {
-        let core = Self::settled(&this);
+        let core = Self::core_for_call(&this);
         core.done(core.move_on_grid(to_index(from), to_index(to), Rotation::new(rotation)))
     }
 
     /// Turns an item once, and keeps its corner.
     #[func(gd_self)]
     fn rotate_item(this: Gd<Self>, index: i64) -> bool {
-        let core = Self::settled(&this);
+        let core = Self::core_for_call(&this);
         core.done(core.rotate(to_index(index)))
     }
 
     /// `set_slot()` with a rotation.
     #[func(gd_self)]
     fn set_grid_slot(this: Gd<Self>, index: i64, slot: Arg<NsBackpackSlot>, rotation: i64) -> bool {
-        let (core, rotation) = (Self::settled(&this), Some(Rotation::new(rotation)));
+        let (core, rotation) = (Self::core_for_call(&this), Some(Rotation::new(rotation)));
         let write = |stack| core.done(core.set_slot(to_index(index), stack, rotation));
         core.accept(slot.stack()).is_some_and(write)
     }
@@ -118,7 +118,7 @@ impl NsBackpackGrid {
     /// How the item in a slot lies, from 0 to 3. It is 0 for an empty slot.
     #[func(gd_self)]
     fn get_rotation(this: Gd<Self>, index: i64) -> i64 {
-        Self::settled(&this)
+        Self::core_for_call(&this)
             .rotation_at(to_index(index))
             .turns()
             .into()
@@ -127,7 +127,7 @@ impl NsBackpackGrid {
     /// The slot of the item that covers a cell, or -1.
     #[func(gd_self)]
     fn get_cell_owner(this: Gd<Self>, cell: i64) -> i64 {
-        let core = Self::settled(&this);
+        let core = Self::core_for_call(&this);
         let tree = core.tree();
         from_index(
             tree.cell_owner(to_index(cell))
@@ -138,7 +138,7 @@ impl NsBackpackGrid {
     /// The cells that the item in a slot covers, in order.
     #[func(gd_self)]
     fn get_item_cells(this: Gd<Self>, index: i64) -> PackedInt32Array {
-        let core = Self::settled(&this);
+        let core = Self::core_for_call(&this);
         let tree = core.tree();
         let cells = tree.slot(to_index(index)).into_iter();
         cells
@@ -150,13 +150,13 @@ impl NsBackpackGrid {
     /// The number of covered cells.
     #[func(gd_self)]
     fn get_filled_cell_count(this: Gd<Self>) -> i64 {
-        Self::settled(&this).tree().filled_cells() as i64
+        Self::core_for_call(&this).tree().filled_cells() as i64
     }
 
     /// The cell at a position, or -1 outside the grid.
     #[func(gd_self)]
     fn get_cell_index(this: Gd<Self>, position: Vector2i) -> i64 {
-        let size = layout::slots(&Self::unsettled(&this)).size();
+        let size = layout::slots(&Self::core_before_start(&this)).size();
         let inside = position.x.try_into().ok().zip(position.y.try_into().ok());
         from_index(inside.and_then(|(x, y)| size.index(x, y)))
     }
@@ -164,7 +164,7 @@ impl NsBackpackGrid {
     /// The position of a cell, or `(-1, -1)` outside the grid.
     #[func(gd_self)]
     fn get_cell_position(this: Gd<Self>, index: i64) -> Vector2i {
-        let position = layout::slots(&Self::unsettled(&this))
+        let position = layout::slots(&Self::core_before_start(&this))
             .size()
             .position(to_index(index));
         position.map_or(-Vector2i::ONE, from_pair)

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{GridSize, Inventory, Layout, Refusal, SizeError, Slots};
 
-use crate::convert::{List, from_name, from_size, to_name, to_pair};
+use crate::convert::{ExportedArray, from_name, from_size, to_name, to_pair};
 use crate::inventory::NodeHost;
 use crate::report::Report;
 
@@ -37,7 +37,7 @@ pub fn reset(inventory: &Inventory, slots: Result<Slots, SizeError>) {
         return;
     };
     if let Some(host) = NodeHost::of(inventory).filter(|_| inventory.check_writable().is_ok()) {
-        host.is_stocked.set(true);
+        host.has_contents_set.set(true);
     }
     inventory.done(inventory.reset_slots(slots));
 }
@@ -51,12 +51,12 @@ pub fn resize(inventory: &Inventory, slots: Result<Slots, SizeError>) -> bool {
 
 /// The arrays that a script or the inspector holds, and may change without calling a setter.
 #[derive(Clone, Default)]
-pub struct Lists {
-    pub equipment_slots: List<StringName>,
-    pub extra_grids: List<Vector2i>,
+pub struct LayoutArrays {
+    pub equipment_slots: ExportedArray<StringName>,
+    pub extra_grids: ExportedArray<Vector2i>,
 }
 
-impl Lists {
+impl LayoutArrays {
     pub const NAMES: &str = "equipment_slots or extra_grids";
 
     pub fn apply(&self, inventory: &Inventory, property: &str) {
@@ -71,7 +71,7 @@ impl Lists {
 
     /// These lists while they are being authored, and else what the inventory has: a server may
     /// have sent others, or a change may have been refused.
-    pub fn shown(&self, inventory: &Inventory, is_authoring: bool) -> Self {
+    pub fn current(&self, inventory: &Inventory, is_authoring: bool) -> Self {
         if is_authoring {
             return self.clone();
         }
@@ -79,8 +79,8 @@ impl Lists {
         let fittings = &tree.layout().fittings;
         let names = fittings.equipment_slots.iter().map(|name| from_name(name));
         Self {
-            equipment_slots: List(names.collect()),
-            extra_grids: List(
+            equipment_slots: ExportedArray(names.collect()),
+            extra_grids: ExportedArray(
                 fittings
                     .extra_grids
                     .iter()

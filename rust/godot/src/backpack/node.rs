@@ -27,12 +27,12 @@ macro_rules! backpack_node {
             #[export_group(name = "Equipment")]
             #[export]
             #[var(get = get_equipment_slots, set = set_equipment_slots)]
-            equipment_slots: PhantomVar<List<StringName>>,
+            equipment_slots: PhantomVar<ExportedArray<StringName>>,
             /// Further grids of the root, such as pockets, numbered from 1. Once the node is ready,
             /// assign a new array to change them.
             #[export]
             #[var(get = get_extra_grids, set = set_extra_grids)]
-            extra_grids: PhantomVar<List<Vector2i>>,
+            extra_grids: PhantomVar<ExportedArray<Vector2i>>,
             /// The most that everything may weigh. 0 is no limit.
             #[export(range = (0.0, 100.0, 0.001, or_greater))]
             #[var(get = get_max_weight, set = set_max_weight)]
@@ -58,7 +58,7 @@ macro_rules! backpack_node {
             /// The same items as a tree, with containers, equipment and guns.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
-            lists: layout::Lists,
+            arrays: layout::LayoutArrays,
             has_started: bool,
             core: OwnedInventory,
             base: Base<Node>,
@@ -71,7 +71,7 @@ macro_rules! backpack_node {
                     core: OwnedInventory::new(base.to_init_gd(), Slots::into($slots), None),
                     slot_count: PhantomVar::default(),
                     $($field: Default::default(),)*
-                    start_items: List::default(),
+                    start_items: ExportedArray::default(),
                     equipment_slots: PhantomVar::default(),
                     extra_grids: PhantomVar::default(),
                     max_weight: PhantomVar::default(),
@@ -80,7 +80,7 @@ macro_rules! backpack_node {
                     lootable: PhantomVar::default(),
                     visibility: PhantomVar::default(),
                     inventory: PhantomVar::default(),
-                    lists: layout::Lists::default(),
+                    arrays: layout::LayoutArrays::default(),
                     has_started: false,
                     base,
                 }
@@ -105,7 +105,7 @@ macro_rules! backpack_node {
                     NodeNotification::READY => {
                         let core = self.core();
                         let _reentrant = self.base_mut();
-                        NodeHost::settle(core);
+                        NodeHost::run_postponed(core);
                     }
                     _ => {}
                 }
@@ -203,8 +203,8 @@ macro_rules! backpack_node {
             }
 
             #[func(gd_self)]
-            fn set_slot_count(this: impl Unbound<$class>, count: i64) {
-                layout::configure(&Self::unsettled(&this.into_gd()), "slot_count", |layout| {
+            fn set_slot_count(this: impl IntoGd<$class>, count: i64) {
+                layout::configure(&Self::core_before_start(&this.into_gd()), "slot_count", |layout| {
                     layout.slots = layout.slots.with_count(count)?;
                     Ok(())
                 });
@@ -225,23 +225,23 @@ macro_rules! backpack_node {
             }
 
             #[func]
-            fn get_equipment_slots(&self) -> List<StringName> {
-                self.lend_lists().equipment_slots
+            fn get_equipment_slots(&self) -> ExportedArray<StringName> {
+                self.arrays_for_script().equipment_slots
             }
 
             #[func(gd_self)]
-            fn set_equipment_slots(this: impl Unbound<$class>, equipment_slots: List<StringName>) {
-                Self::set_lists(this.into_gd(), "equipment_slots", |lists| lists.equipment_slots = equipment_slots);
+            fn set_equipment_slots(this: impl IntoGd<$class>, equipment_slots: ExportedArray<StringName>) {
+                Self::set_arrays(this.into_gd(), "equipment_slots", |arrays| arrays.equipment_slots = equipment_slots);
             }
 
             #[func]
-            fn get_extra_grids(&self) -> List<Vector2i> {
-                self.lend_lists().extra_grids
+            fn get_extra_grids(&self) -> ExportedArray<Vector2i> {
+                self.arrays_for_script().extra_grids
             }
 
             #[func(gd_self)]
-            fn set_extra_grids(this: impl Unbound<$class>, extra_grids: List<Vector2i>) {
-                Self::set_lists(this.into_gd(), "extra_grids", |lists| lists.extra_grids = extra_grids);
+            fn set_extra_grids(this: impl IntoGd<$class>, extra_grids: ExportedArray<Vector2i>) {
+                Self::set_arrays(this.into_gd(), "extra_grids", |arrays| arrays.extra_grids = extra_grids);
             }
 
             #[func]
@@ -250,8 +250,8 @@ macro_rules! backpack_node {
             }
 
             #[func(gd_self)]
-            fn set_max_weight(this: impl Unbound<$class>, limit: f64) {
-                layout::configure(&Self::unsettled(&this.into_gd()), "max_weight", |layout| {
+            fn set_max_weight(this: impl IntoGd<$class>, limit: f64) {
+                layout::configure(&Self::core_before_start(&this.into_gd()), "max_weight", |layout| {
                     layout.fittings.max_weight = Weight::limit(limit);
                     Ok(())
                 });
@@ -263,8 +263,8 @@ macro_rules! backpack_node {
             }
 
             #[func(gd_self)]
-            fn set_enforce_weight(this: impl Unbound<$class>, enforce: bool) {
-                layout::configure(&Self::unsettled(&this.into_gd()), "enforce_weight", |layout| {
+            fn set_enforce_weight(this: impl IntoGd<$class>, enforce: bool) {
+                layout::configure(&Self::core_before_start(&this.into_gd()), "enforce_weight", |layout| {
                     layout.fittings.enforce_weight = enforce;
                     Ok(())
                 });
@@ -312,7 +312,7 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_inventory(&self) -> Gd<NsInventory> {
-                NsInventory::face_of(&self.core.0)
+                NsInventory::wrapper_of(&self.core.0)
             }
         }
 
@@ -322,45 +322,45 @@ macro_rules! backpack_node {
             }
 
             /// The inventory for a script's call, with no bind held.
-            fn settled(this: &Gd<Self>) -> Inventory {
-                NodeHost::settle(Self::unsettled(this))
+            fn core_for_call(this: &Gd<Self>) -> Inventory {
+                NodeHost::run_postponed(Self::core_before_start(this))
             }
 
             /// For a call that comes before the start items, such as one that sizes the backpack.
-            fn unsettled(this: &Gd<Self>) -> Inventory {
+            fn core_before_start(this: &Gd<Self>) -> Inventory {
                 NodeHost::inventory_of(this)
             }
 
             fn start(mut this: Gd<Self>) {
-                let (core, lists, start_items) = {
+                let (core, arrays, start_items) = {
                     let mut node = this.bind_mut();
-                    let lists = node.shown_lists();
+                    let arrays = node.current_arrays();
                     node.has_started = true;
-                    (node.core(), lists, node.start_items.clone())
+                    (node.core(), arrays, node.start_items.clone())
                 };
-                lists.apply(&core, layout::Lists::NAMES);
-                start::stock(&core, &start_items);
+                arrays.apply(&core, layout::LayoutArrays::NAMES);
+                start::add_start_items(&core, &start_items);
             }
 
             /// A script that gets an array may append to it, so the next call looks at them again.
-            fn lend_lists(&self) -> layout::Lists {
+            fn arrays_for_script(&self) -> layout::LayoutArrays {
                 let host = NodeHost::of(&self.core.0).filter(|host| !host.has_postponed());
                 if let Some(host) = host.filter(|_| !self.has_started) {
                     let this = self.to_gd();
-                    host.postpone(move || Self::set_lists(this, layout::Lists::NAMES, |_| {}));
+                    host.postpone(move || Self::set_arrays(this, layout::LayoutArrays::NAMES, |_| {}));
                 }
-                self.shown_lists()
+                self.current_arrays()
             }
 
-            fn shown_lists(&self) -> layout::Lists {
-                self.lists.shown(&self.core.0, !self.has_started && !self.core.0.is_replica())
+            fn current_arrays(&self) -> layout::LayoutArrays {
+                self.arrays.current(&self.core.0, !self.has_started && !self.core.0.is_replica())
             }
 
-            fn set_lists(mut this: Gd<Self>, property: &str, change: impl FnOnce(&mut layout::Lists)) {
-                let mut lists = this.bind().shown_lists();
-                change(&mut lists);
-                this.bind_mut().lists = lists.clone();
-                lists.apply(&Self::unsettled(&this), property);
+            fn set_arrays(mut this: Gd<Self>, property: &str, change: impl FnOnce(&mut layout::LayoutArrays)) {
+                let mut arrays = this.bind().current_arrays();
+                change(&mut arrays);
+                this.bind_mut().arrays = arrays.clone();
+                arrays.apply(&Self::core_before_start(&this), property);
             }
         }
     };

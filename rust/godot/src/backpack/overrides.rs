@@ -22,8 +22,8 @@ fn overridden<T: FromGodot + ToGodot>(
 
 pub fn add_item(inventory: &Inventory, item: &ItemArg, quantity: i64) -> i64 {
     let arguments = || vec![item.resource().to_variant(), quantity.to_variant()];
-    let is_sound = item.0.is_some() && quantity > 0;
-    let answer = is_sound.then(|| overridden(inventory, Hook::AddItem, quantity, arguments));
+    let is_valid = item.0.is_some() && quantity > 0;
+    let answer = is_valid.then(|| overridden(inventory, Hook::AddItem, quantity, arguments));
     answer.flatten().unwrap_or_else(|| {
         let add = |definition| inventory.add_to_slots(definition, to_units(quantity));
         inventory.rest(

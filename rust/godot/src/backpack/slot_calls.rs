@@ -7,14 +7,14 @@ macro_rules! slot_calls {
             /// Destroys what is in the slots, and makes `count` empty ones.
             #[func(gd_self)]
             fn reset_slots(this: Gd<Self>, count: i64) {
-                let core = Self::unsettled(&this);
+                let core = Self::core_before_start(&this);
                 layout::reset(&core, layout::slots(&core).with_count(count));
             }
 
             /// Changes the number of slots. Returns false if an item would lose its place.
             #[func(gd_self)]
             fn resize(this: Gd<Self>, count: i64) -> bool {
-                let core = Self::unsettled(&this);
+                let core = Self::core_before_start(&this);
                 layout::resize(&core, layout::slots(&core).with_count(count))
             }
 
@@ -22,7 +22,7 @@ macro_rules! slot_calls {
             /// Returns what did not fit.
             #[func(gd_self)]
             fn add_item(this: Gd<Self>, item: ItemArg, #[opt(default = 1)] quantity: i64) -> i64 {
-                overrides::add_item(&Self::settled(&this), &item, quantity)
+                overrides::add_item(&Self::core_for_call(&this), &item, quantity)
             }
 
             /// Destroys that many, lowest slots first, or none if there are too few. An item that
@@ -33,7 +33,7 @@ macro_rules! slot_calls {
                 item: ItemArg,
                 #[opt(default = 1)] quantity: i64,
             ) -> bool {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 let remove = |item| core.done(core.remove_from_slots(item, to_units(quantity)));
                 item.compiled().is_some_and(remove)
             }
@@ -45,7 +45,7 @@ macro_rules! slot_calls {
                 index: i64,
                 #[opt(default = 1)] quantity: i64,
             ) -> bool {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 core.done(core.remove_from_slot(to_index(index), to_units(quantity)))
             }
 
@@ -54,7 +54,7 @@ macro_rules! slot_calls {
             /// never does.
             #[func(gd_self)]
             fn move_slot(this: Gd<Self>, from: i64, to: i64) -> bool {
-                overrides::move_slot(&Self::settled(&this), from, to)
+                overrides::move_slot(&Self::core_for_call(&this), from, to)
             }
 
             /// Writes a slot if it accepts the item; null or an empty value clears it. The quantity
@@ -62,7 +62,7 @@ macro_rules! slot_calls {
             /// contents, and any other write destroys them.
             #[func(gd_self)]
             fn set_slot(this: Gd<Self>, index: i64, slot: Arg<NsBackpackSlot>) -> bool {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 let write = |stack| core.done(core.set_slot(to_index(index), stack, None));
                 core.accept(slot.stack()).is_some_and(write)
             }
@@ -70,13 +70,13 @@ macro_rules! slot_calls {
             /// A copy of a slot. Out of range, it is empty.
             #[func(gd_self)]
             fn get_slot(this: Gd<Self>, index: i64) -> Gd<NsBackpackSlot> {
-                NsBackpackSlot::of(Self::settled(&this).tree().slot(to_index(index)))
+                NsBackpackSlot::of(Self::core_for_call(&this).tree().slot(to_index(index)))
             }
 
             /// A copy of every slot.
             #[func(gd_self)]
             fn get_slots(this: Gd<Self>) -> Array<Gd<NsBackpackSlot>> {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 let tree = core.tree();
                 (0..tree.slot_count())
                     .map(|index| NsBackpackSlot::of(tree.slot(index)))
@@ -86,7 +86,7 @@ macro_rules! slot_calls {
             /// Whether the item fits that slot, in place of what is there, and the hooks agree.
             #[func(gd_self)]
             fn can_accept(this: Gd<Self>, item: ItemArg, index: i64) -> bool {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 item.compiled()
                     .is_some_and(|item| core.can_accept(item, to_index(index)))
             }
@@ -95,7 +95,7 @@ macro_rules! slot_calls {
             /// `_can_stack()` says otherwise.
             #[func(gd_self)]
             fn can_stack(this: Gd<Self>, slot: Arg<NsBackpackSlot>, item: ItemArg) -> bool {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 let both = core.accept(slot.stack()).flatten().zip(item.compiled());
                 both.is_some_and(|(stack, item)| core.can_stack(slot.id(), &stack, item))
             }
@@ -103,7 +103,7 @@ macro_rules! slot_calls {
             /// How many more of the item the stack in a slot takes. 0 for an empty slot.
             #[func(gd_self)]
             fn get_room(this: Gd<Self>, index: i64, item: ItemArg) -> i64 {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 item.compiled()
                     .map_or(0, |item| core.room(to_index(index), item) as i64)
             }
@@ -111,7 +111,7 @@ macro_rules! slot_calls {
             /// The units of the item in all slots.
             #[func(gd_self)]
             fn count_item(this: Gd<Self>, item: ItemArg) -> i64 {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 item.compiled()
                     .map_or(0, |item| core.tree().count_in_slots(item) as i64)
             }
@@ -119,14 +119,14 @@ macro_rules! slot_calls {
             /// The first slot that holds the item, or -1.
             #[func(gd_self)]
             fn find_item(this: Gd<Self>, item: ItemArg) -> i64 {
-                let core = Self::settled(&this);
+                let core = Self::core_for_call(&this);
                 from_index(item.compiled().and_then(|item| core.tree().find_slot(item)))
             }
 
             /// The first slot that is empty and uncovered, or -1.
             #[func(gd_self)]
             fn find_empty_slot(this: Gd<Self>) -> i64 {
-                overrides::find_empty_slot(&Self::settled(&this))
+                overrides::find_empty_slot(&Self::core_for_call(&this))
             }
 
             /// Whether this peer may change it: the server may, and so may any peer if it is offline,
@@ -134,19 +134,19 @@ macro_rules! slot_calls {
             /// `NsBackpackAgent`.
             #[func(gd_self)]
             fn can_change(this: Gd<Self>) -> bool {
-                Self::settled(&this).check_writable().is_ok()
+                Self::core_for_call(&this).check_writable().is_ok()
             }
 
             /// Whether a client has the server's state. True wherever it can change.
             #[func(gd_self)]
             fn is_synced(this: Gd<Self>) -> bool {
-                Self::settled(&this).is_synced()
+                Self::core_for_call(&this).is_synced()
             }
 
             // For the inspector, like the next. A doc comment would put it in the help.
             #[func(rename = _preview_start_items)]
             fn preview_start_items(&self) -> Gd<NsInventory> {
-                NsInventory::face_of(&start::preview(&self.core.0, &self.start_items).0)
+                NsInventory::wrapper_of(&start::preview(&self.core.0, &self.start_items).0)
             }
 
             #[func(rename = _get_setup_problems)]

@@ -3,13 +3,13 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, transaction};
 
-use crate::convert::{Arg, List, from_lines, to_units};
+use crate::convert::{Arg, ExportedArray, from_lines, to_units};
 use crate::inventory::NodeHost;
 use crate::items::catalog::{self, NsCatalog};
 use crate::items::{ItemDefinition, NsStartItem, compiled};
 use crate::report::Report;
 
-pub type StartItems = List<Option<Gd<NsStartItem>>>;
+pub type StartItems = ExportedArray<Option<Gd<NsStartItem>>>;
 
 /// Each entry's item and quantity, or `None` if it is blank.
 fn entries(start_items: &StartItems) -> Vec<Option<(Gd<ItemDefinition>, i64)>> {
@@ -49,9 +49,9 @@ fn fill(inventory: &Inventory, start_items: &StartItems) -> Vec<String> {
 }
 
 /// Fills a backpack that has become ready, unless the game has said what is in it.
-pub fn stock(inventory: &Inventory, start_items: &StartItems) {
+pub fn add_start_items(inventory: &Inventory, start_items: &StartItems) {
     note_in_catalog(start_items);
-    if NodeHost::claim_stocking(inventory) {
+    if NodeHost::claim_start_items(inventory) {
         for problem in fill(inventory, start_items) {
             inventory.warning(problem);
         }

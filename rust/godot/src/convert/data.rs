@@ -46,7 +46,7 @@ const KINDS: [(Kind, VariantType); 34] = [
 ];
 
 pub fn data_from_godot(dictionary: &AnyDictionary) -> Result<Data, DataError> {
-    let mut reader = Reader {
+    let mut reader = DataReader {
         budget: limits::DATA_BYTES,
     };
     Data::new(&reader.entries(dictionary, 1)?)
@@ -71,12 +71,12 @@ fn demanded_kind(elements: ElementType) -> Result<Option<Kind>, DataError> {
 }
 
 /// Stops early on a value that is huge or contains itself. The core has the exact limits.
-struct Reader {
+struct DataReader {
     /// Less than the bytes that may still follow.
     budget: usize,
 }
 
-impl Reader {
+impl DataReader {
     fn spend(&mut self, bytes: usize) -> Result<(), DataError> {
         self.budget = self.budget.checked_sub(bytes).ok_or(DataError::TooLarge)?;
         Ok(())

@@ -2,7 +2,7 @@
 //! refuses, so no check is written twice.
 
 mod data;
-mod list;
+mod exported_array;
 mod node_ref;
 mod object;
 
@@ -10,9 +10,9 @@ use godot::prelude::*;
 use ns_backpack_core::{GridSize, ItemId, Name};
 
 pub use self::data::{data_from_godot, data_to_godot};
-pub use self::list::List;
+pub use self::exported_array::ExportedArray;
 pub use self::node_ref::NodeRef;
-pub use self::object::{Arg, Shareable, Unbound};
+pub use self::object::{Arg, IntoGd, SharedResource};
 
 /// A slot or a cell. A negative one is past every end.
 pub fn to_index(index: i64) -> usize {

@@ -40,27 +40,27 @@ pub(super) fn is_freed(value: &Variant) -> bool {
 }
 
 /// A resource that any thread may keep alive, as Godot's own `Ref` allows.
-pub struct Shareable<T: Inherits<Resource>>(pub Gd<T>);
+pub struct SharedResource<T: Inherits<Resource>>(pub Gd<T>);
 
 // SAFETY: Godot counts references atomically, and with `experimental-threads` gdext guards the Rust
 // part of an object with a lock. Its cached storage pointer is the same from every thread.
-unsafe impl<T: Inherits<Resource>> Send for Shareable<T> {}
+unsafe impl<T: Inherits<Resource>> Send for SharedResource<T> {}
 // SAFETY: as above.
-unsafe impl<T: Inherits<Resource>> Sync for Shareable<T> {}
+unsafe impl<T: Inherits<Resource>> Sync for SharedResource<T> {}
 
 /// Lets a setter take `gd_self`, so that a handler of its signal may free the node. Godot always
 /// passes a `Gd`; the reference is for gdext's check of a setter's type.
-pub trait Unbound<T: GodotClass> {
+pub trait IntoGd<T: GodotClass> {
     fn into_gd(self) -> Gd<T>;
 }
 
-impl<T: GodotClass> Unbound<T> for Gd<T> {
+impl<T: GodotClass> IntoGd<T> for Gd<T> {
     fn into_gd(self) -> Self {
         self
     }
 }
 
-impl<T: WithBaseField> Unbound<T> for &mut T {
+impl<T: WithBaseField> IntoGd<T> for &mut T {
     fn into_gd(self) -> Gd<T> {
         self.to_gd()
     }

@@ -11,7 +11,7 @@ use ns_backpack_core::{
 use super::NsInventory;
 use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::convert::from_name;
-use crate::hooks::{Hook, Scripted};
+use crate::hooks::{Hook, ScriptBridge};
 use crate::items::resource_of;
 use crate::names::ItemSignal;
 use crate::net::{Hub, Membership, ids};
@@ -22,44 +22,48 @@ use crate::values::{NsBackpackSlot, NsItem, NsLocation};
 pub static INVENTORIES: Sidecar<Inventory> = Sidecar::new();
 
 /// Lets a node that is not a backpack follow its own inventory.
-pub trait Follower {
+pub trait InventoryListener {
     /// Runs before scripts hear of the event.
-    fn heard(&self, event: Event<'_>);
+    fn on_event(&self, event: Event<'_>);
     /// It got or lost the server's state. It must not run game code.
-    fn sync_changed(&self) {}
+    fn on_sync_changed(&self) {}
 }
 
 pub struct NodeHost {
-    pub script: Scripted,
+    pub script: ScriptBridge,
     /// It and the inventory keep each other alive until the node is freed.
-    face: RefCell<Option<Gd<NsInventory>>>,
+    wrapper: RefCell<Option<Gd<NsInventory>>>,
     membership: Membership,
-    follower: Option<Box<dyn Follower>>,
+    listener: Option<Box<dyn InventoryListener>>,
     /// Asking a node about a signal that it lacks is an error.
     has_changed_signal: OnceCell<bool>,
     /// A signal that had no listener earlier in the change that is being announced.
-    unheard: Cell<Option<ItemSignal>>,
+    unconnected_signal: Cell<Option<ItemSignal>>,
     /// Whether the game has said what is in it, so that start items are not wanted.
-    pub is_stocked: Cell<bool>,
+    pub has_contents_set: Cell<bool>,
     /// What must happen before anyone looks inside.
-    pending: RefCell<Option<Box<dyn FnOnce()>>>,
+    postponed: RefCell<Option<Box<dyn FnOnce()>>>,
 }
 
 /// A node's hold on its inventory, which closes when the node is freed.
 pub struct OwnedInventory(pub Inventory, #[expect(dead_code)] Attachment<Inventory>);
 
 impl OwnedInventory {
-    pub fn new(node: Gd<Node>, layout: Layout, follower: Option<Box<dyn Follower>>) -> Self {
+    pub fn new(
+        node: Gd<Node>,
+        layout: Layout,
+        listener: Option<Box<dyn InventoryListener>>,
+    ) -> Self {
         let id = node.instance_id_unchecked();
         let host = NodeHost {
-            script: Scripted::new(node),
-            face: RefCell::default(),
+            script: ScriptBridge::new(node),
+            wrapper: RefCell::default(),
             membership: Membership::default(),
-            follower,
+            listener,
             has_changed_signal: OnceCell::new(),
-            unheard: Cell::new(None),
-            is_stocked: Cell::new(false),
-            pending: RefCell::default(),
+            unconnected_signal: Cell::new(None),
+            has_contents_set: Cell::new(false),
+            postponed: RefCell::default(),
         };
         let inventory = Inventory::with_host(layout, host);
         Self(inventory.clone(), INVENTORIES.attach(id, inventory))
@@ -70,8 +74,8 @@ impl Drop for OwnedInventory {
     fn drop(&mut self) {
         self.0.close();
         if let Some(host) = NodeHost::of(&self.0) {
-            host.pending.take();
-            host.face.take();
+            host.postponed.take();
+            host.wrapper.take();
             host.membership.end();
         }
     }
@@ -87,25 +91,25 @@ impl NodeHost {
         self.script.node()
     }
 
-    pub(super) fn face(&self, make: impl FnOnce() -> Gd<NsInventory>) -> Gd<NsInventory> {
-        self.face.borrow_mut().get_or_insert_with(make).clone()
+    pub(super) fn wrapper(&self, make: impl FnOnce() -> Gd<NsInventory>) -> Gd<NsInventory> {
+        self.wrapper.borrow_mut().get_or_insert_with(make).clone()
     }
 
     /// Whether an author's items should go in now. True once at most, and only for an empty
-    /// inventory that this peer may change and the game has not stocked.
-    pub fn claim_stocking(inventory: &Inventory) -> bool {
+    /// inventory that this peer may change and the game has not filled.
+    pub fn claim_start_items(inventory: &Inventory) -> bool {
         inventory.check_writable().is_ok()
-            && Self::of(inventory).is_some_and(|host| !host.is_stocked.replace(true))
+            && Self::of(inventory).is_some_and(|host| !host.has_contents_set.replace(true))
             && inventory.tree().is_empty()
     }
 
     pub fn has_postponed(&self) -> bool {
-        self.pending.borrow().is_some()
+        self.postponed.borrow().is_some()
     }
 
-    /// Has `work` done by the next [`settle`](Self::settle).
+    /// Has `work` done by the next [`run_postponed`](Self::run_postponed).
     pub fn postpone(&self, work: impl FnOnce() + 'static) {
-        self.pending.replace(Some(Box::new(work)));
+        self.postponed.replace(Some(Box::new(work)));
     }
 
     /// The inventory of a node or an `NsInventory`, for a script's call. A call from the wrong
@@ -127,8 +131,8 @@ impl NodeHost {
     }
 
     /// Gives the inventory, once any postponed work on it is done.
-    pub fn settle(inventory: Inventory) -> Inventory {
-        if let Some(work) = Self::of(&inventory).and_then(|host| host.pending.take()) {
+    pub fn run_postponed(inventory: Inventory) -> Inventory {
+        if let Some(work) = Self::of(&inventory).and_then(|host| host.postponed.take()) {
             work();
         }
         inventory
@@ -151,26 +155,32 @@ impl NodeHost {
     }
 
     /// Tells whether anything was connected.
-    fn emit_from_face(
+    fn emit_from_wrapper(
         &self,
         signal: &StringName,
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> bool {
-        let is_heard = |face: &&Gd<NsInventory>| face.has_connections(signal);
-        let Some(mut face) = self.face.borrow().as_ref().filter(is_heard).cloned() else {
+        let has_connections = |wrapper: &&Gd<NsInventory>| wrapper.has_connections(signal);
+        let Some(mut wrapper) = self
+            .wrapper
+            .borrow()
+            .as_ref()
+            .filter(has_connections)
+            .cloned()
+        else {
             return false;
         };
         let arguments = arguments();
-        (self.script).outside_hooks(|| face.emit_signal(signal, &arguments));
+        (self.script).outside_hooks(|| wrapper.emit_signal(signal, &arguments));
         true
     }
 
     /// A sort or a restore has hundreds of these in a row, and the engine is asked about them once.
     fn emit_for_item(&self, signal: ItemSignal, arguments: impl FnOnce() -> Vec<Variant>) {
-        if self.unheard.get() != Some(signal)
-            && !self.emit_from_face(self.script.names.of(signal), arguments)
+        if self.unconnected_signal.get() != Some(signal)
+            && !self.emit_from_wrapper(self.script.names.of(signal), arguments)
         {
-            self.unheard.set(Some(signal));
+            self.unconnected_signal.set(Some(signal));
         }
     }
 }
@@ -242,7 +252,7 @@ impl Host for NodeHost {
     }
 
     fn synced(&self) {
-        self.follower.iter().for_each(|it| it.sync_changed());
+        self.listener.iter().for_each(|it| it.on_sync_changed());
         let names = &self.script.names;
         if self
             .node()
@@ -250,19 +260,19 @@ impl Host for NodeHost {
         {
             self.script.emit(&names.synced, &[]);
         }
-        self.emit_from_face(&names.synced, Vec::new);
+        self.emit_from_wrapper(&names.synced, Vec::new);
     }
 
     fn unsynced(&self) {
-        self.follower.iter().for_each(|it| it.sync_changed());
+        self.listener.iter().for_each(|it| it.on_sync_changed());
     }
 
     fn restored(&self) {
-        self.is_stocked.set(true);
+        self.has_contents_set.set(true);
     }
 
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {
-        self.follower.iter().for_each(|it| it.heard(event));
+        self.listener.iter().for_each(|it| it.on_event(event));
         let names = &self.script.names;
         let item = |state| NsItem::of_state(inventory, state).to_variant();
         match event {
@@ -273,7 +283,7 @@ impl Host for NodeHost {
                 vec![item(state), NsLocation::of(from).to_variant()]
             }),
             Event::Fitted { host, part, agent } => {
-                self.emit_from_face(&names.part_fitted, || {
+                self.emit_from_wrapper(&names.part_fitted, || {
                     let agent = agent.and_then(NsBackpackAgent::node_of);
                     vec![item(host), item(part), agent.to_variant()]
                 });
@@ -282,11 +292,11 @@ impl Host for NodeHost {
                 }
             }
             Event::Changed => {
-                self.unheard.set(None);
-                self.emit_from_face(&names.changed, Vec::new);
+                self.unconnected_signal.set(None);
+                self.emit_from_wrapper(&names.changed, Vec::new);
                 let has_signal = || self.node().is_some_and(|it| it.has_signal(&names.changed));
                 if *self.has_changed_signal.get_or_init(has_signal)
-                    && self.script.is_heard(&names.changed)
+                    && self.script.has_connections(&names.changed)
                 {
                     self.script.emit(&names.changed, &[]);
                 }

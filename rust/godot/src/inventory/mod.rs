@@ -1,4 +1,4 @@
-//! `NsInventory`, the scripts' face of the item tree.
+//! `NsInventory`, the item tree as scripts see it.
 
 mod changes;
 mod guns;
@@ -9,7 +9,7 @@ mod saving;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, SortMode};
 
-pub use self::host::{Follower, NodeHost, OwnedInventory};
+pub use self::host::{InventoryListener, NodeHost, OwnedInventory};
 use crate::agent::NsBackpackAgent;
 use crate::backpack::{NsBackpack, NsBackpackGrid};
 use crate::convert::Arg;
@@ -37,12 +37,12 @@ pub struct NsInventory {
 }
 
 /// Why a script's transaction is undone.
-enum Undone {
-    Asked,
+enum TransactionError {
+    Cancelled,
     Refused(Refusal),
 }
 
-impl From<Refusal> for Undone {
+impl From<Refusal> for TransactionError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
@@ -94,7 +94,7 @@ impl NsInventory {
     /// The inventory of a backpack, a world item or a loot container. Null for any other node.
     #[func]
     fn of(node: Arg<Node>) -> Option<Gd<Self>> {
-        core_of_node(&node.0?).as_ref().map(Self::face_of)
+        core_of_node(&node.0?).as_ref().map(Self::wrapper_of)
     }
 
     /// Calls `body`, and undoes all that it changed in any inventory unless it returns `true`.
@@ -114,9 +114,11 @@ impl NsInventory {
                     type_name(&answer)
                 );
             });
-            keep.unwrap_or(false).then_some(()).ok_or(Undone::Asked)
+            keep.unwrap_or(false)
+                .then_some(())
+                .ok_or(TransactionError::Cancelled)
         });
-        if let Err(Undone::Refused(refusal)) = result {
+        if let Err(TransactionError::Refused(refusal)) = result {
             godot_warn!("NsInventory.transaction(): {refusal}");
         }
         result.is_ok()
@@ -130,26 +132,26 @@ impl NsInventory {
 
 impl NsInventory {
     /// The same object every time, for as long as the node lives.
-    pub fn face_of(inventory: &Inventory) -> Gd<Self> {
+    pub fn wrapper_of(inventory: &Inventory) -> Gd<Self> {
         let make = || {
-            let mut face = Gd::from_init_fn(|base| Self {
+            let mut wrapper = Gd::from_init_fn(|base| Self {
                 backpack: PhantomVar::default(),
                 core: inventory.clone(),
                 attachment: None,
                 base,
             });
-            let attachment = host::INVENTORIES.attach(face.instance_id(), inventory.clone());
-            face.bind_mut().attachment = Some(attachment);
-            face
+            let attachment = host::INVENTORIES.attach(wrapper.instance_id(), inventory.clone());
+            wrapper.bind_mut().attachment = Some(attachment);
+            wrapper
         };
         match NodeHost::of(inventory).filter(|_| !inventory.is_closed()) {
-            Some(host) => host.face(make),
+            Some(host) => host.wrapper(make),
             None => make(),
         }
     }
 
     fn core(this: &Gd<Self>) -> Inventory {
-        NodeHost::settle(NodeHost::inventory_of(this))
+        NodeHost::run_postponed(NodeHost::inventory_of(this))
     }
 }
 

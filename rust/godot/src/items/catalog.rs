@@ -9,18 +9,18 @@ use godot::prelude::*;
 use ns_backpack_core::{Catalog, Definition};
 
 use super::{ItemDefinition, compiled};
-use crate::convert::{Arg, Shareable, from_lines};
+use crate::convert::{Arg, SharedResource, from_lines};
 use crate::net::Hub;
 use crate::{in_editor, settings};
 
-enum Entry {
-    Registered(Shareable<ItemDefinition>),
-    Scanned(Shareable<ItemDefinition>),
+enum CatalogEntry {
+    Registered(SharedResource<ItemDefinition>),
+    Scanned(SharedResource<ItemDefinition>),
     /// A start item that was made in code is known for as long as the game has it.
     Borrowed(InstanceId),
 }
 
-impl Entry {
+impl CatalogEntry {
     fn get(&self) -> Option<Gd<ItemDefinition>> {
         match self {
             Self::Registered(kept) | Self::Scanned(kept) => Some(kept.0.clone()),
@@ -29,17 +29,17 @@ impl Entry {
     }
 }
 
-struct State {
-    entries: BTreeMap<String, Entry>,
+struct CatalogState {
+    entries: BTreeMap<String, CatalogEntry>,
     scanned_folders: Option<Vec<String>>,
     /// What the last scan found wrong.
     problems: Vec<String>,
 }
 
 /// Scenes may be loaded on any thread. No script runs while this is locked.
-static STATE: Mutex<State> = Mutex::new(State::EMPTY);
+static STATE: Mutex<CatalogState> = Mutex::new(CatalogState::EMPTY);
 
-impl State {
+impl CatalogState {
     const EMPTY: Self = Self {
         entries: BTreeMap::new(),
         scanned_folders: None,
@@ -47,7 +47,7 @@ impl State {
     };
 }
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, CatalogState> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -80,7 +80,7 @@ impl NsCatalog {
         scan_if_needed();
         let inserted = insert(
             &definition,
-            Entry::Registered(Shareable(definition.clone())),
+            CatalogEntry::Registered(SharedResource(definition.clone())),
         );
         inserted
             .inspect_err(|error| godot_error!("{error}"))
@@ -104,7 +104,11 @@ impl NsCatalog {
     #[func]
     fn get_all() -> Array<Gd<ItemDefinition>> {
         scan_if_needed();
-        state().entries.values().filter_map(Entry::get).collect()
+        state()
+            .entries
+            .values()
+            .filter_map(CatalogEntry::get)
+            .collect()
     }
 
     /// Reads the item folders again, as after loading a resource pack.
@@ -139,7 +143,7 @@ impl Catalog for ProjectCatalog {
 
 fn find(id: &str) -> Option<Gd<ItemDefinition>> {
     scan_if_needed();
-    state().entries.get(id).and_then(Entry::get)
+    state().entries.get(id).and_then(CatalogEntry::get)
 }
 
 /// Makes a start item known. One without an id is fine until it is replicated or saved.
@@ -148,8 +152,8 @@ pub fn note_start_item(definition: &Gd<ItemDefinition>) {
         return;
     }
     let entry = match definition.get_path().is_empty() {
-        true => Entry::Borrowed(definition.instance_id()),
-        false => Entry::Registered(Shareable(definition.clone())),
+        true => CatalogEntry::Borrowed(definition.instance_id()),
+        false => CatalogEntry::Registered(SharedResource(definition.clone())),
     };
     if let Err(error) = insert(definition, entry) {
         godot_error!("{error}");
@@ -157,12 +161,12 @@ pub fn note_start_item(definition: &Gd<ItemDefinition>) {
 }
 
 pub fn clear() {
-    let old = std::mem::replace(&mut *state(), State::EMPTY);
+    let old = std::mem::replace(&mut *state(), CatalogState::EMPTY);
     drop(old);
 }
 
 /// The first definition of an id keeps it.
-fn insert(definition: &Gd<ItemDefinition>, entry: Entry) -> Result<(), RegisterError> {
+fn insert(definition: &Gd<ItemDefinition>, entry: CatalogEntry) -> Result<(), RegisterError> {
     let id = definition.bind().get_resolved_id().to_string();
     let describe = |definition: &Gd<ItemDefinition>| definition.bind().describe();
     if id.is_empty() {
@@ -170,9 +174,9 @@ fn insert(definition: &Gd<ItemDefinition>, entry: Entry) -> Result<(), RegisterE
     }
     let mut state = state();
     let path = definition.get_path();
-    match state.entries.get(&id).and_then(Entry::get) {
+    match state.entries.get(&id).and_then(CatalogEntry::get) {
         Some(other) if other == *definition => {
-            if matches!(entry, Entry::Registered(_)) {
+            if matches!(entry, CatalogEntry::Registered(_)) {
                 state.entries.insert(id, entry);
             }
         }
@@ -211,7 +215,10 @@ fn scan_if_needed() {
     IS_SCANNING.set(false);
     forget_scanned_except(&found);
     for definition in found {
-        if let Err(error) = insert(&definition, Entry::Scanned(Shareable(definition.clone()))) {
+        if let Err(error) = insert(
+            &definition,
+            CatalogEntry::Scanned(SharedResource(definition.clone())),
+        ) {
             // The editor shows these beside the items, and scans far too often to log them.
             if !in_editor() {
                 godot_error!("{error}");
@@ -227,8 +234,8 @@ fn scan_if_needed() {
 fn forget_scanned_except(found: &[Gd<ItemDefinition>]) {
     let key = |it: &Gd<ItemDefinition>| (it.bind().get_resolved_id().to_string(), it.instance_id());
     let current: BTreeSet<_> = found.iter().map(key).collect();
-    let is_outdated = |id: &String, entry: &mut Entry| match entry {
-        Entry::Scanned(kept) => !current.contains(&(id.clone(), kept.0.instance_id())),
+    let is_outdated = |id: &String, entry: &mut CatalogEntry| match entry {
+        CatalogEntry::Scanned(kept) => !current.contains(&(id.clone(), kept.0.instance_id())),
         _ => false,
     };
     // Dropped outside the lock, since freeing a resource may run its script.

@@ -8,16 +8,16 @@ use ns_backpack_core::{Definition, Draft, Footprint, Rotation, Rules, WeakDefini
 
 use super::fragment::{self, ItemFragment};
 use super::icon_pose::NsIconPose;
-use crate::convert::{Arg, List, Shareable, from_lines, from_pair, to_name};
+use crate::convert::{Arg, ExportedArray, SharedResource, from_lines, from_pair, to_name};
 use crate::sidecar::{Attachment, Sidecar};
 
 /// The rules outlive the handle, which keeps the resource alive and so cannot be kept by it.
-struct Compiled {
+struct CompiledDefinition {
     rules: Arc<Rules>,
     handle: WeakDefinition,
 }
 
-static COMPILED: Sidecar<Compiled> = Sidecar::new();
+static COMPILED: Sidecar<CompiledDefinition> = Sidecar::new();
 
 super::resource! {
     /// A kind of item, usually saved as a `.tres` file under `res://items`.
@@ -40,7 +40,7 @@ super::resource! {
         category: StringName => get_category, set_category,
         /// What `NsContainerFragment.allowed_tags` filters by.
         #[export]
-        tags: List<StringName> => get_tags, set_tags,
+        tags: ExportedArray<StringName> => get_tags, set_tags,
         /// The most units in one stack. Under 1 counts as 1, and an item that can hold others never
         /// stacks.
         #[export(range = (1.0, 999.0, 1.0, or_greater))]
@@ -51,7 +51,7 @@ super::resource! {
         weight: f64 => get_weight, set_weight,
         /// Its shape, containers, equipment slots, and a game's own aspects.
         #[export]
-        fragments: List<Option<Gd<ItemFragment>>> => get_fragments, set_fragments,
+        fragments: ExportedArray<Option<Gd<ItemFragment>>> => get_fragments, set_fragments,
         /// Its picture in an inventory, unrotated.
         #[export_group(name = "Looks and sounds")]
         #[export]
@@ -73,7 +73,7 @@ super::resource! {
         drop_sound: Option<Gd<AudioStream>> => get_drop_sound, set_drop_sound,
     }
     private {
-        compiled: OnceLock<Attachment<Compiled>>,
+        compiled: OnceLock<Attachment<CompiledDefinition>>,
     }
 }
 
@@ -184,7 +184,7 @@ pub fn compiled(resource: &Gd<ItemDefinition>) -> Option<Definition> {
         Ok(handle) => return Some(handle),
         Err(rules) => rules,
     };
-    let new = Definition::with_source(rules, Shareable(resource.clone()));
+    let new = Definition::with_source(rules, SharedResource(resource.clone()));
     // Another thread may have made one meanwhile, and there must never be two.
     COMPILED.with(resource, |it| {
         it.handle.upgrade().unwrap_or_else(|| {
@@ -203,7 +203,7 @@ fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
         }
     });
     let rules = Arc::new(rules.ok()?);
-    let fresh = || Compiled {
+    let fresh = || CompiledDefinition {
         rules: rules.clone(),
         handle: WeakDefinition::default(),
     };
@@ -216,7 +216,7 @@ fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
 }
 
 pub fn resource_of(definition: &Definition) -> Option<Gd<ItemDefinition>> {
-    let source = definition.source::<Shareable<ItemDefinition>>();
+    let source = definition.source::<SharedResource<ItemDefinition>>();
     source.map(|resource| resource.0.clone())
 }
 

@@ -14,9 +14,9 @@ use crate::convert::{to_name, to_pair};
 #[class(init, tool, base = Resource)]
 pub struct ItemFragment {}
 
-type Reader = fn(&Properties, &mut Draft);
+type FragmentReader = fn(&Properties, &mut Draft);
 
-const BUILT_IN: [(&str, Reader); 7] = [
+const BUILT_IN: [(&str, FragmentReader); 7] = [
     ("NsGridShapeFragment", |shape, draft| {
         draft.size = Some(to_pair(shape.get("size")));
         draft.cells = shape.list("cells").map(to_pair).collect();
@@ -78,7 +78,7 @@ pub fn scripts_of(fragment: &Gd<ItemFragment>) -> impl Iterator<Item = Gd<Script
     std::iter::successors(fragment.get_script(), |script| script.get_base_script())
 }
 
-fn built_in(fragment: &Gd<ItemFragment>) -> Option<(&'static str, Reader)> {
+fn built_in(fragment: &Gd<ItemFragment>) -> Option<(&'static str, FragmentReader)> {
     scripts_of(fragment).find_map(|script| {
         let class = script.get_global_name();
         BUILT_IN.into_iter().find(|(name, _)| class == *name)

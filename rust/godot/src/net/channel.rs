@@ -25,7 +25,7 @@ pub struct Channel {
     synchronizer: Gd<MultiplayerSynchronizer>,
     is_unread: Rc<Cell<bool>>,
     /// A synchronizer reads and compares its properties on every poll, unless its interval forbids.
-    is_awake: bool,
+    is_polling: bool,
 }
 
 /// Internal: holds the current frame of one client's updates, on the server and on that client.
@@ -59,17 +59,17 @@ impl NsBackpackChannel {
 
     #[func]
     fn set_replicated_slots(&mut self, bytes: PackedByteArray) {
-        self.receive_lane(0, bytes);
+        self.receive_property(0, bytes);
     }
 
     #[func]
     fn set_replicated_rotations(&mut self, bytes: PackedByteArray) {
-        self.receive_lane(1, bytes);
+        self.receive_property(1, bytes);
     }
 
     #[func]
     fn set_replicated_width(&mut self, bytes: PackedByteArray) {
-        self.receive_lane(2, bytes);
+        self.receive_property(2, bytes);
     }
 
     /// Each frame's patch differs from the last. A synchronizer repeats itself when it restarts, as
@@ -85,7 +85,7 @@ impl NsBackpackChannel {
     #[func]
     fn finish_frame(&mut self) {
         if std::mem::take(&mut self.is_arriving) {
-            let snapshot = self.snapshot_lanes().map(|lane| lane.to_vec());
+            let snapshot = self.snapshot_properties().map(|property| property.to_vec());
             let patch = self.replicated_patch.to_vec();
             self.arrived.push(Frame { patch, snapshot });
         }
@@ -120,7 +120,7 @@ impl Channel {
             node: channel,
             synchronizer,
             is_unread,
-            is_awake: true,
+            is_polling: true,
         }
     }
 
@@ -134,18 +134,18 @@ impl Channel {
 
     pub fn send(&mut self, frame: Frame) {
         let mut node = self.node.bind_mut();
-        for (lane, bytes) in node.snapshot_lanes().into_iter().zip(frame.snapshot) {
-            *lane = bytes.into();
+        for (property, bytes) in node.snapshot_properties().into_iter().zip(frame.snapshot) {
+            *property = bytes.into();
         }
         node.replicated_patch = frame.patch.into();
         self.is_unread.set(true);
     }
 
     /// Lets the synchronizer work only while there is a frame for it to read.
-    pub fn wake_or_rest(&mut self) {
-        if self.is_awake != self.is_unread.get() {
-            self.is_awake = self.is_unread.get();
-            let interval = if self.is_awake { 0.0 } else { NEVER };
+    pub fn update_interval(&mut self) {
+        if self.is_polling != self.is_unread.get() {
+            self.is_polling = self.is_unread.get();
+            let interval = if self.is_polling { 0.0 } else { NEVER };
             self.synchronizer.set_delta_interval(interval);
         }
     }
@@ -156,13 +156,13 @@ impl Channel {
 }
 
 impl NsBackpackChannel {
-    fn receive_lane(&mut self, lane: usize, bytes: PackedByteArray) {
+    fn receive_property(&mut self, property: usize, bytes: PackedByteArray) {
         if self.is_receiver {
-            *self.snapshot_lanes()[lane] = bytes;
+            *self.snapshot_properties()[property] = bytes;
         }
     }
 
-    fn snapshot_lanes(&mut self) -> [&mut PackedByteArray; 3] {
+    fn snapshot_properties(&mut self) -> [&mut PackedByteArray; 3] {
         [
             &mut self.replicated_slots,
             &mut self.replicated_rotations,

@@ -11,7 +11,7 @@ const OFFLINE: (Role, Option<PeerId>) = (Role::Authority, Some(PeerId::SERVER));
 
 /// If any of this changes, the game is another one.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Standing {
+pub(super) struct ConnectionState {
     api: InstanceId,
     pub peer: Option<InstanceId>,
     pub role: Role,
@@ -22,7 +22,7 @@ pub(super) struct Standing {
 pub(super) struct Connection {
     pub api: RefCell<Gd<MultiplayerApi>>,
     /// As the last tick found it.
-    pub known: Cell<Option<Standing>>,
+    pub known: Cell<Option<ConnectionState>>,
     /// The peer that the API began with, if it is of the kind that never connects.
     offline_peer: Option<InstanceId>,
 }
@@ -40,11 +40,11 @@ impl Connection {
     }
 
     /// Asks the engine, since nothing tells of a game setting `multiplayer_peer`.
-    pub fn read(&self) -> Standing {
+    pub fn read(&self) -> ConnectionState {
         let api = self.api.borrow();
         let peer = api.get_multiplayer_peer();
         let id = peer.as_ref().map(Gd::instance_id_unchecked);
-        let was_client = |old: &Standing| old.peer == id && old.role != Role::Authority;
+        let was_client = |old: &ConnectionState| old.peer == id && old.role != Role::Authority;
         let state = |peer: &MultiplayerPeer| match peer.get_connection_status() {
             ConnectionStatus::CONNECTING => (Role::Client, None),
             ConnectionStatus::CONNECTED => match PeerId(peer.get_unique_id()) {
@@ -58,7 +58,7 @@ impl Connection {
         };
         let online = peer.as_ref().filter(|_| id != self.offline_peer);
         let (role, local) = online.map_or(OFFLINE, |peer| state(peer));
-        Standing {
+        ConnectionState {
             api: api.instance_id_unchecked(),
             peer: id,
             role,

@@ -14,12 +14,12 @@ use ns_backpack_core::{Address, Agent, Catalog, Definition, Network, PeerId, Rol
 use super::channel::Channel;
 use super::connection::Connection;
 use super::hub_node::NsBackpackHub;
-use super::link::Link;
+use super::transport::HubTransport;
 use crate::agent::NodeAgent;
 use crate::convert::NodeRef;
 use crate::items::catalog::ProjectCatalog;
 use crate::settings;
-use crate::world::{self, roster};
+use crate::world::{self, pose_list};
 
 thread_local!(static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) });
 
@@ -48,7 +48,7 @@ struct NetworkCatalog;
 
 impl Catalog for NetworkCatalog {
     fn find(&self, id: &str) -> Option<Definition> {
-        roster::find_definition(id).or_else(|| ProjectCatalog.find(id))
+        pose_list::find_definition(id).or_else(|| ProjectCatalog.find(id))
     }
 }
 
@@ -148,7 +148,7 @@ impl Hub {
     }
 
     /// Restarts the network if the game has connected, disconnected, or replaced its peer.
-    fn follow_connection(&self) {
+    fn update_connection(&self) {
         let Some(mut node) = self.node() else {
             return;
         };
@@ -177,7 +177,7 @@ impl Hub {
         let old_role = old.map_or(Role::Authority, |old| old.role);
         if old_role != new.role || (old.is_some() && !was_connecting) {
             self.network.restart(new.role);
-            self.root.get().iter().for_each(world::follow_role);
+            self.root.get().iter().for_each(world::update_role);
         }
     }
 
@@ -198,9 +198,9 @@ impl Hub {
         let now = now();
         // A server's last updates and its disconnect can arrive in one poll.
         if self.take_frames() {
-            self.network.tick(now, &mut Link(self));
+            self.network.tick(now, &mut HubTransport(self));
         }
-        self.follow_connection();
+        self.update_connection();
         self.forget_absent_peers();
         self.keep_authority();
         let changes = CATALOG_CHANGES.load(Relaxed);
@@ -208,8 +208,8 @@ impl Hub {
             self.network.catalog_changed();
         }
         self.agents.borrow().iter().for_each(NodeAgent::refresh_own);
-        self.network.tick(now, &mut Link(self));
-        (self.channels.borrow_mut().values_mut()).for_each(Channel::wake_or_rest);
+        self.network.tick(now, &mut HubTransport(self));
+        (self.channels.borrow_mut().values_mut()).for_each(Channel::update_interval);
         crate::save::tick_all(now);
     }
 

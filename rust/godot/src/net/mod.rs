@@ -10,8 +10,8 @@ mod connection;
 mod hub;
 mod hub_node;
 pub mod ids;
-mod link;
 mod membership;
+mod transport;
 
 pub use hub::Hub;
 pub use membership::Membership;

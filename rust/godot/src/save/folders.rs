@@ -8,7 +8,7 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use ns_backpack_core::{Folder, Keeper, Saves, Store};
 
-use super::packed::Packed;
+use super::packed::PackedFolder;
 use crate::items::catalog::ProjectCatalog;
 use crate::settings;
 
@@ -17,7 +17,7 @@ thread_local!(static FOLDERS: RefCell<Vec<(String, Rc<Saves>)>> = const { RefCel
 /// A relative folder is under `user://`, as the working directory means nothing to a player.
 pub fn open(folder: &GString) -> Store {
     if folder.begins_with("res://") {
-        return Store::new(Packed(folder.to_string()));
+        return Store::new(PackedFolder(folder.to_string()));
     }
     let folder = match folder.is_relative_path() {
         true => GString::from("user://").path_join(folder),

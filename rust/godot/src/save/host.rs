@@ -12,7 +12,7 @@ use ns_backpack_core::{
 use super::NsLoadReport;
 use crate::agent::NodeAgent;
 use crate::convert::from_text;
-use crate::hooks::{Hook, Scripted};
+use crate::hooks::{Hook, ScriptBridge};
 use crate::inventory::NsInventory;
 use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
@@ -22,7 +22,7 @@ use crate::report::Report;
 const MOST_IDS_IN_A_WARNING: usize = 5;
 
 pub struct NodeKeeper {
-    script: Scripted,
+    script: ScriptBridge,
     inventory: Inventory,
     /// Found late, since a script may load before the node is in the tree, and kept after it leaves.
     hub: RefCell<Option<Rc<Hub>>>,
@@ -33,7 +33,7 @@ impl NodeKeeper {
         Self {
             inventory,
             hub: RefCell::default(),
-            script: Scripted::new(node),
+            script: ScriptBridge::new(node),
         }
     }
 
@@ -56,7 +56,7 @@ impl NodeKeeper {
 }
 
 /// Emits `failed`, or logs the message if nothing would hear it.
-pub fn fail(script: &Scripted, message: &str) {
+pub fn fail(script: &ScriptBridge, message: &str) {
     match script.node() {
         Some(node) if !node.has_connections("failed") => node.error(message),
         _ => script.emit("failed", &[from_text(message).to_variant()]),
@@ -84,7 +84,10 @@ impl KeeperHost for NodeKeeper {
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
         self.script.allows(Hook::AcceptLoadout, || {
             let report = NsLoadReport::of(Ok(Some(report)));
-            vec![NsInventory::face_of(copy).to_variant(), report.to_variant()]
+            vec![
+                NsInventory::wrapper_of(copy).to_variant(),
+                report.to_variant(),
+            ]
         })
     }
 

@@ -9,8 +9,8 @@ use ns_backpack_core::{Custody, Ground, Inventory, Keeper, KeeperSettings, SaveE
 
 use super::host::{NodeKeeper, fail};
 use super::{NsLoadReport, folders};
-use crate::convert::{NodeRef, Unbound, from_lines, from_text};
-use crate::hooks::Scripted;
+use crate::convert::{IntoGd, NodeRef, from_lines, from_text};
+use crate::hooks::ScriptBridge;
 use crate::inventory::{NsInventory, core_of_node};
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
@@ -170,7 +170,7 @@ impl NsBackpackSave {
     }
 
     #[func(gd_self)]
-    fn set_backpack(this: impl Unbound<NsBackpackSave>, backpack: NodeRef) {
+    fn set_backpack(this: impl IntoGd<NsBackpackSave>, backpack: NodeRef) {
         let mut this = this.into_gd();
         let has_changed = std::mem::replace(&mut this.bind_mut().backpack, backpack) != backpack;
         this.update_configuration_warnings();
@@ -180,22 +180,22 @@ impl NsBackpackSave {
     }
 
     #[func(gd_self)]
-    fn set_key(this: impl Unbound<NsBackpackSave>, key: GString) {
+    fn set_key(this: impl IntoGd<NsBackpackSave>, key: GString) {
         Self::configure(this.into_gd(), |node| node.key = key);
     }
 
     #[func(gd_self)]
-    fn set_autosave(this: impl Unbound<NsBackpackSave>, autosave: bool) {
+    fn set_autosave(this: impl IntoGd<NsBackpackSave>, autosave: bool) {
         Self::configure(this.into_gd(), |node| node.autosave = autosave);
     }
 
     #[func(gd_self)]
-    fn set_delay(this: impl Unbound<NsBackpackSave>, delay: f64) {
+    fn set_delay(this: impl IntoGd<NsBackpackSave>, delay: f64) {
         Self::configure(this.into_gd(), |node| node.delay = delay);
     }
 
     #[func(gd_self)]
-    fn set_storage(this: impl Unbound<NsBackpackSave>, value: i64) {
+    fn set_storage(this: impl IntoGd<NsBackpackSave>, value: i64) {
         let this = this.into_gd();
         if ![Self::STORAGE_SERVER, Self::STORAGE_PLAYER].contains(&value) {
             return (this.upcast::<Node>()).error(format!("there is no storage {value}."));
@@ -204,7 +204,7 @@ impl NsBackpackSave {
     }
 
     #[func(gd_self)]
-    fn set_erase_on_death(this: impl Unbound<NsBackpackSave>, erase_on_death: bool) {
+    fn set_erase_on_death(this: impl IntoGd<NsBackpackSave>, erase_on_death: bool) {
         Self::configure(this.into_gd(), |node| node.erase_on_death = erase_on_death);
     }
 }
@@ -218,8 +218,8 @@ impl NsBackpackSave {
             .try_cast::<NsWorldItemSpawner>()
         {
             Ok(spawner) => {
-                let (roster, ground) = spawner.bind().ground();
-                Some((roster, Some(ground)))
+                let (pose_list, ground) = spawner.bind().ground();
+                Some((pose_list, Some(ground)))
             }
             Err(node) => Some((core_of_node(&node)?, None)),
         }
@@ -281,7 +281,7 @@ impl NsBackpackSave {
 
     fn require_backpack(this: &Gd<Self>) {
         if this.bind().keeper.is_none() && this.bind().find_inventory().is_none() {
-            fail(&Scripted::new(this.clone().upcast()), NO_BACKPACK);
+            fail(&ScriptBridge::new(this.clone().upcast()), NO_BACKPACK);
         }
     }
 

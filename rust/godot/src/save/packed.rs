@@ -12,14 +12,14 @@ use crate::convert::from_text;
 
 /// In an export its files are in a pack, which only the engine can read and nothing can write. It
 /// is read-only in the editor too, so that a game does not first fail on a player's machine.
-pub struct Packed(pub String);
+pub struct PackedFolder(pub String);
 
 fn read_only<T>() -> io::Result<T> {
     let cause = "res:// is read-only in an exported game: use a folder under user://";
     Err(io::Error::new(ErrorKind::ReadOnlyFilesystem, cause))
 }
 
-impl Storage for Packed {
+impl Storage for PackedFolder {
     /// The writing thread never gets here, since it locks first.
     fn read(&self, name: &str, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
         let path: GString = from_text(&self.describe(name));

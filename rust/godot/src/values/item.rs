@@ -82,7 +82,7 @@ impl NsItem {
         let rotation = location.map(Location::rotation).unwrap_or_default();
         Gd::from_object(Self {
             id: from_id(origin.map_or(ItemId::ROOT, |(_, item)| item.id)),
-            inventory: origin.map(|(inventory, _)| NsInventory::face_of(inventory)),
+            inventory: origin.map(|(inventory, _)| NsInventory::wrapper_of(inventory)),
             definition: resource_of(&stack.definition),
             quantity: stack.quantity.get().into(),
             data: data_to_godot(&stack.data),

@@ -7,24 +7,24 @@ use godot::prelude::*;
 use super::Pose;
 use crate::convert::NodeRef;
 
-/// Between two looks at where an item has rolled. Clients glide for as long.
+/// Between two looks at where an item has rolled. Clients interpolate for as long.
 pub const POSE_SECONDS: f64 = 0.1;
 
 #[derive(Clone, Copy)]
-pub struct Body {
+pub struct SyncedBody {
     pub node: NodeRef,
     /// The pose that was last sent or received.
     pub pose: Pose,
     /// It is frozen only because it follows a server.
-    is_held: bool,
+    is_frozen_for_sync: bool,
 }
 
-impl Body {
+impl SyncedBody {
     pub fn new(node: &Gd<Node>, pose: Pose) -> Self {
         Self {
             node: NodeRef::new(Some(node)),
             pose,
-            is_held: false,
+            is_frozen_for_sync: false,
         }
     }
 
@@ -33,9 +33,9 @@ impl Body {
         let Some(mut node) = self.node.get() else {
             return;
         };
-        if self.is_held == is_own && (is_own || !node.get("freeze").booleanize()) {
-            self.is_held = !is_own;
-            node.set("freeze", &self.is_held.to_variant());
+        if self.is_frozen_for_sync == is_own && (is_own || !node.get("freeze").booleanize()) {
+            self.is_frozen_for_sync = !is_own;
+            node.set("freeze", &self.is_frozen_for_sync.to_variant());
         }
     }
 
@@ -49,7 +49,7 @@ impl Body {
     }
 
     /// On a client, moves `property` to a pose that the server has sent.
-    pub fn glide(&mut self, property: &str, pose: Pose, seconds: f64) {
+    pub fn interpolate(&mut self, property: &str, pose: Pose, seconds: f64) {
         if discriminant(&pose) != discriminant(&self.pose) {
             return;
         }

@@ -93,7 +93,7 @@ macro_rules! loot_container {
 
             #[func]
             fn get_inventory(&self) -> Option<Gd<NsInventory>> {
-                self.core().as_ref().map(NsInventory::face_of)
+                self.core().as_ref().map(NsInventory::wrapper_of)
             }
         }
 

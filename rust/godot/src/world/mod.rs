@@ -1,16 +1,16 @@
 //! Items and containers in a 2D or 3D level.
 
 mod body;
-mod ground;
-mod looks;
+mod item_view;
 mod loot_container;
 pub mod passage;
-mod placed;
 mod pose;
-pub mod roster;
+pub mod pose_list;
+mod pose_sync;
 mod saved;
-mod spawned;
+mod spawned_items;
 mod spawner;
+mod visuals;
 mod world_item;
 
 use godot::prelude::*;
@@ -27,7 +27,7 @@ const ITEMS: &str = "_ns_world_items";
 const SPAWNERS: &str = "_ns_world_item_spawners";
 
 /// Tells the world that this peer has joined or left a game, which decides who owns its items.
-pub fn follow_role(root: &Gd<Node>) {
+pub fn update_role(root: &Gd<Node>) {
     let Some(tree) = root.get_tree_or_null() else {
         return;
     };
@@ -45,7 +45,7 @@ pub fn follow_role(root: &Gd<Node>) {
     let spawners = spawners
         .into_iter()
         .filter_map(|it| it.get()?.try_cast().ok());
-    spawners.for_each(NsWorldItemSpawner::follow_role);
+    spawners.for_each(NsWorldItemSpawner::update_role);
 }
 
 /// The inventory of a world item or a loot container.

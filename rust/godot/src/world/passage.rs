@@ -21,7 +21,7 @@ pub fn physics_body_of(node: Gd<Node>) -> Option<Gd<Node>> {
 }
 
 /// For an agent that has come, gone, or got another body.
-pub fn replace_passer(old: NodeRef, new: NodeRef) {
+pub fn replace_body(old: NodeRef, new: NodeRef) {
     if old == new {
         return;
     }
@@ -44,7 +44,7 @@ pub fn replace_passer(old: NodeRef, new: NodeRef) {
 pub fn let_agents_pass(item: &mut Gd<Node>, may_pass: bool) {
     let agents = Hub::locate(item).map(|(hub, _)| hub.agents.borrow().clone());
     for agent in agents.unwrap_or_default() {
-        if let Some(body) = NodeAgent::of(&agent).and_then(NodeAgent::passer) {
+        if let Some(body) = NodeAgent::of(&agent).and_then(NodeAgent::physics_body) {
             set_passage(item, &body, may_pass);
         }
     }

@@ -9,8 +9,8 @@ const DROP_OFFSET: Vector3 = Vector3::new(0.0, 0.6, -0.9);
 /// A transform, which is global unless a call says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pose {
-    Flat(Transform2D),
-    Spatial(Transform3D),
+    In2D(Transform2D),
+    In3D(Transform3D),
 }
 
 impl Pose {
@@ -18,28 +18,28 @@ impl Pose {
     pub fn from_variant(value: &Variant) -> Option<Self> {
         let pose = match value.get_type() {
             VariantType::VECTOR2 => {
-                Self::Flat(Transform2D::IDENTITY.translated(value.try_to().ok()?))
+                Self::In2D(Transform2D::IDENTITY.translated(value.try_to().ok()?))
             }
             VariantType::VECTOR3 => {
-                Self::Spatial(Transform3D::IDENTITY.translated(value.try_to().ok()?))
+                Self::In3D(Transform3D::IDENTITY.translated(value.try_to().ok()?))
             }
-            VariantType::TRANSFORM2D => Self::Flat(value.try_to().ok()?),
-            _ => Self::Spatial(value.try_to().ok()?),
+            VariantType::TRANSFORM2D => Self::In2D(value.try_to().ok()?),
+            _ => Self::In3D(value.try_to().ok()?),
         };
         Some(pose).filter(|pose| pose.is_finite())
     }
 
     pub fn to_variant(self) -> Variant {
         match self {
-            Self::Flat(transform) => transform.to_variant(),
-            Self::Spatial(transform) => transform.to_variant(),
+            Self::In2D(transform) => transform.to_variant(),
+            Self::In3D(transform) => transform.to_variant(),
         }
     }
 
     pub fn is_finite(self) -> bool {
         match self {
-            Self::Flat(transform) => transform.is_finite(),
-            Self::Spatial(transform) => transform.is_finite(),
+            Self::In2D(transform) => transform.is_finite(),
+            Self::In3D(transform) => transform.is_finite(),
         }
     }
 
@@ -49,8 +49,8 @@ impl Pose {
             return None;
         }
         match node.clone().try_cast::<Node3D>() {
-            Ok(node) => Some(Self::Spatial(node.get_global_transform())),
-            Err(node) => Some(Self::Flat(
+            Ok(node) => Some(Self::In3D(node.get_global_transform())),
+            Err(node) => Some(Self::In2D(
                 node.try_cast::<Node2D>().ok()?.get_global_transform(),
             )),
         }
@@ -75,10 +75,10 @@ impl Pose {
     pub fn distance(body: &Gd<Node>, target: &Gd<Node>) -> Distance {
         let from = Self::near(body);
         let between = |to| match (from?, to) {
-            (Self::Flat(a), Self::Flat(b)) => {
+            (Self::In2D(a), Self::In2D(b)) => {
                 Some(Distance::Pixels(a.origin.distance_to(b.origin).into()))
             }
-            (Self::Spatial(a), Self::Spatial(b)) => {
+            (Self::In3D(a), Self::In3D(b)) => {
                 Some(Distance::Meters(a.origin.distance_to(b.origin).into()))
             }
             _ => None,
@@ -91,11 +91,11 @@ impl Pose {
     /// Where a body at this pose drops things.
     pub fn in_front(self) -> Self {
         match self {
-            Self::Flat(body) => Self::Flat(Transform2D::IDENTITY.translated(body.origin)),
-            Self::Spatial(body) => {
+            Self::In2D(body) => Self::In2D(Transform2D::IDENTITY.translated(body.origin)),
+            Self::In3D(body) => {
                 let turned = body.basis * DROP_OFFSET;
                 let offset = turned.normalized_or_zero() * DROP_OFFSET.length();
-                Self::Spatial(Transform3D::IDENTITY.translated(body.origin + offset))
+                Self::In3D(Transform3D::IDENTITY.translated(body.origin + offset))
             }
         }
     }
@@ -103,10 +103,10 @@ impl Pose {
     /// Whether nobody could see the difference.
     pub fn is_close_to(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Flat(a), Self::Flat(b)) => {
+            (Self::In2D(a), Self::In2D(b)) => {
                 a.origin.distance_to(b.origin) < 0.25 && a.a.distance_to(b.a) < 0.01
             }
-            (Self::Spatial(a), Self::Spatial(b)) => {
+            (Self::In3D(a), Self::In3D(b)) => {
                 let mut axes = a.basis.rows.into_iter().zip(b.basis.rows);
                 a.origin.distance_to(b.origin) < 0.005 && axes.all(|(a, b)| a.distance_to(b) < 0.01)
             }
@@ -118,11 +118,11 @@ impl Pose {
     /// it enters the tree, or it would push whatever is at the origin.
     pub fn under(self, parent: &Gd<Node>) -> Self {
         match (Self::of(parent), self) {
-            (Some(Self::Flat(parent)), Self::Flat(own)) => {
-                Self::Flat(parent.affine_inverse() * own)
+            (Some(Self::In2D(parent)), Self::In2D(own)) => {
+                Self::In2D(parent.affine_inverse() * own)
             }
-            (Some(Self::Spatial(parent)), Self::Spatial(own)) => {
-                Self::Spatial(parent.affine_inverse() * own)
+            (Some(Self::In3D(parent)), Self::In3D(own)) => {
+                Self::In3D(parent.affine_inverse() * own)
             }
             _ => self,
         }

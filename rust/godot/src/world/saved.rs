@@ -5,10 +5,10 @@ use std::iter::successors;
 use godot::prelude::*;
 use ns_backpack_core::{Ground, GroundPose, Inventory, Item, Refusal};
 
-use super::spawned::Spawned;
-use super::{NsWorldItemSpawner, Pose, roster};
+use super::spawned_items::SpawnedItems;
+use super::{NsWorldItemSpawner, Pose, pose_list};
 
-impl Ground for Spawned {
+impl Ground for SpawnedItems {
     fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)> {
         let (node, inventory) = self.find(entry.id)?;
         let node = node.filter(|it| !it.is_queued_for_deletion());
@@ -18,7 +18,7 @@ impl Ground for Spawned {
         }
         let pose = node.as_ref().and_then(Pose::of).filter(|it| it.is_finite());
         Some((
-            to_saved(pose.or_else(|| roster::pose_of(entry))?),
+            to_saved(pose.or_else(|| pose_list::pose_of(entry))?),
             inventory,
         ))
     }
@@ -41,10 +41,10 @@ fn is_in_play(spawner: Gd<Node>) -> bool {
 
 fn to_saved(pose: Pose) -> GroundPose {
     match pose {
-        Pose::Flat(Transform2D { a, b, origin }) => {
+        Pose::In2D(Transform2D { a, b, origin }) => {
             GroundPose::Transform2D(a.to_array(), b.to_array(), origin.to_array())
         }
-        Pose::Spatial(Transform3D { basis, origin }) => {
+        Pose::In3D(Transform3D { basis, origin }) => {
             let [x, y, z] = basis.to_cols().map(|axis| axis.to_array());
             GroundPose::Transform3D(x, y, z, origin.to_array())
         }
@@ -55,11 +55,11 @@ fn from_saved(pose: GroundPose) -> Option<Pose> {
     let pose = match pose {
         GroundPose::Transform2D(x, y, origin) => {
             let [x, y, origin] = [x, y, origin].map(Vector2::from_array);
-            Pose::Flat(Transform2D::from_cols(x, y, origin))
+            Pose::In2D(Transform2D::from_cols(x, y, origin))
         }
         GroundPose::Transform3D(x, y, z, origin) => {
             let [x, y, z, origin] = [x, y, z, origin].map(Vector3::from_array);
-            Pose::Spatial(Transform3D::from_cols(x, y, z, origin))
+            Pose::In3D(Transform3D::from_cols(x, y, z, origin))
         }
         _ => return None,
     };

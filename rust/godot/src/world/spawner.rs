@@ -7,15 +7,15 @@ use godot::prelude::*;
 use ns_backpack_core::{Ground, Inventory, Refusal, Slots, transaction};
 
 use super::body::POSE_SECONDS;
-use super::spawned::Spawned;
+use super::spawned_items::SpawnedItems;
 use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
-use super::{Pose, SPAWNERS, roster};
+use super::{Pose, SPAWNERS, pose_list};
 use crate::convert::{Arg, NodeRef, to_id, to_part};
 use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
 use crate::items::ItemArg;
 use crate::report::Report;
 
-type Fill<'a> = &'a dyn Fn(&Inventory) -> Result<(), Refusal>;
+type FillFn<'a> = &'a dyn Fn(&Inventory) -> Result<(), Refusal>;
 
 /// Puts dropped items into the level, on all peers.
 ///
@@ -33,8 +33,8 @@ pub struct NsWorldItemSpawner {
     /// used.
     #[export]
     scene: Option<Gd<PackedScene>>,
-    spawned: Rc<Spawned>,
-    roster: OwnedInventory,
+    spawned: Rc<SpawnedItems>,
+    pose_list: OwnedInventory,
     until_poses: f64,
     base: Base<Node>,
 }
@@ -43,37 +43,37 @@ pub struct NsWorldItemSpawner {
 impl INode for NsWorldItemSpawner {
     fn init(base: Base<Node>) -> Self {
         let node = base.to_init_gd();
-        let spawned = Rc::new(Spawned::new(&node));
-        let roster = roster::start(node, Slots::LONGEST, Rc::downgrade(&spawned));
+        let spawned = Rc::new(SpawnedItems::new(&node));
+        let pose_list = pose_list::start(node, Slots::LONGEST, Rc::downgrade(&spawned));
         Self {
             spawn_parent: PhantomVar::default(),
             scene: None,
             spawned,
-            roster,
+            pose_list,
             until_poses: 0.0,
             base,
         }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        let (roster, spawned) = (self.roster.0.clone(), self.spawned.clone());
+        let (pose_list, spawned) = (self.pose_list.0.clone(), self.spawned.clone());
         match what {
             _ if crate::in_editor() => {}
             NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
-                NodeHost::update_membership(&roster, self.base().is_inside_tree());
+                NodeHost::update_membership(&pose_list, self.base().is_inside_tree());
                 self.base_mut().add_to_group(SPAWNERS);
                 self.base_mut().set_physics_process_internal(true);
             }
-            NodeNotification::EXIT_TREE => NodeHost::update_membership(&roster, false),
+            NodeNotification::EXIT_TREE => NodeHost::update_membership(&pose_list, false),
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 self.until_poses -= self.base().get_physics_process_delta_time();
                 if self.until_poses <= 0.0 {
                     self.until_poses = POSE_SECONDS;
                     let _reentrant = self.base_mut();
-                    spawned.update_roster(&roster);
+                    spawned.update_pose_list(&pose_list);
                 }
             }
-            NodeNotification::PREDELETE => spawned.free_homeless(),
+            NodeNotification::PREDELETE => spawned.free_orphans(),
             _ => {}
         }
     }
@@ -151,34 +151,34 @@ impl NsWorldItemSpawner {
         nearest?.try_cast().ok()
     }
 
-    /// Its roster, and the world items that the entries stand for.
+    /// Its pose list, and the world items that the entries stand for.
     pub fn ground(&self) -> (Inventory, Rc<dyn Ground>) {
-        (self.roster.0.clone(), self.spawned.clone())
+        (self.pose_list.0.clone(), self.spawned.clone())
     }
 
     /// Has its items simulated here if they are this peer's own, and else follow the server.
-    pub(super) fn follow_role(this: Gd<Self>) {
-        let is_own = this.bind().roster.0.check_writable().is_ok();
+    pub(super) fn update_role(this: Gd<Self>) {
+        let is_own = this.bind().pose_list.0.check_writable().is_ok();
         let spawned = this.bind().spawned.clone();
         spawned.simulate(is_own);
     }
 
-    fn spawn_at(this: &Gd<Self>, position: &Variant, fill: Fill) -> Option<Gd<Node>> {
+    fn spawn_at(this: &Gd<Self>, position: &Variant, fill: FillFn) -> Option<Gd<Node>> {
         let node = this.clone().upcast::<Node>();
         let wanted = "a position must be a finite Vector2, Vector3, Transform2D or Transform3D.";
         let pose = node.accept(Pose::from_variant(position).ok_or(wanted))?;
-        let roster = this.bind().roster.0.clone();
-        roster.note(Self::spawn(this, pose, fill)).ok()?.get()
+        let pose_list = this.bind().pose_list.0.clone();
+        pose_list.note(Self::spawn(this, pose, fill)).ok()?.get()
     }
 
-    pub fn spawn(this: &Gd<Self>, pose: Pose, fill: Fill) -> Result<NodeRef, Refusal> {
-        let (roster, spawned) = (this.bind().roster.0.clone(), this.bind().spawned.clone());
-        roster.check_writable()?;
+    pub fn spawn(this: &Gd<Self>, pose: Pose, fill: FillFn) -> Result<NodeRef, Refusal> {
+        let (pose_list, spawned) = (this.bind().pose_list.0.clone(), this.bind().spawned.clone());
+        pose_list.check_writable()?;
         let node = Self::instantiate(this, pose).ok_or(Refusal::NotAllowed)?;
         let made = NodeRef::new(Some(&node));
         let result = transaction(|| {
             fill(&world_item::core_of(&node).ok_or(Refusal::Invalid)?)?;
-            let id = roster::enlist(&roster, pose)?;
+            let id = pose_list::add_entry(&pose_list, pose)?;
             spawned.note(id, &node, pose);
             Ok(made)
         });
@@ -188,10 +188,10 @@ impl NsWorldItemSpawner {
     pub(super) fn instantiate(this: &Gd<Self>, pose: Pose) -> Option<Gd<Node>> {
         let scene = this.bind().scene.clone();
         let (node, class) = match (scene.and_then(|scene| scene.instantiate()), pose) {
-            (Some(node), Pose::Flat(_)) => (node, NsWorldItem2D::class_id()),
-            (Some(node), Pose::Spatial(_)) => (node, NsWorldItem3D::class_id()),
-            (None, Pose::Spatial(_)) => return Some(NsWorldItem3D::new_alloc().upcast()),
-            (None, Pose::Flat(_)) => return Some(NsWorldItem2D::new_alloc().upcast()),
+            (Some(node), Pose::In2D(_)) => (node, NsWorldItem2D::class_id()),
+            (Some(node), Pose::In3D(_)) => (node, NsWorldItem3D::class_id()),
+            (None, Pose::In3D(_)) => return Some(NsWorldItem3D::new_alloc().upcast()),
+            (None, Pose::In2D(_)) => return Some(NsWorldItem2D::new_alloc().upcast()),
         };
         if node.is_dynamic_class(class) {
             return Some(node);

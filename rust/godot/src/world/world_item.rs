@@ -7,8 +7,8 @@ use godot::classes::{IRigidBody2D, IRigidBody3D, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, Request};
 
-use super::ground::Ground;
-use super::{looks, passage};
+use super::item_view::WorldItemView;
+use super::{passage, visuals};
 use crate::agent::NsBackpackAgent;
 use crate::convert::Arg;
 use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
@@ -17,10 +17,10 @@ use crate::report::Report;
 use crate::values::NsItem;
 
 /// Puts the item that a level's author chose into a world item that is still empty.
-fn stock(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
+fn add_start_item(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
     item.iter().for_each(catalog::note_start_item);
     let item = ItemArg::of(item.as_ref());
-    let is_wanted = item.0.is_some() && NodeHost::claim_stocking(inventory);
+    let is_wanted = item.0.is_some() && NodeHost::claim_start_items(inventory);
     if is_wanted {
         inventory.done(put(inventory, &item, quantity, inventory));
     }
@@ -60,7 +60,7 @@ fn interaction_text(node: &Gd<Node>, inventory: &Inventory) -> GString {
     text.replace("{item}", &definition.bind().label())
 }
 
-fn parts_of(node: &Gd<Node>) -> Option<(Rc<Ground>, Inventory)> {
+fn parts_of(node: &Gd<Node>) -> Option<(Rc<WorldItemView>, Inventory)> {
     match node.clone().try_cast::<NsWorldItem3D>() {
         Ok(item) => Some(item.bind().parts()),
         Err(node) => Some(node.try_cast::<NsWorldItem2D>().ok()?.bind().parts()),
@@ -72,24 +72,24 @@ pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
 }
 
 pub fn is_solid(node: &Gd<Node>) -> bool {
-    parts_of(node).is_none_or(|(ground, _)| ground.is_solid.get())
+    parts_of(node).is_none_or(|(view, _)| view.is_solid.get())
 }
 
 /// Most 2D games with drops are seen from above, where nothing falls.
-fn lay_flat(mut body: Gd<RigidBody2D>) {
+fn set_top_down_defaults(mut body: Gd<RigidBody2D>) {
     body.set_gravity_scale(0.0);
     body.set_linear_damp(8.0);
     body.set_lock_rotation_enabled(true);
 }
 
 pub fn mark_as_spawned(node: &Gd<Node>) {
-    if let Some((ground, _)) = parts_of(node) {
-        ground.is_spawned.set(true);
+    if let Some((view, _)) = parts_of(node) {
+        view.is_spawned.set(true);
     }
 }
 
 macro_rules! world_item {
-    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident, $notification:ident, $looks:path, $defaults:path) => {
+    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident, $notification:ident, $visuals:path, $defaults:path) => {
         $(#[$($meta)*])*
         ///
         /// It has an inventory of one item, whose contents and rounds come along. Picking it up takes
@@ -119,7 +119,7 @@ macro_rules! world_item {
             /// Holds the item.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
-            ground: Rc<Ground>,
+            view: Rc<WorldItemView>,
             core: OwnedInventory,
             base: Base<$base>,
         }
@@ -127,7 +127,7 @@ macro_rules! world_item {
         #[godot_api]
         impl $interface for $class {
             fn init(base: Base<$base>) -> Self {
-                let (ground, core) = Ground::start(base.to_init_gd().upcast(), $looks);
+                let (view, core) = WorldItemView::start(base.to_init_gd().upcast(), $visuals);
                 $defaults(base.to_init_gd());
                 Self {
                     definition: None,
@@ -135,7 +135,7 @@ macro_rules! world_item {
                     show_item: true,
                     solid: PhantomVar::default(),
                     inventory: PhantomVar::default(),
-                    ground,
+                    view,
                     core,
                     base,
                 }
@@ -144,7 +144,7 @@ macro_rules! world_item {
             fn on_notification(&mut self, what: $notification) {
                 let core = self.core.0.clone();
                 match what {
-                    $notification::POST_ENTER_TREE if crate::in_editor() => self.ground.refresh_soon(),
+                    $notification::POST_ENTER_TREE if crate::in_editor() => self.view.refresh_soon(),
                     _ if crate::in_editor() => {}
                     $notification::ENTER_TREE | $notification::PATH_RENAMED => {
                         NodeHost::update_membership(&core, self.base().is_inside_tree());
@@ -153,13 +153,13 @@ macro_rules! world_item {
                     $notification::EXIT_TREE => NodeHost::update_membership(&core, false),
                     $notification::POST_ENTER_TREE => {
                         let (item, quantity) = (self.definition.clone(), self.quantity);
-                        self.ground.is_known.update(|it| it || core.check_writable().is_ok());
-                        self.ground.refresh_soon();
+                        self.view.was_filled.update(|it| it || core.check_writable().is_ok());
+                        self.view.refresh_soon();
                         if !self.get_solid() {
                             passage::let_agents_pass(&mut self.to_gd().upcast(), true);
                         }
                         let _reentrant = self.base_mut();
-                        stock(&core, item, quantity);
+                        add_start_item(&core, item, quantity);
                     }
                     _ => {}
                 }
@@ -182,7 +182,7 @@ macro_rules! world_item {
             /// pass over one that has just been dropped.
             #[func]
             fn get_age(&self) -> f64 {
-                self.ground.age()
+                self.view.age()
             }
 
             /// Has `agent` ask to pick it up, and returns the request's number. The server may call
@@ -202,43 +202,43 @@ macro_rules! world_item {
             #[func]
             fn set_definition(&mut self, definition: Option<Gd<ItemDefinition>>) {
                 self.definition = definition;
-                self.redress();
+                self.refresh_visuals();
             }
 
             #[func]
             fn set_show_item(&mut self, show_item: bool) {
                 self.show_item = show_item;
-                self.redress();
+                self.refresh_visuals();
             }
 
             #[func]
             fn get_solid(&self) -> bool {
-                self.ground.is_solid.get()
+                self.view.is_solid.get()
             }
 
             #[func]
             fn set_solid(&mut self, solid: bool) {
-                if self.ground.is_solid.replace(solid) != solid {
+                if self.view.is_solid.replace(solid) != solid {
                     passage::let_agents_pass(&mut self.to_gd().upcast(), !solid);
                 }
             }
 
             #[func]
             fn get_inventory(&self) -> Gd<NsInventory> {
-                NsInventory::face_of(&self.core.0)
+                NsInventory::wrapper_of(&self.core.0)
             }
         }
 
         impl $class {
             /// A scene may be instantiated on any thread, but is in the tree only on the main one.
-            fn redress(&self) {
+            fn refresh_visuals(&self) {
                 if self.base().is_inside_tree() {
-                    self.ground.refresh_soon();
+                    self.view.refresh_soon();
                 }
             }
 
-            fn parts(&self) -> (Rc<Ground>, Inventory) {
-                (self.ground.clone(), self.core.0.clone())
+            fn parts(&self) -> (Rc<WorldItemView>, Inventory) {
+                (self.view.clone(), self.core.0.clone())
             }
         }
     };
@@ -246,7 +246,7 @@ macro_rules! world_item {
 
 world_item! {
     /// An item lying in a 3D world.
-    NsWorldItem3D: RigidBody3D, IRigidBody3D, Node3DNotification, looks::in_3d, drop
+    NsWorldItem3D: RigidBody3D, IRigidBody3D, Node3DNotification, visuals::in_3d, drop
 }
 
 world_item! {
@@ -254,5 +254,5 @@ world_item! {
     ///
     /// It starts out for a top-down game: no gravity, strong damping, and no rotation. For a side
     /// view, set `gravity_scale` to 1 and `linear_damp` to 0.
-    NsWorldItem2D: RigidBody2D, IRigidBody2D, CanvasItemNotification, looks::in_2d, lay_flat
+    NsWorldItem2D: RigidBody2D, IRigidBody2D, CanvasItemNotification, visuals::in_2d, set_top_down_defaults
 }

@@ -18,7 +18,7 @@ const PIXELS: f32 = 32.0;
 const THINNEST: f32 = 0.05;
 
 /// The node that shows an item, and a collision shape around it.
-pub struct Looks {
+pub struct Visuals {
     pub visual: Gd<Node>,
     pub shape: Gd<Node>,
 }
@@ -38,7 +38,7 @@ fn instantiate<T: Inherits<Node>>(definition: &ItemDefinition) -> Option<Gd<T>> 
     root.try_cast().map_err(Gd::free).ok()
 }
 
-pub fn in_3d(definition: &ItemDefinition) -> Looks {
+pub fn in_3d(definition: &ItemDefinition) -> Visuals {
     let visual = instantiate::<Node3D>(definition).unwrap_or_else(|| {
         if let Some(icon) = definition
             .icon
@@ -65,7 +65,7 @@ pub fn in_3d(definition: &ItemDefinition) -> Looks {
     solid.set_size(bounds.size.coord_max(Vector3::splat(THINNEST)));
     shape.set_shape(&solid);
     shape.set_position(bounds.center());
-    Looks {
+    Visuals {
         visual: visual.upcast(),
         shape: shape.upcast(),
     }
@@ -84,7 +84,7 @@ fn bounds_of(node: &Gd<Node3D>, parent: Transform3D) -> Option<Aabb> {
         .reduce(|all, next| all.abs().merge(next.abs()))
 }
 
-pub fn in_2d(definition: &ItemDefinition) -> Looks {
+pub fn in_2d(definition: &ItemDefinition) -> Visuals {
     let visual = instantiate::<Node2D>(definition).unwrap_or_else(|| match &definition.icon {
         Some(icon) => {
             let mut sprite = Sprite2D::new_alloc();
@@ -103,7 +103,7 @@ pub fn in_2d(definition: &ItemDefinition) -> Looks {
     let (mut shape, mut solid) = (CollisionShape2D::new_alloc(), RectangleShape2D::new_gd());
     solid.set_size(Vector2::splat(PIXELS));
     shape.set_shape(&solid);
-    Looks {
+    Visuals {
         visual: visual.upcast(),
         shape: shape.upcast(),
     }

@@ -1,7 +1,7 @@
 //! Replicates where a world item lies that no spawner has made.
 //!
 //! A hidden child hears when the item moves, so one at rest costs no time. That child has a
-//! [roster](super::roster) of one entry. The pose in it is local: the parent is the game's to sync.
+//! [pose list](super::pose_list) of one entry. The pose in it is local: the parent is the game's to sync.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -11,89 +11,89 @@ use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use ns_backpack_core::{Event, Slots};
 
-use super::body::{Body, POSE_SECONDS};
-use super::{Pose, roster};
-use crate::inventory::{Follower, NodeHost, OwnedInventory};
+use super::body::{POSE_SECONDS, SyncedBody};
+use super::{Pose, pose_list};
+use crate::inventory::{InventoryListener, NodeHost, OwnedInventory};
 use crate::report::Report;
 
-pub struct Placed {
-    body: RefCell<Body>,
-    roster: OwnedInventory,
-    is_look_due: Cell<bool>,
+pub struct PoseSync {
+    body: RefCell<SyncedBody>,
+    pose_list: OwnedInventory,
+    is_publish_due: Cell<bool>,
 }
 
-impl Follower for Weak<Placed> {
-    fn heard(&self, event: Event<'_>) {
+impl InventoryListener for Weak<PoseSync> {
+    fn on_event(&self, event: Event<'_>) {
         let (entry, seconds) = match event {
             Event::Added(state) => (&state.item, 0.0),
             Event::Altered(state) => (&state.item, POSE_SECONDS),
             _ => return,
         };
-        let placed = self.upgrade().filter(|it| !it.is_own());
-        if let Some((placed, pose)) = placed.zip(roster::pose_of(entry)) {
-            placed.with_body(|body| body.glide("transform", pose, seconds));
+        let pose_sync = self.upgrade().filter(|it| !it.is_own());
+        if let Some((pose_sync, pose)) = pose_sync.zip(pose_list::pose_of(entry)) {
+            pose_sync.with_body(|body| body.interpolate("transform", pose, seconds));
         }
     }
 }
 
-impl Placed {
+impl PoseSync {
     /// It lasts as long as `item` does.
     pub fn attach(item: &mut Gd<Node>) -> Option<Rc<Self>> {
         let pose = Pose::local(item)?;
-        let (probe, placed) = match pose {
-            Pose::Flat(_) => NsWorldItemProbe2D::start(Body::new(item, pose)),
-            Pose::Spatial(_) => NsWorldItemProbe3D::start(Body::new(item, pose)),
+        let (probe, pose_sync) = match pose {
+            Pose::In2D(_) => NsWorldItemProbe2D::start(SyncedBody::new(item, pose)),
+            Pose::In3D(_) => NsWorldItemProbe3D::start(SyncedBody::new(item, pose)),
         };
         (item.add_child_ex(&probe).internal(InternalMode::BACK)).done();
-        Some(placed)
+        Some(pose_sync)
     }
 
     /// Has the item simulated here if it is this peer's own, and else follow the server.
-    pub fn follow_role(&self) {
+    pub fn update_role(&self) {
         self.with_body(|body| body.simulate(self.is_own()));
         self.publish();
     }
 
-    fn new(mut probe: Gd<Node>, body: Body) -> Rc<Self> {
+    fn new(mut probe: Gd<Node>, body: SyncedBody) -> Rc<Self> {
         probe.set_name("NsWorldItemProbe");
         Rc::new_cyclic(|this| Self {
             body: RefCell::new(body),
-            roster: roster::start(probe, Slots::SINGLE, this.clone()),
-            is_look_due: Cell::new(false),
+            pose_list: pose_list::start(probe, Slots::SINGLE, this.clone()),
+            is_publish_due: Cell::new(false),
         })
     }
 
     fn is_own(&self) -> bool {
-        self.roster.0.check_writable().is_ok()
+        self.pose_list.0.check_writable().is_ok()
     }
 
     /// Setting a node's property may run its script, so nothing is borrowed meanwhile.
-    fn with_body<T>(&self, change: impl FnOnce(&mut Body) -> T) -> T {
+    fn with_body<T>(&self, change: impl FnOnce(&mut SyncedBody) -> T) -> T {
         let mut body = *self.body.borrow();
         let result = change(&mut body);
         self.body.replace(body);
         result
     }
 
-    fn look_soon(self: &Rc<Self>, probe: &Gd<Node>) {
+    fn publish_soon(self: &Rc<Self>, probe: &Gd<Node>) {
         // The engine tells of a move only if the last one has been read.
         Pose::of(probe);
-        if self.is_look_due.get() || !self.is_own() {
+        if self.is_publish_due.get() || !self.is_own() {
             return;
         }
         let tree = probe.get_tree_or_null();
         let Some(mut timer) = tree.and_then(|mut tree| tree.create_timer(POSE_SECONDS)) else {
             return;
         };
-        self.is_look_due.set(true);
+        self.is_publish_due.set(true);
         let this = Rc::downgrade(self);
-        let look = Callable::from_fn("look_at_world_item", move |_| {
-            if let Some(placed) = this.upgrade() {
-                placed.is_look_due.set(false);
-                placed.publish();
+        let publish = Callable::from_fn("publish_world_item_pose", move |_| {
+            if let Some(pose_sync) = this.upgrade() {
+                pose_sync.is_publish_due.set(false);
+                pose_sync.publish();
             }
         });
-        timer.connect("timeout", &look);
+        timer.connect("timeout", &publish);
     }
 
     fn publish(&self) {
@@ -101,12 +101,12 @@ impl Placed {
         let Some(pose) = item.as_ref().and_then(Pose::local) else {
             return;
         };
-        let roster = &self.roster.0;
-        let entry = roster.tree().slot(0).map(|entry| entry.id);
+        let pose_list = &self.pose_list.0;
+        let entry = pose_list.tree().slot(0).map(|entry| entry.id);
         let has_moved = self.with_body(|body| body.has_moved_to(pose));
         match entry {
-            None => roster.done(roster::enlist(roster, pose)),
-            Some(id) => has_moved && roster.done(roster::set_pose(roster, id, pose)),
+            None => pose_list.done(pose_list::add_entry(pose_list, pose)),
+            Some(id) => has_moved && pose_list.done(pose_list::set_pose(pose_list, id, pose)),
         };
     }
 }
@@ -118,35 +118,37 @@ macro_rules! probe {
         #[derive(GodotClass)]
         #[class(init, internal, base = $base)]
         struct $class {
-            placed: Option<Rc<Placed>>,
+            pose_sync: Option<Rc<PoseSync>>,
             base: Base<$base>,
         }
 
         #[godot_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
-                let Some(placed) = &self.placed else {
+                let Some(pose_sync) = &self.pose_sync else {
                     return;
                 };
-                let roster = &placed.roster.0;
+                let pose_list = &pose_sync.pose_list.0;
                 match what {
                     $notification::ENTER_TREE | $notification::PATH_RENAMED => {
-                        NodeHost::update_membership(roster, self.base().is_inside_tree());
+                        NodeHost::update_membership(pose_list, self.base().is_inside_tree());
                     }
-                    $notification::EXIT_TREE => NodeHost::update_membership(roster, false),
-                    $notification::TRANSFORM_CHANGED => placed.look_soon(&self.to_gd().upcast()),
+                    $notification::EXIT_TREE => NodeHost::update_membership(pose_list, false),
+                    $notification::TRANSFORM_CHANGED => {
+                        pose_sync.publish_soon(&self.to_gd().upcast())
+                    }
                     _ => {}
                 }
             }
         }
 
         impl $class {
-            fn start(body: Body) -> (Gd<Node>, Rc<Placed>) {
+            fn start(body: SyncedBody) -> (Gd<Node>, Rc<PoseSync>) {
                 let mut probe = Self::new_alloc();
                 probe.set_notify_transform(true);
-                let placed = Placed::new(probe.clone().upcast(), body);
-                probe.bind_mut().placed = Some(placed.clone());
-                (probe.upcast(), placed)
+                let pose_sync = PoseSync::new(probe.clone().upcast(), body);
+                probe.bind_mut().pose_sync = Some(pose_sync.clone());
+                (probe.upcast(), pose_sync)
             }
         }
     };

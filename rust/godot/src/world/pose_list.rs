@@ -13,7 +13,7 @@ use ns_backpack_core::{
 
 use super::Pose;
 use crate::convert::{data_from_godot, data_to_godot};
-use crate::inventory::{Follower, OwnedInventory};
+use crate::inventory::{InventoryListener, OwnedInventory};
 
 /// No file can have this base name.
 const ENTRY_ID: &str = "ns/world";
@@ -27,11 +27,15 @@ static ENTRY: LazyLock<Option<Definition>> = LazyLock::new(|| {
     draft.compile().ok().map(Definition::from)
 });
 
-/// An empty roster that replicates under the path of `node`, out of every agent's reach.
-pub fn start(node: Gd<Node>, slots: Slots, follower: impl Follower + 'static) -> OwnedInventory {
-    let roster = OwnedInventory::new(node, slots.into(), Some(Box::new(follower)));
-    roster.0.set_lootable(false);
-    roster
+/// An empty pose list that replicates under the path of `node`, out of every agent's reach.
+pub fn start(
+    node: Gd<Node>,
+    slots: Slots,
+    listener: impl InventoryListener + 'static,
+) -> OwnedInventory {
+    let pose_list = OwnedInventory::new(node, slots.into(), Some(Box::new(listener)));
+    pose_list.0.set_lootable(false);
+    pose_list
 }
 
 pub fn find_definition(id: &str) -> Option<Definition> {
@@ -47,9 +51,9 @@ pub fn pose_of(entry: &Item) -> Option<Pose> {
     Pose::from_variant(&data_to_godot(&entry.stack.data).get(POSE)?)
 }
 
-pub fn enlist(roster: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {
+pub fn add_entry(pose_list: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {
     let definition = ENTRY.clone().ok_or(Refusal::Invalid)?;
-    let location = roster
+    let location = pose_list
         .find_free_location(&definition)
         .ok_or(Refusal::NoRoom)?;
     let entry = Stack {
@@ -57,9 +61,9 @@ pub fn enlist(roster: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {
         quantity: Quantity::ONE,
         data: data_of(pose)?,
     };
-    roster.add_at(entry, &location)
+    pose_list.add_at(entry, &location)
 }
 
-pub fn set_pose(roster: &Inventory, id: ItemId, pose: Pose) -> Result<(), Refusal> {
-    roster.set_data(id, data_of(pose)?)
+pub fn set_pose(pose_list: &Inventory, id: ItemId, pose: Pose) -> Result<(), Refusal> {
+    pose_list.set_data(id, data_of(pose)?)
 }

@@ -1,4 +1,4 @@
-//! Keeps a world item's node in step with its inventory: shown, put away, or freed.
+//! Keeps a world item's node in step with its inventory: shown, disabled, or freed.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -8,15 +8,15 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use ns_backpack_core::{Event, Host, Role, Slots};
 
-use super::looks::Looks;
-use super::placed::Placed;
+use super::pose_sync::PoseSync;
+use super::visuals::Visuals;
 use super::world_item::core_of;
 use crate::convert::NodeRef;
-use crate::inventory::{Follower, NodeHost, OwnedInventory};
+use crate::inventory::{InventoryListener, NodeHost, OwnedInventory};
 use crate::items::{ItemDefinition, resource_of};
 use crate::report::Report;
 
-struct Shown {
+struct ShownItem {
     /// The item, and `show_item`.
     what: (Gd<ItemDefinition>, bool),
     nodes: Vec<NodeRef>,
@@ -25,69 +25,69 @@ struct Shown {
 }
 
 /// What the 2D and the 3D node share.
-pub struct Ground {
+pub struct WorldItemView {
     node: NodeRef,
-    make_looks: fn(&ItemDefinition) -> Looks,
-    shown: RefCell<Option<Shown>>,
-    /// The body's own values of [`Ground::PUT_AWAY`], while it is put away.
-    put_away: RefCell<Option<[Variant; 3]>>,
-    /// It was stocked, here or by a server. Until then, being empty does not mean being picked up.
-    pub is_known: Cell<bool>,
+    make_visuals: fn(&ItemDefinition) -> Visuals,
+    shown: RefCell<Option<ShownItem>>,
+    /// The body's own values of [`WorldItemView::DISABLED`], while it is disabled.
+    disabled: RefCell<Option<[Variant; 3]>>,
+    /// It was filled, here or by a server. Until then, being empty does not mean being picked up.
+    pub was_filled: Cell<bool>,
     has_changed: Cell<bool>,
     /// Its spawner replicates its pose.
     pub is_spawned: Cell<bool>,
     pub is_solid: Cell<bool>,
-    placed: RefCell<Weak<Placed>>,
+    pose_sync: RefCell<Weak<PoseSync>>,
 }
 
-impl Follower for Rc<Ground> {
-    fn heard(&self, event: Event<'_>) {
+impl InventoryListener for Rc<WorldItemView> {
+    fn on_event(&self, event: Event<'_>) {
         if matches!(event, Event::Changed) {
-            self.is_known.set(true);
+            self.was_filled.set(true);
             self.has_changed.set(true);
             self.refresh_soon();
         }
     }
 
-    fn sync_changed(&self) {
+    fn on_sync_changed(&self) {
         self.refresh_soon();
     }
 }
 
-impl Ground {
+impl WorldItemView {
     /// A body that waits for its item has no shape yet, and would fall through the floor.
-    const PUT_AWAY: [&str; 3] = ["visible", "collision_layer", "process_mode"];
+    const DISABLED: [&str; 3] = ["visible", "collision_layer", "process_mode"];
 
     pub fn start(
         node: Gd<Node>,
-        make_looks: fn(&ItemDefinition) -> Looks,
+        make_visuals: fn(&ItemDefinition) -> Visuals,
     ) -> (Rc<Self>, OwnedInventory) {
-        let ground = Rc::new(Self {
+        let view = Rc::new(Self {
             node: NodeRef::new(Some(&node)),
-            make_looks,
+            make_visuals,
             shown: RefCell::default(),
-            put_away: RefCell::default(),
-            is_known: Cell::new(false),
+            disabled: RefCell::default(),
+            was_filled: Cell::new(false),
             has_changed: Cell::new(false),
             is_spawned: Cell::new(false),
             is_solid: Cell::new(false),
-            placed: RefCell::default(),
+            pose_sync: RefCell::default(),
         });
-        let core = OwnedInventory::new(node, Slots::SINGLE.into(), Some(Box::new(ground.clone())));
+        let core = OwnedInventory::new(node, Slots::SINGLE.into(), Some(Box::new(view.clone())));
         core.0.set_world_item(true);
-        (ground, core)
+        (view, core)
     }
 
     /// A change may come from a physics callback, where shapes cannot change.
     pub fn refresh_soon(self: &Rc<Self>) {
-        let ground = Rc::downgrade(self);
-        let refresh = move |_: &[&Variant]| ground.upgrade().iter().for_each(|it| it.refresh());
+        let view = Rc::downgrade(self);
+        let refresh = move |_: &[&Variant]| view.upgrade().iter().for_each(|it| it.refresh());
         Callable::from_fn("refresh_world_item", refresh).call_deferred(&[]);
     }
 
     pub fn age(&self) -> f64 {
         let engine = Engine::singleton();
-        let since = |shown: &Shown| engine.get_physics_frames() - shown.frame;
+        let since = |shown: &ShownItem| engine.get_physics_frames() - shown.frame;
         let frames = self.shown.borrow().as_ref().map_or(0, since);
         frames as f64 / f64::from(engine.get_physics_ticks_per_second())
     }
@@ -98,7 +98,7 @@ impl Ground {
         };
         let item = match crate::in_editor() {
             true => node.get("definition").try_to().ok(),
-            false => self.follow_inventory(&mut node),
+            false => self.update_from_inventory(&mut node),
         };
         let wanted = item.map(|item| (item, node.get("show_item").booleanize()));
         if self.shown.borrow().as_ref().map(|shown| &shown.what) == wanted.as_ref() {
@@ -108,16 +108,16 @@ impl Ground {
             made.get().into_iter().for_each(Gd::free);
         }
         self.shown
-            .replace(wanted.map(|what| self.dress(&mut node, what)));
+            .replace(wanted.map(|what| self.add_visuals(&mut node, what)));
     }
 
     /// Gives the item to show.
-    fn follow_inventory(&self, node: &mut Gd<Node>) -> Option<Gd<ItemDefinition>> {
+    fn update_from_inventory(&self, node: &mut Gd<Node>) -> Option<Gd<ItemDefinition>> {
         let inventory = core_of(node)?;
         let item = (inventory.tree().slot(0)).and_then(|it| resource_of(it.definition()));
         // A save slot can tell that it was taken, and bring it back, only while it exists.
         let must_stay = inventory.has_keeper() && !self.is_spawned.get();
-        if item.is_none() && self.is_known.get() && !must_stay && !node.is_queued_for_deletion() {
+        if item.is_none() && self.was_filled.get() && !must_stay && !node.is_queued_for_deletion() {
             if !self.has_changed.get() && node.get("definition").is_nil() {
                 node.warning("it has no item, so it frees itself. Set its definition.");
             }
@@ -127,7 +127,7 @@ impl Ground {
         // A late joiner's level has items that the server has long since lost.
         let is_client = NodeHost::of(&inventory).is_some_and(|it| it.role() == Role::Client);
         let item = item.filter(|_| !is_client || inventory.is_synced());
-        self.set_put_away(node, item.is_none());
+        self.set_disabled(node, item.is_none());
         item
     }
 
@@ -135,18 +135,18 @@ impl Ground {
         if self.is_spawned.get() {
             return;
         }
-        let known = self.placed.borrow().upgrade();
-        if let Some(placed) = known.or_else(|| Placed::attach(node)) {
-            self.placed.replace(Rc::downgrade(&placed));
-            placed.follow_role();
+        let known = self.pose_sync.borrow().upgrade();
+        if let Some(pose_sync) = known.or_else(|| PoseSync::attach(node)) {
+            self.pose_sync.replace(Rc::downgrade(&pose_sync));
+            pose_sync.update_role();
         }
     }
 
-    fn set_put_away(&self, node: &mut Gd<Node>, is_put_away: bool) {
-        let values = match (is_put_away, self.put_away.take()) {
+    fn set_disabled(&self, node: &mut Gd<Node>, is_disabled: bool) {
+        let values = match (is_disabled, self.disabled.take()) {
             (true, kept) => {
-                let own = kept.unwrap_or_else(|| Self::PUT_AWAY.map(|it| node.get(it)));
-                self.put_away.replace(Some(own));
+                let own = kept.unwrap_or_else(|| Self::DISABLED.map(|it| node.get(it)));
+                self.disabled.replace(Some(own));
                 [
                     false.to_variant(),
                     0.to_variant(),
@@ -156,13 +156,13 @@ impl Ground {
             (false, Some(own)) => own,
             (false, None) => return,
         };
-        for (property, value) in Self::PUT_AWAY.into_iter().zip(values) {
+        for (property, value) in Self::DISABLED.into_iter().zip(values) {
             node.set(property, &value);
         }
     }
 
-    fn dress(&self, node: &mut Gd<Node>, what: (Gd<ItemDefinition>, bool)) -> Shown {
-        let Looks { visual, shape } = (self.make_looks)(&what.0.bind());
+    fn add_visuals(&self, node: &mut Gd<Node>, what: (Gd<ItemDefinition>, bool)) -> ShownItem {
+        let Visuals { visual, shape } = (self.make_visuals)(&what.0.bind());
         let children = node.get_children();
         let is_shape = |child: Gd<Node>| child.get_class().begins_with("Collision");
         let wanted = [
@@ -179,6 +179,6 @@ impl Ground {
             }
         }
         let frame = Engine::singleton().get_physics_frames();
-        Shown { what, nodes, frame }
+        ShownItem { what, nodes, frame }
     }
 }

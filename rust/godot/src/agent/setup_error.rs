@@ -1,11 +1,11 @@
-//! Slips in a game's set-up, whose refusals would read like a matter of reach or room.
+//! Errors in a game's set-up, whose refusals would read like a matter of reach or room.
 
 use ns_backpack_core::{Agent, Inventory, Outcome, Refusal, Request};
 
 use super::{NodeAgent, is_local};
 
 #[derive(Debug, thiserror::Error)]
-pub enum Mistake {
+pub enum SetupError {
     #[error(
         "its requests from this peer are refused, because its peer_id is {0}. Set peer_id on the \
          server; set_multiplayer_authority() does not."
@@ -19,12 +19,12 @@ pub enum Mistake {
     NoHandler(String),
 }
 
-impl Mistake {
+impl SetupError {
     /// What the peer that makes a request can tell is wrong.
     pub fn in_request(agent: &Agent, request: &Request<Inventory>) -> Option<Self> {
         match request {
             Request::PickUp { .. } if agent.own().is_empty() => Some(Self::NoBackpack),
-            Request::Drop { .. } if NodeAgent::of(agent)?.drop_site().is_none() => {
+            Request::Drop { .. } if NodeAgent::of(agent)?.drop_target().is_none() => {
                 Some(Self::NoSpawner)
             }
             _ => None,

@@ -8,9 +8,9 @@ use super::channel::Channel;
 use super::hub_node::RPC;
 use crate::report::Report;
 
-pub(super) struct Link<'a>(pub &'a Hub);
+pub(super) struct HubTransport<'a>(pub &'a Hub);
 
-impl Transport for Link<'_> {
+impl Transport for HubTransport<'_> {
     fn is_ready(&self, peer: PeerId) -> bool {
         if peer == PeerId::SERVER {
             return self.0.connection.reaches_server();

@@ -1,4 +1,4 @@
-//! The nodes that stand for the entries of a spawner's roster.
+//! The nodes that stand for the entries of a spawner's pose list.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -8,36 +8,36 @@ use std::rc::{Rc, Weak};
 use godot::prelude::*;
 use ns_backpack_core::{Event, Inventory, Item, ItemId};
 
-use super::body::{Body, POSE_SECONDS};
-use super::{NsWorldItemSpawner, Pose, roster, world_item};
+use super::body::{POSE_SECONDS, SyncedBody};
+use super::{NsWorldItemSpawner, Pose, pose_list, world_item};
 use crate::convert::NodeRef;
-use crate::inventory::Follower;
+use crate::inventory::InventoryListener;
 use crate::report::Report;
 
-pub struct Spawned {
+pub struct SpawnedItems {
     pub spawner: NodeRef,
     pub parent: Cell<NodeRef>,
     /// Each is outside the tree until its entry is committed.
-    bodies: RefCell<BTreeMap<ItemId, Body>>,
+    bodies: RefCell<BTreeMap<ItemId, SyncedBody>>,
     /// They outlast their nodes, so that a level can be saved as it is freed.
     inventories: RefCell<BTreeMap<ItemId, Inventory>>,
 }
 
-impl Follower for Weak<Spawned> {
-    fn heard(&self, event: Event<'_>) {
+impl InventoryListener for Weak<SpawnedItems> {
+    fn on_event(&self, event: Event<'_>) {
         let Some(spawned) = self.upgrade() else {
             return;
         };
         match event {
-            Event::Added(state) => drop(spawned.bring_in(&state.item)),
-            Event::Altered(state) => drop(spawned.glide(&state.item)),
-            Event::Removed(state) => spawned.take_out(state.item.id),
+            Event::Added(state) => drop(spawned.add_node(&state.item)),
+            Event::Altered(state) => drop(spawned.interpolate(&state.item)),
+            Event::Removed(state) => spawned.remove_node(state.item.id),
             _ => {}
         }
     }
 }
 
-impl Spawned {
+impl SpawnedItems {
     pub fn new(spawner: &Gd<Node>) -> Self {
         Self {
             spawner: NodeRef::new(Some(spawner)),
@@ -56,7 +56,9 @@ impl Spawned {
     /// Makes `node` the one of an entry.
     pub fn note(&self, id: ItemId, node: &Gd<Node>, pose: Pose) {
         world_item::mark_as_spawned(node);
-        self.bodies.borrow_mut().insert(id, Body::new(node, pose));
+        self.bodies
+            .borrow_mut()
+            .insert(id, SyncedBody::new(node, pose));
         let inventory = world_item::core_of(node).map(|it| (id, it));
         self.inventories.borrow_mut().extend(inventory);
     }
@@ -82,16 +84,16 @@ impl Spawned {
         Some(())
     }
 
-    fn body(&self, id: ItemId) -> Option<Body> {
+    fn body(&self, id: ItemId) -> Option<SyncedBody> {
         self.bodies.borrow().get(&id).copied()
     }
 
-    fn bring_in(self: &Rc<Self>, entry: &Item) -> Option<()> {
+    fn add_node(self: &Rc<Self>, entry: &Item) -> Option<()> {
         let id = entry.id;
         if self.body(id).is_none() {
             let (spawner, pose) = (
                 self.spawner.get()?.try_cast().ok()?,
-                roster::pose_of(entry)?,
+                pose_list::pose_of(entry)?,
             );
             self.note(id, &NsWorldItemSpawner::instantiate(&spawner, pose)?, pose);
             self.simulate_one(id, false)?;
@@ -121,22 +123,22 @@ impl Spawned {
     }
 
     /// On a client, follows the server's item.
-    fn glide(self: &Rc<Self>, entry: &Item) -> Option<()> {
-        let (pose, mut body) = (roster::pose_of(entry)?, self.body(entry.id)?);
+    fn interpolate(self: &Rc<Self>, entry: &Item) -> Option<()> {
+        let (pose, mut body) = (pose_list::pose_of(entry)?, self.body(entry.id)?);
         if body.pose == pose {
             return None;
         }
         if body.node.get().is_none() {
             // Another server has given this id to another item.
-            self.take_out(entry.id);
-            return self.bring_in(entry);
+            self.remove_node(entry.id);
+            return self.add_node(entry);
         }
-        body.glide("global_transform", pose, POSE_SECONDS);
+        body.interpolate("global_transform", pose, POSE_SECONDS);
         self.bodies.borrow_mut().insert(entry.id, body);
         Some(())
     }
 
-    fn take_out(&self, id: ItemId) {
+    fn remove_node(&self, id: ItemId) {
         let body = self.bodies.borrow_mut().remove(&id);
         self.inventories.borrow_mut().remove(&id);
         if let Some(mut node) = body.and_then(|it| it.node.get()) {
@@ -148,29 +150,32 @@ impl Spawned {
     }
 
     /// On the server, notes which items have moved or gone.
-    pub fn update_roster(&self, roster: &Inventory) {
-        if self.bodies.borrow().is_empty() || roster.check_writable().is_err() {
+    pub fn update_pose_list(&self, pose_list: &Inventory) {
+        if self.bodies.borrow().is_empty() || pose_list.check_writable().is_err() {
             return;
         }
         let bodies = self.bodies.borrow().clone();
         for (id, mut body) in bodies {
-            let is_listed = roster.tree().item(id).is_some();
+            let is_listed = pose_list.tree().item(id).is_some();
             match body.node.get().as_ref().map(Pose::of) {
                 // The transaction that made it was undone.
-                _ if !is_listed => self.take_out(id),
-                None => drop(roster.remove(id)),
+                _ if !is_listed => self.remove_node(id),
+                None => drop(pose_list.remove(id)),
                 Some(Some(pose)) if body.has_moved_to(pose) => {
                     self.bodies.borrow_mut().insert(id, body);
-                    roster.done(roster::set_pose(roster, id, pose));
+                    pose_list.done(pose_list::set_pose(pose_list, id, pose));
                 }
                 Some(_) => {}
             }
         }
     }
 
-    pub fn free_homeless(&self) {
-        let homeless = |node: &Gd<Node>| node.get_parent().is_none();
-        self.nodes().into_iter().filter(homeless).for_each(Gd::free);
+    pub fn free_orphans(&self) {
+        let is_orphan = |node: &Gd<Node>| node.get_parent().is_none();
+        self.nodes()
+            .into_iter()
+            .filter(is_orphan)
+            .for_each(Gd::free);
     }
 }
 

@@ -9,21 +9,21 @@ use godot::register::property::SimpleVar;
 use super::object::is_freed;
 
 #[derive(Debug)]
-pub struct List<T: Element>(pub Array<T>);
+pub struct ExportedArray<T: Element>(pub Array<T>);
 
-impl<T: Element> Clone for List<T> {
+impl<T: Element> Clone for ExportedArray<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T: Element> Default for List<T> {
+impl<T: Element> Default for ExportedArray<T> {
     fn default() -> Self {
         Self(Array::new())
     }
 }
 
-impl<T: Element> List<T> {
+impl<T: Element> ExportedArray<T> {
     /// The entries, with `None` for a null, a freed object or a value of another type.
     pub fn entries<U: FromGodot>(&self) -> Vec<Option<U>> {
         let any: &AnyArray = &self.0;
@@ -40,7 +40,7 @@ impl<T: Element> List<T> {
     }
 }
 
-impl<T: Element> GodotConvert for List<T> {
+impl<T: Element> GodotConvert for ExportedArray<T> {
     // A typed call hands any array over unchecked.
     type Via = AnyArray;
 
@@ -49,7 +49,7 @@ impl<T: Element> GodotConvert for List<T> {
     }
 }
 
-impl<T: Element> ToGodot for List<T> {
+impl<T: Element> ToGodot for ExportedArray<T> {
     type Pass = ByValue;
 
     fn to_godot(&self) -> Self::Via {
@@ -57,7 +57,7 @@ impl<T: Element> ToGodot for List<T> {
     }
 }
 
-impl<T: Element> FromGodot for List<T> {
+impl<T: Element> FromGodot for ExportedArray<T> {
     fn try_from_godot(array: Self::Via) -> Result<Self, ConvertError> {
         Self::try_from_variant(&array.to_variant())
     }
@@ -76,6 +76,6 @@ impl<T: Element> FromGodot for List<T> {
     }
 }
 
-impl<T: Element> SimpleVar for List<T> {}
+impl<T: Element> SimpleVar for ExportedArray<T> {}
 
-impl<T: Element> Export for List<T> {}
+impl<T: Element> Export for ExportedArray<T> {}
