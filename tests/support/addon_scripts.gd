@@ -8,10 +8,18 @@ const ADDON := "res://addons/ns_backpack"
 static func search(pattern: String, folder := ADDON) -> Dictionary[String, String]:
 	var found: Dictionary[String, String] = {}
 	var regex := RegEx.create_from_string(pattern)
+	for path in list(folder):
+		for hit in regex.search_all(FileAccess.get_file_as_string(path)):
+			found[hit.get_string(1)] = path.get_file()
+	return found
+
+
+## The paths of the scripts under [param folder].
+static func list(folder := ADDON) -> Array[String]:
+	var paths: Array[String] = []
 	for file in DirAccess.get_files_at(folder):
 		if file.ends_with(".gd"):
-			for hit in regex.search_all(FileAccess.get_file_as_string(folder.path_join(file))):
-				found[hit.get_string(1)] = file
+			paths.append(folder.path_join(file))
 	for inner in DirAccess.get_directories_at(folder):
-		found.merge(search(pattern, folder.path_join(inner)))
-	return found
+		paths.append_array(list(folder.path_join(inner)))
+	return paths

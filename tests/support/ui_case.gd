@@ -36,7 +36,7 @@ func before_each() -> void:
 func after_each() -> void:
 	var overlay := Overlay.find(self)
 	if overlay:
-		overlay.mover._speaker.stop()
+		overlay.requests._audio_player.stop()
 		overlay.queue_free()
 
 
@@ -180,13 +180,13 @@ func is_dragging() -> bool:
 
 
 func get_sound() -> AudioStream:
-	return Overlay.of(self).mover._speaker.stream
+	return Overlay.of(self).requests._audio_player.stream
 
 
 func count_ghosts() -> int:
-	return Overlay.of(self).mover.get_pending().size()
+	return Overlay.of(self).requests.get_pending().size()
 
 
 ## The count that is drawn on an item.
 func read_count(inventory: NsInventory, id: int) -> String:
-	return find_view(inventory, inventory.get_item(id).location)._board.get_tile(id).count
+	return find_view(inventory, inventory.get_item(id).location)._item_layer.get_tile(id).count

@@ -15,7 +15,7 @@ signal selected_item_changed(item: NsItem)
 
 # gdlint: disable=load-constant-name
 const _Events := preload("internal/input/events.gd")
-const _KeyNames := preload("internal/input/key_names.gd")
+const _HotbarSlots := preload("internal/hotbar_slots.gd")
 # gdlint: enable=load-constant-name
 
 ## The selected slot, counted from 0.
@@ -25,6 +25,7 @@ const _KeyNames := preload("internal/input/key_names.gd")
 ## If [code]true[/code], the hotbar actions of [NsInventoryInput] select a slot.
 @export var listen_to_input := true
 
+var _hotbar_slots: _HotbarSlots
 var _selected_id := 0
 
 
@@ -33,9 +34,9 @@ func _init() -> void:
 	theme_type_variation = &"NsHotbar"
 	# The game keeps its keys after a click on the hotbar.
 	focus_mode = FOCUS_NONE
-	_board.is_hotbar = true
-	_marks.draw.connect(_draw_selection)
-	_pointer.clicked.connect(_select_location)
+	_hotbar_slots = _HotbarSlots.new(self)
+	_hotbar_slots.changed.connect(_queue_selection_check)
+	_hotbar_slots.clicked.connect(_set_selected)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -52,28 +53,18 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## The item in the selected slot, or null.
 func get_selected_item() -> NsItem:
-	var places := _get_places()
+	var places := _hotbar_slots.get_places()
 	return inventory.get_item_at(places[selected]) if selected < places.size() else null
 
 
 ## Uses the selected item as its context menu would. Returns whether it is a usable one.
 func use_selected() -> bool:
 	var item := get_selected_item()
-	if not item or not is_inside_tree():
-		return false
-	var commands := _Overlay.of(self).get_commands(self, item)
-	if not commands.can_use():
-		return false
-	commands.use()
-	return true
-
-
-func _get_places() -> Array[NsLocation]:
-	return _board.get_layout().get_places()
+	return item != null and is_inside_tree() and _hotbar_slots.use(item)
 
 
 func _get_index_chosen_by(event: InputEvent) -> int:
-	var count := _get_places().size()
+	var count := _hotbar_slots.get_places().size()
 	for index in mini(count, NsInventoryInput.HOTBAR_ACTION_COUNT):
 		if _Events.presses(event, NsInventoryInput.get_hotbar_action(index)):
 			return index
@@ -84,17 +75,13 @@ func _get_index_chosen_by(event: InputEvent) -> int:
 	return -1
 
 
-func _select_location(location: NsLocation) -> void:
-	selected = _get_places().find_custom(location.equals)
-
-
 func _set_selected(value: int) -> void:
 	# The editor may be showing a stand-in, which must not change what is saved.
-	var count := 0 if Engine.is_editor_hint() else _get_places().size()
+	var count := 0 if Engine.is_editor_hint() else _hotbar_slots.get_places().size()
 	value = clampi(value, 0, count - 1) if count > 0 else maxi(value, 0)
 	if value != selected:
 		selected = value
-		_marks.queue_redraw()
+		_hotbar_slots.selected = value
 		selection_changed.emit(selected)
 	var item := get_selected_item()
 	var id := item.id if item else 0
@@ -103,24 +90,9 @@ func _set_selected(value: int) -> void:
 		selected_item_changed.emit(item)
 
 
-func _invalidate() -> void:
-	super()
+func _queue_selection_check() -> void:
 	_check_selection.call_deferred()
 
 
 func _check_selection() -> void:
 	_set_selected(selected)
-
-
-func _draw_selection() -> void:
-	var look := _board.get_look()
-	var places := _get_places()
-	for index in places.size():
-		var rect := get_location_rect(places[index])
-		if index == selected:
-			_marks.draw_style_box(get_theme_stylebox(&"selected"), rect)
-		if index < NsInventoryInput.HOTBAR_ACTION_COUNT and not Engine.is_editor_hint():
-			var key := _KeyNames.of_action(NsInventoryInput.get_hotbar_action(index), false)
-			var color := look.accent_color if index == selected else look.font_color
-			var corner := rect.position + Vector2(5, look.font_size + 3)
-			look.draw_text(_marks, corner, key, color)

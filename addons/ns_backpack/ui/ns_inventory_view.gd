@@ -39,12 +39,12 @@ const PART_ALL := PART_SLOTS | PART_MAIN_GRID | PART_EXTRA_GRIDS | PART_WORN
 
 const _DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 # gdlint: disable=load-constant-name
-const _Board := preload("internal/drawing/board.gd")
 const _EditorPreview := preload("internal/drawing/editor_preview.gd")
-const _Look := preload("internal/style/look.gd")
-const _Marks := preload("internal/drawing/marks.gd")
+const _HighlightLayer := preload("internal/drawing/highlight_layer.gd")
+const _ItemLayer := preload("internal/drawing/item_layer.gd")
 const _Overlay := preload("internal/overlay.gd")
 const _Pointer := preload("internal/input/pointer.gd")
+const _ViewStyle := preload("internal/style/view_style.gd")
 const _ViewportSpace := preload("internal/viewport_space.gd")
 # gdlint: enable=load-constant-name
 
@@ -116,25 +116,23 @@ var parent_id := 0:
 var highlights: Dictionary[int, Color] = {}:
 	set(value):
 		highlights = value
-		_marks.queue_redraw()
+		_highlight_layer.queue_redraw()
 
-var _board := _Board.new(self)
-var _marks := _Marks.new(self)
+# The addon's other scripts find each layer by its `of(view)`.
+var _item_layer := _ItemLayer.new(self)
+var _highlight_layer := _HighlightLayer.new(self, _item_layer)
 var _pointer := _Pointer.new(self)
 var _editor_preview: _EditorPreview
 var _listeners: Dictionary[Signal, Callable] = {}
-# The view that emits this one's signals. For a container window, it is the one that opened it.
-@warning_ignore("unused_private_class_variable")
-var _host := self
 
 
 func _init() -> void:
-	_Look.install()
+	_ViewStyle.install()
 	theme_type_variation = &"NsInventoryView"
 	focus_mode = FOCUS_ALL
 	mouse_filter = MOUSE_FILTER_PASS
-	add_child(_board, false, INTERNAL_MODE_FRONT)
-	add_child(_marks, false, INTERNAL_MODE_FRONT)
+	add_child(_item_layer, false, INTERNAL_MODE_FRONT)
+	add_child(_highlight_layer, false, INTERNAL_MODE_FRONT)
 	if Engine.is_editor_hint():
 		_editor_preview = _EditorPreview.new(self)
 		add_child(_editor_preview, false, INTERNAL_MODE_FRONT)
@@ -155,34 +153,34 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
-			_board.forget_look()
+			_item_layer.clear_style()
 			_invalidate()
 		NOTIFICATION_RESIZED:
-			if _board.depends_on_width():
+			if _item_layer.depends_on_width():
 				_invalidate()
 		NOTIFICATION_FOCUS_ENTER:
 			_pointer.take_focus.call_deferred()
 		NOTIFICATION_FOCUS_EXIT:
-			_marks.queue_redraw()
+			_highlight_layer.queue_redraw()
 
 
 func _get_minimum_size() -> Vector2:
-	return _board.get_layout().minimum_size
+	return _item_layer.get_layout().minimum_size
 
 
 ## The place at [param point], in this control's coordinates. Null if there is none.
 func get_location_at(point: Vector2) -> NsLocation:
-	return _board.get_layout().location_at(point)
+	return _item_layer.get_layout().location_at(point)
 
 
 ## The rectangle of the cell or slot at [param location]. Empty if it is not shown.
 func get_location_rect(location: NsLocation) -> Rect2:
-	return _board.get_layout().rect_of(location)
+	return _item_layer.get_layout().rect_of(location)
 
 
 ## The rectangle of the item [param id]. Empty if it is not shown.
 func get_item_rect(id: int) -> Rect2:
-	var tile := _board.get_tile(id)
+	var tile := _item_layer.get_tile(id)
 	return tile.rect if tile else Rect2()
 
 
@@ -246,7 +244,7 @@ func _set_inventory(value: NsInventory) -> void:
 	_listeners = _get_listeners()
 	for source in _listeners:
 		source.connect(_listeners[source])
-	_board.forget_tiles()
+	_item_layer.clear_tiles()
 	_invalidate()
 
 
@@ -260,11 +258,11 @@ func _get_listeners() -> Dictionary[Signal, Callable]:
 	for source: Signal in [
 		inventory.item_added, inventory.item_removed, inventory.item_moved, inventory.item_changed
 	]:
-		listeners[source] = _board.note_change
+		listeners[source] = _item_layer.mark_stale
 	return listeners
 
 
 func _invalidate() -> void:
-	_board.invalidate()
+	_item_layer.invalidate()
 	update_minimum_size()
-	_marks.queue_redraw()
+	_highlight_layer.queue_redraw()

@@ -7,34 +7,37 @@ extends RefCounted
 ## [code]open[/code], [code]equip[/code], [code]unequip[/code], [code]transfer[/code],
 ## [code]split[/code], [code]reload[/code], [code]unload[/code] and [code]drop[/code].
 
+# gdlint: disable=load-constant-name
+const _MenuEntries := preload("internal/popups/menu_entries.gd")
+# gdlint: enable=load-constant-name
+
 ## The item that the menu is for.
 var item: NsItem
 
-var _texts: Dictionary[StringName, String] = {}
-var _actions: Dictionary[StringName, Callable] = {}
+var _entries := _MenuEntries.of(self)
 
 
 ## Appends an entry, or replaces the one that has this [param id].
 ## [param text] is shown as it is. [param action] is called with no arguments.
 func add_entry(id: StringName, text: String, action: Callable) -> void:
-	_texts[id] = text
-	_actions[id] = action
+	_entries.texts[id] = text
+	_entries.actions[id] = action
 
 
 ## Removes the entry [param id], if there is one.
 func remove_entry(id: StringName) -> void:
-	_texts.erase(id)
-	_actions.erase(id)
+	_entries.texts.erase(id)
+	_entries.actions.erase(id)
 
 
 ## Removes all entries. A menu with none does not open.
 func clear_entries() -> void:
-	_texts.clear()
-	_actions.clear()
+	_entries.texts.clear()
+	_entries.actions.clear()
 
 
 ## The ids of the entries, from the top.
 func get_entry_ids() -> Array[StringName]:
 	var ids: Array[StringName] = []
-	ids.assign(_texts.keys())
+	ids.assign(_entries.texts.keys())
 	return ids

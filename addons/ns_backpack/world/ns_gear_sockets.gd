@@ -74,7 +74,7 @@ func _refresh() -> void:
 		return
 	var stale := _models.duplicate()
 	var added: Array[NsItem] = []
-	var has_moved := _inventory != null and _dress(0, "", stale, added)
+	var has_moved := _inventory != null and _update_models(0, "", stale, added)
 	for id: int in stale:
 		var model := get_model(id)
 		_models.erase(id)
@@ -90,18 +90,18 @@ func _refresh() -> void:
 
 
 # Returns whether any model went to a socket.
-func _dress(host_id: int, prefix: String, stale: Dictionary, added: Array[NsItem]) -> bool:
+func _update_models(host_id: int, prefix: String, stale: Dictionary, added: Array[NsItem]) -> bool:
 	var has_moved := false
 	for slot: StringName in _inventory.get_slot_names(host_id):
 		var item := _inventory.get_item_at(NsLocation.in_slot(host_id, slot))
 		if item == null:
 			continue
 		var socket := _find_socket(prefix + slot, slot, host_id, stale)
-		if socket and _put_on(item, socket, added):
+		if socket and _attach_model(item, socket, added):
 			has_moved = true
 		if socket:
 			stale.erase(item.id)
-		if _dress(item.id, "%s%s/" % [prefix, slot], stale, added):
+		if _update_models(item.id, "%s%s/" % [prefix, slot], stale, added):
 			has_moved = true
 	return has_moved
 
@@ -115,7 +115,7 @@ func _find_socket(path: StringName, slot: String, host_id: int, stale: Dictionar
 	return host.find_child(slot) as Node3D
 
 
-func _put_on(item: NsItem, socket: Node3D, added: Array[NsItem]) -> bool:
+func _attach_model(item: NsItem, socket: Node3D, added: Array[NsItem]) -> bool:
 	var model := get_model(item.id)
 	if model == null:
 		model = _make_model(item.definition)

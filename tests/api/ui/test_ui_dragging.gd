@@ -31,10 +31,10 @@ func test_the_preview_has_the_shape_and_place_of_the_drop() -> void:
 	put(mine, &"apple", cell(4, 2))
 	await player.carry(point(mine, cell(0, 0)), point(mine, cell(3, 2)))
 	var move = Overlay.of(self).drag.move
-	var preview = view._marks._find_landing(move)
+	var preview = view._highlight_layer._find_landing(move)
 	var covers := func(at: NsLocation) -> bool:
 		var local: Vector2 = view.get_location_rect(at).get_center() - preview.rect.position
-		return preview.face._rim.any(func(rect): return rect.has_point(local))
+		return preview.appearance._border.any(func(rect): return rect.has_point(local))
 	check_eq(move.result, OK, "the apple is in the notch")
 	check_eq(
 		[cell(3, 2), cell(4, 2), cell(3, 3), cell(4, 3)].map(covers), [true, false, true, true]

@@ -42,7 +42,7 @@ func list_entries(inventory: NsInventory, location: NsLocation) -> Array:
 
 
 func list_headings(inventory: NsInventory) -> Array:
-	var sections := find_view(inventory, cell(0, 0))._board.get_layout().sections
+	var sections := find_view(inventory, cell(0, 0))._item_layer.get_layout().sections
 	return sections.map(func(section): return section.title)
 
 

@@ -234,7 +234,7 @@ func test_text_follows_the_language() -> void:
 	await player.click(point(mine, cell(0, 0)), MOUSE_BUTTON_RIGHT)
 	check_has(read_screen(), "INVENTAR")
 	check_has(read_screen(), "Essen")
-	check_eq(find_view(mine, slot(&"head"))._board.get_layout().areas[0].caption, "KOPF")
+	check_eq(find_view(mine, slot(&"head"))._item_layer.get_layout().areas[0].caption, "KOPF")
 	TranslationServer.remove_translation(german)
 	TranslationServer.set_locale("en")
 

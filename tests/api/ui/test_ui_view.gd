@@ -10,8 +10,8 @@ func count_nodes(node: Node) -> int:
 func list_tiles(view: NsInventoryView) -> Dictionary:
 	var tiles := {}
 	view.get_item_rect(0)
-	for id in view._board._tiles:
-		tiles[id] = [view.get_item_rect(id), view._board.get_tile(id).count]
+	for id in view._item_layer._tiles:
+		tiles[id] = [view.get_item_rect(id), view._item_layer.get_tile(id).count]
 	return tiles
 
 
@@ -77,9 +77,9 @@ func test_a_node_with_no_inventory_is_an_error() -> void:
 func test_a_full_stash_has_no_node_per_cell_and_redraws_only_on_change() -> void:
 	var view := await add_full_stash()
 	check_at_most(count_nodes(view), 20)
-	var draws := record(view._board.draw)
-	for band in view._board._bands.values():
-		draws.also(band.draw)
+	var draws := record(view._item_layer.draw)
+	for chunk in view._item_layer._chunks.values():
+		draws.also(chunk.draw)
 	await player.click(point(mine, cell(1, 1)), MOUSE_BUTTON_WHEEL_DOWN)
 	check(view.position.y < 0.0, "the wheel scrolls")
 	await player.carry(point(mine, cell(2, 4)), point(mine, cell(6, 6)))
@@ -88,7 +88,7 @@ func test_a_full_stash_has_no_node_per_cell_and_redraws_only_on_change() -> void
 	for x in 5:
 		mine.remove(mine.get_item_at(cell(x, 0)).id)
 	await frames(3)
-	check_eq(draws.count, 2, "the grid, and the one band that changed")
+	check_eq(draws.count, 2, "the grid, and the one chunk that changed")
 
 
 func test_tiles_that_are_kept_between_changes_equal_those_of_a_new_view() -> void:
@@ -144,9 +144,13 @@ func test_rows_that_are_scrolled_away_take_no_drop() -> void:
 func test_an_item_with_no_icon_shows_its_name_inside_its_tile() -> void:
 	mine = add_grid(Vector2i(2, 2))
 	var view := add_view(mine)
-	var face = view._board.get_tile(put(mine, &"short_round", cell(0, 0))).face
-	check_eq(face._label.get_line_count(), 2, "a word to a line")
-	check(Rect2(0, 0, 44, 44).encloses(Rect2(face._label_transform.origin, face._label.get_size())))
+	var appearance = view._item_layer.get_tile(put(mine, &"short_round", cell(0, 0))).appearance
+	check_eq(appearance._label.get_line_count(), 2, "a word to a line")
+	check(
+		Rect2(0, 0, 44, 44).encloses(
+			Rect2(appearance._label_transform.origin, appearance._label.get_size())
+		)
+	)
 
 
 func test_a_games_theme_overrides_single_items_also_in_popups() -> void:
@@ -232,10 +236,11 @@ func test_highlights_outline_their_items_and_redraw_no_tile() -> void:
 	var plank := put(mine, &"plank", cell(0, 0))
 	var apple := put(mine, &"apple", cell(0, 1))
 	await frames(2)
-	var draws := record(view._board.draw)
+	var draws := record(view._item_layer.draw)
 	view.highlights = {plank: Color.RED, apple + 1000: Color.BLUE}
 	await frames(2)
-	var is_outlined := func(id): return not view._board.get_tile(id).face._outline.is_empty()
+	var is_outlined := func(id):
+		return not view._item_layer.get_tile(id).appearance._outline.is_empty()
 	check_eq([plank, apple].map(is_outlined), [true, false])
 	check_eq(draws.count, 0)
 
@@ -247,7 +252,7 @@ func test_sounds_play_on_the_views_bus() -> void:
 	add_view(mine).audio_bus = &"Menus"
 	put(mine, &"coin", cell(0, 0))
 	await player.drag(point(mine, cell(0, 0)), point(mine, cell(2, 1)))
-	check_eq(Overlay.of(self).mover._speaker.bus, &"Menus")
+	check_eq(Overlay.of(self).requests._audio_player.bus, &"Menus")
 	AudioServer.remove_bus(1)
 
 

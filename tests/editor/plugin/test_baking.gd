@@ -33,7 +33,7 @@ func test_dragging_and_scrolling_pose_the_live_preview_with_undo() -> void:
 	var item := await open(save(Models.item(Models.box()), "cube"))
 	var view: Control = find("pose_view")
 	var middle := view.size / 2.0
-	var picture: ViewportTexture = find_all("booth", view)[0].get_texture()
+	var picture: ViewportTexture = find_all("icon_viewport", view)[0].get_texture()
 
 	await drag(view, [middle, middle + Vector2(20, 0), middle + Vector2(40, 0)])
 	var first := item.icon_pose.rotation

@@ -5,9 +5,9 @@ extends "../live_panel.gd"
 signal bake_requested(definitions: Array[ItemDefinition])
 
 const NsCatalogFiles := preload("../catalog_files.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsNameDialog := preload("name_dialog.gd")
 const NsProblemList := preload("../problem_list.gd")
-const NsWidgets := preload("../widgets.gd")
 
 const ICON_SIZE := 32.0
 ## Checking a large catalogue on every keystroke would make typing lag.
@@ -33,12 +33,18 @@ func _init() -> void:
 	_search.clear_button_enabled = true
 	_search.size_flags_horizontal = SIZE_EXPAND_FILL
 	_search.text_changed.connect(_fill.unbind(1))
-	_duplicate = NsWidgets.button("", &"Duplicate", "Duplicate the selected item.", _ask_for_copy)
+	_duplicate = NsEditorWidgets.button(
+		"", &"Duplicate", "Duplicate the selected item.", _ask_for_copy
+	)
 	var toolbar := HBoxContainer.new()
-	toolbar.add_child(NsWidgets.button("", &"Add", "Make a new item.", _dialog.ask.bind(null)))
+	toolbar.add_child(
+		NsEditorWidgets.button("", &"Add", "Make a new item.", _dialog.ask.bind(null))
+	)
 	toolbar.add_child(_duplicate)
 	toolbar.add_child(_search)
-	toolbar.add_child(NsWidgets.button("", &"Bake", "Bake the icons of the listed items.", _bake))
+	toolbar.add_child(
+		NsEditorWidgets.button("", &"Bake", "Bake the icons of the listed items.", _bake)
+	)
 
 	_tree.hide_root = true
 	_tree.hide_folding = true
@@ -75,7 +81,7 @@ func _ready() -> void:
 
 
 func _refresh() -> void:
-	_search.right_icon = NsWidgets.icon(&"Search")
+	_search.right_icon = NsEditorWidgets.icon(&"Search")
 	_pause.start(PAUSE)
 
 
@@ -96,7 +102,9 @@ func _read_catalogue() -> void:
 	_problems = NsCatalog.validate()
 	_definitions = NsCatalogFiles.list() + _find_shadowed()
 	_summary.text = NsCatalogFiles.summarize(_definitions.size(), _problems.size())
-	_summary.icon = NsWidgets.icon(&"StatusSuccess" if _problems.is_empty() else &"NodeWarning")
+	_summary.icon = NsEditorWidgets.icon(
+		&"StatusSuccess" if _problems.is_empty() else &"NodeWarning"
+	)
 	_problem_list.show_problems(_problems)
 	_fill()
 
@@ -149,17 +157,17 @@ func _describe(row: TreeItem, definition: ItemDefinition, problems: String) -> v
 	row.set_text(0, NsCatalogFiles.name_of(definition))
 	row.set_tooltip_text(0, "%s\n%s" % [definition.get_resolved_id(), definition.resource_path])
 	row.set_icon(0, _get_thumbnail(definition.icon))
-	row.set_icon_max_width(0, int(NsWidgets.scaled(ICON_SIZE)))
+	row.set_icon_max_width(0, int(NsEditorWidgets.scaled(ICON_SIZE)))
 	if problems:
-		row.add_button(0, NsWidgets.icon(&"NodeWarning"), 0, false, problems)
+		row.add_button(0, NsEditorWidgets.icon(&"NodeWarning"), 0, false, problems)
 
 
 # Square, so that the names line up whatever the footprints are.
 func _get_thumbnail(icon: Texture2D) -> Texture2D:
 	var thumbnail := AtlasTexture.new()
-	thumbnail.atlas = icon if icon != null else NsWidgets.icon(&"Object")
+	thumbnail.atlas = icon if icon != null else NsEditorWidgets.icon(&"Object")
 	var extent := thumbnail.atlas.get_size()
-	var side := maxf(maxf(extent.x, extent.y), NsWidgets.scaled(ICON_SIZE))
+	var side := maxf(maxf(extent.x, extent.y), NsEditorWidgets.scaled(ICON_SIZE))
 	var spare := Vector2(side, side) - extent
 	thumbnail.region = Rect2(Vector2.ZERO, extent)
 	thumbnail.margin = Rect2(spare / 2.0, spare)
@@ -211,7 +219,7 @@ func _get_dragged_file(at_position: Vector2) -> Variant:
 	if row == null:
 		return null
 	var definition: ItemDefinition = row.get_metadata(0)
-	_tree.set_drag_preview(NsWidgets.caption(row.get_text(0)))
+	_tree.set_drag_preview(NsEditorWidgets.caption(row.get_text(0)))
 	if definition.is_built_in():
 		return {"type": "resource", "resource": definition}
 	return {"type": "files", "files": PackedStringArray([definition.resource_path])}

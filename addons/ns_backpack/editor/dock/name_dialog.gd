@@ -3,13 +3,13 @@ extends ConfirmationDialog
 ## Asks for the name of a new or duplicated item, shows the file that it will get, and makes it.
 
 const NsCatalogFiles := preload("../catalog_files.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsEdits := preload("../edits.gd")
 const NsItemFile := preload("item_file.gd")
-const NsWidgets := preload("../widgets.gd")
 
 var _original: ItemDefinition
 var _name := LineEdit.new()
-var _path := NsWidgets.caption()
+var _path := NsEditorWidgets.caption()
 
 
 func _init() -> void:
@@ -31,7 +31,7 @@ func ask(original: ItemDefinition) -> void:
 	title = "New Item" if original == null else "Duplicate Item"
 	_name.text = "New Item" if original == null else NsCatalogFiles.name_of(original)
 	_show_path(_name.text)
-	popup_centered(Vector2i(int(NsWidgets.scaled(360)), 0))
+	popup_centered(Vector2i(int(NsEditorWidgets.scaled(360)), 0))
 	_name.grab_focus()
 	_name.select_all()
 

@@ -2,7 +2,7 @@
 extends Control
 ## Draws a grid, and shapes or items on it. Its cells shrink to fit the inspector.
 
-const NsWidgets := preload("../widgets.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 
 ## Smaller cells are drawn without lines and numbers.
 const LEGIBLE_CELL := 6.0
@@ -28,8 +28,8 @@ var _largest_side: float
 
 
 func _init(largest_cell: float, largest_side := 200.0) -> void:
-	_largest_cell = NsWidgets.scaled(largest_cell)
-	_largest_side = NsWidgets.scaled(largest_side)
+	_largest_cell = NsEditorWidgets.scaled(largest_cell)
+	_largest_side = NsEditorWidgets.scaled(largest_side)
 	size_flags_horizontal = SIZE_SHRINK_CENTER
 	size_flags_vertical = SIZE_SHRINK_BEGIN
 	mouse_filter = MOUSE_FILTER_PASS
@@ -38,7 +38,7 @@ func _init(largest_cell: float, largest_side := 200.0) -> void:
 
 func _draw() -> void:
 	var whole := Rect2(Vector2.ZERO, _get_minimum_size())
-	var ink := NsWidgets.color(&"font_color")
+	var ink := NsEditorWidgets.color(&"font_color")
 	var cell := _get_cell_size()
 	var last := last_row_length if last_row_length > 0 else grid.x
 	draw_rect(Rect2(0, 0, whole.size.x, whole.size.y - cell), Color(ink, 0.07))
@@ -88,9 +88,9 @@ func get_area(corner: Vector2i, box := Vector2i.ONE) -> Rect2:
 
 ## The board above a caption.
 func with_caption(text: String) -> Control:
-	var label := NsWidgets.caption(text)
+	var label := NsEditorWidgets.caption(text)
 	label.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
-	label.add_theme_font_size_override(&"font_size", int(NsWidgets.scaled(12)))
+	label.add_theme_font_size_override(&"font_size", int(NsEditorWidgets.scaled(12)))
 	var column := VBoxContainer.new()
 	column.add_theme_constant_override(&"separation", 0)
 	column.add_child(self)
@@ -102,7 +102,7 @@ func with_caption(text: String) -> Control:
 static func make_row() -> HFlowContainer:
 	var row := HFlowContainer.new()
 	row.alignment = FlowContainer.ALIGNMENT_CENTER
-	row.add_theme_constant_override(&"h_separation", int(NsWidgets.scaled(10)))
+	row.add_theme_constant_override(&"h_separation", int(NsEditorWidgets.scaled(10)))
 	return row
 
 
@@ -113,7 +113,7 @@ func _get_cell_size() -> float:
 
 
 func _draw_cells(piece: NsPiece) -> void:
-	var accent := NsWidgets.color(&"accent_color")
+	var accent := NsEditorWidgets.color(&"accent_color")
 	var gap := 1.0 if _get_cell_size() >= LEGIBLE_CELL else 0.0
 	if piece.item == null:
 		for cell in piece.cells:
@@ -126,14 +126,14 @@ func _draw_cells(piece: NsPiece) -> void:
 			var step: Vector2i = [Vector2i.LEFT, Vector2i.UP, Vector2i.RIGHT, Vector2i.DOWN][side]
 			if cell + step not in piece.cells:
 				area = area.grow_side(side, -gap)
-		draw_rect(area, NsWidgets.color(&"base_color").lerp(accent, 0.3))
+		draw_rect(area, NsEditorWidgets.color(&"base_color").lerp(accent, 0.3))
 
 
 func _draw_item(piece: NsPiece) -> void:
 	var area := get_area(piece.corner, piece.box).grow(-1.0)
 	var icon := piece.item.definition.icon
 	var font := get_theme_font(&"font", &"Label")
-	var font_size := int(NsWidgets.scaled(10))
+	var font_size := int(NsEditorWidgets.scaled(10))
 	if icon != null:
 		var room := area.size if piece.turns % 2 == 0 else Vector2(area.size.y, area.size.x)
 		var ratio := room / icon.get_size()
@@ -143,7 +143,7 @@ func _draw_item(piece: NsPiece) -> void:
 		draw_set_transform(Vector2.ZERO)
 	else:
 		var start := area.position + Vector2(2, font.get_ascent(font_size))
-		var ink := NsWidgets.color(&"font_color")
+		var ink := NsEditorWidgets.color(&"font_color")
 		draw_string(
 			font, start, piece.title, HORIZONTAL_ALIGNMENT_LEFT, area.size.x - 2, font_size, ink
 		)

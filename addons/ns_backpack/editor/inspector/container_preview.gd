@@ -3,7 +3,7 @@ extends "../live_panel.gd"
 ## A container's grids, side by side.
 
 const NsCellBoard := preload("cell_board.gd")
-const NsWidgets := preload("../widgets.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 
 var _container: NsContainerFragment
 var _row := NsCellBoard.make_row()
@@ -16,7 +16,7 @@ func _init(container: NsContainerFragment) -> void:
 
 
 func _refresh() -> void:
-	NsWidgets.clear(_row)
+	NsEditorWidgets.clear(_row)
 	for grid in _container.grids:
 		if grid.x > 0 and grid.y > 0:
 			var board := NsCellBoard.new(18)

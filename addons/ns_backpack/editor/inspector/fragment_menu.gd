@@ -2,8 +2,8 @@
 extends MenuButton
 ## Adds a built-in or a game's fragment to a definition, by a readable name.
 
+const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsEdits := preload("../edits.gd")
-const NsWidgets := preload("../widgets.gd")
 
 var _definition: ItemDefinition
 
@@ -15,7 +15,7 @@ func _init(definition: ItemDefinition) -> void:
 	flat = false
 	theme_type_variation = &"Button"
 	size_flags_horizontal = SIZE_SHRINK_CENTER
-	NsWidgets.keep_icon(self, &"Add")
+	NsEditorWidgets.keep_icon(self, &"Add")
 	about_to_popup.connect(_fill)
 	get_popup().index_pressed.connect(_add)
 
@@ -45,12 +45,12 @@ func _add_entry(type: Dictionary) -> void:
 	var script := load(str(type.path)) as Script
 	if script == null or script.is_abstract():
 		return
-	var picture := NsWidgets.icon(&"Object")
+	var picture := NsEditorWidgets.icon(&"Object")
 	if ResourceLoader.exists(str(type.icon)):
 		picture = load(str(type.icon))
 	var menu := get_popup()
 	menu.add_icon_item(picture, readable_name(str(type["class"])))
-	menu.set_item_icon_max_width(-1, int(NsWidgets.scaled(16)))
+	menu.set_item_icon_max_width(-1, int(NsEditorWidgets.scaled(16)))
 	menu.set_item_metadata(-1, script)
 	menu.set_item_tooltip(-1, str(type["class"]))
 	var is_present := func(fragment: ItemFragment) -> bool:

@@ -7,11 +7,11 @@ signal bake_requested(definitions: Array[ItemDefinition])
 
 const NsCatalogFiles := preload("../catalog_files.gd")
 const NsContainerPreview := preload("container_preview.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsFragmentMenu := preload("fragment_menu.gd")
 const NsLiveProblems := preload("live_problems.gd")
 const NsShapePainter := preload("shape_painter.gd")
 const NsStartItemsPreview := preload("start_items_preview.gd")
-const NsWidgets := preload("../widgets.gd")
 
 
 func _can_handle(object: Object) -> bool:
@@ -57,7 +57,7 @@ func _parse_property(
 
 
 func _add_button(text: String, icon: StringName, tip: String, action: Callable) -> void:
-	var button := NsWidgets.button(text, icon, tip, action)
+	var button := NsEditorWidgets.button(text, icon, tip, action)
 	button.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
 	add_custom_control(button)
 

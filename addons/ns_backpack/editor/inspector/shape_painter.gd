@@ -3,8 +3,8 @@ extends "../live_panel.gd"
 ## Edits a shape's cells by clicking and dragging, and shows its turns. A stroke is one undo step.
 
 const NsCellBoard := preload("cell_board.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsEdits := preload("../edits.gd")
-const NsWidgets := preload("../widgets.gd")
 
 var _shape: NsGridShapeFragment
 var _canvas := NsCellBoard.new(32)
@@ -30,7 +30,7 @@ func _init(shape: NsGridShapeFragment) -> void:
 		_turns.append(NsCellBoard.new(12, 60))
 		row.add_child(_turns[-1].with_caption("%d°" % (turn * 90)))
 	add_child(row)
-	_fill = NsWidgets.button("Fill", &"Bucket", "Cover the whole box.", _fill_box)
+	_fill = NsEditorWidgets.button("Fill", &"Bucket", "Cover the whole box.", _fill_box)
 	_fill.size_flags_vertical = SIZE_SHRINK_CENTER
 	row.add_child(_fill)
 

@@ -4,7 +4,7 @@ extends "../live_panel.gd"
 
 const NsCatalogFiles := preload("../catalog_files.gd")
 const NsCellBoard := preload("cell_board.gd")
-const NsWidgets := preload("../widgets.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 
 const CELL := 34.0
 const WIDTH := 240.0
@@ -24,7 +24,7 @@ func _init(backpack: Node) -> void:
 
 
 func _refresh() -> void:
-	NsWidgets.clear(_holders)
+	NsEditorWidgets.clear(_holders)
 	if not is_instance_valid(_backpack):
 		return
 	var inventory: NsInventory = _backpack.call(&"_preview_start_items")
@@ -35,7 +35,7 @@ func _refresh() -> void:
 	for item: NsItem in inventory.get_items():
 		if holders < MAX_HOLDERS and not inventory.get_children(item.id).is_empty():
 			holders += 1
-			var title := NsWidgets.caption("In %s" % NsCatalogFiles.name_of(item.definition))
+			var title := NsEditorWidgets.caption("In %s" % NsCatalogFiles.name_of(item.definition))
 			title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 			title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 			_holders.add_child(title)

@@ -4,7 +4,7 @@ extends VBoxContainer
 
 const NsBakeReport := preload("../baking/bake_report.gd")
 const NsBaker := preload("../baking/baker.gd")
-const NsWidgets := preload("../widgets.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 
 var _progress := HBoxContainer.new()
 var _bar := ProgressBar.new()
@@ -17,12 +17,12 @@ func _init(baker: NsBaker) -> void:
 	_bar.size_flags_vertical = SIZE_SHRINK_CENTER
 	_progress.add_child(_bar)
 	_progress.add_child(
-		NsWidgets.button("Cancel", &"Stop", "Stop, and change no icon.", baker.cancel)
+		NsEditorWidgets.button("Cancel", &"Stop", "Stop, and change no icon.", baker.cancel)
 	)
 	_progress.hide()
 	add_child(_progress)
 	_log.size_flags_vertical = SIZE_EXPAND_FILL
-	_log.custom_minimum_size.y = NsWidgets.scaled(48)
+	_log.custom_minimum_size.y = NsEditorWidgets.scaled(48)
 	_log.selection_enabled = true
 	_log.add_theme_stylebox_override(&"normal", StyleBoxEmpty.new())
 	add_child(_log)
@@ -52,7 +52,7 @@ func _show_report(report: NsBakeReport) -> void:
 
 
 func _add_lines(lines: PackedStringArray, color: StringName) -> void:
-	_log.push_color(NsWidgets.color(color))
+	_log.push_color(NsEditorWidgets.color(color))
 	for line in lines:
 		_log.add_text("\n" + line)
 	_log.pop()

@@ -5,7 +5,7 @@ extends GridContainer
 ## The author has changed a property of the pose.
 signal pose_edited(property: StringName, value: Variant, merge: bool)
 
-const NsWidgets := preload("../widgets.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 
 var _pose: NsIconPose
 var _angles: Array[EditorSpinSlider] = []
@@ -48,7 +48,7 @@ func show_pose(pose: NsIconPose) -> void:
 
 ## Adds a titled row, and returns the place for its controls.
 func add_row(title: String) -> HBoxContainer:
-	add_child(NsWidgets.caption(title))
+	add_child(NsEditorWidgets.caption(title))
 	var row := HBoxContainer.new()
 	row.size_flags_horizontal = SIZE_EXPAND_FILL
 	add_child(row)

@@ -5,10 +5,10 @@ extends Control
 ## The author has changed a property of the pose.
 signal pose_edited(property: StringName, value: Variant, merge: bool)
 ## A model has been loaded, or found missing.
-signal staged
+signal model_loaded
 
-const NsBooth := preload("../studio/booth.gd")
-const NsWidgets := preload("../widgets.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
+const NsIconViewport := preload("../studio/icon_viewport.gd")
 
 const RADIANS_PER_PIXEL := 0.01
 const ZOOM_STEP := 1.05
@@ -17,7 +17,7 @@ const ZOOM_RANGE := Vector2(0.1, 10.0)
 const MAX_PIXELS := 512.0
 
 var _definition: ItemDefinition
-var _booth := NsBooth.new()
+var _icon_viewport := NsIconViewport.new()
 var _sources: Array[Resource] = []
 var _has_model := false
 # A copy that follows the mouse, so that the whole drag is one undo step.
@@ -27,11 +27,11 @@ var _framed := []
 
 
 func _init() -> void:
-	custom_minimum_size = Vector2.ONE * NsWidgets.scaled(160)
+	custom_minimum_size = Vector2.ONE * NsEditorWidgets.scaled(160)
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	mouse_default_cursor_shape = CURSOR_DRAG
 	mouse_force_pass_scroll_events = false
-	add_child(_booth)
+	add_child(_icon_viewport)
 	resized.connect(_render)
 
 
@@ -39,22 +39,22 @@ func _draw() -> void:
 	draw_rect(Rect2(Vector2.ZERO, size), Color(0, 0, 0, 0.2))
 	var roll_key := "Cmd" if OS.has_feature("macos") else "Ctrl"
 	var hint := "Drag: turn    %s: roll    Shift: move    Wheel: zoom" % roll_key
-	var baseline := size.y - NsWidgets.scaled(7)
+	var baseline := size.y - NsEditorWidgets.scaled(7)
 	if _has_model:
 		var area := _get_icon_area()
 		var side := area.size.x / _definition.get_size().x
 		for cell: Vector2i in _definition.get_cells():
 			var square := Rect2(area.position + Vector2(cell) * side, Vector2.ONE * side)
-			draw_rect(square.grow(-1.0), Color(NsWidgets.color(&"font_color"), 0.12))
-		draw_texture_rect(_booth.get_texture(), area, false)
+			draw_rect(square.grow(-1.0), Color(NsEditorWidgets.color(&"font_color"), 0.12))
+		draw_texture_rect(_icon_viewport.get_texture(), area, false)
 	else:
 		baseline = size.y / 2.0
 		hint = "Give this item a World Scene or a World Mesh."
 		if _definition == null:
 			hint = "Select an item in the Items dock."
 	var font := get_theme_font(&"font", &"Label")
-	var ink := Color(NsWidgets.color(&"font_color"), 0.6)
-	var font_size := int(NsWidgets.scaled(12))
+	var ink := Color(NsEditorWidgets.color(&"font_color"), 0.6)
+	var font_size := int(NsEditorWidgets.scaled(12))
 	draw_string(
 		font, Vector2(0, baseline), hint, HORIZONTAL_ALIGNMENT_CENTER, size.x, font_size, ink
 	)
@@ -84,11 +84,11 @@ func show_item(definition: ItemDefinition) -> void:
 		_has_model = false
 		_dragged = null
 		_framed = []
-		var is_staged := not sources.is_empty() and await _booth.put_on_stage(definition)
+		var is_loaded := not sources.is_empty() and await _icon_viewport.load_model(definition)
 		if not is_same(sources, _sources):
 			return
-		_has_model = is_staged
-		staged.emit()
+		_has_model = is_loaded
+		model_loaded.emit()
 	_render()
 
 
@@ -106,7 +106,7 @@ func has_model() -> bool:
 func get_pose() -> NsIconPose:
 	if _definition.icon_pose != null:
 		return _definition.icon_pose
-	return _booth.get_default_pose(_definition.get_size())
+	return _icon_viewport.get_default_pose(_definition.get_size())
 
 
 func _render() -> void:
@@ -116,16 +116,16 @@ func _render() -> void:
 	var pose := _dragged if _dragged != null else get_pose()
 	var footprint := _definition.get_size()
 	var area := _get_icon_area().size
-	var longest := minf(maxf(area.x, area.y), NsWidgets.scaled(MAX_PIXELS))
+	var longest := minf(maxf(area.x, area.y), NsEditorWidgets.scaled(MAX_PIXELS))
 	var cell := ceili(longest / maxi(footprint.x, footprint.y))
 	var wanted := [footprint, cell, pose.rotation, pose.zoom, pose.offset, pose.flip_horizontal]
 	if wanted != _framed:
 		_framed = wanted
-		_booth.frame(footprint, cell, pose)
+		_icon_viewport.frame(footprint, cell, pose)
 
 
 func _get_icon_area() -> Rect2:
-	var edge := NsWidgets.scaled(8)
+	var edge := NsEditorWidgets.scaled(8)
 	var room := Rect2(Vector2.ZERO, size).grow_individual(-edge, -edge, -edge, -3.0 * edge)
 	var footprint := Vector2(_definition.get_size())
 	var fitted := footprint * minf(room.size.x / footprint.x, room.size.y / footprint.y)

@@ -5,15 +5,15 @@ extends "../live_panel.gd"
 const NsBakeStatus := preload("bake_status.gd")
 const NsBaker := preload("../baking/baker.gd")
 const NsCatalogFiles := preload("../catalog_files.gd")
+const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsEdits := preload("../edits.gd")
 const NsIconFile := preload("../baking/icon_file.gd")
 const NsPoseFields := preload("pose_fields.gd")
 const NsPoseView := preload("pose_view.gd")
-const NsWidgets := preload("../widgets.gd")
 
 var _baker: NsBaker
 var _definition: ItemDefinition
-var _title := NsWidgets.caption()
+var _title := NsEditorWidgets.caption()
 var _view := NsPoseView.new()
 var _fields := NsPoseFields.new()
 var _picker := EditorResourcePicker.new()
@@ -30,7 +30,7 @@ func _init(baker: NsBaker) -> void:
 	_baker.finished.connect(queue_refresh.unbind(1))
 	_status = NsBakeStatus.new(baker)
 	_view.pose_edited.connect(_edit_pose)
-	_view.staged.connect(queue_refresh)
+	_view.model_loaded.connect(queue_refresh)
 	_fields.pose_edited.connect(_edit_pose)
 	_picker.base_type = "NsIconPose"
 	_picker.size_flags_horizontal = SIZE_EXPAND_FILL
@@ -38,11 +38,11 @@ func _init(baker: NsBaker) -> void:
 	var pose_row := _fields.add_row("Pose")
 	pose_row.add_child(_picker)
 	var tip := "Save the pose as a file, which other items can share."
-	_item_buttons.append(NsWidgets.button("Save Pose", &"Save", tip, _save_pose))
+	_item_buttons.append(NsEditorWidgets.button("Save Pose", &"Save", tip, _save_pose))
 	pose_row.add_child(_item_buttons[-1])
 
 	var side := VBoxContainer.new()
-	side.custom_minimum_size.x = NsWidgets.scaled(340)
+	side.custom_minimum_size.x = NsEditorWidgets.scaled(340)
 	side.add_child(_fields)
 	side.add_child(_status)
 	var body := HBoxContainer.new()
@@ -85,12 +85,16 @@ func _refresh() -> void:
 func _make_toolbar() -> Control:
 	_title.size_flags_horizontal = SIZE_EXPAND_FILL
 	_title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	var bake := NsWidgets.button("Bake", &"Bake", "Write, import and assign this icon.", _bake)
+	var bake := NsEditorWidgets.button(
+		"Bake", &"Bake", "Write, import and assign this icon.", _bake
+	)
 	var tip := "Bake the icon of every item that uses this pose."
-	_bake_users = NsWidgets.button("Re-bake Pose", &"Bake", tip, _bake_pose)
+	_bake_users = NsEditorWidgets.button("Re-bake Pose", &"Bake", tip, _bake_pose)
 	tip = "Bake the whole catalogue. Hand-made icons stay."
-	_bake_all = NsWidgets.button("Bake All", &"Bake", tip, _bake_catalogue)
-	var export := NsWidgets.button("Export PNG", &"Image", "Save this picture anywhere.", _export)
+	_bake_all = NsEditorWidgets.button("Bake All", &"Bake", tip, _bake_catalogue)
+	var export := NsEditorWidgets.button(
+		"Export PNG", &"Image", "Save this picture anywhere.", _export
+	)
 	_item_buttons.append_array([bake, export])
 	var toolbar := HBoxContainer.new()
 	for control: Control in [_title, bake, _bake_users, _bake_all, export]:

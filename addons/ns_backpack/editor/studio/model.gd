@@ -15,7 +15,7 @@ static func instantiate(source: Resource) -> Node:
 	var model := scene.instantiate()
 	if model != null:
 		for node in _list_nodes(model):
-			_quieten(node)
+			_freeze(node)
 	return model
 
 
@@ -49,7 +49,7 @@ static func _list_nodes(model: Node) -> Array[Node]:
 	return nodes
 
 
-static func _quieten(node: Node) -> void:
+static func _freeze(node: Node) -> void:
 	# Only tool scripts run in the editor, and the picture must be the same outside it.
 	var script: Script = node.get_script()
 	if script != null and not script.is_tool():

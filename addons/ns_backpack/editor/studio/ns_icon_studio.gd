@@ -11,7 +11,7 @@ extends Node
 ## var image := await studio.capture(definition)
 ## [/codeblock]
 
-const _BOOTH := preload("booth.gd")
+const _ICON_VIEWPORT := preload("icon_viewport.gd")
 
 ## The side of one cell of the item's footprint. An icon's longer side is at most 4,096 pixels.
 @export_range(16, 512, 1, "or_greater", "suffix:px") var pixels_per_cell := 128
@@ -37,11 +37,11 @@ func capture(definition: ItemDefinition) -> Image:
 	if definition == null:
 		push_error("NsIconStudio cannot capture a null definition.")
 		return null
-	var booth := _BOOTH.new()
-	add_child(booth, false, INTERNAL_MODE_BACK)
+	var viewport := _ICON_VIEWPORT.new()
+	add_child(viewport, false, INTERNAL_MODE_BACK)
 	var image: Image = null
-	if await booth.put_on_stage(definition):
-		booth.frame(definition.get_size(), pixels_per_cell, definition.icon_pose)
-		image = booth.take_picture()
-	booth.queue_free()
+	if await viewport.load_model(definition):
+		viewport.frame(definition.get_size(), pixels_per_cell, definition.icon_pose)
+		image = viewport.capture()
+	viewport.queue_free()
 	return image

@@ -4,16 +4,18 @@ extends CanvasLayer
 
 const NsCursor := preload("input/cursor.gd")
 const NsDrag := preload("input/drag.gd")
+const NsHighlightLayer := preload("drawing/highlight_layer.gd")
 const NsItemCommands := preload("moves/item_commands.gd")
-const NsMover := preload("moves/mover.gd")
+const NsItemLayer := preload("drawing/item_layer.gd")
 const NsOverlay := preload("overlay.gd")
 const NsPopups := preload("popups/popups.gd")
+const NsRequestTracker := preload("moves/request_tracker.gd")
 const NsViewportSpace := preload("viewport_space.gd")
 
 const KEY := &"_ns_inventory_overlay"
 const LOWEST_LAYER := 100
 
-var mover := NsMover.new(self)
+var requests := NsRequestTracker.new(self)
 var popups := NsPopups.new(self)
 var cursor := NsCursor.new(self)
 var drag := NsDrag.new(self)
@@ -24,7 +26,7 @@ func _init() -> void:
 	layer = LOWEST_LAYER
 	# Games often pause while the inventory is open.
 	process_mode = PROCESS_MODE_ALWAYS
-	for part: Node in [mover, popups, cursor, drag]:
+	for part: Node in [requests, popups, cursor, drag]:
 		add_child(part)
 
 
@@ -57,11 +59,11 @@ static func is_showing(view: Variant, inventory: NsInventory) -> bool:
 	return shown.is_visible_in_tree() and shown.can_process() and inventory.backpack != null
 
 
-## Redraws the marks of all views, and not their tiles.
+## Redraws the highlights of all views, and not their tiles.
 func repaint() -> void:
 	if is_inside_tree():
 		for view: NsInventoryView in get_tree().get_nodes_in_group(NsViewportSpace.VIEWS):
-			view._marks.queue_redraw()
+			NsHighlightLayer.of(view).queue_redraw()
 
 
 func get_commands(view: NsInventoryView, item: NsItem) -> NsItemCommands:
@@ -70,8 +72,8 @@ func get_commands(view: NsInventoryView, item: NsItem) -> NsItemCommands:
 
 ## The item at a place of a view, unless there is none or it awaits an answer.
 func get_idle_item(view: NsInventoryView, location: NsLocation) -> NsItem:
-	var item := view._board.get_item_at(location)
-	return item if item and not mover.is_busy(item.id) else null
+	var item := NsItemLayer.of(view).get_item_at(location)
+	return item if item and not requests.is_busy(item.id) else null
 
 
 func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> void:
@@ -86,4 +88,4 @@ func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> vo
 func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:
 	var request := func(agent: NsBackpackAgent) -> int:
 		return agent.request_sort(view.inventory, parent_id, mode)
-	mover.run(view, request, view.inventory.sort.bind(parent_id, mode))
+	requests.run(view, request, view.inventory.sort.bind(parent_id, mode))

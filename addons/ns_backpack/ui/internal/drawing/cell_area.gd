@@ -2,7 +2,7 @@
 extends RefCounted
 ## One grid, list of slots or named slot of a view, and the geometry of its cells.
 
-const NsLook := preload("../style/look.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 
 var parent_id: int
 ## Empty unless this is a named slot.
@@ -70,27 +70,27 @@ func get_all_cells() -> Array[Vector2i]:
 	return all
 
 
-func draw(canvas: CanvasItem, look: NsLook) -> void:
+func draw(canvas: CanvasItem, style: NsViewStyle) -> void:
 	if is_shaped():
-		_draw_grid(canvas, look)
+		_draw_grid(canvas, style)
 		return
 	for cell in get_all_cells():
-		canvas.draw_style_box(look.slot, get_cell_rect(cell))
+		canvas.draw_style_box(style.slot, get_cell_rect(cell))
 	if caption:
 		var baseline := rect.position + Vector2(1, -5)
 		var left := HORIZONTAL_ALIGNMENT_LEFT
-		var color := look.caption_color
-		canvas.draw_string(look.font, baseline, caption, left, rect.size.x, look.font_size, color)
+		var color := style.caption_color
+		canvas.draw_string(style.font, baseline, caption, left, rect.size.x, style.font_size, color)
 
 
-func _draw_grid(canvas: CanvasItem, look: NsLook) -> void:
-	canvas.draw_style_box(look.grid, rect)
+func _draw_grid(canvas: CanvasItem, style: NsViewStyle) -> void:
+	canvas.draw_style_box(style.grid, rect)
 	for x in range(1, cells.x):
 		var top := rect.position + Vector2(x * cell_size.x - 1.0, 1.0)
-		canvas.draw_rect(Rect2(top, Vector2(1.0, rect.size.y - 2.0)), look.line_color)
+		canvas.draw_rect(Rect2(top, Vector2(1.0, rect.size.y - 2.0)), style.line_color)
 	for y in range(1, cells.y):
 		var left := rect.position + Vector2(1.0, y * cell_size.y - 1.0)
-		canvas.draw_rect(Rect2(left, Vector2(rect.size.x - 2.0, 1.0)), look.line_color)
+		canvas.draw_rect(Rect2(left, Vector2(rect.size.x - 2.0, 1.0)), style.line_color)
 
 
 func _get_pitch() -> Vector2:

@@ -2,6 +2,8 @@
 extends Node
 ## Gives a view in the editor something to show: its backpack's start items, else empty slots.
 
+const NsNative := preload("../native.gd")
+
 var _view: NsInventoryView
 var _is_queued := false
 
@@ -32,9 +34,9 @@ func _refresh() -> void:
 	_is_queued = false
 	var real := NsInventory.of(_view.backpack) if _view.backpack else null
 	if real and (real.backpack is NsBackpack or real.backpack is NsBackpackGrid):
-		_view.inventory = real.backpack.call(&"_preview_start_items")
+		_view.inventory = NsNative.preview_start_items(real.backpack)
 		return
 	var stand_in := NsBackpack.new()
 	stand_in.equipment_slots = _view.slot_names
-	_view.inventory = stand_in.call(&"_preview_start_items")
+	_view.inventory = NsNative.preview_start_items(stand_in)
 	stand_in.free()

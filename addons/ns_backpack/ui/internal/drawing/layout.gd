@@ -3,9 +3,9 @@ extends RefCounted
 ## Where a view's grids and slots are. Areas flow into sections, and sections into the view.
 
 const NsCellArea := preload("cell_area.gd")
-const NsLook := preload("../style/look.gd")
 const NsSlotSizes := preload("slot_sizes.gd")
-const NsWords := preload("../style/words.gd")
+const NsTextFormat := preload("../style/text_format.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 
 const DEFAULT_COLUMNS := 10
 const HEADING_HEIGHT := 2.3
@@ -24,7 +24,7 @@ class NsSection:
 class NsFlow:
 	var extent := Vector2.ZERO
 	var has_wrapped := false
-	var _pen := Vector2.ZERO
+	var _next := Vector2.ZERO
 	var _width: float
 	var _gap: float
 
@@ -33,17 +33,17 @@ class NsFlow:
 		_gap = gap
 
 	func place(size: Vector2) -> Vector2:
-		if _pen.x > 0.0 and _pen.x + size.x > _width:
+		if _next.x > 0.0 and _next.x + size.x > _width:
 			break_line()
 			has_wrapped = true
-		var at := _pen
+		var at := _next
 		extent = extent.max(at + size)
-		_pen.x += size.x + _gap
+		_next.x += size.x + _gap
 		return at
 
 	func break_line() -> void:
-		if _pen.x > 0.0:
-			_pen = Vector2(0.0, extent.y + _gap)
+		if _next.x > 0.0:
+			_next = Vector2(0.0, extent.y + _gap)
 
 
 var sections: Array[NsSection] = []
@@ -52,15 +52,15 @@ var minimum_size := Vector2.ZERO
 var depends_on_width := false
 
 var _view: NsInventoryView
-var _look: NsLook
+var _style: NsViewStyle
 var _is_hotbar: bool
 var _areas_by_place: Dictionary[Array, NsCellArea] = {}
 
 
 ## Without an inventory to show, it is empty.
-func _init(view: NsInventoryView, look: NsLook, is_hotbar: bool) -> void:
+func _init(view: NsInventoryView, style: NsViewStyle, is_hotbar: bool) -> void:
 	_view = view
-	_look = look
+	_style = style
 	_is_hotbar = is_hotbar
 	if not _has_something_to_show():
 		return
@@ -69,7 +69,7 @@ func _init(view: NsInventoryView, look: NsLook, is_hotbar: bool) -> void:
 	else:
 		_gather()
 	var columns := view.columns if view.columns > 0 else DEFAULT_COLUMNS
-	var width := columns * (look.cell_size + look.gap) - look.gap
+	var width := columns * (style.cell_size + style.gap) - style.gap
 	minimum_size = _arrange(INF if is_hotbar and view.columns == 0 else width)
 	if view.columns == 0 and depends_on_width and view.size.x > width:
 		minimum_size.y = _arrange(view.size.x).y
@@ -144,7 +144,7 @@ func _gather() -> void:
 	var grids := _start_section(_view.parent_id, tr("Contents"))
 	if is_body or (is_own and _view.parent_id == 0):
 		var node := inventory.backpack if inventory.backpack else _view.backpack
-		grids.title = NsWords.name_node(node, grids.title)
+		grids.title = NsTextFormat.get_node_name(node, grids.title)
 	_add_grids(grids, _view.parts)
 	if not _view.show_sort_buttons and not is_body:
 		grids.title = ""
@@ -161,7 +161,7 @@ func _gather_worn() -> void:
 		var item := inventory.get_item_at(NsLocation.in_slot(_view.parent_id, slot))
 		if not item:
 			continue
-		var section := _start_section(item.id, NsWords.name_item(item.definition))
+		var section := _start_section(item.id, NsTextFormat.get_item_name(item.definition))
 		_add_grids(section, NsInventoryView.PART_MAIN_GRID | NsInventoryView.PART_EXTRA_GRIDS)
 		_add_slots(section, inventory.get_slot_names(item.id))
 		if section.has_grids:
@@ -204,8 +204,8 @@ func _add_slots(section: NsSection, slots: Array[StringName]) -> void:
 		var cells: Vector2i = _view.slot_sizes.get(slot, usual)
 		var area := NsCellArea.new()
 		area.slot = slot
-		area.caption = "" if _is_hotbar else NsWords.shout(NsWords.name_id(slot))
-		area.cell_size = Vector2(cells.max(Vector2i.ONE)) * _look.cell_size
+		area.caption = "" if _is_hotbar else NsTextFormat.to_upper(NsTextFormat.get_id_name(slot))
+		area.cell_size = Vector2(cells.max(Vector2i.ONE)) * _style.cell_size
 		area.set_cells(Vector2i.ONE)
 		section.areas.append(area)
 
@@ -218,10 +218,10 @@ func _add_grids(section: NsSection, parts: int) -> void:
 			continue
 		var area := NsCellArea.new()
 		area.grid = index
-		area.cell_size = Vector2.ONE * _look.cell_size
+		area.cell_size = Vector2.ONE * _style.cell_size
 		if index == 0 and section.parent_id == 0 and not _view.inventory.has_shapes():
 			area.list_length = sizes[index].x
-			area.spacing = _look.gap
+			area.spacing = _style.gap
 		area.set_cells(sizes[index])
 		section.areas.append(area)
 		section.has_grids = true
@@ -229,13 +229,13 @@ func _add_grids(section: NsSection, parts: int) -> void:
 
 ## Gives the size that it all takes.
 func _arrange(width: float) -> Vector2:
-	var flow := NsFlow.new(width, _look.section_gap)
+	var flow := NsFlow.new(width, _style.section_gap)
 	for section in sections:
 		var takes_a_row := section.has_grids or section.title.is_empty()
-		var heading := ceilf(_look.heading_font_size * HEADING_HEIGHT) if section.title else 0.0
+		var heading := ceilf(_style.heading_font_size * HEADING_HEIGHT) if section.title else 0.0
 		var size := _arrange_areas(section, width) + Vector2(0.0, heading)
 		if section.title:
-			size.x = maxf(size.x, 2.0 * _look.cell_size)
+			size.x = maxf(size.x, 2.0 * _style.cell_size)
 		if takes_a_row:
 			flow.break_line()
 		var at := flow.place(size)
@@ -249,14 +249,14 @@ func _arrange(width: float) -> Vector2:
 
 
 func _arrange_areas(section: NsSection, width: float) -> Vector2:
-	var flow := NsFlow.new(width, _look.gap)
+	var flow := NsFlow.new(width, _style.gap)
 	for area in section.areas:
 		if area.list_length > 0:
-			var fitting := (width + _look.gap) / (_look.cell_size + _look.gap)
+			var fitting := (width + _style.gap) / (_style.cell_size + _style.gap)
 			var columns := int(clampf(fitting + 0.001, 1.0, area.list_length))
 			area.set_cells(Vector2i(columns, ceili(float(area.list_length) / columns)))
 			depends_on_width = depends_on_width or area.cells.y > 1
-		var caption := Vector2(0.0, _look.font_size + 7.0 if area.caption else 0.0)
+		var caption := Vector2(0.0, _style.font_size + 7.0 if area.caption else 0.0)
 		area.rect.position = flow.place(area.rect.size + caption) + caption
 	depends_on_width = depends_on_width or flow.has_wrapped
 	return flow.extent

@@ -2,7 +2,9 @@ extends Node
 ## The place that the player points at, with the mouse or with keys, and the shortcuts for it.
 
 const NsCellArea := preload("../drawing/cell_area.gd")
+const NsContainerWindow := preload("../popups/container_window.gd")
 const NsEvents := preload("events.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
@@ -35,7 +37,7 @@ func _process(_delta: float) -> void:
 		_place(null, null)
 		set_process(false)
 		return
-	if view._board.revision != _revision:
+	if NsItemLayer.of(view).revision != _revision:
 		_place(view, location)
 	if _held_action and not (Input.is_action_pressed(_held_action) and is_shown()):
 		_held_action = &""
@@ -82,7 +84,7 @@ func hover(hovered: NsInventoryView, at: NsLocation) -> void:
 
 ## Gives the keys to [param entered], at [param at], or where the cursor was, or at its first place.
 func enter(entered: NsInventoryView, at: NsLocation = null) -> void:
-	var areas := entered._board.get_layout().areas
+	var areas := NsItemLayer.of(entered).get_layout().areas
 	if not at and is_in(entered):
 		at = location
 	if not at and not areas.is_empty():
@@ -110,7 +112,7 @@ func handle(event: InputEvent, focused: NsInventoryView) -> bool:
 	var item := _get_idle_item()
 	if item:
 		var takes_half := NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
-		lift(item, _overlay.drag.get_share(item, takes_half))
+		lift(item, _overlay.drag.get_quantity_to_lift(item, takes_half))
 	return true
 
 
@@ -143,7 +145,7 @@ func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
 
 func run_shortcut(event: InputEvent) -> bool:
 	if NsEvents.presses(event, NsInventoryInput.SORT) and location and not location.slot:
-		if view and view._board.can_sort(location.parent_id):
+		if view and NsItemLayer.of(view).can_sort(location.parent_id):
 			_overlay.open_sort_menu(view, location.parent_id, get_point())
 			return true
 	var item := _get_idle_item() if event.is_pressed() else null
@@ -170,34 +172,34 @@ func _get_idle_item() -> NsItem:
 func _place(new_view: NsInventoryView, at: NsLocation) -> void:
 	if new_view and not new_view.get_location_rect(at).has_area():
 		at = null
-	var item := new_view._board.get_item_at(at) if at else null
+	var item := NsItemLayer.of(new_view).get_item_at(at) if at else null
 	var id := item.id if item else 0
 	var old_view := view
 	var is_new_item := id != _item_id or new_view != old_view
-	var is_stale := new_view != null and new_view._board.revision != _revision
+	var is_stale := new_view != null and NsItemLayer.of(new_view).revision != _revision
 	var had_item := _item_id != 0
 	view = new_view
 	location = at
 	_item_id = id
-	_revision = view._board.revision if view else 0
+	_revision = NsItemLayer.of(view).revision if view else 0
 	set_process(view != null)
 	_overlay.repaint()
 	if is_new_item or is_stale:
 		_overlay.popups.offer_tooltip(item)
 	if is_new_item and had_item and old_view and (old_view != view or not item):
-		old_view._host.item_hovered.emit(null)
+		old_view.item_hovered.emit(null)
 	if is_new_item and item:
-		view._host.item_hovered.emit(item)
+		view.item_hovered.emit(item)
 
 
 ## Goes one cell, or past the item that it is on. Returns whether there was anywhere to go.
 func _step(direction: Vector2i) -> bool:
-	var area := view._board.get_layout().find_area(location)
+	var area := NsItemLayer.of(view).get_layout().find_area(location)
 	if not area:
 		return false
 	var cell := area.get_cell(location) + direction
 	while area.has_cell(cell) and _item_id and not _overlay.drag.is_active():
-		var item := view._board.get_item_at(area.get_location(cell))
+		var item := NsItemLayer.of(view).get_item_at(area.get_location(cell))
 		if not item or item.id != _item_id:
 			break
 		cell += direction
@@ -206,7 +208,7 @@ func _step(direction: Vector2i) -> bool:
 	elif not _leave(area, area.get_cell_rect(cell - direction), Vector2(direction)):
 		return false
 	NsViewportSpace.reveal(
-		view, view.get_location_rect(location).grow(view._board.get_look().cell_size)
+		view, view.get_location_rect(location).grow(NsItemLayer.of(view).get_style().cell_size)
 	)
 	return true
 
@@ -220,7 +222,7 @@ func _leave(area: NsCellArea, cell: Rect2, direction: Vector2) -> bool:
 	for candidate in NsViewportSpace.get_views(self):
 		if candidate.focus_mode == Control.FOCUS_NONE or not candidate.can_process():
 			continue
-		for other in candidate._board.get_layout().areas:
+		for other in NsItemLayer.of(candidate).get_layout().areas:
 			var nearest := other.get_nearest_cell(
 				NsViewportSpace.to_local(candidate, from.get_center())
 			)
@@ -247,4 +249,4 @@ func _get_cost(from: Rect2, to: Rect2, direction: Vector2) -> float:
 
 ## Whether the focus must stay among the views, as it must in a screen or a window.
 func _is_confined(focused: NsInventoryView) -> bool:
-	return focused._host != focused or NsViewportSpace.find_screen(focused) != null
+	return NsContainerWindow.around(focused) != null or NsViewportSpace.find_screen(focused) != null

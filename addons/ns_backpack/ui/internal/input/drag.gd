@@ -6,6 +6,7 @@ extends Control
 const NsCellArea := preload("../drawing/cell_area.gd")
 const NsDragScroller := preload("drag_scroller.gd")
 const NsEvents := preload("events.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsMove := preload("../moves/move.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPlanner := preload("../moves/planner.gd")
@@ -29,12 +30,12 @@ var _over: NsInventoryView
 var _quantity: int
 var _turns: int
 # The point of the item that is held, in cells from its corner.
-var _grip: Vector2
+var _grab_offset: Vector2
 var _point: Vector2
 var _finger := NOTHING
 var _follows_cursor := false
 # All that the move was worked out from. While it stays the same, the core is not asked again.
-var _aim := []
+var _plan_inputs := []
 var _source_revision: int
 var _tile: NsTile
 var _note := Label.new()
@@ -95,11 +96,11 @@ func _input(event: InputEvent) -> void:
 
 func _draw() -> void:
 	if _check_item() and _tile:
-		var look := _get_stage()._board.get_look()
-		_tile.draw(self, look)
+		var style := NsItemLayer.of(_get_style_source()).get_style()
+		_tile.draw(self, style)
 		# It hides much of its own preview, so it takes that color too.
-		_tile.face.draw_mark(
-			self, Vector2.ZERO, move.get_color(look) if move else look.hover_color, 0.1
+		_tile.appearance.draw_highlight(
+			self, Vector2.ZERO, move.get_color(style) if move else style.hover_color, 0.1
 		)
 
 
@@ -115,23 +116,26 @@ func is_over(view: NsInventoryView) -> bool:
 	return is_active() and _over == view
 
 
-func get_share(of: NsItem, takes_half: bool) -> int:
+func get_quantity_to_lift(of: NsItem, takes_half: bool) -> int:
 	return ceili(of.quantity / 2.0) if takes_half else of.quantity
 
 
-## Picks up [param quantity] of an item by [param grip], a point in the view.
-func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grip: Vector2) -> void:
+## Picks up [param quantity] of an item by [param grab_point], a point in the view.
+func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grab_point: Vector2) -> void:
 	item = lifted
 	_source = view
-	_source_revision = view._board.revision
+	_source_revision = NsItemLayer.of(view).revision
 	_quantity = quantity
 	_turns = item.location.rotation
-	_point = view.get_global_transform_with_canvas() * grip
-	if view._board.get_layout().find_area(item.location).is_shaped():
-		_grip = (grip - view.get_item_rect(item.id).position) / view._board.get_look().cell_size
+	_point = view.get_global_transform_with_canvas() * grab_point
+	if NsItemLayer.of(view).get_layout().find_area(item.location).is_shaped():
+		_grab_offset = (
+			(grab_point - view.get_item_rect(item.id).position)
+			/ NsItemLayer.of(view).get_style().cell_size
+		)
 	else:
-		_grip = ((Vector2(item.definition.get_size(_turns)) - Vector2.ONE) / 2.0).floor()
-		_grip += Vector2(0.5, 0.5)
+		_grab_offset = ((Vector2(item.definition.get_size(_turns)) - Vector2.ONE) / 2.0).floor()
+		_grab_offset += Vector2(0.5, 0.5)
 	texture_filter = view.texture_filter
 	theme = _overlay.popups.find_theme(view)
 	_overlay.popups.hide_tooltip()
@@ -154,7 +158,7 @@ func follow_cursor() -> void:
 func cancel() -> void:
 	var carried := item
 	_end()
-	_overlay.mover.spring_back(carried, position)
+	_overlay.requests.spring_back(carried, position)
 
 
 func _cancels(event: InputEvent) -> bool:
@@ -183,7 +187,7 @@ func _handle_pointer(event: InputEvent) -> void:
 
 
 func _rotate() -> void:
-	_grip = Vector2(item.definition.get_size(_turns).y - _grip.y, _grip.x)
+	_grab_offset = Vector2(item.definition.get_size(_turns).y - _grab_offset.y, _grab_offset.x)
 	_turns = (_turns + 1) % 4
 	_update()
 
@@ -194,14 +198,14 @@ func _drop() -> void:
 	var source := _source
 	# With keys there is no button to let go of, so the player may try another place.
 	if chosen and chosen.result != OK and _follows_cursor:
-		_overlay.mover.refuse(source, chosen.result)
+		_overlay.requests.refuse(source, chosen.result)
 		return
 	if chosen and chosen.result == OK:
 		_end()
 	else:
 		cancel()
 	if chosen:
-		_overlay.mover.perform(source, chosen)
+		_overlay.requests.perform(source, chosen)
 
 
 func _end() -> void:
@@ -210,7 +214,7 @@ func _end() -> void:
 	_tile = null
 	_note.text = ""
 	_over = null
-	_aim = []
+	_plan_inputs = []
 	_finger = NOTHING
 	_set_running(false)
 
@@ -229,9 +233,9 @@ func _check_item() -> bool:
 	if not NsOverlay.is_showing(_source, item.inventory):
 		_end()
 		return false
-	if _source._board.revision == _source_revision:
+	if NsItemLayer.of(_source).revision == _source_revision:
 		return true
-	_source_revision = _source._board.revision
+	_source_revision = NsItemLayer.of(_source).revision
 	var now := item.inventory.get_item(item.id)
 	if not now or not now.location.equals(item.location):
 		_end()
@@ -249,30 +253,30 @@ func _update() -> void:
 		_point = cursor.get_point()
 	var picked := cursor.view if has_cursor else NsViewportSpace.pick(self, _point)
 	_over = picked as NsInventoryView
-	var aim := [picked, _turns, _source_revision]
+	var inputs := [picked, _turns, _source_revision]
 	var area: NsCellArea = null
 	var corner := Vector2i.ZERO
 	var cell := Vector2i.ZERO
 	if _over:
 		var local := NsViewportSpace.to_local(_over, _point)
-		area = _over._board.get_layout().area_at(local)
+		area = NsItemLayer.of(_over).get_layout().area_at(local)
 		if area:
 			cell = area.get_nearest_cell(local)
 			corner = _snap(area, local) if area.is_shaped() else cell
-		aim.append_array([area, cell, corner])
-	if aim != _aim:
-		_aim = aim
+		inputs.append_array([area, cell, corner])
+	if inputs != _plan_inputs:
+		_plan_inputs = inputs
 		move = _plan(picked, area, corner, cell)
 		_restyle()
-	scale = NsViewportSpace.get_scale(_get_stage())
-	var held := _grip * _get_stage()._board.get_look().cell_size
+	scale = NsViewportSpace.get_scale(_get_style_source())
+	var held := _grab_offset * NsItemLayer.of(_get_style_source()).get_style().cell_size
 	position = _point + ((LIFT if _follows_cursor else Vector2.ZERO) - held) * scale
 	_place_note()
 
 
 ## The corner nearest to the item's own that keeps it on the grid.
 func _snap(area: NsCellArea, local: Vector2) -> Vector2i:
-	var exact := (local - area.rect.position) / area.cell_size - _grip
+	var exact := (local - area.rect.position) / area.cell_size - _grab_offset
 	var last := (area.cells - item.definition.get_size(_turns)).max(Vector2i.ZERO)
 	return Vector2i(exact.round()).clamp(Vector2i.ZERO, last)
 
@@ -287,21 +291,21 @@ func _plan(picked: Control, area: NsCellArea, corner: Vector2i, cell: Vector2i) 
 
 
 ## The view whose cells the carried item is drawn to match.
-func _get_stage() -> NsInventoryView:
+func _get_style_source() -> NsInventoryView:
 	return _over if is_instance_valid(_over) else _source
 
 
 func _restyle() -> void:
-	var board := _get_stage()._board
-	var face := board.get_face(item.definition, _turns)
-	if not _tile or _tile.face != face:
-		_tile = NsTile.new(item, _quantity, face)
+	var items := NsItemLayer.of(_get_style_source())
+	var appearance := items.get_appearance(item.definition, _turns)
+	if not _tile or _tile.appearance != appearance:
+		_tile = NsTile.new(item, _quantity, appearance)
 	queue_redraw()
 	var text := move.describe() if move else ""
 	_note.visible = not text.is_empty()
 	if _note.visible and text != _note.text:
 		_note.text = text
-		_note.self_modulate = move.get_color(board.get_look())
+		_note.self_modulate = move.get_color(items.get_style())
 		_note.reset_size()
 	_overlay.repaint()
 

@@ -2,15 +2,13 @@
 extends RefCounted
 ## Turns a view's input into hovers, clicks and the starts of drags.
 
-## A place was clicked or tapped, and no drag began.
-signal clicked(location: NsLocation)
-
 const NsEvents := preload("events.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
 
 ## How far a press must move to become a drag, in the view's pixels.
-const MOUSE_SLACK := 4.0
-const TOUCH_SLACK := 10.0
+const MOUSE_THRESHOLD := 4.0
+const TOUCH_THRESHOLD := 10.0
 ## Godot makes up a release from this device when a pressed control is hidden or leaves the tree.
 const INTERNAL_DEVICE := -2
 
@@ -43,7 +41,10 @@ func handle(event: InputEvent) -> void:
 	var location := _view.get_location_at(NsEvents.get_position(event))
 	if NsEvents.is_emulated(event):
 		# A ScrollContainer pans by these, which it should do only from an empty place.
-		if (_press and _pressed_id) or (event.is_pressed() and _view._board.get_item_at(location)):
+		if (
+			(_press and _pressed_id)
+			or (event.is_pressed() and NsItemLayer.of(_view).get_item_at(location))
+		):
 			_view.accept_event()
 	elif event is InputEventMouseMotion or event is InputEventScreenDrag:
 		_move(overlay, event, location)
@@ -79,12 +80,15 @@ func _move(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
 	if not _press or NsEvents.get_finger(event) != NsEvents.get_finger(_press):
 		return
 	var start := NsEvents.get_position(_press)
-	if NsEvents.get_position(event).distance_to(start) < (MOUSE_SLACK if motion else TOUCH_SLACK):
+	if (
+		NsEvents.get_position(event).distance_to(start)
+		< (MOUSE_THRESHOLD if motion else TOUCH_THRESHOLD)
+	):
 		return
 	_press = null
 	var item := overlay.get_idle_item(_view, _view.get_location_at(start))
 	if item and item.id == _pressed_id:
-		overlay.drag.begin(_view, item, overlay.drag.get_share(item, _takes_half), start)
+		overlay.drag.begin(_view, item, overlay.drag.get_quantity_to_lift(item, _takes_half), start)
 		overlay.drag.hold(NsEvents.get_finger(event), _to_viewport(event))
 
 
@@ -112,9 +116,10 @@ func _release(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> vo
 	_press = null
 	if not was_pressed or not location:
 		return
-	clicked.emit(location)
+	var items := NsItemLayer.of(_view)
+	items.clicked.emit(location)
 	# A finger has no second button.
-	if NsEvents.is_touch(event) and not _view._board.is_hotbar:
+	if NsEvents.is_touch(event) and not items.is_hotbar:
 		_open_menu(overlay, event, location)
 
 

@@ -35,7 +35,7 @@ func open_menu(point: Vector2) -> void:
 	_offer(menu, is_gun and _may(&"reload"), &"reload", tr("Reload"))
 	_offer(menu, has_rounds and _may(&"unload"), &"unload", tr("Unload"))
 	_offer(menu, _planner.drop() != null and _may(&"drop"), &"drop", tr("Drop"))
-	_view._host.menu_opening.emit(menu)
+	_view.menu_opening.emit(menu)
 	if is_instance_valid(_view):
 		_overlay.popups.show_menu(_view, menu, point)
 
@@ -57,8 +57,8 @@ func can_use() -> bool:
 func use() -> void:
 	if _view.agent:
 		var number := _view.agent.request_action(&"use", _item.inventory, _item.id)
-		_overlay.mover.track(_view, _view.agent, number)
-	_view._host.item_used.emit(_item)
+		_overlay.requests.track(_view, _view.agent, number)
+	_view.item_used.emit(_item)
 
 
 func open() -> void:
@@ -75,17 +75,17 @@ func toggle_equipped() -> void:
 func equip() -> void:
 	var move := _plan_equip()
 	if move:
-		_overlay.mover.perform(_view, move)
+		_overlay.requests.perform(_view, move)
 
 
 func unequip() -> void:
-	_overlay.mover.perform(_view, _planner.unequip())
+	_overlay.requests.perform(_view, _planner.unequip())
 
 
 func transfer() -> void:
 	var target := _find_transfer_target()
 	if target:
-		_overlay.mover.perform(_view, _planner.start(NsMove.NsKind.TRANSFER, target))
+		_overlay.requests.perform(_view, _planner.start(NsMove.NsKind.TRANSFER, target))
 
 
 func split() -> void:
@@ -95,19 +95,19 @@ func split() -> void:
 func reload() -> void:
 	var request := func(agent: NsBackpackAgent) -> int:
 		return agent.request_reload(_item.inventory, _item.id)
-	_overlay.mover.run(_view, request, _item.inventory.reload.bind(_item.id))
+	_overlay.requests.run(_view, request, _item.inventory.reload.bind(_item.id))
 
 
 func unload() -> void:
 	var request := func(agent: NsBackpackAgent) -> int:
 		return agent.request_unload(_item.inventory, _item.id)
-	_overlay.mover.run(_view, request, _item.inventory.unload.bind(_item.id))
+	_overlay.requests.run(_view, request, _item.inventory.unload.bind(_item.id))
 
 
 func drop() -> void:
 	var move := _planner.drop()
 	if move:
-		_overlay.mover.perform(_view, move)
+		_overlay.requests.perform(_view, move)
 
 
 ## The entry calls the method that is named [param id], on the item as it is by then.

@@ -3,7 +3,7 @@ extends RefCounted
 
 enum NsKind { STAY, PLACE, JOIN, LOAD, SWAP, MOUNT, STOW, TRANSFER, DROP }
 
-const NsLook := preload("../style/look.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 
 var kind := NsKind.PLACE
 var agent: NsBackpackAgent:
@@ -27,17 +27,17 @@ func is_split() -> bool:
 	return quantity < item.quantity
 
 
-func get_color(look: NsLook) -> Color:
+func get_color(style: NsViewStyle) -> Color:
 	if result != OK:
-		return look.refusal_color
+		return style.refusal_color
 	match kind:
 		NsKind.JOIN, NsKind.SWAP, NsKind.STOW:
-			return look.join_color
+			return style.join_color
 		NsKind.LOAD, NsKind.MOUNT, NsKind.DROP:
-			return look.load_color
+			return style.load_color
 		NsKind.STAY:
-			return look.hover_color
-	return look.fit_color
+			return style.hover_color
+	return style.fit_color
 
 
 ## A few words for the player, or "" for a plain move.

@@ -2,6 +2,7 @@ extends RefCounted
 ## Works out what the player means to do with an item. Whether it can be done, the core decides.
 
 const NsMove := preload("move.gd")
+const NsNative := preload("../native.gd")
 
 const KINDS: Dictionary[int, NsMove.NsKind] = {
 	NsMovePreview.LANDING_STAY: NsMove.NsKind.STAY,
@@ -86,7 +87,7 @@ func is_welcome_in(target: NsInventory) -> bool:
 func may_transfer_to(target: NsInventory) -> bool:
 	if not _agent:
 		return is_welcome_in(target)
-	return _agent._check_transfer(_item.inventory, _item.id, target) != NsRefusal.NOT_ALLOWED
+	return NsNative.check_transfer(_agent, _item, target) != NsRefusal.NOT_ALLOWED
 
 
 ## A move that has not been previewed.

@@ -1,20 +1,21 @@
 extends Control
 ## The picture of an item that springs back to its place, and then frees itself.
 
-const NsLook := preload("../style/look.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsTile := preload("../drawing/tile.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
 const SECONDS := 0.22
 
 var _tile: NsTile
-var _look: NsLook
+var _style: NsViewStyle
 var _home: Vector2
 
 
 func _init(view: NsInventoryView, tile: NsTile, start: Vector2) -> void:
 	_tile = tile
-	_look = view._board.get_look()
+	_style = NsItemLayer.of(view).get_style()
 	mouse_filter = MOUSE_FILTER_IGNORE
 	layout_direction = LAYOUT_DIRECTION_LTR
 	texture_filter = view.texture_filter
@@ -32,4 +33,4 @@ func _ready() -> void:
 
 
 func _draw() -> void:
-	_tile.draw(self, _look)
+	_tile.draw(self, _style)

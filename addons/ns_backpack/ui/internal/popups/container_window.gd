@@ -2,15 +2,21 @@ extends PanelContainer
 ## A movable window on one item's contents. It closes when the item leaves its inventory, or the
 ## view that it was opened from goes.
 
+const NsContainerWindow := preload("container_window.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsTextFormat := preload("../style/text_format.gd")
+const NsViewSignals := preload("../view_signals.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
-const NsWords := preload("../style/words.gd")
 
 const LARGEST := Vector2(560, 460)
 const SMALLEST_WIDTH := 180.0
 const SCROLL_BAR_ROOM := 14.0
 
 var view := NsInventoryView.new()
+## The view that it was opened from, however many windows lie between. It emits the signals of
+## [member view].
+var origin: NsInventoryView
 
 var _scroller: ScrollContainer
 var _is_held := false
@@ -21,10 +27,11 @@ func _init(opener: NsInventoryView, item: NsItem) -> void:
 	mouse_filter = MOUSE_FILTER_STOP
 	var rows := NsWidgets.add_box(self, true)
 	var header := NsWidgets.add_box(rows, false)
-	NsWidgets.add_title(header, NsWords.name_item(item.definition))
+	NsWidgets.add_title(header, NsTextFormat.get_item_name(item.definition))
 	NsWidgets.add_button(header, "×", close, &"NsCloseButton").focus_mode = FOCUS_NONE
 	_scroller = NsWidgets.add_scroller(rows)
-	view._host = opener._host
+	origin = around(opener).origin if around(opener) else opener
+	NsViewSignals.forward(view, origin)
 	for setting: StringName in [
 		&"agent", &"transfer_target", &"usable_tags", &"audio_bus", &"slot_sizes", &"inventory"
 	]:
@@ -42,7 +49,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	var is_shown := NsOverlay.is_showing(view._host, view.inventory)
+	var is_shown := NsOverlay.is_showing(origin, view.inventory)
 	if not is_shown or not view.inventory.get_item(view.parent_id):
 		close()
 
@@ -58,14 +65,22 @@ func _gui_input(event: InputEvent) -> void:
 		position = (position + motion.relative * scale).min(last).max(Vector2.ZERO)
 
 
+## The window that holds [param inner], or null.
+static func around(inner: NsInventoryView) -> NsContainerWindow:
+	for ancestor in NsViewportSpace.get_ancestors(inner):
+		if ancestor is NsContainerWindow:
+			return ancestor
+	return null
+
+
 func close() -> void:
 	var had_focus := view.has_focus()
 	hide()
 	queue_free()
-	if had_focus and NsOverlay.is_showing(view._host, view.inventory):
+	if had_focus and NsOverlay.is_showing(origin, view.inventory):
 		var item := view.inventory.get_item(view.parent_id)
-		var at := item.location if item and view._host.get_item_rect(item.id).has_area() else null
-		NsOverlay.of(self).cursor.enter(view._host, at)
+		var at := item.location if item and origin.get_item_rect(item.id).has_area() else null
+		NsOverlay.of(self).cursor.enter(origin, at)
 
 
 func _fit() -> void:

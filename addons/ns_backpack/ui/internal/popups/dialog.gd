@@ -2,9 +2,10 @@ extends Control
 ## A popup that takes all input until it is answered: a menu, or the choice of how many to split.
 
 const NsEvents := preload("../input/events.gd")
+const NsMenuEntries := preload("menu_entries.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsTextFormat := preload("../style/text_format.gd")
 const NsWidgets := preload("../style/widgets.gd")
-const NsWords := preload("../style/words.gd")
 
 const MENU_WIDTH := 140.0
 const SPLIT_WIDTH := 220.0
@@ -14,7 +15,7 @@ var panel := PanelContainer.new()
 var _view: NsInventoryView
 var _inventory: NsInventory
 var _item: NsItem
-var _stops: Array[Control] = []
+var _focusable: Array[Control] = []
 var _confirm: Callable
 var _previous_focus: Control
 
@@ -30,15 +31,15 @@ func _init(view: NsInventoryView, item: NsItem) -> void:
 func _ready() -> void:
 	size = get_viewport_rect().size
 	_previous_focus = get_viewport().gui_get_focus_owner()
-	for index in _stops.size():
-		var stop := _stops[index]
-		stop.focus_next = _stops[(index + 1) % _stops.size()].get_path()
-		stop.focus_previous = _stops[index - 1].get_path()
-		stop.focus_neighbor_bottom = stop.focus_next
-		stop.focus_neighbor_top = stop.focus_previous
-		stop.focus_neighbor_left = ^"."
-		stop.focus_neighbor_right = ^"."
-	_stops[0].grab_focus()
+	for index in _focusable.size():
+		var control := _focusable[index]
+		control.focus_next = _focusable[(index + 1) % _focusable.size()].get_path()
+		control.focus_previous = _focusable[index - 1].get_path()
+		control.focus_neighbor_bottom = control.focus_next
+		control.focus_neighbor_top = control.focus_previous
+		control.focus_neighbor_left = ^"."
+		control.focus_neighbor_right = ^"."
+	_focusable[0].grab_focus()
 
 
 func _process(_delta: float) -> void:
@@ -53,7 +54,7 @@ func _input(event: InputEvent) -> void:
 	elif NsEvents.presses(event, NsInventoryInput.GRAB):
 		accept_event()
 		var button := get_viewport().gui_get_focus_owner() as Button
-		if button in _stops:
+		if button in _focusable:
 			button.pressed.emit()
 		elif _confirm:
 			_choose(_confirm)
@@ -74,12 +75,13 @@ func build_menu(menu: NsItemMenu) -> void:
 	panel.theme_type_variation = &"NsMenu"
 	panel.custom_minimum_size.x = MENU_WIDTH
 	var rows := NsWidgets.add_box(panel, true, &"NsList")
-	for id in menu.get_entry_ids():
-		var action := _choose.bind(menu._actions[id])
-		var button := NsWidgets.add_button(rows, menu._texts[id], action, &"NsMenuButton")
+	var entries := NsMenuEntries.of(menu)
+	for id in entries.texts:
+		var action := _choose.bind(entries.actions[id])
+		var button := NsWidgets.add_button(rows, entries.texts[id], action, &"NsMenuButton")
 		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
 		button.mouse_entered.connect(button.grab_focus)
-		_stops.append(button)
+		_focusable.append(button)
 
 
 ## [param on_chosen] is given the quantity.
@@ -88,7 +90,7 @@ func build_split(on_chosen: Callable) -> void:
 	panel.custom_minimum_size.x = SPLIT_WIDTH
 	var rows := NsWidgets.add_box(panel, true)
 	var header := NsWidgets.add_box(rows, false)
-	NsWidgets.add_title(header, NsWords.name_item(_item.definition))
+	NsWidgets.add_title(header, NsTextFormat.get_item_name(_item.definition))
 	var figure := NsWidgets.add_label(header, "")
 	var slider := HSlider.new()
 	slider.theme_type_variation = &"NsSlider"
@@ -101,7 +103,7 @@ func build_split(on_chosen: Callable) -> void:
 	show_figure.call(slider.value)
 	rows.add_child(slider)
 	_confirm = func() -> void: on_chosen.call(int(slider.value))
-	_stops = [slider, NsWidgets.add_button(rows, tr("Split"), _choose.bind(_confirm))]
+	_focusable = [slider, NsWidgets.add_button(rows, tr("Split"), _choose.bind(_confirm))]
 
 
 func close() -> void:

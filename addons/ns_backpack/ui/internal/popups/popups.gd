@@ -4,6 +4,7 @@ extends Control
 const NsContainerWindow := preload("container_window.gd")
 const NsDialog := preload("dialog.gd")
 const NsEvents := preload("../input/events.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsTooltip := preload("tooltip.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
@@ -77,7 +78,7 @@ func show_window(view: NsInventoryView, item: NsItem) -> void:
 			window = open
 	if not window:
 		window = NsContainerWindow.new(view, item)
-		_dress(window, view)
+		_match_theme(window, view)
 		_windows.add_child(window)
 		_place(window, _get_item_rect(view, item.id))
 	window.move_to_front()
@@ -90,7 +91,7 @@ func show_toast(source: Control, text: String) -> void:
 	if is_instance_valid(_toast):
 		_toast.free()
 	_toast = NsWidgets.add_label(self, text, &"NsToast")
-	_dress(_toast, source)
+	_match_theme(_toast, source)
 	_toast.reset_size()
 	var room := get_viewport_rect().size - _toast.size * _toast.scale
 	_toast.position = (room * Vector2(0.5, 0.012)).round()
@@ -126,9 +127,9 @@ func _show_tooltip() -> void:
 	if not item:
 		return
 	var lines: Array[String] = []
-	view._host.tooltip_opening.emit(item, lines)
+	view.tooltip_opening.emit(item, lines)
 	_tooltip = NsTooltip.new(item, lines)
-	_dress(_tooltip, view)
+	_match_theme(_tooltip, view)
 	add_child(_tooltip)
 	var place := _place.bind(_tooltip, _get_item_rect(view, item.id))
 	# Wrapped text finds its height a frame late.
@@ -145,7 +146,7 @@ func _show_dialog(dialog: NsDialog, view: NsInventoryView, beside: Rect2) -> voi
 	if _has_dialog():
 		_dialog.close()
 	_dialog = dialog
-	_dress(dialog.panel, view)
+	_match_theme(dialog.panel, view)
 	add_child(dialog)
 	_place(dialog.panel, beside)
 
@@ -154,7 +155,7 @@ func _lift_part(quantity: int, view: NsInventoryView, id: int) -> void:
 	var item := view.inventory.get_item(id)
 	if not view.get_item_rect(id).has_area():
 		return
-	var area := view._board.get_layout().find_area(item.location)
+	var area := NsItemLayer.of(view).get_layout().find_area(item.location)
 	var cell := area.get_cell(item.location)
 	if area.is_shaped():
 		cell += item.definition.get_cells(item.location.rotation)[0]
@@ -174,7 +175,7 @@ func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
 	return NsViewportSpace.to_viewport(view, view.get_item_rect(id))
 
 
-func _dress(popup: Control, like: Control) -> void:
+func _match_theme(popup: Control, like: Control) -> void:
 	popup.theme = find_theme(like)
 	popup.scale = NsViewportSpace.get_scale(like)
 	popup.layout_direction = LAYOUT_DIRECTION_RTL if like.is_layout_rtl() else LAYOUT_DIRECTION_LTR

@@ -1,8 +1,8 @@
 extends PanelContainer
 ## Describes an item.
 
+const NsTextFormat := preload("../style/text_format.gd")
 const NsWidgets := preload("../style/widgets.gd")
-const NsWords := preload("../style/words.gd")
 
 const WIDTH := 230.0
 
@@ -14,8 +14,10 @@ func _init(item: NsItem, extra_lines: Array[String]) -> void:
 	mouse_filter = MOUSE_FILTER_IGNORE
 	_rows = NsWidgets.add_box(self, true, &"NsList")
 	var definition := item.definition
-	_add_paragraph(NsWords.name_item(definition), &"NsHeading")
-	_add_paragraph(NsWords.shout(NsWords.name_id(definition.category)), &"NsAccent")
+	_add_paragraph(NsTextFormat.get_item_name(definition), &"NsHeading")
+	_add_paragraph(
+		NsTextFormat.to_upper(NsTextFormat.get_id_name(definition.category)), &"NsAccent"
+	)
 	_add_paragraph(tr(definition.description), &"NsCaption")
 	var rule := NsWidgets.add_rule(_rows)
 	_add_figures(item)
@@ -39,7 +41,7 @@ func _add_figures(item: NsItem) -> void:
 	if definition.max_stack > 1:
 		NsWidgets.add_row(_rows, tr("Quantity"), "%d / %d" % [item.quantity, definition.max_stack])
 	if item.weight > 0.0:
-		NsWidgets.add_row(_rows, tr("Weight"), NsWords.weigh(item.weight))
+		NsWidgets.add_row(_rows, tr("Weight"), NsTextFormat.format_weight(item.weight))
 	var box := definition.get_size(0)
 	if box != Vector2i.ONE:
 		NsWidgets.add_row(_rows, tr("Size"), "%d × %d" % [box.x, box.y])
@@ -51,9 +53,9 @@ func _add_figures(item: NsItem) -> void:
 		cells += grid.x * grid.y
 	NsWidgets.add_row(_rows, tr("Cells"), str(cells))
 	if container.max_weight > 0.0:
-		NsWidgets.add_row(_rows, tr("Carries"), NsWords.weigh(container.max_weight))
+		NsWidgets.add_row(_rows, tr("Carries"), NsTextFormat.format_weight(container.max_weight))
 	if not container.allowed_tags.is_empty():
-		var tags := PackedStringArray(container.allowed_tags.map(NsWords.name_id))
+		var tags := PackedStringArray(container.allowed_tags.map(NsTextFormat.get_id_name))
 		NsWidgets.add_row(_rows, tr("Takes"), ", ".join(tags))
 
 
@@ -70,4 +72,4 @@ func _add_gun_figures(item: NsItem) -> void:
 		NsWidgets.add_row(_rows, tr("Rounds"), "%d / %d" % [rounds, capacity])
 	var chambered := inventory.get_chambered(item.id)
 	if chambered:
-		NsWidgets.add_row(_rows, tr("Chamber"), NsWords.name_item(chambered))
+		NsWidgets.add_row(_rows, tr("Chamber"), NsTextFormat.get_item_name(chambered))

@@ -4,12 +4,13 @@ extends PanelContainer
 
 const NsColumn := preload("column.gd")
 const NsControlHints := preload("control_hints.gd")
-const NsLook := preload("../style/look.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsSlotSizes := preload("../drawing/slot_sizes.gd")
 const NsStatusPanel := preload("status_panel.gd")
+const NsTextFormat := preload("../style/text_format.gd")
+const NsViewSignals := preload("../view_signals.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 const NsWidgets := preload("../style/widgets.gd")
-const NsWords := preload("../style/words.gd")
 
 ## In a narrower parent, the row of hints would make everything shrink.
 const WIDTH_FOR_HINTS := 900.0
@@ -28,7 +29,7 @@ var _has_wearer := false
 
 
 func _init(screen: NsInventoryScreen) -> void:
-	NsLook.install()
+	NsViewStyle.install()
 	_screen = screen
 	theme_type_variation = &"NsBackdrop"
 	mouse_filter = MOUSE_FILTER_IGNORE
@@ -89,10 +90,10 @@ func update_texts() -> void:
 	if not _screen.is_open():
 		return
 	var loot := _loot_view.inventory
-	_equipment.title.text = NsWords.shout(tr("Equipment"))
-	_carried.title.text = NsWords.shout(tr("Inventory"))
-	_loot.title.text = NsWords.shout(
-		_screen.loot_title if _screen.loot_title else NsWords.name_loot(loot)
+	_equipment.title.text = NsTextFormat.to_upper(tr("Equipment"))
+	_carried.title.text = NsTextFormat.to_upper(tr("Inventory"))
+	_loot.title.text = NsTextFormat.to_upper(
+		_screen.loot_title if _screen.loot_title else NsTextFormat.get_loot_name(loot)
 	)
 	status.show_weight(_watched)
 	_hints.has_transfer = loot != null or _watched.size() > 1
@@ -114,7 +115,9 @@ func fit() -> void:
 	size = room / factor
 	# In a right-to-left language it would keep to its parent's right edge.
 	position = Vector2.ZERO
-	NsLook.sharpen(0.0 if is_equal_approx(factor, 1.0) else factor * _get_stretch())
+	NsViewStyle.set_font_oversampling(
+		0.0 if is_equal_approx(factor, 1.0) else factor * _get_stretch()
+	)
 
 
 func get_views() -> Array[NsInventoryView]:
@@ -201,11 +204,7 @@ func _add_view(parent: Node, inventory: NsInventory, parts: int, columns: int) -
 	view.parts = parts
 	view.columns = columns
 	view.show_sort_buttons = true
-	view.item_used.connect(_screen.item_used.emit)
-	view.item_hovered.connect(_screen.item_hovered.emit)
-	view.menu_opening.connect(_screen.menu_opening.emit)
-	view.tooltip_opening.connect(_screen.tooltip_opening.emit)
-	view.refused.connect(_screen.refused.emit)
+	NsViewSignals.forward(view, _screen)
 	_configure(view)
 	parent.add_child(view)
 	return view

@@ -29,15 +29,15 @@ func _input(event: InputEvent) -> void:
 
 func _shortcut_input(event: InputEvent) -> void:
 	if event is InputEventJoypadButton:
-		_take_leftover(event)
+		_handle_unused(event)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	_take_leftover(event)
+	_handle_unused(event)
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	_take_leftover(event)
+	_handle_unused(event)
 
 
 func _toggles(event: InputEvent) -> bool:
@@ -45,7 +45,7 @@ func _toggles(event: InputEvent) -> bool:
 
 
 ## Releases pass, so that the game hears the end of a press that began before the screen opened.
-func _take_leftover(event: InputEvent) -> void:
+func _handle_unused(event: InputEvent) -> void:
 	if not _screen.is_open():
 		if _screen.can_process() and _toggles(event):
 			_open()

@@ -1,9 +1,9 @@
 extends PanelContainer
 ## The carried weight against its limit, unless both are 0, and the game's own lines.
 
+const NsTextFormat := preload("../style/text_format.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
-const NsWords := preload("../style/words.gd")
 
 ## The share of the limit from which the bar warns.
 const HEAVY := 0.8
@@ -40,7 +40,7 @@ func show_weight(inventories: Array[NsInventory]) -> void:
 	_hide_if_empty()
 	var caption: Label = _weight.get_parent().get_child(0)
 	caption.text = tr("Weight")
-	_weight.text = NsWords.weigh(weight, limit)
+	_weight.text = NsTextFormat.format_weight(weight, limit)
 	_bar.visible = limit > 0.0
 	_bar.value = weight / limit if limit > 0.0 else 0.0
 	if weight > limit:

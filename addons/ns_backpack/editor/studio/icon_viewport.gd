@@ -6,7 +6,7 @@ extends SubViewport
 
 const NsDefaultPose := preload("default_pose.gd")
 const NsModel := preload("model.gd")
-const DEVELOP := preload("develop.gdshader")
+const DOWNSAMPLE := preload("downsample.gdshader")
 
 ## The clear border, in cells.
 const MARGIN := 0.07
@@ -20,12 +20,12 @@ const LIGHTS: Array[Array] = [
 	[Vector3(0.55, 0.6, -0.6), Color(0.9, 0.95, 1.0), 1.4],
 ]
 
-var _stage := SubViewport.new()
+var _scene_viewport := SubViewport.new()
 var _camera := Camera3D.new()
 var _lights: Array[DirectionalLight3D] = []
 # A unit square. Unlike a new size, a new scale needs no redraw, which would wait for a frame.
-var _print := Polygon2D.new()
-var _developer := ShaderMaterial.new()
+var _quad := Polygon2D.new()
+var _downsampler := ShaderMaterial.new()
 var _model: Node
 var _points := PackedVector3Array()
 
@@ -33,15 +33,15 @@ var _points := PackedVector3Array()
 func _init() -> void:
 	disable_3d = true
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
-	for viewport: SubViewport in [self, _stage]:
+	for viewport: SubViewport in [self, _scene_viewport]:
 		viewport.transparent_bg = true
 		viewport.render_target_update_mode = UPDATE_DISABLED
-	_stage.own_world_3d = true
-	_stage.mesh_lod_threshold = 0.0
-	add_child(_stage)
+	_scene_viewport.own_world_3d = true
+	_scene_viewport.mesh_lod_threshold = 0.0
+	add_child(_scene_viewport)
 	_camera.projection = Camera3D.PROJECTION_ORTHOGONAL
 	_camera.attributes = CameraAttributesPractical.new()
-	_stage.add_child(_camera)
+	_scene_viewport.add_child(_camera)
 	for setting in LIGHTS:
 		var light := DirectionalLight3D.new()
 		light.light_color = setting[1]
@@ -49,25 +49,25 @@ func _init() -> void:
 		light.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
 		_camera.add_child(light)
 		_lights.append(light)
-	_developer.shader = DEVELOP
-	_print.material = _developer
-	_print.polygon = [Vector2.ZERO, Vector2.RIGHT, Vector2.ONE, Vector2.DOWN]
-	add_child(_print)
+	_downsampler.shader = DOWNSAMPLE
+	_quad.material = _downsampler
+	_quad.polygon = [Vector2.ZERO, Vector2.RIGHT, Vector2.ONE, Vector2.DOWN]
+	add_child(_quad)
 
 
 func _ready() -> void:
-	_developer.set_shader_parameter(&"render", _stage.get_texture())
+	_downsampler.set_shader_parameter(&"render", _scene_viewport.get_texture())
 
 
 ## Replaces the model. Await it. Returns whether there is anything to see.
-func put_on_stage(definition: ItemDefinition) -> bool:
+func load_model(definition: ItemDefinition) -> bool:
 	for source: Resource in [definition.world_scene, definition.world_mesh]:
-		_clear_stage()
+		_clear_model()
 		var model := NsModel.instantiate(source)
 		if model == null:
 			continue
 		_model = model
-		_stage.add_child(model)
+		_scene_viewport.add_child(model)
 		# CSG shapes, labels and skeletons build themselves at the end of a frame.
 		await get_tree().process_frame
 		if not is_inside_tree() or not is_instance_valid(model) or model != _model:
@@ -75,7 +75,7 @@ func put_on_stage(definition: ItemDefinition) -> bool:
 		_points = NsModel.find_points(model)
 		if NsModel.measure(_points).get_longest_axis_size() > 0.0:
 			return true
-	_clear_stage()
+	_clear_model()
 	return false
 
 
@@ -95,7 +95,7 @@ func frame(footprint: Vector2i, pixels_per_cell: int, pose: NsIconPose) -> void:
 	var room := Vector2(footprint) - Vector2.ONE * 2.0 * MARGIN
 	var cell := maxf(maxf(outline.size.x / room.x, outline.size.y / room.y), reach * 0.0001)
 	var view := Vector2(footprint) * cell / (pose.zoom if pose.zoom > MIN_ZOOM else MIN_ZOOM)
-	# The print is what gets flipped, so the lights and the offset are mirrored beforehand.
+	# The quad is what gets flipped, so the lights and the offset are mirrored beforehand.
 	var mirror := Vector3(-1.0 if pose.flip_horizontal else 1.0, 1.0, 1.0)
 	var shift := pose.offset * view if pose.offset.is_finite() else Vector2.ZERO
 	# From far away, highlights fall alike on every part of the model.
@@ -105,13 +105,13 @@ func frame(footprint: Vector2i, pixels_per_cell: int, pose: NsIconPose) -> void:
 	_camera.make_current()
 	_camera.force_update_transform()
 	_light(mirror)
-	_developer.set_shader_parameter(&"flip", pose.flip_horizontal)
-	_stage.render_target_update_mode = UPDATE_ONCE
+	_downsampler.set_shader_parameter(&"flip", pose.flip_horizontal)
+	_scene_viewport.render_target_update_mode = UPDATE_ONCE
 	render_target_update_mode = UPDATE_ONCE
 
 
 ## Renders at once. Waiting for the next frame would hang while the window is minimised.
-func take_picture() -> Image:
+func capture() -> Image:
 	RenderingServer.force_draw(false)
 	var image := get_texture().get_image()
 	image.convert(Image.FORMAT_RGBA8)
@@ -119,7 +119,7 @@ func take_picture() -> Image:
 	return image
 
 
-func _clear_stage() -> void:
+func _clear_model() -> void:
 	_points = PackedVector3Array()
 	if _model != null:
 		_model.free()
@@ -131,9 +131,9 @@ func _resize(footprint: Vector2i, pixels_per_cell: int) -> void:
 	var cell := clampi(pixels_per_cell, 2, floori(float(MAX_SIDE) / cells))
 	var samples := mini(MAX_SAMPLES, floori(float(MAX_SIDE) / (cells * cell)))
 	size = footprint * cell
-	_stage.size = size * samples
-	_print.scale = size
-	_developer.set_shader_parameter(&"samples", samples)
+	_scene_viewport.size = size * samples
+	_quad.scale = size
+	_downsampler.set_shader_parameter(&"samples", samples)
 
 
 func _light(mirror: Vector3) -> void:

@@ -75,7 +75,7 @@ static func install() -> void:
 
 ## Renders the default font for a screen that magnifies itself. Godot allows only for the window's
 ## own stretch, which 0 goes back to.
-static func sharpen(magnification: float) -> void:
+static func set_font_oversampling(magnification: float) -> void:
 	var own_font := ThemeDB.get_default_theme().get_font(&"font", VIEW_TYPE) as FontFile
 	if own_font and not is_equal_approx(own_font.oversampling, magnification):
 		own_font.oversampling = magnification

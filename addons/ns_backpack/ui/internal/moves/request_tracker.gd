@@ -1,6 +1,8 @@
 extends Node
 ## Carries out the player's moves, keeps those that await an answer, and shows how each ended.
 
+const NsHighlightLayer := preload("../drawing/highlight_layer.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsMove := preload("move.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsSpringBack := preload("spring_back.gd")
@@ -17,12 +19,12 @@ class NsPending:
 
 var _overlay: NsOverlay
 var _pending: Array[NsPending] = []
-var _speaker := AudioStreamPlayer.new()
+var _audio_player := AudioStreamPlayer.new()
 
 
 func _init(overlay: NsOverlay) -> void:
 	_overlay = overlay
-	add_child(_speaker)
+	add_child(_audio_player)
 
 
 func get_pending() -> Array[NsMove]:
@@ -84,13 +86,13 @@ func track(view: NsInventoryView, agent: NsBackpackAgent, number: int, move: NsM
 
 func refuse(view: NsInventoryView, code: int) -> void:
 	_overlay.popups.show_toast(view, NsRefusal.describe(code))
-	view._host.refused.emit(code)
+	view.refused.emit(code)
 
 
 ## Lets a picture of the item fly home from [param start].
 func spring_back(item: NsItem, start: Vector2) -> void:
 	for view in NsViewportSpace.get_views(self):
-		var tile := view._board.get_tile(item.id)
+		var tile := NsItemLayer.of(view).get_tile(item.id)
 		if tile:
 			_overlay.add_child(NsSpringBack.new(view, tile, start))
 			return
@@ -117,15 +119,15 @@ func _finish(pending: NsPending, result: int) -> void:
 		return
 	if result != OK:
 		if pending.move:
-			_recall_ghost(pending.move)
+			_spring_ghost_back(pending.move)
 		refuse(pending.view, result)
 	elif pending.move:
 		_play(pending.move.get_sound(), pending.view.audio_bus)
 		for view in NsViewportSpace.get_views(self):
-			view._marks.settle(pending.move)
+			NsHighlightLayer.of(view).flash(pending.move)
 
 
-func _recall_ghost(move: NsMove) -> void:
+func _spring_ghost_back(move: NsMove) -> void:
 	for view in NsViewportSpace.get_views(self):
 		var ghost := view.get_location_rect(move.location)
 		if view.inventory == move.target and ghost.has_area():
@@ -135,6 +137,6 @@ func _recall_ghost(move: NsMove) -> void:
 
 func _play(sound: AudioStream, bus: StringName) -> void:
 	if sound:
-		_speaker.stream = sound
-		_speaker.bus = bus
-		_speaker.play()
+		_audio_player.stream = sound
+		_audio_player.bus = bus
+		_audio_player.play()

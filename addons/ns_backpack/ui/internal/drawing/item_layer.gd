@@ -5,83 +5,97 @@ extends Control
 ##
 ## It is a control of its own because Godot redraws the view whenever the focus comes or goes.
 
+## The layout may have changed.
+signal invalidated
+## A place was clicked or tapped, and no drag began. The view's pointer emits it.
+@warning_ignore("unused_signal")
+signal clicked(location: NsLocation)
+
+const NsItemLayer := preload("item_layer.gd")
 const NsLayout := preload("layout.gd")
-const NsLook := preload("../style/look.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPlanner := preload("../moves/planner.gd")
+const NsTextFormat := preload("../style/text_format.gd")
 const NsTile := preload("tile.gd")
-const NsTileBand := preload("tile_band.gd")
-const NsTileFace := preload("tile_face.gd")
-const NsWords := preload("../style/words.gd")
+const NsTileAppearance := preload("tile_appearance.gd")
+const NsTileChunk := preload("tile_chunk.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 
-const BAND_ROWS := 4
+const NODE := ^"NsItemLayer"
+const CHUNK_ROWS := 4
 ## Past this many changed items, all tiles are made anew.
-const MOST_STALE := 256
+const MAX_STALE := 256
 
 var is_hotbar := false
 ## Grows with every change.
 var revision := 0
 
 var _view: NsInventoryView
-var _look: NsLook
+var _style: NsViewStyle
 var _layout: NsLayout
 var _tiles: Dictionary[int, NsTile] = {}
-var _bands: Dictionary[int, NsTileBand] = {}
+var _chunks: Dictionary[int, NsTileChunk] = {}
 # What the tiles were made for, and the items that have changed since.
 var _tiled_revision := -1
 var _tiled_geometry: Variant = null
 var _stale: Dictionary[int, bool] = {}
-var _faces: Dictionary[Array, NsTileFace] = {}
+var _appearances: Dictionary[Array, NsTileAppearance] = {}
 var _sort_buttons: Dictionary[int, Button] = {}
 
 
 func _init(view: NsInventoryView) -> void:
 	_view = view
+	name = NODE.get_name(0)
 	show_behind_parent = true
 	mouse_filter = MOUSE_FILTER_IGNORE
 	set_anchors_preset(PRESET_FULL_RECT)
+
+
+static func of(view: NsInventoryView) -> NsItemLayer:
+	return view.get_node(NODE)
 
 
 func invalidate() -> void:
 	revision += 1
 	_layout = null
 	queue_redraw()
+	invalidated.emit()
 
 
-func forget_look() -> void:
-	_look = null
-	_faces.clear()
-	forget_tiles()
+func clear_style() -> void:
+	_style = null
+	_appearances.clear()
+	clear_tiles()
 
 
-func forget_tiles() -> void:
+func clear_tiles() -> void:
 	_tiled_geometry = null
 	_stale.clear()
 
 
 ## Its parent is stale too, because a gun shows the rounds of its magazine.
-func note_change(item: NsItem, from: NsLocation = null) -> void:
+func mark_stale(item: NsItem, from: NsLocation = null) -> void:
 	_stale[item.id] = true
 	_stale[item.location.parent_id] = true
 	if from:
 		_stale[from.parent_id] = true
-	if _stale.size() > MOST_STALE:
-		forget_tiles()
+	if _stale.size() > MAX_STALE:
+		clear_tiles()
 
 
 func depends_on_width() -> bool:
 	return _layout != null and _layout.depends_on_width and _view.columns == 0
 
 
-func get_look() -> NsLook:
-	if not _look:
-		_look = NsLook.new(_view)
-	return _look
+func get_style() -> NsViewStyle:
+	if not _style:
+		_style = NsViewStyle.new(_view)
+	return _style
 
 
 func get_layout() -> NsLayout:
 	if not _layout:
-		_layout = NsLayout.new(_view, get_look(), is_hotbar)
+		_layout = NsLayout.new(_view, get_style(), is_hotbar)
 	return _layout
 
 
@@ -96,22 +110,26 @@ func get_item_at(location: NsLocation) -> NsItem:
 	return _view.inventory.get_item_at(location) if get_layout().find_area(location) else null
 
 
-## With an empty [param box], the face has the item's own shape.
-func get_face(definition: ItemDefinition, turns: int, box := Vector2.ZERO) -> NsTileFace:
+## With an empty [param box], the appearance has the item's own shape.
+func get_appearance(
+	definition: ItemDefinition, turns: int, box := Vector2.ZERO
+) -> NsTileAppearance:
 	var key := [definition, turns, box]
-	if key not in _faces:
-		_faces[key] = NsTileFace.new(get_look(), definition, turns, box)
-	return _faces[key]
+	if key not in _appearances:
+		_appearances[key] = NsTileAppearance.new(get_style(), definition, turns, box)
+	return _appearances[key]
 
 
-## How [param item] would look at [param location]. Null if this view does not show that place.
+## How [param item] would appear at [param location]. Null if this view does not show that place.
 func make_tile(item: NsItem, quantity: int, location: NsLocation) -> NsTile:
 	var area := get_layout().find_area(location)
 	if not area:
 		return null
 	var box := Vector2.ZERO if area.is_shaped() else area.cell_size
-	var face := get_face(item.definition, location.rotation, box)
-	return NsTile.new(item, quantity, face, area.get_cell_rect(area.get_cell(location)).position)
+	var appearance := get_appearance(item.definition, location.rotation, box)
+	return NsTile.new(
+		item, quantity, appearance, area.get_cell_rect(area.get_cell(location)).position
+	)
 
 
 ## Whether the player is offered to sort the grids of that parent.
@@ -120,10 +138,10 @@ func can_sort(parent_id: int) -> bool:
 
 
 func _draw() -> void:
-	var look := get_look()
+	var style := get_style()
 	_update_tiles()
 	for area in get_layout().areas:
-		area.draw(self, look)
+		area.draw(self, style)
 	_draw_headings()
 
 
@@ -144,10 +162,10 @@ func _update_tiles() -> void:
 
 func _replace_all_tiles() -> void:
 	_tiles.clear()
-	for band: NsTileBand in _bands.values():
-		band.hide()
-		band.queue_free()
-	_bands.clear()
+	for chunk: NsTileChunk in _chunks.values():
+		chunk.hide()
+		chunk.queue_free()
+	_chunks.clear()
 	var parents: Dictionary[int, bool] = {}
 	for section in get_layout().sections:
 		parents[section.parent_id] = true
@@ -160,21 +178,21 @@ func _add_tile(item: NsItem) -> void:
 	var tile := make_tile(item, item.quantity, item.location) if item else null
 	if tile:
 		_tiles[item.id] = tile
-		_get_band(tile).add(tile)
+		_get_chunk(tile).add(tile)
 
 
 func _remove_tile(id: int) -> void:
 	if id in _tiles:
-		_get_band(_tiles[id]).remove(_tiles[id])
+		_get_chunk(_tiles[id]).remove(_tiles[id])
 		_tiles.erase(id)
 
 
-func _get_band(tile: NsTile) -> NsTileBand:
-	var index := floori(tile.rect.position.y / (BAND_ROWS * _look.cell_size))
-	if index not in _bands:
-		_bands[index] = NsTileBand.new(_look)
-		add_child(_bands[index])
-	return _bands[index]
+func _get_chunk(tile: NsTile) -> NsTileChunk:
+	var index := floori(tile.rect.position.y / (CHUNK_ROWS * _style.cell_size))
+	if index not in _chunks:
+		_chunks[index] = NsTileChunk.new(_style)
+		add_child(_chunks[index])
+	return _chunks[index]
 
 
 func _draw_headings() -> void:
@@ -188,7 +206,7 @@ func _draw_headings() -> void:
 		if section.has_grids and can_sort(section.parent_id):
 			unused.erase(section.parent_id)
 			row.size.x -= _place_sort_button(section.parent_id, row) + 8.0
-		_draw_heading(NsWords.shout(section.title), row)
+		_draw_heading(NsTextFormat.to_upper(section.title), row)
 	for parent_id: int in unused:
 		_sort_buttons[parent_id].queue_free()
 		_sort_buttons.erase(parent_id)
@@ -196,14 +214,14 @@ func _draw_headings() -> void:
 
 func _draw_heading(title: String, row: Rect2) -> void:
 	var line := TextLine.new()
-	line.add_string(title, _look.font, _look.heading_font_size)
+	line.add_string(title, _style.font, _style.heading_font_size)
 	var rule_start := line.get_size().x + 8.0
 	line.width = row.size.x
 	var top := floorf(row.get_center().y - line.get_size().y / 2.0)
-	line.draw(get_canvas_item(), Vector2(row.position.x, top), _look.font_color)
+	line.draw(get_canvas_item(), Vector2(row.position.x, top), _style.font_color)
 	if rule_start < row.size.x:
 		var start := Vector2(row.position.x + rule_start, floorf(row.get_center().y))
-		draw_rect(Rect2(start, Vector2(row.size.x - rule_start, 1.0)), _look.line_color)
+		draw_rect(Rect2(start, Vector2(row.size.x - rule_start, 1.0)), _style.line_color)
 
 
 ## Gives the button's width.

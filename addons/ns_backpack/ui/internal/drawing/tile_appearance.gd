@@ -2,14 +2,14 @@
 extends RefCounted
 ## How one definition looks in one box and rotation. All such items of a view share it.
 
-const NsLook := preload("../style/look.gd")
 const NsSilhouette := preload("silhouette.gd")
-const NsWords := preload("../style/words.gd")
+const NsTextFormat := preload("../style/text_format.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 
 const MARGIN := 1.0
 const PADDING := 4.0
 const OUTLINE_WIDTH := 2.0
-const MOST_GROWTH := 1.5
+const MAX_GROWTH := 1.5
 const LINE_SPACING := -3.0
 const SMALLEST_FONT := 8
 
@@ -17,10 +17,10 @@ var size: Vector2
 ## The cell that shows the quantity.
 var count_cell: Rect2
 
-var _look: NsLook
+var _style: NsViewStyle
 var _tint: Color
 var _silhouette: NsSilhouette
-var _rim: Array[Rect2]
+var _border: Array[Rect2]
 var _fill: Array[Rect2]
 var _outline: PackedVector2Array
 var _icon: Texture2D
@@ -32,38 +32,38 @@ var _label_transform := Transform2D.IDENTITY
 
 
 ## With an empty [param box] it has its own shape. Otherwise it fills that box, as in a slot.
-func _init(look: NsLook, definition: ItemDefinition, turns: int, box: Vector2) -> void:
-	_look = look
-	_tint = look.get_tint(definition.category)
+func _init(style: NsViewStyle, definition: ItemDefinition, turns: int, box: Vector2) -> void:
+	_style = style
+	_tint = style.get_tint(definition.category)
 	_turns = turns
 	if box == Vector2.ZERO:
-		box = Vector2(definition.get_size(turns)) * look.cell_size
-		_silhouette = NsSilhouette.new(box, definition.get_cells(turns), look.cell_size)
+		box = Vector2(definition.get_size(turns)) * style.cell_size
+		_silhouette = NsSilhouette.new(box, definition.get_cells(turns), style.cell_size)
 	else:
 		_silhouette = NsSilhouette.new(box)
 		var upright := definition.get_size(0)
 		_turns = 1 if (box.x - box.y) * (upright.x - upright.y) < 0.0 else 0
 	size = box
 	count_cell = _silhouette.get_last_cell()
-	_rim = _silhouette.get_rects(MARGIN)
+	_border = _silhouette.get_rects(MARGIN)
 	_fill = _silhouette.get_rects(MARGIN + 1.0)
 	_icon = definition.icon
 	if _icon:
-		_fit_caption(NsWords.name_item(definition))
-		_fit_icon(Vector2(definition.get_size(0)) * look.cell_size)
+		_fit_caption(NsTextFormat.get_item_name(definition))
+		_fit_icon(Vector2(definition.get_size(0)) * style.cell_size)
 	else:
 		var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
-		_fit_name(NsWords.name_item(definition), definition.max_stack > 1 or holds_rounds)
+		_fit_name(NsTextFormat.get_item_name(definition), definition.max_stack > 1 or holds_rounds)
 
 
-func draw_rim(canvas: CanvasItem, at: Vector2) -> void:
+func draw_border(canvas: CanvasItem, at: Vector2) -> void:
 	var color := _tint.lightened(0.14)
-	for rect in _rim:
+	for rect in _border:
 		canvas.draw_rect(Rect2(at + rect.position, rect.size), color)
 
 
 func draw_fill(canvas: CanvasItem, at: Vector2) -> void:
-	var texture := _look.item_background
+	var texture := _style.item_background
 	var to_texture := texture.get_size() / size
 	for rect in _fill:
 		var region := Rect2(rect.position * to_texture, rect.size * to_texture)
@@ -85,20 +85,20 @@ func draw_label(canvas: CanvasItem, at: Vector2) -> void:
 	var item := canvas.get_canvas_item()
 	canvas.draw_set_transform_matrix(_label_transform.translated(at))
 	if _icon:
-		_label.draw_outline(item, Vector2.ZERO, NsLook.TEXT_OUTLINE, _look.outline_color)
-	_label.draw(item, Vector2.ZERO, _look.font_color)
+		_label.draw_outline(item, Vector2.ZERO, NsViewStyle.TEXT_OUTLINE, _style.outline_color)
+	_label.draw(item, Vector2.ZERO, _style.font_color)
 	canvas.draw_set_transform(Vector2.ZERO)
 
 
-## Washes the shape with a color.
-func draw_cover(canvas: CanvasItem, at: Vector2, color: Color) -> void:
-	for rect in _rim:
+## Tints the shape with a color.
+func draw_tint(canvas: CanvasItem, at: Vector2, color: Color) -> void:
+	for rect in _border:
 		canvas.draw_rect(Rect2(at + rect.position, rect.size), color)
 
 
-## Outlines the shape, and washes it with that color at [param opacity].
-func draw_mark(canvas: CanvasItem, at: Vector2, color: Color, opacity: float) -> void:
-	draw_cover(canvas, at, Color(color, color.a * opacity))
+## Outlines the shape, and tints it with that color at [param opacity].
+func draw_highlight(canvas: CanvasItem, at: Vector2, color: Color, opacity: float) -> void:
+	draw_tint(canvas, at, Color(color, color.a * opacity))
 	if _outline.is_empty():
 		_outline = _silhouette.get_outline(MARGIN + OUTLINE_WIDTH / 2.0, OUTLINE_WIDTH)
 	canvas.draw_multiline(Transform2D(0.0, at) * _outline, color, OUTLINE_WIDTH)
@@ -108,9 +108,9 @@ func draw_mark(canvas: CanvasItem, at: Vector2, color: Color, opacity: float) ->
 func _fit_icon(own_size: Vector2) -> void:
 	var box := Rect2(Vector2.ZERO, size).grow(-PADDING)
 	if _label:
-		box = box.grow_side(SIDE_TOP, -_look.font_size)
+		box = box.grow_side(SIDE_TOP, -_style.font_size)
 	var room := box.size if _turns % 2 == 0 else Vector2(box.size.y, box.size.x)
-	var ratios := room.min(own_size * MOST_GROWTH) / _icon.get_size().max(Vector2.ONE)
+	var ratios := room.min(own_size * MAX_GROWTH) / _icon.get_size().max(Vector2.ONE)
 	var fitted := _icon.get_size() * minf(ratios.x, ratios.y)
 	_icon_center = box.get_center()
 	_icon_rect = Rect2(-fitted / 2.0, fitted)
@@ -119,9 +119,9 @@ func _fit_icon(own_size: Vector2) -> void:
 ## Beside an icon, only a large rectangle has room for the name.
 func _fit_caption(text: String) -> void:
 	var room := _silhouette.get_widest_run().grow(-PADDING)
-	if minf(room.size.x, room.size.y) < _look.cell_size:
+	if minf(room.size.x, room.size.y) < _style.cell_size:
 		return
-	_set_label(text, room.size.x - 1.0, _look.font_size)
+	_set_label(text, room.size.x - 1.0, _style.font_size)
 	_label.alignment = HORIZONTAL_ALIGNMENT_RIGHT
 	_label.break_flags = TextServer.BREAK_NONE
 	_label_transform.origin = room.position + Vector2.UP
@@ -130,18 +130,18 @@ func _fit_caption(text: String) -> void:
 ## With no icon, the name fills the middle, as large as it can be uncut and clear of the count.
 func _fit_name(text: String, has_count: bool) -> void:
 	var room := _silhouette.get_widest_run().grow(-MARGIN - 1.0)
-	if has_count and room.intersects(count_cell) and room.size.y < 1.5 * _look.cell_size:
-		room.size.y -= _look.count_font_size + 1.0
+	if has_count and room.intersects(count_cell) and room.size.y < 1.5 * _style.cell_size:
+		room.size.y -= _style.count_font_size + 1.0
 	var is_upright := (
-		room.size.y > 1.5 * room.size.x and not _fits(text, room.size, _look.font_size)
+		room.size.y > 1.5 * room.size.x and not _fits(text, room.size, _style.font_size)
 	)
 	if is_upright and has_count:
-		room.size.y -= _look.count_font_size + 1.0
+		room.size.y -= _style.count_font_size + 1.0
 	var extent := Vector2(room.size.y, room.size.x) if is_upright else room.size
-	var font_size := _look.count_font_size if extent.x > _look.cell_size else _look.font_size
+	var font_size := _style.count_font_size if extent.x > _style.cell_size else _style.font_size
 	while not _fits(text, extent, font_size) and font_size > SMALLEST_FONT:
 		font_size -= 1
-	var line_height := _look.font.get_height(font_size) + LINE_SPACING
+	var line_height := _style.font.get_height(font_size) + LINE_SPACING
 	_label.max_lines_visible = maxi(floori(extent.y / line_height), 1)
 	var height := mini(_label.get_line_count(), _label.max_lines_visible) * line_height
 	var corner := (-Vector2(extent.x, height - LINE_SPACING) / 2.0).round()
@@ -153,9 +153,9 @@ func _fit_name(text: String, has_count: bool) -> void:
 func _fits(text: String, extent: Vector2, font_size: int) -> bool:
 	_set_label(text, extent.x, font_size)
 	for word in text.split(" "):
-		if _look.measure(word, font_size) > extent.x:
+		if _style.measure(word, font_size) > extent.x:
 			return false
-	return _label.get_line_count() * (_look.font.get_height(font_size) + LINE_SPACING) <= extent.y
+	return _label.get_line_count() * (_style.font.get_height(font_size) + LINE_SPACING) <= extent.y
 
 
 func _set_label(text: String, width: float, font_size: int) -> void:
@@ -164,4 +164,4 @@ func _set_label(text: String, width: float, font_size: int) -> void:
 	_label.alignment = HORIZONTAL_ALIGNMENT_CENTER
 	_label.line_spacing = LINE_SPACING
 	_label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_label.add_string(text, _look.font, font_size)
+	_label.add_string(text, _style.font, font_size)
