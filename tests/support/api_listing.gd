@@ -10,7 +10,11 @@ const ADDON := "res://addons/ns_backpack/"
 const SETTINGS := "ns_backpack/"
 ## Registered as internal, which ClassDB does not tell.
 const INTERNAL: Array[String] = [
-	"NsBackpackChannel", "NsBackpackHub", "NsWorldItemProbe2D", "NsWorldItemProbe3D"
+	"NsBackpackChannel",
+	"NsBackpackHub",
+	"NsBackpackSaveDriver",
+	"NsWorldItemProbe2D",
+	"NsWorldItemProbe3D",
 ]
 const NOT_A_PROPERTY := (
 	PROPERTY_USAGE_CATEGORY

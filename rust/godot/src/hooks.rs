@@ -7,8 +7,10 @@ use godot::meta::AsArg;
 use godot::prelude::*;
 use godot::sys::{GDExtensionObjectPtr, interface_fn};
 
-use crate::names::Names;
+use crate::convert::type_name;
+use crate::name_cache::NameCache;
 use crate::report::Report;
+use crate::scoped;
 
 macro_rules! hooks {
     ($($hook:ident = $name:literal,)*) => {
@@ -18,7 +20,7 @@ macro_rules! hooks {
         }
 
         impl Hook {
-            pub const NAMES: &[&str] = &[$($name,)*];
+            const NAMES: &[&str] = &[$($name,)*];
         }
     };
 }
@@ -37,18 +39,23 @@ hooks! {
     AcceptLoadout = "_accept_loadout",
 }
 
-/// A node that may be freed at any time, and the hooks of it that are running.
+/// In the order of [`Hook`].
+type HookNames = [StringName; Hook::NAMES.len()];
+
+/// Calls the hooks and emits the signals of a node that may be freed at any time.
 pub struct ScriptBridge {
     node: Gd<Node>,
-    pub names: Arc<Names>,
+    names: Arc<HookNames>,
+    /// A bit for each hook that is running.
     running: Cell<u16>,
 }
 
 impl ScriptBridge {
     pub fn new(node: Gd<Node>) -> Self {
+        static NAMES: NameCache<HookNames> = NameCache::new();
         Self {
             node,
-            names: Names::shared(),
+            names: NAMES.get_or_init(|| std::array::from_fn(|hook| Hook::NAMES[hook].into())),
             running: Cell::new(0),
         }
     }
@@ -67,13 +74,12 @@ impl ScriptBridge {
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> Option<T> {
         let (running, bit) = (self.running.get(), 1 << hook as u16);
-        let name = &self.names.hooks[hook as usize];
+        let name = &self.names[hook as usize];
         if running & bit != 0 || !self.defines(name) {
             return None;
         }
-        self.running.set(running | bit);
-        let answer = self.node.clone().try_call(name, &arguments());
-        self.running.set(running);
+        let call = || self.node.clone().try_call(name, &arguments());
+        let answer = scoped::with_value(&self.running, running | bit, call);
         let problem = match answer {
             Ok(answer) => match answer.try_to() {
                 Ok(answer) => return Some(answer),
@@ -124,13 +130,6 @@ impl ScriptBridge {
     }
 
     pub fn outside_hooks<T>(&self, body: impl FnOnce() -> T) -> T {
-        let running = self.running.replace(0);
-        let value = body();
-        self.running.set(running);
-        value
+        scoped::with_value(&self.running, 0, body)
     }
-}
-
-pub fn type_name(value: &Variant) -> GString {
-    godot::global::type_string(value.get_type().ord().into())
 }

@@ -3,23 +3,40 @@
 //!
 //! A script may read, change or free a node from any hook or handler, and gdext aborts if that
 //! node is bound. So a call takes `gd_self`, copies a core handle out, and holds no bind meanwhile.
+//!
+//! # Layers
+//!
+//! A module imports only those that come before it:
+//!
+//! 1. Tools: `engine`, `scoped`, `name_cache`, `sidecar`, `settings`, `convert`, `report`, `hooks`,
+//!    `pose`.
+//! 2. Resources and copied values: `items`, `values`.
+//! 3. The transport: `net`.
+//! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `world`, `save`.
+//! 5. `startup`, which joins them.
+//!
+//! The one exception is that `inventory` imports `agent`. The signal `NsInventory.part_fitted` and
+//! the hook `_can_request()` pass an `NsBackpackAgent`, whose own calls take an `NsInventory`.
 
 mod agent;
 mod backpack;
 mod convert;
+mod engine;
 mod hooks;
 mod inventory;
 mod items;
-mod names;
+mod name_cache;
 mod net;
+mod pose;
 mod report;
 mod save;
+mod scoped;
 mod settings;
 mod sidecar;
+mod startup;
 mod values;
 mod world;
 
-use godot::classes::Engine;
 use godot::init::InitStage;
 use godot::prelude::*;
 
@@ -30,23 +47,13 @@ struct NsBackpackExtension;
 unsafe impl ExtensionLibrary for NsBackpackExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            settings::register();
-            if !in_editor() {
-                net::Hub::start_main_soon();
-            }
+            startup::start();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            save::shut_down();
-            net::Hub::forget_all();
-            items::catalog::clear();
+            startup::shut_down();
         }
     }
-}
-
-fn in_editor() -> bool {
-    static IN_EDITOR: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    *IN_EDITOR.get_or_init(|| Engine::singleton().is_editor_hint())
 }

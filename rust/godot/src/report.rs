@@ -3,9 +3,7 @@
 use std::fmt::Display;
 
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Outcome, Refusal};
-
-use crate::inventory::NodeHost;
+use ns_backpack_core::{Outcome, Refusal};
 
 /// Names a node in a message.
 pub fn name_of(node: &Gd<Node>) -> String {
@@ -15,11 +13,6 @@ pub fn name_of(node: &Gd<Node>) -> String {
         (false, name) if name.is_empty() => class.to_string(),
         (false, name) => format!("{class} {name}"),
     }
-}
-
-fn name_of_inventory(inventory: &Inventory) -> String {
-    let node = NodeHost::of(inventory).and_then(NodeHost::node);
-    node.map_or_else(|| "NsInventory".to_owned(), |node| name_of(&node))
 }
 
 /// Logging and conversion for the result of a call on an inventory.
@@ -60,16 +53,6 @@ pub trait Report {
     /// What did not fit of `asked`.
     fn rest(&self, asked: i64, placed: Result<u64, Refusal>) -> i64 {
         asked.max(0) - self.note(placed).unwrap_or(0) as i64
-    }
-}
-
-impl Report for Inventory {
-    fn error(&self, error: impl Display) {
-        godot_error!("{}: {error}", name_of_inventory(self));
-    }
-
-    fn warning(&self, warning: impl Display) {
-        godot_warn!("{}: {warning}", name_of_inventory(self));
     }
 }
 

@@ -8,11 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+/// Any thread may reach any value, so one in a `static` must be `Send`.
 pub struct Sidecar<T>(Mutex<FxHashMap<InstanceId, T>>);
-
-// SAFETY: a value is reached only through its own object, by the thread that is using that object.
-// Godot demands that this is one thread at a time, and gdext relies on the same for an object's fields.
-unsafe impl<T> Sync for Sidecar<T> {}
 
 /// A field of the object, which takes the value along when the object is freed.
 pub struct Attachment<T: 'static> {

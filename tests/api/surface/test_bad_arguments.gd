@@ -56,7 +56,8 @@ func _library_classes() -> Array:
 	var is_ours := func(type): return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
 	var is_public := func(type): return type.begins_with("Ns") or type.begins_with("Item")
 	var classes := Array(ClassDB.get_class_list()).filter(is_ours).filter(is_public)
-	classes.erase("NsBackpackHub")  # Internal: no script can name it.
+	for internal in ["NsBackpackHub", "NsBackpackSaveDriver"]:  # No script can name them.
+		classes.erase(internal)
 	return classes
 
 

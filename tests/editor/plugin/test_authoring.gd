@@ -8,7 +8,11 @@ const ItemFile := preload("res://addons/ns_backpack/editor/dock/item_file.gd")
 const PLUGIN := "ns_backpack"
 ## The editor does not list these, but ClassDB does.
 const HIDDEN_CLASSES := [
-	"NsBackpackChannel", "NsBackpackHub", "NsWorldItemProbe2D", "NsWorldItemProbe3D"
+	"NsBackpackChannel",
+	"NsBackpackHub",
+	"NsBackpackSaveDriver",
+	"NsWorldItemProbe2D",
+	"NsWorldItemProbe3D",
 ]
 
 

@@ -10,15 +10,15 @@ use ns_backpack_core::{
     Agent, AgentEvent, AgentHost, Data, Distance, Goods, Inventory, Outcome, Refusal,
 };
 
-use super::NsBackpackAgent;
 use super::setup_error::SetupError;
+use super::{DropTarget, NsBackpackAgent, pass_through};
 use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
+use crate::engine::in_editor;
 use crate::hooks::{Hook, ScriptBridge};
-use crate::inventory::{NodeHost, NsInventory, core_of_backpack};
+use crate::inventory::{NodeHost, NsInventory, NsItem, core_of_backpack};
 use crate::net::{Hub, Membership};
+use crate::pose::Pose;
 use crate::report::Report;
-use crate::values::NsItem;
-use crate::world::{NsWorldItemSpawner, Pose, passage};
 
 pub struct NodeAgent {
     pub script: ScriptBridge,
@@ -88,17 +88,17 @@ impl NodeAgent {
                 hub.agents.borrow_mut().push(agent.clone());
             },
         );
-        Self::update_passage(agent, is_in_tree);
+        Self::update_pass_through(agent, is_in_tree);
     }
 
     /// Has world items let its body through, for as long as it is in the tree.
-    pub fn update_passage(agent: &Agent, is_in_tree: bool) {
-        let Some(host) = Self::of(agent).filter(|_| !crate::in_editor()) else {
+    pub fn update_pass_through(agent: &Agent, is_in_tree: bool) {
+        let Some(host) = Self::of(agent).filter(|_| !in_editor()) else {
             return;
         };
         let body = host.body().filter(|_| is_in_tree);
-        let physics_body = NodeRef::new(body.and_then(passage::physics_body_of).as_ref());
-        passage::replace_body(host.physics_body.replace(physics_body), physics_body);
+        let physics_body = NodeRef::new(body.and_then(pass_through::physics_body_of).as_ref());
+        pass_through::replace_body(host.physics_body.replace(physics_body), physics_body);
     }
 
     pub fn physics_body(&self) -> Option<Gd<Node>> {
@@ -114,11 +114,11 @@ impl NodeAgent {
     }
 
     /// The spawner that takes its drops, and where they appear.
-    pub fn drop_target(&self) -> Option<(Gd<NsWorldItemSpawner>, Pose)> {
+    pub fn drop_target(&self) -> Option<(DropTarget, Pose)> {
         let body = self.body()?;
         let marked = self.drop_point.get().get().and_then(|it| Pose::near(&it));
         let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front));
-        NsWorldItemSpawner::nearest_to(&body).zip(pose)
+        DropTarget::nearest_to(&body).zip(pose)
     }
 }
 
@@ -161,13 +161,7 @@ impl AgentHost for NodeAgent {
         let (spawner, pose) = self.drop_target().ok_or(Refusal::NotAllowed)?;
         // A client may have set its own position.
         pose.is_finite().then_some(()).ok_or(Refusal::Invalid)?;
-        // The save that the ground waits for would replace the drop.
-        let (pose_list, _) = spawner.bind().ground();
-        pose_list
-            .is_ready()
-            .then_some(())
-            .ok_or(Refusal::NotReady)?;
-        NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
+        spawner.spawn(pose, fill)
     }
 
     fn announce(&self, event: AgentEvent) {

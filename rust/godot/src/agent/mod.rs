@@ -1,7 +1,9 @@
 //! `NsBackpackAgent`, a player's hand.
 
 mod defaults;
+mod drop_target;
 mod host;
+pub mod pass_through;
 mod previews;
 mod requests;
 mod setup_error;
@@ -10,11 +12,12 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role};
 
+pub use self::drop_target::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
 pub use self::host::NodeAgent;
 use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, from_lines};
-use crate::inventory::{NsInventory, core_of_backpack};
+use crate::engine::in_editor;
+use crate::inventory::{NsInventory, NsItem, core_of_backpack};
 use crate::report::Report;
-use crate::values::NsItem;
 
 /// A player's hand: it asks the server to move, loot, drop and use items.
 ///
@@ -213,7 +216,7 @@ impl NsBackpackAgent {
     #[func]
     fn get_body(&self) -> NodeRef {
         // In the editor, the default must not be saved as a choice.
-        let body = |host: &NodeAgent| match crate::in_editor() {
+        let body = |host: &NodeAgent| match in_editor() {
             true => host.body.get(),
             false => NodeRef::new(host.body().as_ref()),
         };
@@ -223,7 +226,7 @@ impl NsBackpackAgent {
     #[func]
     fn set_body(&mut self, body: NodeRef) {
         self.host().map(|host| host.body.replace(body));
-        NodeAgent::update_passage(&self.core, self.base().is_inside_tree());
+        NodeAgent::update_pass_through(&self.core, self.base().is_inside_tree());
     }
 
     #[func]

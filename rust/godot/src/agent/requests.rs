@@ -7,9 +7,9 @@ use super::defaults::ActionArgs;
 use super::setup_error::SetupError;
 use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
 use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
-use crate::inventory::{NsInventory, to_sort_mode};
+use crate::inventory::{NsInventory, NsItem, to_sort_mode};
 use crate::report::Report;
-use crate::values::{NsItem, NsLocation};
+use crate::values::NsLocation;
 
 type RequestResult = Result<Request<Inventory>, Refusal>;
 

@@ -1,6 +1,17 @@
-use ns_backpack_core::Rotation;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Rotation, Slots, Visibility, Weight};
 
-use super::prelude::*;
+use super::node::backpack_node;
+use super::slot_calls::slot_calls;
+use super::{layout, overrides, start};
+use crate::agent::NsBackpackAgent;
+use crate::convert::{Arg, ExportedArray, IntoGd, from_index, from_pair, to_index, to_units};
+use crate::engine::in_editor;
+use crate::inventory::{InventoryKind, NodeHost, NsInventory, NsItem, OwnedInventory, core_of};
+use crate::items::{ItemArg, ItemDefinition};
+use crate::report::Report;
+use crate::values::{NsBackpackSlot, NsLocation};
 
 backpack_node! {
     /// An inventory whose slots are the cells of a grid, which items cover by their shape.

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{GridSize, Inventory, Layout, Refusal, SizeError, Slots};
 
 use crate::convert::{ExportedArray, from_name, from_size, to_name, to_pair};
+use crate::engine::in_editor;
 use crate::inventory::NodeHost;
 use crate::report::Report;
 
@@ -23,7 +24,7 @@ pub fn configure(
         ));
     }
     let node = NodeHost::of(inventory).and_then(NodeHost::node);
-    if let Some(mut node) = node.filter(|_| crate::in_editor()) {
+    if let Some(mut node) = node.filter(|_| in_editor()) {
         node.update_configuration_warnings();
     }
 }

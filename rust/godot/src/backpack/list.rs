@@ -1,4 +1,17 @@
-use super::prelude::*;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Slots, Visibility, Weight};
+
+use super::node::backpack_node;
+use super::slot_calls::slot_calls;
+use super::{layout, overrides, start};
+use crate::agent::NsBackpackAgent;
+use crate::convert::{Arg, ExportedArray, IntoGd, from_index, to_index, to_units};
+use crate::engine::in_editor;
+use crate::inventory::{InventoryKind, NodeHost, NsInventory, NsItem, OwnedInventory, core_of};
+use crate::items::{ItemArg, ItemDefinition};
+use crate::report::Report;
+use crate::values::{NsBackpackSlot, NsLocation};
 
 backpack_node! {
     /// An inventory of numbered slots, in which every item takes one.

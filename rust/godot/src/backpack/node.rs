@@ -68,7 +68,7 @@ macro_rules! backpack_node {
         impl INode for $class {
             fn init(base: Base<Node>) -> Self {
                 Self {
-                    core: OwnedInventory::new(base.to_init_gd(), Slots::into($slots), None),
+                    core: OwnedInventory::new(base.to_init_gd(), InventoryKind::Backpack, Slots::into($slots), None),
                     slot_count: PhantomVar::default(),
                     $($field: Default::default(),)*
                     start_items: ExportedArray::default(),
@@ -89,7 +89,7 @@ macro_rules! backpack_node {
             // A script's `_ready()` would replace Rust's `ready()`, but not this.
             fn on_notification(&mut self, what: NodeNotification) {
                 match what {
-                    _ if crate::in_editor() => {}
+                    _ if in_editor() => {}
                     NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
                         NodeHost::update_membership(&self.core.0, self.base().is_inside_tree());
                     }
@@ -317,7 +317,7 @@ macro_rules! backpack_node {
         }
 
         impl $class {
-            pub fn core(&self) -> Inventory {
+            fn core(&self) -> Inventory {
                 self.core.0.clone()
             }
 
@@ -328,7 +328,7 @@ macro_rules! backpack_node {
 
             /// For a call that comes before the start items, such as one that sizes the backpack.
             fn core_before_start(this: &Gd<Self>) -> Inventory {
-                NodeHost::inventory_of(this)
+                core_of(this)
             }
 
             fn start(mut this: Gd<Self>) {

@@ -6,7 +6,7 @@ use godot::meta::inspect::ElementType;
 use godot::prelude::*;
 use ns_backpack_core::{Data, DataError, Elements, Entries, Kind, Value, limits};
 
-use crate::hooks::type_name;
+use super::type_name;
 
 const KINDS: [(Kind, VariantType); 34] = [
     (Kind::Bool, VariantType::BOOL),

@@ -82,3 +82,7 @@ pub fn from_lines(lines: impl IntoIterator<Item = impl ToString>) -> PackedStrin
     let lines = lines.into_iter();
     lines.map(|line| from_text(&line.to_string())).collect()
 }
+
+pub fn type_name(value: &Variant) -> GString {
+    godot::global::type_string(value.get_type().ord().into())
+}

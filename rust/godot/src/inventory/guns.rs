@@ -2,12 +2,11 @@
 
 use godot::prelude::*;
 
-use super::NsInventory;
 use super::queries::one;
+use super::{NsInventory, NsItem};
 use crate::convert::to_id;
 use crate::items::{ItemDefinition, resource_of};
 use crate::report::Report;
-use crate::values::NsItem;
 
 /// A power cell may hold billions of rounds, and an array cannot.
 const LISTED_ROUNDS: usize = 65_536;

@@ -1,25 +1,24 @@
 //! The node behind an inventory: its hooks, its signals, and its place in a multiplayer game.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Definition, Event, Goods, Host, Inventory, Item, ItemId, Layout, Location, Role, Slots,
-    Stack,
+    Agent, Definition, Event, Goods, Host, Inventory, Item, ItemId, Layout, Location, Role, Stack,
 };
 
-use super::NsInventory;
+use super::registry::{self, InventoryKind, Registration};
+use super::signal_names::{ItemSignal, SignalNames};
+use super::{NsInventory, NsItem};
 use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::convert::from_name;
 use crate::hooks::{Hook, ScriptBridge};
 use crate::items::resource_of;
-use crate::names::ItemSignal;
-use crate::net::{Hub, Membership, ids};
-use crate::sidecar::{Attachment, Sidecar};
-use crate::values::{NsBackpackSlot, NsItem, NsLocation};
 
-/// The inventory of each node and of each `NsInventory`.
-pub static INVENTORIES: Sidecar<Inventory> = Sidecar::new();
+use crate::net::{Hub, Membership, ids};
+
+use crate::values::{NsBackpackSlot, NsLocation};
 
 /// Lets a node that is not a backpack follow its own inventory.
 pub trait InventoryListener {
@@ -31,9 +30,11 @@ pub trait InventoryListener {
 
 pub struct NodeHost {
     pub script: ScriptBridge,
+    pub(super) kind: InventoryKind,
+    signals: Arc<SignalNames>,
     /// It and the inventory keep each other alive until the node is freed.
     wrapper: RefCell<Option<Gd<NsInventory>>>,
-    membership: Membership,
+    pub(super) membership: Membership,
     listener: Option<Box<dyn InventoryListener>>,
     /// Asking a node about a signal that it lacks is an error.
     has_changed_signal: OnceCell<bool>,
@@ -46,17 +47,20 @@ pub struct NodeHost {
 }
 
 /// A node's hold on its inventory, which closes when the node is freed.
-pub struct OwnedInventory(pub Inventory, #[expect(dead_code)] Attachment<Inventory>);
+pub struct OwnedInventory(pub Inventory, #[expect(dead_code)] Registration);
 
 impl OwnedInventory {
     pub fn new(
         node: Gd<Node>,
+        kind: InventoryKind,
         layout: Layout,
         listener: Option<Box<dyn InventoryListener>>,
     ) -> Self {
         let id = node.instance_id_unchecked();
         let host = NodeHost {
             script: ScriptBridge::new(node),
+            kind,
+            signals: SignalNames::shared(),
             wrapper: RefCell::default(),
             membership: Membership::default(),
             listener,
@@ -66,7 +70,7 @@ impl OwnedInventory {
             postponed: RefCell::default(),
         };
         let inventory = Inventory::with_host(layout, host);
-        Self(inventory.clone(), INVENTORIES.attach(id, inventory))
+        Self(inventory.clone(), registry::register(id, inventory))
     }
 }
 
@@ -110,24 +114,6 @@ impl NodeHost {
     /// Has `work` done by the next [`run_postponed`](Self::run_postponed).
     pub fn postpone(&self, work: impl FnOnce() + 'static) {
         self.postponed.replace(Some(Box::new(work)));
-    }
-
-    /// The inventory of a node or an `NsInventory`, for a script's call. A call from the wrong
-    /// thread gets a closed, empty one, which refuses everything.
-    pub fn inventory_of<T: GodotClass>(object: &Gd<T>) -> Inventory {
-        let reach = |inventory: &mut Inventory| {
-            let is_safe = Self::of(inventory).is_none_or(|it| it.membership.allows_this_thread());
-            is_safe.then(|| inventory.clone())
-        };
-        INVENTORIES.with(object, reach).flatten().unwrap_or_else(|| {
-            godot_error!(
-                "NsBackpack: an inventory that has been in the scene tree can only be used on the \
-                 main thread. Use call_deferred()."
-            );
-            let stand_in = Inventory::new(Slots::SINGLE);
-            stand_in.close();
-            stand_in
-        })
     }
 
     /// Gives the inventory, once any postponed work on it is done.
@@ -178,7 +164,7 @@ impl NodeHost {
     /// A sort or a restore has hundreds of these in a row, and the engine is asked about them once.
     fn emit_for_item(&self, signal: ItemSignal, arguments: impl FnOnce() -> Vec<Variant>) {
         if self.unconnected_signal.get() != Some(signal)
-            && !self.emit_from_wrapper(self.script.names.of(signal), arguments)
+            && !self.emit_from_wrapper(self.signals.of(signal), arguments)
         {
             self.unconnected_signal.set(Some(signal));
         }
@@ -253,7 +239,7 @@ impl Host for NodeHost {
 
     fn synced(&self) {
         self.listener.iter().for_each(|it| it.on_sync_changed());
-        let names = &self.script.names;
+        let names = &self.signals;
         if self
             .node()
             .is_some_and(|node| node.has_signal(&names.synced))
@@ -273,7 +259,7 @@ impl Host for NodeHost {
 
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {
         self.listener.iter().for_each(|it| it.on_event(event));
-        let names = &self.script.names;
+        let names = &self.signals;
         let item = |state| NsItem::of_state(inventory, state).to_variant();
         match event {
             Event::Removed(state) => self.emit_for_item(ItemSignal::Removed, || vec![item(state)]),

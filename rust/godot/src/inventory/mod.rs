@@ -3,19 +3,27 @@
 mod changes;
 mod guns;
 mod host;
+mod item;
 mod queries;
+mod registry;
+mod report;
 mod saving;
+mod signal_names;
 
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, SortMode};
 
 pub use self::host::{InventoryListener, NodeHost, OwnedInventory};
+pub use self::item::NsItem;
+pub use self::registry::{
+    BackpackFinder, InventoryKind, core_of, core_of_backpack, core_of_node, register_finder,
+};
+pub use self::report::name_of_inventory;
 use crate::agent::NsBackpackAgent;
-use crate::backpack::{NsBackpack, NsBackpackGrid};
-use crate::convert::Arg;
-use crate::hooks::type_name;
-use crate::sidecar::Attachment;
-use crate::values::{NsItem, NsLocation};
+
+use crate::convert::{Arg, type_name};
+
+use crate::values::NsLocation;
 
 /// The tree of items in a backpack, a chest or an item on the ground.
 ///
@@ -32,7 +40,7 @@ pub struct NsInventory {
     #[var(get = get_backpack, no_set)]
     backpack: PhantomVar<Option<Gd<Node>>>,
     core: Inventory,
-    attachment: Option<Attachment<Inventory>>,
+    registration: Option<registry::Registration>,
     base: Base<RefCounted>,
 }
 
@@ -137,11 +145,11 @@ impl NsInventory {
             let mut wrapper = Gd::from_init_fn(|base| Self {
                 backpack: PhantomVar::default(),
                 core: inventory.clone(),
-                attachment: None,
+                registration: None,
                 base,
             });
-            let attachment = host::INVENTORIES.attach(wrapper.instance_id(), inventory.clone());
-            wrapper.bind_mut().attachment = Some(attachment);
+            let registration = registry::register(wrapper.instance_id(), inventory.clone());
+            wrapper.bind_mut().registration = Some(registration);
             wrapper
         };
         match NodeHost::of(inventory).filter(|_| !inventory.is_closed()) {
@@ -151,7 +159,7 @@ impl NsInventory {
     }
 
     fn core(this: &Gd<Self>) -> Inventory {
-        NodeHost::run_postponed(NodeHost::inventory_of(this))
+        NodeHost::run_postponed(core_of(this))
     }
 }
 
@@ -171,17 +179,4 @@ pub fn to_sort_mode(mode: i64) -> Result<SortMode, Refusal> {
         NsInventory::SORT_BY_SIZE => Ok(SortMode::Size),
         _ => Err(Refusal::Invalid),
     }
-}
-
-/// The inventory of an `NsBackpack` or an `NsBackpackGrid`.
-pub fn core_of_backpack(node: &Gd<Node>) -> Option<Inventory> {
-    match node.clone().try_cast::<NsBackpack>() {
-        Ok(list) => Some(list.bind().core()),
-        Err(node) => Some(node.try_cast::<NsBackpackGrid>().ok()?.bind().core()),
-    }
-}
-
-/// The inventory of any node that has one, or that leads to one.
-pub fn core_of_node(node: &Gd<Node>) -> Option<Inventory> {
-    core_of_backpack(node).or_else(|| crate::world::core_of(node))
 }

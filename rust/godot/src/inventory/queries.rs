@@ -3,10 +3,10 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Item, ItemId, Tree};
 
-use super::NsInventory;
+use super::{NsInventory, NsItem};
 use crate::convert::{Arg, from_index, from_name, from_size, to_id, to_index};
 use crate::items::ItemArg;
-use crate::values::{NsItem, NsLocation};
+use crate::values::NsLocation;
 
 #[godot_api(secondary)]
 impl NsInventory {

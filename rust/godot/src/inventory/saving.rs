@@ -8,7 +8,7 @@ use crate::convert::{data_to_godot, from_name, to_long_text};
 use crate::items::catalog::ProjectCatalog;
 use crate::items::resource_of;
 use crate::report::Report;
-use crate::save::NsLoadReport;
+use crate::values::NsLoadReport;
 
 #[godot_api(secondary)]
 impl NsInventory {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{DirAccess, ResourceLoader};
@@ -10,8 +11,9 @@ use ns_backpack_core::{Catalog, Definition};
 
 use super::{ItemDefinition, compiled};
 use crate::convert::{Arg, SharedResource, from_lines};
-use crate::net::Hub;
-use crate::{in_editor, settings};
+use crate::engine::in_editor;
+use crate::scoped;
+use crate::settings;
 
 enum CatalogEntry {
     Registered(SharedResource<ItemDefinition>),
@@ -38,6 +40,8 @@ struct CatalogState {
 
 /// Scenes may be loaded on any thread. No script runs while this is locked.
 static STATE: Mutex<CatalogState> = Mutex::new(CatalogState::EMPTY);
+
+static ADDITIONS: AtomicU64 = AtomicU64::new(0);
 
 impl CatalogState {
     const EMPTY: Self = Self {
@@ -160,6 +164,11 @@ pub fn note_start_item(definition: &Gd<ItemDefinition>) {
     }
 }
 
+/// Rises whenever an id becomes known, which any thread may cause.
+pub fn revision() -> u64 {
+    ADDITIONS.load(Relaxed)
+}
+
 pub fn clear() {
     let old = std::mem::replace(&mut *state(), CatalogState::EMPTY);
     drop(old);
@@ -192,7 +201,7 @@ fn insert(definition: &Gd<ItemDefinition>, entry: CatalogEntry) -> Result<(), Re
         }
         None => {
             state.entries.insert(id, entry);
-            Hub::note_catalog_change();
+            ADDITIONS.fetch_add(1, Relaxed);
         }
     }
     Ok(())
@@ -205,14 +214,16 @@ fn scan_if_needed() {
     thread_local!(static IS_SCANNING: Cell<bool> = const { Cell::new(false) });
 
     let folders: Vec<_> = settings::item_folders().iter().map(String::from).collect();
-    if state().scanned_folders.as_ref() == Some(&folders) || IS_SCANNING.replace(true) {
+    if state().scanned_folders.as_ref() == Some(&folders) || IS_SCANNING.get() {
         return;
     }
     let (mut found, mut problems) = (Vec::new(), Vec::new());
-    for folder in &folders {
-        scan(&folder.into(), &mut found, &mut problems);
-    }
-    IS_SCANNING.set(false);
+    let scan_all = || {
+        for folder in &folders {
+            scan(&folder.into(), &mut found, &mut problems);
+        }
+    };
+    IS_SCANNING.with(|is_scanning| scoped::with_value(is_scanning, true, scan_all));
     forget_scanned_except(&found);
     for definition in found {
         if let Err(error) = insert(

@@ -9,6 +9,7 @@ use ns_backpack_core::{Definition, Draft, Footprint, Rotation, Rules, WeakDefini
 use super::fragment::{self, ItemFragment};
 use super::icon_pose::NsIconPose;
 use crate::convert::{Arg, ExportedArray, SharedResource, from_lines, from_pair, to_name};
+use crate::engine::in_editor;
 use crate::sidecar::{Attachment, Sidecar};
 
 /// The rules outlive the handle, which keeps the resource alive and so cannot be kept by it.
@@ -161,7 +162,7 @@ impl ItemDefinition {
     /// Looking at a shape does not fix the rules, but does follow them once they are fixed.
     fn with_footprint<T>(&self, turns: i64, read: impl FnOnce(&Footprint) -> T) -> Option<T> {
         let rules = COMPILED.with(&self.to_gd(), |it| it.rules.clone());
-        let rules = rules.filter(|_| !crate::in_editor());
+        let rules = rules.filter(|_| !in_editor());
         let rotation = Rotation::new(turns);
         match rules {
             Some(rules) => Some(read(rules.shape.turned(rotation))),
@@ -172,7 +173,7 @@ impl ItemDefinition {
 
 /// The core's handle for a resource. `None`, with an error, if it is past a limit.
 pub fn compiled(resource: &Gd<ItemDefinition>) -> Option<Definition> {
-    if crate::in_editor() {
+    if in_editor() {
         compile(resource)?;
     }
     let known = || {
@@ -198,7 +199,7 @@ pub fn compiled(resource: &Gd<ItemDefinition>) -> Option<Definition> {
 fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
     let definition = resource.bind();
     let rules = definition.draft().compile().inspect_err(|problem| {
-        if !crate::in_editor() {
+        if !in_editor() {
             godot_error!("Item {} cannot be used: {problem}.", definition.describe());
         }
     });
@@ -209,7 +210,7 @@ fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
     };
     (definition.compiled).get_or_init(|| COMPILED.attach(resource.instance_id(), fresh()));
     COMPILED.with(resource, |old| {
-        if crate::in_editor() && old.rules != rules {
+        if in_editor() && old.rules != rules {
             *old = fresh();
         }
     })
@@ -223,5 +224,5 @@ pub fn resource_of(definition: &Definition) -> Option<Gd<ItemDefinition>> {
 /// The handle of the definition that has this instance id, if it is in use and its rules are fixed.
 pub(super) fn compiled_before(id: InstanceId) -> Option<Definition> {
     let handle = COMPILED.with_id(id, |it| it.handle.upgrade())?;
-    handle.filter(|_| !crate::in_editor())
+    handle.filter(|_| !in_editor())
 }

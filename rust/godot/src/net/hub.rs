@@ -3,53 +3,38 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use godot::classes::Engine;
 use godot::prelude::*;
-use ns_backpack_core::{Address, Agent, Catalog, Definition, Network, PeerId, Role};
+use ns_backpack_core::{Address, Agent, Network, PeerId, Role};
 
 use super::channel::Channel;
 use super::connection::Connection;
+use super::host::HubHost;
 use super::hub_node::NsBackpackHub;
 use super::transport::HubTransport;
-use crate::agent::NodeAgent;
 use crate::convert::NodeRef;
-use crate::items::catalog::ProjectCatalog;
+use crate::engine::{self, in_editor, now};
+use crate::items::catalog;
 use crate::settings;
-use crate::world::{self, pose_list};
 
 thread_local!(static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) });
 
-/// Counts additions to the catalogue, which any thread may make.
-static CATALOG_CHANGES: AtomicU64 = AtomicU64::new(0);
-
-fn now() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
-}
+/// What the hubs know of the nodes around them.
+static HOST: OnceLock<&dyn HubHost> = OnceLock::new();
 
 pub struct Hub {
     pub network: Network,
     /// The agents whose `backpacks` are looked at each tick.
     pub agents: RefCell<Vec<Agent>>,
+    pub(super) host: &'static dyn HubHost,
     root: NodeRef,
     node: Cell<NodeRef>,
     pub(super) connection: Connection,
     pub(super) channels: RefCell<BTreeMap<PeerId, Channel>>,
-    catalog_changes: Cell<u64>,
+    catalog_revision: Cell<u64>,
     settings_read_at: Cell<Option<Duration>>,
-}
-
-/// The project's items, and the one that spawners list world items with.
-struct NetworkCatalog;
-
-impl Catalog for NetworkCatalog {
-    fn find(&self, id: &str) -> Option<Definition> {
-        pose_list::find_definition(id).or_else(|| ProjectCatalog.find(id))
-    }
 }
 
 impl Hub {
@@ -62,11 +47,7 @@ impl Hub {
 
     /// The hub of the scene tree's own multiplayer.
     pub fn main() -> Option<Rc<Self>> {
-        let tree = Engine::singleton()
-            .get_main_loop()?
-            .try_cast::<SceneTree>()
-            .ok()?;
-        Self::of(&tree.get_root()?.upcast())
+        Self::of(&engine::root()?)
     }
 
     /// What this process is, for an inventory that has never been in the tree.
@@ -78,14 +59,9 @@ impl Hub {
         HUBS.with_borrow(|hubs| hubs.first().map_or(Role::Authority, |hub| hub.role()))
     }
 
-    /// A client may load its level before the server has any inventory, and Godot logs an error for
-    /// an RPC to a node that is missing. So the main hub is there from the first frame.
-    pub fn start_main_soon() {
-        Callable::from_fn("start_ns_backpack", |_| drop(Self::main())).call_deferred(&[]);
-    }
-
-    pub fn note_catalog_change() {
-        CATALOG_CHANGES.fetch_add(1, Relaxed);
+    /// There are no hubs before this call.
+    pub fn set_host(host: &'static dyn HubHost) {
+        HOST.get_or_init(|| host);
     }
 
     pub fn forget_all() {
@@ -97,7 +73,7 @@ impl Hub {
     }
 
     fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
-        let api = node.get_multiplayer().filter(|_| !crate::in_editor())?;
+        let api = node.get_multiplayer().filter(|_| !in_editor())?;
         let has_api = |node: &Gd<Node>| node.get_multiplayer().as_ref() == Some(&api);
         let serves = |hub: &&Rc<Self>| hub.root.get().as_ref().is_some_and(has_api);
         if let Some(hub) = HUBS.with_borrow(|hubs| hubs.iter().find(serves).cloned()) {
@@ -106,14 +82,16 @@ impl Hub {
         }
         let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent());
         let root = ancestors.take_while(has_api).last()?;
+        let host = *HOST.get()?;
         let hub = Rc::new(Self {
-            network: Network::new(Rc::new(NetworkCatalog)),
+            network: Network::new(host.catalog()),
+            host,
             agents: RefCell::default(),
             root: NodeRef::new(Some(&root)),
             node: Cell::default(),
             connection: Connection::new(api),
             channels: RefCell::default(),
-            catalog_changes: Cell::new(0),
+            catalog_revision: Cell::new(0),
             settings_read_at: Cell::new(None),
         });
         HUBS.with_borrow_mut(|hubs| hubs.push(hub.clone()));
@@ -177,7 +155,9 @@ impl Hub {
         let old_role = old.map_or(Role::Authority, |old| old.role);
         if old_role != new.role || (old.is_some() && !was_connecting) {
             self.network.restart(new.role);
-            self.root.get().iter().for_each(world::update_role);
+            if let Some(root) = self.root.get() {
+                self.host.role_changed(&root);
+            }
         }
     }
 
@@ -203,14 +183,15 @@ impl Hub {
         self.update_connection();
         self.forget_absent_peers();
         self.keep_authority();
-        let changes = CATALOG_CHANGES.load(Relaxed);
-        if self.catalog_changes.replace(changes) != changes {
+        let revision = catalog::revision();
+        if self.catalog_revision.replace(revision) != revision {
             self.network.catalog_changed();
         }
-        self.agents.borrow().iter().for_each(NodeAgent::refresh_own);
+        for agent in self.agents.borrow().iter() {
+            self.host.refresh_agent(agent);
+        }
         self.network.tick(now, &mut HubTransport(self));
         (self.channels.borrow_mut().values_mut()).for_each(Channel::update_interval);
-        crate::save::tick_all(now);
     }
 
     /// Whether frames of a connection that has since ended were among them.

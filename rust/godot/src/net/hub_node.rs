@@ -31,13 +31,8 @@ impl INode for NsBackpackHub {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        match what {
-            // A phone may end a paused game without another word.
-            NodeNotification::EXIT_TREE | NodeNotification::APPLICATION_PAUSED => {
-                crate::save::flush_all();
-            }
-            NodeNotification::PREDELETE => self.hub.take().iter().for_each(Hub::forget),
-            _ => {}
+        if what == NodeNotification::PREDELETE {
+            self.hub.take().iter().for_each(Hub::forget);
         }
     }
 }

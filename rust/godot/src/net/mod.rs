@@ -7,11 +7,13 @@
 
 mod channel;
 mod connection;
+mod host;
 mod hub;
 mod hub_node;
 pub mod ids;
 mod membership;
 mod transport;
 
+pub use host::HubHost;
 pub use hub::Hub;
 pub use membership::Membership;

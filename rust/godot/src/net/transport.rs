@@ -6,7 +6,6 @@ use ns_backpack_core::{Frame, NetError, NetProblem, PeerId, Transport};
 use super::Hub;
 use super::channel::Channel;
 use super::hub_node::RPC;
-use crate::report::Report;
 
 pub(super) struct HubTransport<'a>(pub &'a Hub);
 
@@ -37,12 +36,10 @@ impl Transport for HubTransport<'_> {
     }
 
     fn report(&mut self, NetProblem { inventory, error }: NetProblem) {
-        match inventory {
+        match inventory.map(|it| self.0.host.name_of(&it)) {
             // The server may also have freed it a moment ago.
-            Some(inventory) if error == NetError::Unmatched => {
-                inventory.warning(format!("{error}."))
-            }
-            Some(inventory) => inventory.error(format!("{error}.")),
+            Some(name) if error == NetError::Unmatched => godot_warn!("{name}: {error}."),
+            Some(name) => godot_error!("{name}: {error}."),
             None => godot_error!("NsBackpack: {error}."),
         }
     }

@@ -9,7 +9,6 @@ use ns_backpack_core::{
     Agent, Catalog, Inventory, KeeperEvent, KeeperHost, LoadReport, PeerId, Request, RequestNumber,
 };
 
-use super::NsLoadReport;
 use crate::agent::NodeAgent;
 use crate::convert::from_text;
 use crate::hooks::{Hook, ScriptBridge};
@@ -17,6 +16,7 @@ use crate::inventory::NsInventory;
 use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
 use crate::report::Report;
+use crate::values::NsLoadReport;
 
 /// A save may name any number of ids.
 const MOST_IDS_IN_A_WARNING: usize = 5;

@@ -1,10 +1,10 @@
 //! Saves on disk.
 
+mod driver;
 mod folders;
 mod host;
 mod node;
 mod packed;
-mod report;
 
-pub use folders::{flush_all, shut_down, tick_all};
-pub use report::NsLoadReport;
+pub use driver::start_driver;
+pub use folders::shut_down;

@@ -8,12 +8,14 @@ use godot::prelude::*;
 use ns_backpack_core::{Custody, Ground, Inventory, Keeper, KeeperSettings, SaveError, SaveSlot};
 
 use super::host::{NodeKeeper, fail};
-use super::{NsLoadReport, folders};
+use super::{folders, start_driver};
 use crate::convert::{IntoGd, NodeRef, from_lines, from_text};
+use crate::engine::in_editor;
 use crate::hooks::ScriptBridge;
 use crate::inventory::{NsInventory, core_of_node};
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
+use crate::values::NsLoadReport;
 use crate::world::NsWorldItemSpawner;
 
 const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child of one.";
@@ -243,7 +245,7 @@ impl NsBackpackSave {
         let (keeper, settings) = (this.bind().keeper.clone(), this.bind().settings());
         match keeper {
             Some(keeper) => keeper.configure(settings),
-            None if settings.key.is_empty() || !this.is_node_ready() || crate::in_editor() => {}
+            None if settings.key.is_empty() || !this.is_node_ready() || in_editor() => {}
             None => Self::require_backpack_soon(&this),
         }
     }
@@ -251,8 +253,7 @@ impl NsBackpackSave {
     /// Makes a keeper that has no key yet, so that it runs no game code.
     fn restart(&mut self) {
         self.keeper.take().iter().for_each(Keeper::close);
-        let Some((inventory, ground)) = self.find_inventory().filter(|_| !crate::in_editor())
-        else {
+        let Some((inventory, ground)) = self.find_inventory().filter(|_| !in_editor()) else {
             return;
         };
         let mut keyless = self.settings();
@@ -260,6 +261,7 @@ impl NsBackpackSave {
         let node = self.to_gd().upcast::<Node>();
         let host = NodeKeeper::new(node.clone(), inventory.clone());
         let saves = folders::current();
+        start_driver();
         self.keeper = node.accept(match ground {
             Some(ground) => Keeper::start_on_ground(&saves, &inventory, ground, keyless, host),
             None => Keeper::start(&saves, &inventory, keyless, host),

@@ -4,8 +4,8 @@ use std::mem::discriminant;
 
 use godot::prelude::*;
 
-use super::Pose;
 use crate::convert::NodeRef;
+use crate::pose::Pose;
 
 /// Between two looks at where an item has rolled. Clients interpolate for as long.
 pub const POSE_SECONDS: f64 = 0.1;

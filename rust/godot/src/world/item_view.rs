@@ -12,7 +12,8 @@ use super::pose_sync::PoseSync;
 use super::visuals::Visuals;
 use super::world_item::core_of;
 use crate::convert::NodeRef;
-use crate::inventory::{InventoryListener, NodeHost, OwnedInventory};
+use crate::engine::in_editor;
+use crate::inventory::{InventoryKind, InventoryListener, NodeHost, OwnedInventory};
 use crate::items::{ItemDefinition, resource_of};
 use crate::report::Report;
 
@@ -73,7 +74,12 @@ impl WorldItemView {
             is_solid: Cell::new(false),
             pose_sync: RefCell::default(),
         });
-        let core = OwnedInventory::new(node, Slots::SINGLE.into(), Some(Box::new(view.clone())));
+        let core = OwnedInventory::new(
+            node,
+            InventoryKind::WorldItem,
+            Slots::SINGLE.into(),
+            Some(Box::new(view.clone())),
+        );
         core.0.set_world_item(true);
         (view, core)
     }
@@ -96,7 +102,7 @@ impl WorldItemView {
         let Some(mut node) = self.node.get().filter(|node| node.is_inside_tree()) else {
             return;
         };
-        let item = match crate::in_editor() {
+        let item = match in_editor() {
             true => node.get("definition").try_to().ok(),
             false => self.update_from_inventory(&mut node),
         };

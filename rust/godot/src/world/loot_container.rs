@@ -6,21 +6,16 @@ use ns_backpack_core::{Inventory, Refusal, Request};
 
 use crate::agent::NsBackpackAgent;
 use crate::convert::{Arg, NodeRef, from_lines};
-use crate::inventory::{NsInventory, core_of_backpack};
+use crate::engine::in_editor;
+use crate::inventory::{BackpackFinder, NsInventory, core_of_backpack, register_finder};
 use crate::report::Report;
+use crate::sidecar::Attachment;
 
 const NO_BACKPACK: &str = "It has no backpack. Add an NsBackpack or NsBackpackGrid as a child.";
 
 fn find_backpack(container: &Gd<Node>, chosen: NodeRef) -> Option<Gd<Node>> {
     let is_backpack = |child: &Gd<Node>| core_of_backpack(child).is_some();
     chosen.or_else(|| container.get_children().iter_shared().find(is_backpack))
-}
-
-pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
-    match node.clone().try_cast::<NsLootContainer3D>() {
-        Ok(container) => container.bind().core(),
-        Err(node) => node.try_cast::<NsLootContainer2D>().ok()?.bind().core(),
-    }
 }
 
 macro_rules! loot_container {
@@ -31,7 +26,7 @@ macro_rules! loot_container {
         /// game's ray or area to find. Set the backpack's `visibility` to viewers, and nobody learns
         /// what is inside without opening it.
         #[derive(GodotClass)]
-        #[class(init, tool, base = $base)]
+        #[class(tool, base = $base)]
         pub struct $class {
             /// What opens. By default it is the first backpack among its children.
             #[export]
@@ -43,11 +38,23 @@ macro_rules! loot_container {
             /// The inventory of `backpack`, or null.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Option<Gd<NsInventory>>>,
+            _finder: Attachment<BackpackFinder>,
             base: Base<$base>,
         }
 
         #[godot_api]
         impl $interface for $class {
+            fn init(base: Base<$base>) -> Self {
+                let find = |node: &Gd<Node>| node.clone().try_cast::<Self>().ok()?.bind().core();
+                Self {
+                    backpack: NodeRef::default(),
+                    display_name: GString::new(),
+                    inventory: PhantomVar::default(),
+                    _finder: register_finder(base.to_init_gd().instance_id(), find),
+                    base,
+                }
+            }
+
             fn get_configuration_warnings(&self) -> PackedStringArray {
                 from_lines(self.core().is_none().then_some(NO_BACKPACK))
             }
@@ -79,7 +86,7 @@ macro_rules! loot_container {
             #[func]
             fn get_backpack(&self) -> NodeRef {
                 // In the editor, the default must not be saved as a choice.
-                match crate::in_editor() {
+                match in_editor() {
                     true => self.backpack,
                     false => NodeRef::new(self.backpack_node().as_ref()),
                 }

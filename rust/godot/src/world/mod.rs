@@ -3,8 +3,7 @@
 mod body;
 mod item_view;
 mod loot_container;
-pub mod passage;
-mod pose;
+
 pub mod pose_list;
 mod pose_sync;
 mod saved;
@@ -14,17 +13,15 @@ mod visuals;
 mod world_item;
 
 use godot::prelude::*;
-use ns_backpack_core::{Host, Inventory};
+use ns_backpack_core::Host;
 
-pub use self::pose::Pose;
 pub use self::spawner::NsWorldItemSpawner;
+use crate::agent::DROP_TARGETS;
 use crate::convert::NodeRef;
 use crate::inventory::NodeHost;
 
 /// The group of all world items.
 const ITEMS: &str = "_ns_world_items";
-/// The group of all spawners.
-const SPAWNERS: &str = "_ns_world_item_spawners";
 
 /// Tells the world that this peer has joined or left a game, which decides who owns its items.
 pub fn update_role(root: &Gd<Node>) {
@@ -32,11 +29,11 @@ pub fn update_role(root: &Gd<Node>) {
         return;
     };
     for node in tree.get_nodes_in_group(ITEMS).iter_shared() {
-        if let Some(host) = core_of(&node).as_ref().and_then(NodeHost::of) {
+        if let Some(host) = world_item::core_of(&node).as_ref().and_then(NodeHost::of) {
             host.unsynced();
         }
     }
-    let spawners = tree.get_nodes_in_group(SPAWNERS);
+    let spawners = tree.get_nodes_in_group(DROP_TARGETS);
     // An item's script may free the next spawner.
     let spawners: Vec<_> = spawners
         .iter_shared()
@@ -46,9 +43,4 @@ pub fn update_role(root: &Gd<Node>) {
         .into_iter()
         .filter_map(|it| it.get()?.try_cast().ok());
     spawners.for_each(NsWorldItemSpawner::update_role);
-}
-
-/// The inventory of a world item or a loot container.
-pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
-    world_item::core_of(node).or_else(|| loot_container::core_of(node))
 }

@@ -11,9 +11,9 @@ use ns_backpack_core::{
     Data, Definition, Draft, Inventory, Item, ItemId, Quantity, Refusal, Slots, Stack,
 };
 
-use super::Pose;
 use crate::convert::{data_from_godot, data_to_godot};
-use crate::inventory::{InventoryListener, OwnedInventory};
+use crate::inventory::{InventoryKind, InventoryListener, OwnedInventory};
+use crate::pose::Pose;
 
 /// No file can have this base name.
 const ENTRY_ID: &str = "ns/world";
@@ -33,7 +33,12 @@ pub fn start(
     slots: Slots,
     listener: impl InventoryListener + 'static,
 ) -> OwnedInventory {
-    let pose_list = OwnedInventory::new(node, slots.into(), Some(Box::new(listener)));
+    let pose_list = OwnedInventory::new(
+        node,
+        InventoryKind::Internal,
+        slots.into(),
+        Some(Box::new(listener)),
+    );
     pose_list.0.set_lootable(false);
     pose_list
 }

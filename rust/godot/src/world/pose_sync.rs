@@ -12,8 +12,9 @@ use godot::prelude::*;
 use ns_backpack_core::{Event, Slots};
 
 use super::body::{POSE_SECONDS, SyncedBody};
-use super::{Pose, pose_list};
+use super::pose_list;
 use crate::inventory::{InventoryListener, NodeHost, OwnedInventory};
+use crate::pose::Pose;
 use crate::report::Report;
 
 pub struct PoseSync {

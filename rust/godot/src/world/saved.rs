@@ -6,7 +6,8 @@ use godot::prelude::*;
 use ns_backpack_core::{Ground, GroundPose, Inventory, Item, Refusal};
 
 use super::spawned_items::SpawnedItems;
-use super::{NsWorldItemSpawner, Pose, pose_list};
+use super::{NsWorldItemSpawner, pose_list};
+use crate::pose::Pose;
 
 impl Ground for SpawnedItems {
     fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)> {

@@ -9,9 +9,10 @@ use godot::prelude::*;
 use ns_backpack_core::{Event, Inventory, Item, ItemId};
 
 use super::body::{POSE_SECONDS, SyncedBody};
-use super::{NsWorldItemSpawner, Pose, pose_list, world_item};
+use super::{NsWorldItemSpawner, pose_list, world_item};
 use crate::convert::NodeRef;
 use crate::inventory::InventoryListener;
+use crate::pose::Pose;
 use crate::report::Report;
 
 pub struct SpawnedItems {

@@ -7,15 +7,17 @@ use godot::prelude::*;
 use ns_backpack_core::{Ground, Inventory, Refusal, Slots, transaction};
 
 use super::body::POSE_SECONDS;
+use super::pose_list;
 use super::spawned_items::SpawnedItems;
 use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
-use super::{Pose, SPAWNERS, pose_list};
+use crate::agent::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
 use crate::convert::{Arg, NodeRef, to_id, to_part};
+use crate::engine::in_editor;
 use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
 use crate::items::ItemArg;
+use crate::pose::Pose;
 use crate::report::Report;
-
-type FillFn<'a> = &'a dyn Fn(&Inventory) -> Result<(), Refusal>;
+use crate::sidecar::Attachment;
 
 /// Puts dropped items into the level, on all peers.
 ///
@@ -36,6 +38,7 @@ pub struct NsWorldItemSpawner {
     spawned: Rc<SpawnedItems>,
     pose_list: OwnedInventory,
     until_poses: f64,
+    _drop_target: Attachment<SpawnFn>,
     base: Base<Node>,
 }
 
@@ -51,6 +54,7 @@ impl INode for NsWorldItemSpawner {
             spawned,
             pose_list,
             until_poses: 0.0,
+            _drop_target: DropTarget::register(&base.to_init_gd(), Self::take_drop),
             base,
         }
     }
@@ -58,10 +62,10 @@ impl INode for NsWorldItemSpawner {
     fn on_notification(&mut self, what: NodeNotification) {
         let (pose_list, spawned) = (self.pose_list.0.clone(), self.spawned.clone());
         match what {
-            _ if crate::in_editor() => {}
+            _ if in_editor() => {}
             NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
                 NodeHost::update_membership(&pose_list, self.base().is_inside_tree());
-                self.base_mut().add_to_group(SPAWNERS);
+                self.base_mut().add_to_group(DROP_TARGETS);
                 self.base_mut().set_physics_process_internal(true);
             }
             NodeNotification::EXIT_TREE => NodeHost::update_membership(&pose_list, false),
@@ -139,16 +143,12 @@ impl NsWorldItemSpawner {
 }
 
 impl NsWorldItemSpawner {
-    /// The one that shares the deepest ancestor with `body`.
-    pub fn nearest_to(body: &Gd<Node>) -> Option<Gd<Self>> {
-        let all = body.get_tree_or_null()?.get_nodes_in_group(SPAWNERS);
-        let in_same_game = |spawner: &Gd<Node>| spawner.get_multiplayer() == body.get_multiplayer();
-        let mut ancestors = std::iter::successors(Some(body.clone()), |node| node.get_parent());
-        let nearest = ancestors.find_map(|ancestor| {
-            let mut spawners = all.iter_shared().filter(in_same_game);
-            spawners.find(|spawner| ancestor.is_ancestor_of(spawner))
-        });
-        nearest?.try_cast().ok()
+    fn take_drop(node: Gd<Node>, pose: Pose, fill: FillFn) -> Result<(), Refusal> {
+        let this = node.try_cast::<Self>().or(Err(Refusal::NotAllowed))?;
+        // The save that the ground waits for would replace the drop.
+        let is_ready = this.bind().pose_list.0.is_ready();
+        is_ready.then_some(()).ok_or(Refusal::NotReady)?;
+        Self::spawn(&this, pose, fill).map(drop)
     }
 
     /// Its pose list, and the world items that the entries stand for.

@@ -8,7 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::passage::is_physics_body;
+use crate::agent::pass_through::is_physics_body;
 use crate::items::ItemDefinition;
 
 /// The longer side of an icon, and the side of the stand-in for an item that has no looks.

@@ -8,13 +8,13 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, Request};
 
 use super::item_view::WorldItemView;
-use super::{passage, visuals};
-use crate::agent::NsBackpackAgent;
+use super::visuals;
+use crate::agent::{NsBackpackAgent, pass_through};
 use crate::convert::Arg;
-use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
+use crate::engine::in_editor;
+use crate::inventory::{NodeHost, NsInventory, NsItem, OwnedInventory};
 use crate::items::{ItemArg, ItemDefinition, catalog, resource_of};
 use crate::report::Report;
-use crate::values::NsItem;
 
 /// Puts the item that a level's author chose into a world item that is still empty.
 fn add_start_item(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
@@ -69,10 +69,6 @@ fn parts_of(node: &Gd<Node>) -> Option<(Rc<WorldItemView>, Inventory)> {
 
 pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
     parts_of(node).map(|(_, core)| core)
-}
-
-pub fn is_solid(node: &Gd<Node>) -> bool {
-    parts_of(node).is_none_or(|(view, _)| view.is_solid.get())
 }
 
 /// Most 2D games with drops are seen from above, where nothing falls.
@@ -144,8 +140,8 @@ macro_rules! world_item {
             fn on_notification(&mut self, what: $notification) {
                 let core = self.core.0.clone();
                 match what {
-                    $notification::POST_ENTER_TREE if crate::in_editor() => self.view.refresh_soon(),
-                    _ if crate::in_editor() => {}
+                    $notification::POST_ENTER_TREE if in_editor() => self.view.refresh_soon(),
+                    _ if in_editor() => {}
                     $notification::ENTER_TREE | $notification::PATH_RENAMED => {
                         NodeHost::update_membership(&core, self.base().is_inside_tree());
                         self.base_mut().add_to_group(super::ITEMS);
@@ -156,7 +152,7 @@ macro_rules! world_item {
                         self.view.was_filled.update(|it| it || core.check_writable().is_ok());
                         self.view.refresh_soon();
                         if !self.get_solid() {
-                            passage::let_agents_pass(&mut self.to_gd().upcast(), true);
+                            pass_through::let_agents_pass(&mut self.to_gd().upcast(), true);
                         }
                         let _reentrant = self.base_mut();
                         add_start_item(&core, item, quantity);
@@ -219,7 +215,7 @@ macro_rules! world_item {
             #[func]
             fn set_solid(&mut self, solid: bool) {
                 if self.view.is_solid.replace(solid) != solid {
-                    passage::let_agents_pass(&mut self.to_gd().upcast(), !solid);
+                    pass_through::let_agents_pass(&mut self.to_gd().upcast(), !solid);
                 }
             }
 

@@ -1,10 +1,10 @@
 use godot::prelude::*;
 use ns_backpack_core::{Goods, Inventory, Item, ItemId, ItemState, Location, Stack, Weight};
 
-use super::NsLocation;
+use super::NsInventory;
 use crate::convert::{data_to_godot, from_id, from_pair};
-use crate::inventory::NsInventory;
 use crate::items::{ItemDefinition, resource_of};
+use crate::values::NsLocation;
 
 /// A copy of one item of an `NsInventory`, as it was when it was asked for.
 ///

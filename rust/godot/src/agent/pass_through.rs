@@ -4,11 +4,12 @@
 
 use godot::prelude::*;
 
-use super::{ITEMS, world_item};
-use crate::agent::NodeAgent;
+use super::NodeAgent;
 use crate::convert::NodeRef;
 use crate::net::Hub;
 
+/// The group of the world items that are not `solid`.
+const PASSABLE: &str = "_ns_passable_world_items";
 const KINDS: [&str; 2] = ["PhysicsBody3D", "PhysicsBody2D"];
 
 pub fn is_physics_body(node: &Gd<Node>) -> bool {
@@ -30,27 +31,28 @@ pub fn replace_body(old: NodeRef, new: NodeRef) {
         else {
             continue;
         };
-        let items = tree.get_nodes_in_group(ITEMS);
-        for mut item in items
-            .iter_shared()
-            .filter(|item| !world_item::is_solid(item))
-        {
-            set_passage(&mut item, &body, may_pass);
+        for mut item in tree.get_nodes_in_group(PASSABLE).iter_shared() {
+            set_exception(&mut item, &body, may_pass);
         }
     }
 }
 
 /// For an item that has come, or whose `solid` has changed.
 pub fn let_agents_pass(item: &mut Gd<Node>, may_pass: bool) {
+    if may_pass {
+        item.add_to_group(PASSABLE);
+    } else if item.is_in_group(PASSABLE) {
+        item.remove_from_group(PASSABLE);
+    }
     let agents = Hub::locate(item).map(|(hub, _)| hub.agents.borrow().clone());
     for agent in agents.unwrap_or_default() {
         if let Some(body) = NodeAgent::of(&agent).and_then(NodeAgent::physics_body) {
-            set_passage(item, &body, may_pass);
+            set_exception(item, &body, may_pass);
         }
     }
 }
 
-fn set_passage(item: &mut Gd<Node>, body: &Gd<Node>, may_pass: bool) {
+fn set_exception(item: &mut Gd<Node>, body: &Gd<Node>, may_pass: bool) {
     let is_same_world = |kind| item.is_class(kind) && body.is_class(kind);
     if KINDS.into_iter().any(is_same_world) {
         // An item that enters the tree again must not get a second entry.

@@ -1,0 +1,57 @@
+//! The hidden node that drives all saving.
+
+use std::cell::Cell;
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::folders;
+use crate::engine;
+
+thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
+
+/// Internal: ticks the saves each frame, and flushes them when the game ends or is suspended.
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+struct NsBackpackSaveDriver {}
+
+#[godot_api]
+impl INode for NsBackpackSaveDriver {
+    #[func(gd_self)]
+    fn process(_this: Gd<Self>, _delta: f64) {
+        folders::tick_all(engine::now());
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            // A phone may end a paused game without another word.
+            NodeNotification::EXIT_TREE | NodeNotification::APPLICATION_PAUSED => {
+                folders::flush_all()
+            }
+            NodeNotification::PREDELETE => IS_STARTED.set(false),
+            _ => {}
+        }
+    }
+}
+
+/// Adds the driver unless there is one. That is deferred, since the root may be adding children.
+pub fn start_driver() {
+    if !IS_STARTED.replace(true) {
+        Callable::from_fn("add_ns_backpack_save_driver", |_| add_to_root()).call_deferred(&[]);
+    }
+}
+
+/// As an internal child at the front, it is not among the root's children as a game sees them,
+/// and it leaves the tree after all of them.
+fn add_to_root() {
+    let Some(mut root) = engine::root() else {
+        return IS_STARTED.set(false);
+    };
+    let mut driver = NsBackpackSaveDriver::new_alloc();
+    driver.set_name("NsBackpackSaveDriver");
+    driver.set_process_mode(ProcessMode::ALWAYS);
+    root.add_child_ex(&driver)
+        .internal(InternalMode::FRONT)
+        .done();
+}
