@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::engine::Godot;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result, TaskError};
 use crate::library::{self, Build};
 use crate::workspace::{self, ADDON};
 use crate::{files, log, process, project};
@@ -27,7 +27,7 @@ file_logging/enable_file_logging.pc=false
 ";
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct BenchOptions {
     /// Part of a benchmark's name, such as core/growth or engine/calls
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
@@ -42,14 +42,14 @@ pub struct Options {
 }
 
 #[derive(Debug, PartialEq)]
-struct Row {
+struct BenchRow {
     what: String,
     value: f64,
     unit: String,
     target: Option<f64>,
 }
 
-impl Row {
+impl BenchRow {
     /// Reads what follows `RESULT|`.
     fn parse(fields: &str) -> Option<Self> {
         let [what, value, unit, target] = fields.split('|').collect::<Vec<_>>()[..] else {
@@ -80,7 +80,7 @@ impl Row {
     }
 }
 
-impl fmt::Display for Row {
+impl fmt::Display for BenchRow {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let amount = |number: f64| format!("{number} {}", self.unit).trim_end().to_owned();
         let target = self.target.map(amount).unwrap_or_default();
@@ -96,12 +96,12 @@ impl fmt::Display for Row {
 
 /// What the benchmarks have found so far. One that fails does not stop the others.
 #[derive(Default)]
-struct Findings {
+struct BenchResults {
     table: Vec<String>,
     problems: Vec<String>,
 }
 
-impl Findings {
+impl BenchResults {
     fn gather(&mut self, name: &str, command: Command, timeout: Duration) -> Result<()> {
         eprintln!("Running {name}");
         let output = process::output(command, timeout)?;
@@ -109,27 +109,27 @@ impl Findings {
         let problems = log::problems(&output).into_iter().chain(unreadable);
         (self.problems).extend(problems.map(|problem| format!("{name}: {problem}")));
         self.table.push(format!("| `{name}` | | | |"));
-        self.table.extend(rows.iter().map(Row::to_string));
+        self.table.extend(rows.iter().map(BenchRow::to_string));
         Ok(())
     }
 }
 
 /// Fails on an error in a log, but not on a missed target.
-pub fn run(options: &Options) -> Result<()> {
-    let mut findings = Findings::default();
-    run_core(options, &mut findings)?;
-    run_engine(options, &mut findings)?;
-    if findings.table.is_empty() {
+pub fn run(options: &BenchOptions) -> Result<()> {
+    let mut results = BenchResults::default();
+    run_core(options, &mut results)?;
+    run_engine(options, &mut results)?;
+    if results.table.is_empty() {
         let filter = &options.filter;
         let problem = format!("no benchmark matches {filter:?}. The soak needs --soak");
-        return Err(Error::Problems(vec![problem]));
+        return Err(TaskError::Problems(vec![problem]));
     }
     println!("| What | Measured | Target | |\n|---|--:|--:|---|");
-    println!("{}", findings.table.join("\n"));
-    Error::unless_empty(findings.problems)
+    println!("{}", results.table.join("\n"));
+    TaskError::unless_empty(results.problems)
 }
 
-fn run_core(options: &Options, findings: &mut Findings) -> Result<()> {
+fn run_core(options: &BenchOptions, results: &mut BenchResults) -> Result<()> {
     for bench in CORE_BENCHES {
         let name = format!("core/{bench}");
         if !name.contains(&options.filter) {
@@ -146,12 +146,12 @@ fn run_core(options: &Options, findings: &mut Findings) -> Result<()> {
             cargo
         };
         process::run_visibly(cargo("--no-run"))?;
-        findings.gather(&name, cargo("--quiet"), TIMEOUT)?;
+        results.gather(&name, cargo("--quiet"), TIMEOUT)?;
     }
     Ok(())
 }
 
-fn run_engine(options: &Options, findings: &mut Findings) -> Result<()> {
+fn run_engine(options: &BenchOptions, results: &mut BenchResults) -> Result<()> {
     let name_of = |script: &str| format!("engine/{}", script.trim_end_matches(".gd"));
     let mut scripts = list_scripts(&workspace::tests().join("bench"))?;
     scripts.retain(|it| name_of(it).contains(&options.filter) && (options.soak || it != SOAK));
@@ -169,7 +169,7 @@ fn run_engine(options: &Options, findings: &mut Findings) -> Result<()> {
             command.args(["--", &options.seconds.to_string()]);
             timeout += Duration::from_secs(options.seconds.unsigned_abs());
         }
-        findings.gather(&name_of(script), command, timeout)?;
+        results.gather(&name_of(script), command, timeout)?;
     }
     Ok(())
 }
@@ -200,13 +200,13 @@ fn stage(godot: &Godot, folder: &Path, build: Build) -> Result<()> {
 }
 
 /// The results in a log, and what is wrong with them.
-fn read_rows(lines: &[String]) -> (Vec<Row>, Vec<String>) {
+fn read_rows(lines: &[String]) -> (Vec<BenchRow>, Vec<String>) {
     let (mut rows, mut problems) = (Vec::new(), Vec::new());
     for line in lines {
-        match line.strip_prefix("RESULT|").map(Row::parse) {
+        match line.strip_prefix("RESULT|").map(BenchRow::parse) {
             Some(Some(row)) => rows.push(row),
             Some(None) => problems.push(format!("cannot read {line:?}")),
-            None => rows.extend(Row::from_divan(line)),
+            None => rows.extend(BenchRow::from_divan(line)),
         }
     }
     if rows.is_empty() {
@@ -222,7 +222,7 @@ mod tests {
     fn read(lines: &[&str]) -> (Vec<String>, Vec<String>) {
         let lines: Vec<String> = lines.iter().map(|&line| line.into()).collect();
         let (rows, problems) = read_rows(&lines);
-        (rows.iter().map(Row::to_string).collect(), problems)
+        (rows.iter().map(BenchRow::to_string).collect(), problems)
     }
 
     #[test]

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::engine::Godot;
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
 use crate::library::{self, Build};
+use crate::port::ReservedPort;
 use crate::process::Process;
 use crate::screen::has_display;
-use crate::scripted_match::{self, Game, View, port_argument};
+use crate::scripted_match::{self, GameCommand, PlayerView};
 use crate::{files, log, project, workspace};
 
 pub const AGREEMENT: &str = "The server and both clients see the same backpacks.";
@@ -19,7 +20,7 @@ pub const EXAMPLES: [&str; 4] = [MINIMAL, "hotbar", "adjacency", "furnace"];
 const MINIMAL: &str = "minimal";
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct DemoOptions {
     /// Play a scripted match instead, as is done when there is no display
     #[arg(long)]
     headless: bool,
@@ -30,9 +31,10 @@ pub struct Options {
     build: Build,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &DemoOptions) -> Result<()> {
     let godot = Godot::find()?;
     library::install_debug(options.build)?;
+    project::refresh(&godot, &workspace::demo())?;
     let example = options.example.as_deref();
     if !options.headless && has_display() {
         return open_windows(&godot, example);
@@ -49,24 +51,23 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-pub fn play_headless(godot: &Godot) -> Result<Vec<View>> {
+/// Plays the demo's match. The project must have been refreshed, as for an example.
+pub fn play_headless(godot: &Godot) -> Result<Vec<PlayerView>> {
     let demo = workspace::demo();
-    project::refresh(godot, &demo)?;
-    let game: Game = &|home| godot.headless(&demo, home);
+    let game: GameCommand = &|home| godot.headless(&demo, home);
     play_match(game, game)
 }
 
 /// Plays an example with scripted input: the minimal one as a match, the others alone.
 pub fn play_example(godot: &Godot, example: &str) -> Result<()> {
     let demo = workspace::demo();
-    project::refresh(godot, &demo)?;
     let game = |home: &Path, scene: &str| {
         let mut command = godot.headless(&demo, home);
         command.arg(scene);
         command
     };
     if example == MINIMAL {
-        let game: Game = &|home| game(home, &scene_of(example));
+        let game: GameCommand = &|home| game(home, &scene_of(example));
         return play_match(game, game).map(drop);
     }
     let home = files::scratch()?;
@@ -80,13 +81,12 @@ fn scene_of(example: &str) -> String {
 }
 
 /// The demo's matches are written for a server and two clients.
-pub fn play_match(server: Game, client: Game) -> Result<Vec<View>> {
+pub fn play_match(server: GameCommand, client: GameCommand) -> Result<Vec<PlayerView>> {
     scripted_match::play(server, &[client, client])
 }
 
 fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
-    let (demo, port) = (workspace::demo(), port_argument()?);
-    project::refresh(godot, &demo)?;
+    let (demo, port) = (workspace::demo(), ReservedPort::new()?);
     let mut windows = Vec::new();
     // The client need not wait for the host, as ENet keeps trying to connect.
     let seats = [("host", "--host", "40,60"), ("client", "--join", "440,260")];
@@ -94,7 +94,7 @@ fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
     for &(player, role, position) in if is_solo { &seats[..1] } else { &seats } {
         let mut command = godot.command(&demo, &workspace::target().join("demo").join(player));
         command.args(example.map(scene_of));
-        command.args(["--position", position, "--", role, &port]);
+        command.args(["--position", position, "--", role, &port.argument()]);
         windows.push((player, Process::show(command)?));
     }
     if !is_solo {
@@ -104,7 +104,7 @@ fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
     for (player, window) in windows {
         let exit = window.finish(deadline)?.exit;
         if !exit.is_success() {
-            return Err(Error::Exited {
+            return Err(TaskError::Exited {
                 program: format!("the {player}"),
                 exit,
             });

@@ -1,14 +1,15 @@
 //! Everything that can stop a task.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::process::Exit;
 
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+pub type Result<T, E = TaskError> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum TaskError {
     #[error("{path}: {source}")]
     File {
         path: PathBuf,
@@ -61,11 +62,13 @@ pub enum Error {
         "GODOT_VERSION is {0:?}, but should be the number of a release from 4.4 on, such as 4.4 or 4.6.3"
     )]
     NoSuchRelease(String),
-    #[error("no loopback port is free: {0}")]
-    NoPort(io::Error),
+    #[error("no loopback port in {0:?} is free")]
+    NoPort(Range<u16>),
+    #[error("cannot list the crates: {0}")]
+    Metadata(#[from] cargo_metadata::Error),
 }
 
-impl Error {
+impl TaskError {
     /// Fails if there is any problem.
     pub fn unless_empty(problems: Vec<String>) -> Result<()> {
         if problems.is_empty() {
@@ -90,7 +93,7 @@ pub trait At<T> {
 
 impl<T, E: std::error::Error + 'static> At<T> for Result<T, E> {
     fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|source| Error::File {
+        self.map_err(|source| TaskError::File {
             path: path.into(),
             source: source.into(),
         })

@@ -85,24 +85,43 @@ pub fn scratch() -> Result<TempDir> {
     TempDir::with_prefix("ns-backpack-").at(&std::env::temp_dir())
 }
 
-/// Waits for a lock across processes, which lasts until the returned file is dropped.
+/// Waits for a lock across threads and processes, which lasts until the returned file is dropped.
 pub fn lock(path: &Path) -> Result<File> {
-    create_parent(path)?;
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(path)
-        .at(path)?;
-    match file.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => {
-            eprintln!("Waiting for another task to release {}", path.display());
-            file.lock().at(path)?;
-        }
-        Err(TryLockError::Error(error)) => return Err(error).at(path),
+    if let Some(file) = try_lock(path)? {
+        return Ok(file);
     }
+    eprintln!("Waiting for another task to release {}", path.display());
+    lock_quietly(path)
+}
+
+/// Like [`lock`], for something that the jobs of every run take turns at.
+pub fn lock_quietly(path: &Path) -> Result<File> {
+    let file = open_lock(path)?;
+    file.lock().at(path)?;
     Ok(file)
+}
+
+/// `None` if the lock is held.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = open_lock(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error).at(path),
+    }
+}
+
+/// The path of a lock that all of this user's checkouts share.
+pub fn shared_lock(name: &str) -> PathBuf {
+    let cache = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
+    cache.join("ns-backpack/locks").join(name)
+}
+
+fn open_lock(path: &Path) -> Result<File> {
+    create_parent(path)?;
+    let mut options = File::options();
+    options.create(true).write(true).truncate(false);
+    options.open(path).at(path)
 }
 
 fn create_parent(path: &Path) -> Result<&Path> {

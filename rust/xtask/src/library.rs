@@ -3,7 +3,7 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
 use crate::platform::Platform;
 use crate::{files, process, workspace};
 
@@ -32,12 +32,21 @@ pub fn install_debug(build: Build) -> Result<()> {
     files::copy(&built("debug"), &installed)
 }
 
-/// The path of an optimised library.
+/// The path of the library that is shipped and measured.
 pub fn optimised(build: Build) -> Result<PathBuf> {
+    of_profile("release", build)
+}
+
+/// The path of a library that is like [`optimised`] in all but speed.
+pub fn quick_release(build: Build) -> Result<PathBuf> {
+    of_profile("quick-release", build)
+}
+
+fn of_profile(profile: &str, build: Build) -> Result<PathBuf> {
     if !build.skip {
-        compile("release")?;
+        compile(profile)?;
     }
-    require(built("release"))
+    require(built(profile))
 }
 
 fn compile(profile: &str) -> Result<()> {
@@ -56,6 +65,6 @@ fn require(path: PathBuf) -> Result<PathBuf> {
     if path.is_file() {
         Ok(path)
     } else {
-        Err(Error::NotBuilt(path))
+        Err(TaskError::NotBuilt(path))
     }
 }

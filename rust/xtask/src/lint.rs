@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::engine::Godot;
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
+use crate::jobs::{JobPool, TestJob};
 use crate::library::{self, Build};
 use crate::project::{self, EDITOR_TIMEOUT};
-use crate::report::Report;
+use crate::scoreboard::Scoreboard;
 use crate::workspace::{self, ADDON, CORE};
 use crate::{files, log, process};
 
@@ -38,21 +39,35 @@ const LOADER: &str = include_str!("../scripts/load_scripts.gd");
 const CANARY: &str = "extends Node\nvar untyped = 1\n";
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct LintOptions {
     #[command(flatten)]
     build: Build,
+    #[command(flatten)]
+    pool: JobPool,
 }
 
 /// Returns whether every check passed.
-pub fn run(options: &Options) -> bool {
-    let mut report = Report::default();
+pub fn run(options: &LintOptions) -> bool {
+    let mut jobs = vec![
+        TestJob::check("gdformat", || gdtoolkit("gdformat", &["--check"])),
+        TestJob::check("gdlint", || gdtoolkit("gdlint", &[])),
+        TestJob::check("static types", || check_types(options.build)),
+    ];
     if options.build.skip {
         println!("skip the Rust checks, because of --no-build");
     } else {
-        report.check("rustfmt", || cargo(&["fmt", "--all", "--check"]));
-        // One at a time, so that the engine's bindings are not checked again with other features.
-        for package in PACKAGES {
-            let clippy = [
+        jobs.extend(rust_jobs());
+    }
+    let scoreboard = Scoreboard::default();
+    options.pool.run(jobs, &scoreboard);
+    scoreboard.finish()
+}
+
+fn rust_jobs<'a>() -> impl Iterator<Item = TestJob<'a>> {
+    // One by one, so that the engine's bindings are not checked again with other features.
+    let clippy = PACKAGES.map(|package| {
+        TestJob::check(format!("clippy {package}"), move || {
+            cargo(&[
                 "clippy",
                 "--quiet",
                 "--all-targets",
@@ -60,20 +75,18 @@ pub fn run(options: &Options) -> bool {
                 package,
                 "--",
                 "--deny=warnings",
-            ];
-            report.check(&format!("clippy {package}"), || cargo(&clippy));
-        }
-        report.check("the core's docs", || {
+            ])
+        })
+    });
+    clippy.into_iter().chain([
+        TestJob::check("rustfmt", || cargo(&["fmt", "--all", "--check"])),
+        TestJob::check("the core's docs", || {
             cargo(&["doc", "--no-deps", "--package", CORE])
-        });
-        report.check("the core's crate", || {
+        }),
+        TestJob::check("the core's crate", || {
             cargo(&["package", "--allow-dirty", "--package", CORE])
-        });
-    }
-    report.check("gdformat", || gdtoolkit("gdformat", &["--check"]));
-    report.check("gdlint", || gdtoolkit("gdlint", &[]));
-    report.check("static types", || check_types(options.build));
-    report.finish()
+        }),
+    ])
 }
 
 fn cargo(arguments: &[&str]) -> Result<()> {
@@ -83,7 +96,7 @@ fn cargo(arguments: &[&str]) -> Result<()> {
 }
 
 fn gdtoolkit(tool: &'static str, arguments: &[&str]) -> Result<()> {
-    let missing = |_| Error::MissingTool {
+    let missing = |_| TaskError::MissingTool {
         tool,
         command: INSTALL_GDTOOLKIT.into(),
     };
@@ -146,5 +159,5 @@ fn check_types(build: Build) -> Result<()> {
     {
         problems.push("the check is not working: Godot accepted an untyped variable".into());
     }
-    Error::unless_empty(problems)
+    TaskError::unless_empty(problems)
 }

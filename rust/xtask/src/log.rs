@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::error::{Error, Result};
-use crate::process::{self, Output};
+use crate::error::{Result, TaskError};
+use crate::process::{self, ProcessOutput};
 
 /// How many of a process's last lines are shown when it fails without saying why.
 const TAIL: usize = 30;
@@ -14,7 +14,7 @@ const GAME_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
-pub enum Level {
+pub enum LogLevel {
     Error,
     ScriptError,
     Warning,
@@ -23,11 +23,11 @@ pub enum Level {
     Fatal,
 }
 
-const HEADINGS: [(&str, Level); 4] = [
-    ("ERROR:", Level::Error),
-    ("SHADER ERROR:", Level::Error),
-    ("SCRIPT ERROR:", Level::ScriptError),
-    ("WARNING:", Level::Warning),
+const HEADINGS: [(&str, LogLevel); 4] = [
+    ("ERROR:", LogLevel::Error),
+    ("SHADER ERROR:", LogLevel::Error),
+    ("SCRIPT ERROR:", LogLevel::ScriptError),
+    ("WARNING:", LogLevel::Warning),
 ];
 
 const FATAL_SIGNS: [&str; 9] = [
@@ -51,13 +51,13 @@ const MACHINE_NOISE: [&str; 3] = [
 ];
 
 #[derive(Debug)]
-pub struct Message {
-    pub level: Level,
+pub struct LogMessage {
+    pub level: LogLevel,
     /// The message with its origin and backtrace.
     pub text: String,
 }
 
-impl Message {
+impl LogMessage {
     /// Ignores the origin and backtrace, whose file and function names would match by accident.
     pub fn says(&self, words: &str) -> bool {
         self.text
@@ -68,7 +68,7 @@ impl Message {
 }
 
 /// The messages in a log, and the lines that belong to none.
-pub fn parse<'a>(lines: &[&'a str]) -> (Vec<Message>, Vec<&'a str>) {
+pub fn parse<'a>(lines: &[&'a str]) -> (Vec<LogMessage>, Vec<&'a str>) {
     let (mut messages, mut prints) = (Vec::new(), Vec::new());
     let mut rest = lines;
     while let Some((&line, after)) = rest.split_first() {
@@ -83,8 +83,12 @@ pub fn parse<'a>(lines: &[&'a str]) -> (Vec<Message>, Vec<&'a str>) {
         if MACHINE_NOISE.iter().any(|noise| text.contains(noise)) {
             continue;
         }
-        messages.push(Message {
-            level: if is_fatal(&text) { Level::Fatal } else { level },
+        messages.push(LogMessage {
+            level: if is_fatal(&text) {
+                LogLevel::Fatal
+            } else {
+                level
+            },
             text,
         });
     }
@@ -92,7 +96,7 @@ pub fn parse<'a>(lines: &[&'a str]) -> (Vec<Message>, Vec<&'a str>) {
 }
 
 /// What is wrong with a process that should end well and complain of nothing.
-pub fn problems(output: &Output) -> Vec<String> {
+pub fn problems(output: &ProcessOutput) -> Vec<String> {
     let lines: Vec<&str> = output.lines.iter().map(String::as_str).collect();
     let (messages, prints) = parse(&lines);
     let mut problems: Vec<String> = messages.into_iter().map(|message| message.text).collect();
@@ -110,7 +114,7 @@ pub fn expect_line(game: Command, expected: &str) -> Result<()> {
     if !output.lines.iter().any(|line| line == expected) {
         problems.push(format!("the game never printed {expected:?}"));
     }
-    Error::unless_empty(problems)
+    TaskError::unless_empty(problems)
 }
 
 pub fn last_prints(prints: &[&str]) -> Option<String> {
@@ -124,14 +128,14 @@ pub fn last_prints(prints: &[&str]) -> Option<String> {
     (!tail.is_empty()).then(|| format!("it printed:\n  {}", tail.join("\n  ")))
 }
 
-fn level_of(line: &str) -> Option<Level> {
+fn level_of(line: &str) -> Option<LogLevel> {
     let bare = line.strip_prefix("USER ").unwrap_or(line);
     let heading = HEADINGS
         .iter()
         .find(|(heading, _)| bare.starts_with(heading));
     heading
         .map(|&(_, level)| level)
-        .or(is_fatal(line).then_some(Level::Fatal))
+        .or(is_fatal(line).then_some(LogLevel::Fatal))
 }
 
 /// A message runs to its origin if it has one, and then on through the indented lines.
@@ -160,29 +164,32 @@ fn is_fatal(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn messages(log: &str) -> Vec<Message> {
+    fn messages(log: &str) -> Vec<LogMessage> {
         parse(&log.lines().collect::<Vec<_>>()).0
     }
 
     #[test]
     fn every_kind_of_complaint_is_found() {
         for (log, level) in [
-            ("ERROR: jammed", Level::Error),
-            ("USER ERROR: jammed", Level::Error),
-            ("SCRIPT ERROR: Parse Error: no", Level::ScriptError),
-            ("WARNING: heavy", Level::Warning),
-            ("ERROR: [panic src/lib.rs:1:1]\n  overflow", Level::Fatal),
+            ("ERROR: jammed", LogLevel::Error),
+            ("USER ERROR: jammed", LogLevel::Error),
+            ("SCRIPT ERROR: Parse Error: no", LogLevel::ScriptError),
+            ("WARNING: heavy", LogLevel::Warning),
+            ("ERROR: [panic src/lib.rs:1:1]\n  overflow", LogLevel::Fatal),
             (
                 "ERROR: call failed\n    Reason: function panicked: overflow",
-                Level::Fatal,
+                LogLevel::Fatal,
             ),
-            ("thread 'main' panicked at src/lib.rs:1:1:", Level::Fatal),
-            ("handle_crash: Program crashed with signal 11", Level::Fatal),
+            ("thread 'main' panicked at src/lib.rs:1:1:", LogLevel::Fatal),
+            (
+                "handle_crash: Program crashed with signal 11",
+                LogLevel::Fatal,
+            ),
             (
                 "WARNING: ObjectDB instances leaked at exit (run with --verbose)",
-                Level::Fatal,
+                LogLevel::Fatal,
             ),
-            ("ERROR: 1 resources still in use at exit", Level::Fatal),
+            ("ERROR: 1 resources still in use at exit", LogLevel::Fatal),
         ] {
             let levels: Vec<_> = messages(log).iter().map(|message| message.level).collect();
             assert_eq!(levels, [level], "{log}");

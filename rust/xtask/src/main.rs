@@ -6,15 +6,17 @@ mod engine;
 mod error;
 mod files;
 mod install;
+mod jobs;
 mod library;
 mod lint;
 mod log;
 mod package;
 mod platform;
+mod port;
 mod process;
 mod project;
-mod report;
 mod rust_tests;
+mod scoreboard;
 mod screen;
 mod scripted_match;
 mod suite;
@@ -34,15 +36,15 @@ use crate::error::Result;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Open the demo in a host and a client window
-    Demo(demo::Options),
+    Demo(demo::DemoOptions),
     /// Run the Rust tests and the in-engine tests
-    Test(test::Options),
+    Test(test::TestOptions),
     /// Run the benchmarks, and print a table of results and targets
-    Bench(bench::Options),
+    Bench(bench::BenchOptions),
     /// Check the formatting, lints and static types of Rust and GDScript
-    Lint(lint::Options),
+    Lint(lint::LintOptions),
     /// Write the addon's zip, with an optimised library, to target/dist
-    Package(package::Options),
+    Package(package::PackageOptions),
     /// Print the path of Godot, installing it if need be
     Godot,
 }

@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
 
 #[derive(Debug, PartialEq)]
 pub struct Platform {
@@ -80,7 +80,7 @@ impl Platform {
             ("linux", "aarch64") => Ok(&LINUX_ARM),
             ("windows", "x86_64") => Ok(&WINDOWS),
             ("macos", _) => Ok(&MACOS),
-            (os, arch) => Err(Error::UnsupportedPlatform { os, arch }),
+            (os, arch) => Err(TaskError::UnsupportedPlatform { os, arch }),
         }
     }
 

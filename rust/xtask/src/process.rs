@@ -7,14 +7,15 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use wait_timeout::ChildExt;
+
+use crate::error::{Result, TaskError};
 
 /// For builds and downloads, which are slow on a small machine.
 pub const LONG_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 
 /// An error in a loop can fill the memory long before a timeout.
 const MAX_LINES: usize = 200_000;
-const POLL_INTERVAL: Duration = Duration::from_millis(5);
 const LAST_OUTPUT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ impl fmt::Display for Exit {
 }
 
 /// How a process ended, and the lines that had not been read by then.
-pub struct Output {
+pub struct ProcessOutput {
     pub exit: Exit,
     pub lines: Vec<String>,
 }
@@ -94,25 +95,21 @@ impl Process {
     }
 
     /// Waits for the process to end, and kills it at the deadline.
-    pub fn finish(mut self, deadline: Instant) -> Result<Output> {
-        let exit = loop {
-            match self.child.try_wait() {
-                Ok(Some(status)) => break Exit::Ended(status),
-                Ok(None) if Instant::now() < deadline => thread::sleep(POLL_INTERVAL),
-                Ok(None) => break Exit::TimedOut,
-                Err(source) => {
-                    return Err(Error::Run {
-                        program: self.program.clone(),
-                        source,
-                    });
-                }
-            }
-        };
+    pub fn finish(mut self, deadline: Instant) -> Result<ProcessOutput> {
+        let patience = deadline.saturating_duration_since(Instant::now());
+        let status = self
+            .child
+            .wait_timeout(patience)
+            .map_err(|source| TaskError::Run {
+                program: self.program.clone(),
+                source,
+            })?;
+        let exit = status.map_or(Exit::TimedOut, Exit::Ended);
         self.kill();
         // A grandchild may hold the pipe open, so its end is not awaited for ever.
         let deadline = Instant::now() + LAST_OUTPUT_TIMEOUT;
         let lines = std::iter::from_fn(|| self.next_line(deadline)).collect();
-        Ok(Output { exit, lines })
+        Ok(ProcessOutput { exit, lines })
     }
 }
 
@@ -123,19 +120,19 @@ impl Drop for Process {
 }
 
 /// Runs a command to its end, and returns its output however it ended.
-pub fn output(command: Command, timeout: Duration) -> Result<Output> {
+pub fn output(command: Command, timeout: Duration) -> Result<ProcessOutput> {
     Process::capture(command)?.finish(Instant::now() + timeout)
 }
 
 /// Runs a command that must succeed. Its output is part of the error if it does not.
 pub fn run_quietly(command: Command) -> Result<Vec<String>> {
     let program = program_of(&command);
-    let Output { exit, mut lines } = output(command, LONG_TIMEOUT)?;
+    let ProcessOutput { exit, mut lines } = output(command, LONG_TIMEOUT)?;
     if exit.is_success() {
         return Ok(lines);
     }
     lines.push(format!("{program} {exit}"));
-    Err(Error::Problems(vec![lines.join("\n")]))
+    Err(TaskError::Problems(vec![lines.join("\n")]))
 }
 
 /// Runs a command that must succeed, in the user's sight.
@@ -147,7 +144,7 @@ pub fn run_visibly(command: Command) -> Result<()> {
     if exit.is_success() {
         Ok(())
     } else {
-        Err(Error::Exited { program, exit })
+        Err(TaskError::Exited { program, exit })
     }
 }
 
@@ -171,18 +168,15 @@ fn forward_lines(reader: PipeReader, sender: &Sender<String>) {
 }
 
 fn without_colours(line: &str) -> String {
-    let mut parts = line.split("\x1b[");
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.split_once('m').map_or(part, |(_, text)| text));
-    std::iter::once(first).chain(rest).collect()
+    anstream::adapter::strip_str(line).to_string()
 }
 
 fn program_of(command: &Command) -> String {
     command.get_program().to_string_lossy().into()
 }
 
-fn cannot_run(command: &Command, source: io::Error) -> Error {
-    Error::Run {
+fn cannot_run(command: &Command, source: io::Error) -> TaskError {
+    TaskError::Run {
         program: program_of(command),
         source,
     }
@@ -198,5 +192,6 @@ mod tests {
             without_colours("\x1b[1;31mERROR:\x1b[0;91m jammed\x1b[0m"),
             "ERROR: jammed"
         );
+        assert_eq!(without_colours("\x1b[90m\tat: f"), "\tat: f");
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::engine::Godot;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result, TaskError};
 use crate::workspace::{self, ADDON};
 use crate::{files, log, process};
 
@@ -57,7 +57,7 @@ fn run_import(godot: &Godot, project: &Path, arguments: &[&str]) -> Result<()> {
     let home = files::scratch()?;
     let mut command = godot.headless(project, home.path());
     command.arg("--import").args(arguments);
-    Error::unless_empty(log::problems(&process::output(command, EDITOR_TIMEOUT)?))
+    TaskError::unless_empty(log::problems(&process::output(command, EDITOR_TIMEOUT)?))
 }
 
 /// Copies the demo without the addon, and adds to the copy's project settings.

@@ -1,33 +1,33 @@
 //! Runs a crate's unit, integration and doc tests.
 
 use crate::error::Result;
-use crate::process::{self, LONG_TIMEOUT, Output};
-use crate::report::Tally;
+use crate::process::{self, LONG_TIMEOUT, ProcessOutput};
+use crate::scoreboard::TestResults;
 use crate::workspace;
 
 /// The binding is not among them: it is tested inside the engine.
 pub const PACKAGES: [&str; 2] = [workspace::CORE, "xtask"];
 
-pub fn run(package: &str, filter: &str) -> Result<Tally> {
+pub fn run(package: &str, filter: &str) -> Result<TestResults> {
     let mut cargo = workspace::cargo();
     cargo.args(["test", "--no-fail-fast", "--package", package, "--", filter]);
     cargo.env("RUST_BACKTRACE", "0");
-    let Output { exit, lines } = process::output(cargo, LONG_TIMEOUT)?;
-    let mut tally = read(&lines);
-    if !exit.is_success() && tally.failures.is_empty() {
-        tally.add(
+    let ProcessOutput { exit, lines } = process::output(cargo, LONG_TIMEOUT)?;
+    let mut results = read(&lines);
+    if !exit.is_success() && results.failures.is_empty() {
+        results.add(
             package,
             vec![lines.join("\n"), format!("cargo test {exit}")],
         );
     }
-    Ok(tally)
+    Ok(results)
 }
 
-fn read(lines: &[String]) -> Tally {
-    let mut tally = Tally::default();
+fn read(lines: &[String]) -> TestResults {
+    let mut results = TestResults::default();
     for (index, line) in lines.iter().enumerate() {
         if let Some(summary) = line.strip_prefix("test result: ") {
-            tally.passed += summary
+            results.passed += summary
                 .split(' ')
                 .nth(1)
                 .and_then(|count| count.parse().ok())
@@ -35,10 +35,10 @@ fn read(lines: &[String]) -> Tally {
         } else if let Some(name) = failed_test(line) {
             let rest = lines[index + 1..].iter().map(String::as_str);
             let own = rest.take_while(|line| failed_test(line).is_none() && *line != "failures:");
-            tally.add(name, vec![own.collect::<Vec<_>>().join("\n").trim().into()]);
+            results.add(name, vec![own.collect::<Vec<_>>().join("\n").trim().into()]);
         }
     }
-    tally
+    results
 }
 
 fn failed_test(line: &str) -> Option<&str> {
@@ -53,9 +53,9 @@ mod tests {
     fn results_are_summed_and_failures_keep_their_output() {
         let output = "failures:\n\n---- grid::fits stdout ----\nno room\n\nfailures:\n    grid::fits\n\
             test result: FAILED. 2 passed; 1 failed\ntest result: ok. 10 passed; 0 failed";
-        let tally = read(&output.lines().map(String::from).collect::<Vec<_>>());
-        assert_eq!((tally.passed, tally.failures.len()), (12, 1));
-        assert_eq!(tally.failures[0].name, "grid::fits");
-        assert_eq!(tally.failures[0].problems, ["no room"]);
+        let results = read(&output.lines().map(String::from).collect::<Vec<_>>());
+        assert_eq!((results.passed, results.failures.len()), (12, 1));
+        assert_eq!(results.failures[0].name, "grid::fits");
+        assert_eq!(results.failures[0].problems, ["no room"]);
     }
 }

@@ -1,19 +1,23 @@
 //! Somewhere for Godot to open a window.
 
 use std::env;
+use std::fs::File;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
 use crate::process::Process;
-use crate::tools;
+use crate::{files, tools};
 
 const SIZE: &str = "1600x1000";
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The user's own display, or else a virtual one that ends with this value.
-pub struct Screen {
-    xvfb: Option<(Process, u32)>,
+/// A display for one job alone, since windows on one display take the focus from each other.
+pub enum Screen {
+    /// The user's own, at which jobs take turns.
+    Desktop { _turn: File },
+    /// One that ends with this value.
+    Virtual { _xvfb: Process, number: u32 },
 }
 
 impl Screen {
@@ -21,7 +25,8 @@ impl Screen {
     /// would leave both the server and Godot running.
     pub fn open() -> Result<Self> {
         if has_display() {
-            return Ok(Self { xvfb: None });
+            let _turn = files::lock_quietly(&files::shared_lock("display"))?;
+            return Ok(Self::Desktop { _turn });
         }
         tools::require_from("Xvfb", xvfb_package)?;
         let mut command = Command::new("Xvfb");
@@ -34,18 +39,20 @@ impl Screen {
         while let Some(line) = server.next_line(deadline) {
             match line.parse() {
                 Ok(number) => {
-                    let xvfb = Some((server, number));
-                    return Ok(Self { xvfb });
+                    return Ok(Self::Virtual {
+                        _xvfb: server,
+                        number,
+                    });
                 }
                 Err(_) => said.push(line),
             }
         }
-        Err(Error::Problems(said))
+        Err(TaskError::Problems(said))
     }
 
     /// Has Godot open a silent window here.
     pub fn show(&self, godot: &mut Command) {
-        if let Some((_, number)) = &self.xvfb {
+        if let Self::Virtual { number, .. } = self {
             godot.env("DISPLAY", format!(":{number}"));
         }
         godot.args(["--no-header", "--single-window"]);

@@ -4,34 +4,34 @@
 //! it listens, and every process prints what the backpacks hold in lines that start with `SEES`.
 
 use std::fmt;
-use std::net::{Ipv4Addr, UdpSocket};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
-use crate::process::{Output, Process};
+use crate::error::{Result, TaskError};
+use crate::port::ReservedPort;
+use crate::process::{Process, ProcessOutput};
 use crate::{files, log};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Gives the command that starts one process, with its `user://` under a folder.
-pub type Game<'a> = &'a dyn Fn(&Path) -> Command;
+pub type GameCommand<'a> = &'a dyn Fn(&Path) -> Command;
 
 /// What one process of a match says that the backpacks hold.
-pub struct View {
+pub struct PlayerView {
     player: String,
     pub lines: Vec<String>,
 }
 
-impl fmt::Display for View {
+impl fmt::Display for PlayerView {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = self.lines.join("\n  ");
         write!(formatter, "The {} sees:\n  {lines}", self.player)
     }
 }
 
-struct Player {
+struct MatchPlayer {
     name: String,
     process: Process,
     /// What has been read of its output already.
@@ -39,13 +39,13 @@ struct Player {
 }
 
 /// Fails unless all see the same, and none complains.
-pub fn play(server: Game, clients: &[Game]) -> Result<Vec<View>> {
-    let (homes, port) = (files::scratch()?, port_argument()?);
+pub fn play(server: GameCommand, clients: &[GameCommand]) -> Result<Vec<PlayerView>> {
+    let (homes, port) = (files::scratch()?, ReservedPort::new()?);
     let deadline = Instant::now() + TIMEOUT;
-    let start = |game: Game, name: String, role| {
+    let start = |game: GameCommand, name: String, role| {
         let mut command = game(&homes.path().join(&name));
-        command.args(["--", role, "--match", &port]);
-        Process::capture(command).map(|process| Player {
+        command.args(["--", role, "--match", &port.argument()]);
+        Process::capture(command).map(|process| MatchPlayer {
             name,
             process,
             lines: Vec::new(),
@@ -56,7 +56,7 @@ pub fn play(server: Game, clients: &[Game]) -> Result<Vec<View>> {
     if !server.read_until_ready(deadline) {
         let (_, mut problems) = server.finish(deadline)?;
         problems.push("the server never printed READY".into());
-        return Err(Error::Problems(problems));
+        return Err(TaskError::Problems(problems));
     }
     let mut players = vec![server];
     for (number, client) in (1..).zip(clients) {
@@ -70,15 +70,10 @@ pub fn play(server: Game, clients: &[Game]) -> Result<Vec<View>> {
         problems.extend(own_problems);
     }
     problems.extend(disagreements(&views));
-    Error::unless_empty(problems).map(|()| views)
+    TaskError::unless_empty(problems).map(|()| views)
 }
 
-pub fn port_argument() -> Result<String> {
-    let address = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|probe| probe.local_addr());
-    Ok(format!("--port={}", address.map_err(Error::NoPort)?.port()))
-}
-
-impl Player {
+impl MatchPlayer {
     fn read_until_ready(&mut self, deadline: Instant) -> bool {
         while let Some(line) = self.process.next_line(deadline) {
             if line == "READY" {
@@ -90,15 +85,15 @@ impl Player {
     }
 
     /// What it saw, and what is wrong with its log.
-    fn finish(self, deadline: Instant) -> Result<(View, Vec<String>)> {
-        let Output { exit, lines } = self.process.finish(deadline)?;
+    fn finish(self, deadline: Instant) -> Result<(PlayerView, Vec<String>)> {
+        let ProcessOutput { exit, lines } = self.process.finish(deadline)?;
         let lines = [self.lines, lines].concat();
         let seen = lines.iter().filter_map(|line| line.strip_prefix("SEES "));
-        let view = View {
+        let view = PlayerView {
             player: self.name,
             lines: seen.map(String::from).collect(),
         };
-        let problems = log::problems(&Output { exit, lines })
+        let problems = log::problems(&ProcessOutput { exit, lines })
             .iter()
             .filter(|problem| !is_template_noise(problem))
             .map(|problem| format!("{}: {problem}", view.player))
@@ -117,14 +112,14 @@ fn is_template_noise(problem: &str) -> bool {
         || heading.contains("is already connected to given callable '' ")
 }
 
-fn disagreements(views: &[View]) -> Vec<String> {
+fn disagreements(views: &[PlayerView]) -> Vec<String> {
     let blind = views.iter().filter(|view| view.lines.is_empty());
     let mut problems: Vec<_> = blind
         .map(|view| format!("{}: no SEES line", view.player))
         .collect();
     if problems.is_empty() && views.windows(2).any(|pair| pair[0].lines != pair[1].lines) {
         problems.push("the players see different backpacks".into());
-        problems.extend(views.iter().map(View::to_string));
+        problems.extend(views.iter().map(PlayerView::to_string));
     }
     problems
 }
@@ -134,7 +129,7 @@ mod tests {
     use super::*;
 
     fn agree(seen: [&str; 3]) -> bool {
-        let view = |text: &str| View {
+        let view = |text: &str| PlayerView {
             player: "player".into(),
             lines: text.lines().map(String::from).collect(),
         };

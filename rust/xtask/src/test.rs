@@ -1,28 +1,33 @@
 //! `cargo xtask test`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use clap::ValueEnum;
 
 use crate::engine::Godot;
 use crate::error::Result;
 use crate::install::{ZIP_TESTS, clone};
+use crate::jobs::{self, JobPool, TestJob};
 use crate::library::{self, Build};
-use crate::report::Report;
-use crate::screen::Screen;
-use crate::suite::{self, Venue, faults};
+use crate::scoreboard::{Scoreboard, TestResults};
+use crate::suite::{self, TestSelection, faults};
 use crate::{demo, files, package, project, rust_tests, workspace};
 
 const DEMO_MATCH: &str = "demo/match";
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct TestOptions {
     /// Part of a test's name, part of its file's path, or both as FILE::TEST
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
     #[command(flatten)]
     build: Build,
+    #[command(flatten)]
+    pool: JobPool,
     /// Run only these parts. `clone` runs only if it is named here
     #[arg(long, value_delimiter = ',')]
-    only: Vec<Part>,
+    only: Vec<TestPart>,
     /// Leave out these parts
     #[arg(
         long = "skip",
@@ -30,14 +35,14 @@ pub struct Options {
         value_delimiter = ',',
         conflicts_with = "only"
     )]
-    skipped: Vec<Part>,
+    skipped: Vec<TestPart>,
     /// Test this zip in the `package` part, instead of making one
     #[arg(long, value_name = "FILE")]
     zip: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Part {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum TestPart {
     Rust,
     Harness,
     Api,
@@ -48,146 +53,168 @@ enum Part {
     Clone,
 }
 
-/// The parts that run Godot on the debug library.
-const IN_CHECKOUT: [Part; 5] = [
-    Part::Harness,
-    Part::Api,
-    Part::Network,
-    Part::Editor,
-    Part::Demo,
-];
-const SUITES: [(Part, &str); 3] = [
-    (Part::Harness, "harness/self_test"),
-    (Part::Api, "api"),
-    (Part::Network, "network"),
-];
+type FileRunner = fn(&Godot, &TestSelection) -> Result<TestResults>;
 
-impl Options {
-    fn has(&self, part: Part) -> bool {
+/// The folders of test files, with the slow ones first for a run that knows no durations yet.
+const SUITES: [(TestPart, &str, FileRunner); 5] = [
+    (TestPart::Editor, PLUGIN_TESTS, suite::run_in_editor),
+    (TestPart::Editor, "editor/studio", suite::run_in_window),
+    (TestPart::Network, "network", suite::run_headless),
+    (TestPart::Harness, "harness/self_test", suite::run_headless),
+    (TestPart::Api, "api", suite::run_headless),
+];
+/// Each of these files runs in a new project, and not in the test project.
+const PLUGIN_TESTS: &str = "editor/plugin";
+
+impl TestOptions {
+    fn has(&self, part: TestPart) -> bool {
         if self.only.is_empty() {
-            part != Part::Clone && !self.skipped.contains(&part)
+            part != TestPart::Clone && !self.skipped.contains(&part)
         } else {
             self.only.contains(&part)
         }
     }
 
-    fn selects(&self, part: Part, name: &str) -> bool {
+    fn selects(&self, part: TestPart, name: &str) -> bool {
         let is_one_of_its_tests = self.filter.starts_with(&format!("{name}::"));
         self.has(part) && (name.contains(&self.filter) || is_one_of_its_tests)
     }
 }
 
 /// Returns whether every test passed.
-pub fn run(options: &Options) -> bool {
-    let mut report = Report::default();
-    if options.has(Part::Rust) {
-        run_rust(options, &mut report);
+pub fn run(options: &TestOptions) -> bool {
+    let scoreboard = Scoreboard::default();
+    let needs_godot = TestPart::value_variants()
+        .iter()
+        .any(|&part| options.has(part) && !matches!(part, TestPart::Rust | TestPart::Clone));
+    let godot = needs_godot
+        .then(|| scoreboard.prepared("finding Godot", Godot::find()))
+        .flatten();
+    let zip_folder = scoreboard.prepared("making a folder for the zip", files::scratch());
+
+    let mut jobs = rust_jobs(options);
+    if options.selects(TestPart::Clone, clone::NAME) {
+        jobs.push(TestJob::check(clone::NAME, clone::check));
     }
-    if IN_CHECKOUT.iter().any(|&part| options.has(part)) {
-        let result = run_in_checkout(options, &mut report);
-        report.prepared("setting up the engine's tests", result);
+    if let (Some(godot), Some(zip_folder)) = (&godot, &zip_folder) {
+        jobs.extend(engine_jobs(godot, options, zip_folder.path(), &scoreboard));
     }
-    let result = run_package(options, &mut report);
-    report.prepared("setting up the zip's tests", result);
-    if options.selects(Part::Clone, clone::NAME) {
-        report.check(clone::NAME, clone::check);
+    if options.filter.is_empty() {
+        options.pool.run(jobs, &scoreboard);
+    } else {
+        options.pool.run_filtered(jobs, &scoreboard);
     }
-    report.finish()
+    scoreboard.finish()
 }
 
-fn run_rust(options: &Options, report: &mut Report) {
+fn rust_jobs(options: &TestOptions) -> Vec<TestJob<'_>> {
+    if !options.has(TestPart::Rust) {
+        return Vec::new();
+    }
     if options.build.skip {
         println!("skip the Rust tests, because of --no-build");
-        return;
+        return Vec::new();
     }
-    for package in rust_tests::PACKAGES {
-        report.group(package, || rust_tests::run(package, &options.filter));
-    }
+    let job = |package| TestJob::group(package, move || rust_tests::run(package, &options.filter));
+    rust_tests::PACKAGES.map(job).into()
 }
 
-fn run_in_checkout(options: &Options, report: &mut Report) -> Result<()> {
-    let godot = Godot::find()?;
-    library::install_debug(options.build)?;
-    run_suites(&godot, options, report)?;
-    if options.has(Part::Editor) {
-        let result = run_editor(&godot, &options.filter, report);
-        report.prepared("setting up the editor's tests", result);
+/// Builds the two libraries side by side, as a rebuild keeps little more than one core busy.
+fn engine_jobs<'a>(
+    godot: &'a Godot,
+    options: &'a TestOptions,
+    zip_folder: &Path,
+    scoreboard: &Scoreboard,
+) -> Vec<TestJob<'a>> {
+    thread::scope(|scope| {
+        let of_zip = scope.spawn(|| {
+            let jobs = zip_jobs(godot, options, zip_folder);
+            scoreboard.prepared("setting up the zip's tests", jobs)
+        });
+        let of_checkout = checkout_jobs(godot, options, scoreboard);
+        let of_checkout = scoreboard.prepared("setting up the engine's tests", of_checkout);
+        [jobs::join(of_zip), of_checkout]
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect()
+    })
+}
+
+fn zip_jobs<'a>(
+    godot: &'a Godot,
+    options: &TestOptions,
+    folder: &Path,
+) -> Result<Vec<TestJob<'a>>> {
+    let mut tests = ZIP_TESTS.to_vec();
+    tests.retain(|(name, _)| options.selects(TestPart::Package, name));
+    if tests.is_empty() {
+        return Ok(Vec::new());
     }
-    if options.selects(Part::Demo, DEMO_MATCH) {
-        report.check(DEMO_MATCH, || demo::play_headless(&godot).map(drop));
+    let zip = match &options.zip {
+        Some(zip) => zip.clone(),
+        None => package::write_quick_zip(options.build, folder)?,
+    };
+    let jobs = tests.into_iter().map(|(name, test)| {
+        let zip = zip.clone();
+        TestJob::group(name, move || test(godot, &zip))
+    });
+    Ok(jobs.collect())
+}
+
+/// The tests that run on the debug library, with that built and their projects imported.
+fn checkout_jobs<'a>(
+    godot: &'a Godot,
+    options: &TestOptions,
+    scoreboard: &Scoreboard,
+) -> Result<Vec<TestJob<'a>>> {
+    let (mut jobs, mut uses_test_project) = (Vec::new(), false);
+    for (_, folder, run) in SUITES.into_iter().filter(|(part, ..)| options.has(*part)) {
+        for selection in suite::select(folder, &options.filter)? {
+            uses_test_project |= folder != PLUGIN_TESTS;
+            jobs.push(TestJob::group(selection.file.clone(), move || {
+                run(godot, &selection)
+            }));
+        }
+    }
+    if options.selects(TestPart::Harness, faults::FILE) {
+        uses_test_project = true;
+        jobs.push(TestJob::group(faults::FILE, || faults::run(godot)));
+    }
+    let demos = demo_jobs(godot, options);
+    if jobs.is_empty() && demos.is_empty() {
+        return Ok(jobs);
+    }
+
+    library::install_debug(options.build)?;
+    for (is_used, name, folder) in [
+        (
+            uses_test_project,
+            "importing the test project",
+            workspace::tests(),
+        ),
+        (!demos.is_empty(), "importing the demo", workspace::demo()),
+    ] {
+        // One broken file should not keep the others from running.
+        if is_used {
+            scoreboard.prepared(name, project::refresh(godot, &folder));
+        }
+    }
+    Ok(demos.into_iter().chain(jobs).collect())
+}
+
+fn demo_jobs<'a>(godot: &'a Godot, options: &TestOptions) -> Vec<TestJob<'a>> {
+    let mut jobs = Vec::new();
+    if options.selects(TestPart::Demo, DEMO_MATCH) {
+        jobs.push(TestJob::check(DEMO_MATCH, || {
+            demo::play_headless(godot).map(drop)
+        }));
     }
     for example in demo::EXAMPLES {
         let name = format!("demo/{example}");
-        if options.selects(Part::Demo, &name) {
-            report.check(&name, || demo::play_example(&godot, example));
+        if options.selects(TestPart::Demo, &name) {
+            jobs.push(TestJob::check(name, || demo::play_example(godot, example)));
         }
     }
-    Ok(())
-}
-
-fn run_suites(godot: &Godot, options: &Options, report: &mut Report) -> Result<()> {
-    let mut selections = Vec::new();
-    for (_, folder) in SUITES.into_iter().filter(|(part, _)| options.has(*part)) {
-        selections.extend(suite::select(folder, &options.filter)?);
-    }
-    let has_faults = options.selects(Part::Harness, faults::FILE);
-    if selections.is_empty() && !has_faults {
-        return Ok(());
-    }
-    refresh_tests(godot, report);
-    if has_faults {
-        report.group(faults::FILE, || faults::run(godot));
-    }
-    for selection in selections {
-        report.group(&selection.file, || {
-            suite::run(godot, Venue::Headless, &selection)
-        });
-    }
-    Ok(())
-}
-
-fn run_editor(godot: &Godot, filter: &str, report: &mut Report) -> Result<()> {
-    let renders = suite::select("editor/studio", filter)?;
-    let tools = suite::select("editor/plugin", filter)?;
-    if renders.is_empty() && tools.is_empty() {
-        return Ok(());
-    }
-    if !renders.is_empty() {
-        refresh_tests(godot, report);
-    }
-    let screen = Screen::open()?;
-    for (venue, selections) in [
-        (Venue::Window(&screen), renders),
-        (Venue::Editor(&screen), tools),
-    ] {
-        for selection in selections {
-            report.group(&selection.file, || suite::run(godot, venue, &selection));
-        }
-    }
-    Ok(())
-}
-
-/// One broken file should not keep the others from running.
-fn refresh_tests(godot: &Godot, report: &mut Report) {
-    report.prepared(
-        "importing the test project",
-        project::refresh(godot, &workspace::tests()),
-    );
-}
-
-fn run_package(options: &Options, report: &mut Report) -> Result<()> {
-    let mut groups = ZIP_TESTS.to_vec();
-    groups.retain(|(name, _)| options.selects(Part::Package, name));
-    if groups.is_empty() {
-        return Ok(());
-    }
-    let (godot, folder) = (Godot::find()?, files::scratch()?);
-    let zip = match &options.zip {
-        Some(zip) => zip.clone(),
-        None => package::write_zip(vec![package::build(options.build)?], folder.path())?,
-    };
-    for (name, group) in groups {
-        report.group(name, || group(&godot, &zip));
-    }
-    Ok(())
+    jobs
 }

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::error::{Error, Result};
-use crate::process;
+use crate::error::{Result, TaskError};
+use crate::{files, process};
 
 /// Each package manager with its words for installing without questions.
 const MANAGERS: [(&str, &[&str]); 7] = [
@@ -24,6 +24,8 @@ pub fn require(tool: &'static str) -> Result<()> {
 
 /// Like [`require`], for a tool whose package has a name that depends on the package manager.
 pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) -> Result<()> {
+    // Several jobs may miss a tool at once, and a package manager refuses to run twice.
+    let _turn = files::lock_quietly(&files::shared_lock("tools"))?;
     if which::which(tool).is_ok() {
         return Ok(());
     }
@@ -31,7 +33,7 @@ pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) 
         .into_iter()
         .find(|(name, _)| which::which(name).is_ok())
     else {
-        return Err(Error::MissingTool {
+        return Err(TaskError::MissingTool {
             tool,
             command: "your package manager".into(),
         });
@@ -44,7 +46,7 @@ pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) 
             ""
         };
         let command = format!("{sudo}{manager} {} {package}", words.join(" "));
-        return Err(Error::MissingTool { tool, command });
+        return Err(TaskError::MissingTool { tool, command });
     }
     eprintln!("Installing {tool}");
     if manager == "apt-get" {
@@ -57,8 +59,12 @@ pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) 
     process::run_visibly(install)
 }
 
+#[cfg(unix)]
 fn is_root() -> bool {
-    let mut id = Command::new("id");
-    id.arg("-u");
-    cfg!(unix) && process::run_quietly(id).is_ok_and(|lines| lines == ["0"])
+    rustix::process::geteuid().is_root()
+}
+
+#[cfg(not(unix))]
+fn is_root() -> bool {
+    false
 }

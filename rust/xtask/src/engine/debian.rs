@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result, TaskError};
 use crate::{files, process, tools};
 
 pub const EDITOR: &str = "usr/bin/godot";
@@ -51,7 +51,7 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
     let mut list_sources = Command::new("apt-get");
     list_sources.args(["update", "--print-uris"]);
     let sources = process::run_quietly(list_sources)?;
-    let mirror = choose_mirror(&sources).ok_or(Error::NoMirror)?;
+    let mirror = choose_mirror(&sources).ok_or(TaskError::NoMirror)?;
 
     let source = format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n");
     files::write(&state.join("sources.list"), source)?;
@@ -115,7 +115,7 @@ fn relocate(root: &Path) -> Result<()> {
     let loader = match ARCH {
         "x86_64" => "ld-linux-x86-64.so.2",
         "aarch64" => "ld-linux-aarch64.so.1",
-        arch => return Err(Error::UnsupportedPlatform { os: OS, arch }),
+        arch => return Err(TaskError::UnsupportedPlatform { os: OS, arch }),
     };
     let libraries = root.join(format!("usr/lib/{ARCH}-linux-gnu"));
     let search_path = format!("{0}:{0}/pulseaudio", libraries.display());

@@ -12,8 +12,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use self::official::Release;
-use self::version::Version;
-use crate::error::{At, Error, Result};
+use self::version::GodotVersion;
+use crate::error::{At, Result, TaskError};
 use crate::platform::Platform;
 use crate::{files, process};
 
@@ -23,7 +23,7 @@ const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Godot {
     path: PathBuf,
-    version: Version,
+    version: GodotVersion,
 }
 
 impl Godot {
@@ -61,13 +61,13 @@ impl Godot {
         let mut command = Command::new(&path);
         command.arg("--version");
         let lines = process::output(command, VERSION_TIMEOUT)?.lines;
-        match lines.iter().find_map(|line| Version::parse(line)) {
+        match lines.iter().find_map(|line| GodotVersion::parse(line)) {
             Some(version) if version.is_supported() => Ok(Self { path, version }),
-            Some(version) => Err(Error::WrongVersion {
+            Some(version) => Err(TaskError::WrongVersion {
                 path,
                 found: version.number,
             }),
-            None => Err(Error::NotGodot {
+            None => Err(TaskError::NotGodot {
                 path,
                 answer: lines.join("\n"),
             }),
@@ -116,7 +116,7 @@ impl Godot {
             return Ok(found);
         }
         let release = Release::of(&self.version)
-            .ok_or_else(|| Error::NoTemplate(self.version.template_folder()))?;
+            .ok_or_else(|| TaskError::NoTemplate(self.version.template_folder()))?;
         let folder = format!("template-{}", release.tag());
         Ok(cached(&folder, |folder| release.install_template(folder))?.join(name))
     }
@@ -153,7 +153,7 @@ fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathB
     let cache = match variable(CACHE_VARIABLE) {
         Some(chosen) => std::path::absolute(&chosen).at(Path::new(&chosen))?,
         None => dirs::cache_dir()
-            .ok_or(Error::NoCacheFolder)?
+            .ok_or(TaskError::NoCacheFolder)?
             .join("ns-backpack"),
     };
     let folder = cache.join(name);
@@ -186,7 +186,7 @@ mod tests {
         let cache = files::scratch().unwrap();
         let folder = cache.path().join("godot");
         let cut_short =
-            |folder: &Path| files::write(&folder.join("half"), "").and(Err(Error::NoMirror));
+            |folder: &Path| files::write(&folder.join("half"), "").and(Err(TaskError::NoMirror));
         assert!(install_once(&folder, cut_short).is_err());
         install_once(&folder, |folder| files::write(&folder.join("whole"), "")).unwrap();
         install_once(&folder, cut_short).unwrap();
@@ -197,7 +197,7 @@ mod tests {
     fn another_program_is_not_taken_for_godot() {
         assert!(matches!(
             Godot::at(env!("CARGO").into()),
-            Err(Error::NotGodot { .. })
+            Err(TaskError::NotGodot { .. })
         ));
     }
 }

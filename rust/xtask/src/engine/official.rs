@@ -9,8 +9,8 @@ use sha2::{Digest, Sha512};
 use tempfile::{NamedTempFile, TempPath};
 use zip::ZipArchive;
 
-use super::version::Version;
-use crate::error::{At, Error, Result};
+use super::version::GodotVersion;
+use crate::error::{At, Result, TaskError};
 use crate::platform::Platform;
 use crate::{files, process, tools};
 
@@ -38,7 +38,7 @@ impl Release {
     }
 
     /// `None` for a version whose templates are not among the standard downloads.
-    pub fn of(version: &Version) -> Option<Self> {
+    pub fn of(version: &GodotVersion) -> Option<Self> {
         (version.status == "stable" && !version.is_mono).then(|| Self {
             tag: format!("{}-stable", version.number),
             ..Self::pinned()
@@ -49,10 +49,10 @@ impl Release {
     pub fn numbered(number: &str) -> Result<Self> {
         // The first release of a series has no `.0` in its tag.
         let bare = number.strip_suffix(".0").unwrap_or(number);
-        Version::parse(&format!("{bare}.stable"))
+        GodotVersion::parse(&format!("{bare}.stable"))
             .filter(|version| version.number == bare && version.is_supported())
             .and_then(|version| Self::of(&version))
-            .ok_or_else(|| Error::NoSuchRelease(number.into()))
+            .ok_or_else(|| TaskError::NoSuchRelease(number.into()))
     }
 
     pub fn tag(&self) -> &str {
@@ -94,14 +94,14 @@ impl Release {
     fn download_verified(&self, name: &str, folder: &Path) -> Result<TempPath> {
         let sums = self.download(SUMS, folder)?;
         let sums = files::read_text(&sums)?;
-        let expected = find_sum(&sums, name).ok_or_else(|| Error::NoChecksum(name.into()))?;
+        let expected = find_sum(&sums, name).ok_or_else(|| TaskError::NoChecksum(name.into()))?;
         let path = self.download(name, folder)?;
         let mut hasher = Sha512::new();
         io::copy(&mut File::open(&path).at(&path)?, &mut hasher).at(&path)?;
         if format!("{:x}", hasher.finalize()).eq_ignore_ascii_case(expected) {
             Ok(path)
         } else {
-            Err(Error::WrongChecksum(name.into()))
+            Err(TaskError::WrongChecksum(name.into()))
         }
     }
 
@@ -127,7 +127,7 @@ impl Release {
             .arg(&path)
             .arg(&url);
         match process::run_visibly(curl) {
-            Err(Error::Exited { exit, .. }) => Err(Error::Download { url, exit }),
+            Err(TaskError::Exited { exit, .. }) => Err(TaskError::Download { url, exit }),
             result => result.map(|()| path),
         }
     }
@@ -195,7 +195,7 @@ mod tests {
     }
 
     /// Also checks that nothing is left behind.
-    fn refusal(release: &Release) -> Error {
+    fn refusal(release: &Release) -> TaskError {
         let folder = files::scratch().unwrap();
         let error = release.install_editor(folder.path()).unwrap_err();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
@@ -245,10 +245,10 @@ mod tests {
             Some(zip.clone()),
             sums_of(&archive, b"the original"),
         );
-        assert!(matches!(refusal(&altered), Error::WrongChecksum(_)));
+        assert!(matches!(refusal(&altered), TaskError::WrongChecksum(_)));
         let unlisted = serve(&archive, Some(zip.clone()), sums_of("other.zip", &zip));
-        assert!(matches!(refusal(&unlisted), Error::NoChecksum(_)));
+        assert!(matches!(refusal(&unlisted), TaskError::NoChecksum(_)));
         let missing = serve(&archive, None, sums_of(&archive, &zip));
-        assert!(matches!(refusal(&missing), Error::Download { .. }));
+        assert!(matches!(refusal(&missing), TaskError::Download { .. }));
     }
 }

@@ -2,7 +2,7 @@
 
 const OLDEST_MINOR: u32 = 4;
 
-pub struct Version {
+pub struct GodotVersion {
     major: u32,
     minor: u32,
     /// Such as `4.4` or `4.6.3`.
@@ -13,7 +13,7 @@ pub struct Version {
     pub is_mono: bool,
 }
 
-impl Version {
+impl GodotVersion {
     /// Reads a line such as `4.4.1.stable.official.49a5bc7b6`.
     pub fn parse(line: &str) -> Option<Self> {
         let parts: Vec<&str> = line.trim().split('.').collect();
@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn only_godot_4_4_and_later_4_x_are_supported() {
-        let supported = |line| Version::parse(line).map(|version| version.is_supported());
+        let supported = |line| GodotVersion::parse(line).map(|version| version.is_supported());
         assert_eq!(supported("4.4.stable.official.4c311cbee"), Some(true));
         assert_eq!(supported("4.10.1.rc2.custom_build"), Some(true));
         assert_eq!(supported("4.3.stable.official"), Some(false));
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn the_template_folder_leaves_out_the_builder() {
-        let folder = |line| Version::parse(line).unwrap().template_folder();
+        let folder = |line| GodotVersion::parse(line).unwrap().template_folder();
         assert_eq!(folder("4.6.3.stable.debian4.6.3+ds-2"), "4.6.3.stable");
         assert_eq!(
             folder("4.4.stable.mono.official.4c311cbee"),

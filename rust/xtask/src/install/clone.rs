@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
 use crate::{demo, engine, files, process, workspace};
 
 pub const NAME: &str = "clone/readme";
@@ -21,7 +21,7 @@ pub fn check() -> Result<()> {
     process::run_quietly(git)?;
 
     let readme = files::read_text(&clone.join("README.md"))?;
-    let problem = |problem: &str| Error::Problems(vec![problem.into()]);
+    let problem = |problem: &str| TaskError::Problems(vec![problem.into()]);
     let arguments = demo_arguments(&readme).ok_or(problem("the README has no demo command"))?;
     let mut cargo = Command::new("cargo");
     cargo.current_dir(&clone).args(arguments).arg("--headless");

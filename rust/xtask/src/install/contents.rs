@@ -8,7 +8,7 @@ use zip::ZipArchive;
 use crate::error::{At, Result};
 use crate::files;
 use crate::package::{self, manual, notices};
-use crate::report::Tally;
+use crate::scoreboard::TestResults;
 use crate::workspace::ADDON;
 
 const REQUIRED: [&str; 7] = [
@@ -34,16 +34,16 @@ const CREDITED: [&str; 8] = [
 /// A macro, a crate of the tests, one of xtask, and the addon's own.
 const NOT_CREDITED: [&str; 4] = ["\nsyn ", "\nproptest ", "\nclap ", "\nns-backpack"];
 
-pub fn check(zip: &Path) -> Result<Tally> {
+pub fn check(zip: &Path) -> Result<TestResults> {
     let project = files::scratch()?;
     files::unzip(zip, project.path())?;
     let addon = project.path().join(ADDON);
-    let mut tally = Tally::default();
-    tally.add("package/contents::layout", layout(zip, &addon)?);
-    tally.add("package/contents::libraries", libraries(&addon)?);
-    tally.add("package/contents::notices", credits(&addon)?);
-    tally.add("package/contents::links", dead_links(&addon)?);
-    Ok(tally)
+    let mut results = TestResults::default();
+    results.add("package/contents::layout", layout(zip, &addon)?);
+    results.add("package/contents::libraries", libraries(&addon)?);
+    results.add("package/contents::notices", credits(&addon)?);
+    results.add("package/contents::links", dead_links(&addon)?);
+    Ok(results)
 }
 
 fn layout(zip: &Path, addon: &Path) -> Result<Vec<String>> {

@@ -6,7 +6,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::engine::{self, Godot};
-use crate::error::{Error, Result};
+use crate::error::{Result, TaskError};
 use crate::platform::Platform;
 use crate::project::EDITOR_TIMEOUT;
 use crate::{files, log, process};
@@ -49,7 +49,9 @@ impl Export {
         let (exported, home) = (folder.path().join(platform.export_file), files::scratch()?);
         let mut export = godot.headless(project, home.path());
         export.args(["--export-release", "game"]).arg(&exported);
-        Error::unless_empty(log::problems(&process::output(export, EDITOR_TIMEOUT)?))?;
+        // Every export on a machine writes temporary files of the same names.
+        let _turn = files::lock_quietly(&files::shared_lock("export"))?;
+        TaskError::unless_empty(log::problems(&process::output(export, EDITOR_TIMEOUT)?))?;
         Ok(Self {
             program: program_in(exported)?,
             _folder: folder,

@@ -12,20 +12,20 @@ use std::path::Path;
 use self::export::Export;
 use crate::engine::Godot;
 use crate::error::Result;
-use crate::report::Tally;
+use crate::scoreboard::TestResults;
 use crate::{demo, files, project};
 
 /// Tests of a zip, given its path.
-pub type Group = fn(&Godot, &Path) -> Result<Tally>;
+pub type ZipTest = fn(&Godot, &Path) -> Result<TestResults>;
 
-pub const ZIP_TESTS: [(&str, Group); 4] = [
+pub const ZIP_TESTS: [(&str, ZipTest); 4] = [
     ("package/contents", |_, zip| contents::check(zip)),
     ("package/new_project", new_project::check),
     ("package/save_of_moved_item", |godot, zip| {
-        moved_item::check(godot, zip).map(Tally::one)
+        moved_item::check(godot, zip).map(TestResults::one)
     }),
     ("package/exported_demo", |godot, zip| {
-        play_exported_demo(godot, zip).map(Tally::one)
+        play_exported_demo(godot, zip).map(TestResults::one)
     }),
 ];
 

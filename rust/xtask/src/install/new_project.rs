@@ -6,9 +6,9 @@ use std::path::Path;
 use super::export::Export;
 use super::game;
 use crate::engine::Godot;
-use crate::error::{Error, Result};
-use crate::report::Tally;
-use crate::scripted_match::{self, Game};
+use crate::error::{Result, TaskError};
+use crate::scoreboard::TestResults;
+use crate::scripted_match::{self, GameCommand};
 use crate::workspace::ADDON;
 use crate::{files, project};
 
@@ -16,7 +16,7 @@ const SCRIPT: &str = include_str!("../../scripts/first_match.gd");
 /// The client takes 3 of the README's 7 gems.
 const OUTCOME: &str = "4 in the chest, 3 in the bag";
 
-pub fn check(godot: &Godot, zip: &Path) -> Result<Tally> {
+pub fn check(godot: &Godot, zip: &Path) -> Result<TestResults> {
     let project = game::create(zip, SCRIPT)?;
     let project = project.path();
     let readme = files::read_text(&project.join(ADDON).join("README.md"))?;
@@ -26,30 +26,30 @@ pub fn check(godot: &Godot, zip: &Path) -> Result<Tally> {
     files::write(&project.join("level.gd"), sample.unwrap_or_default())?;
     project::import_as_new_user(godot, project)?;
 
-    let mut tally = Tally::default();
-    let editor: Game = &|home| godot.headless(project, home);
-    tally.add_result(
+    let mut results = TestResults::default();
+    let editor: GameCommand = &|home| godot.headless(project, home);
+    results.add_result(
         "package/new_project::editor",
         play(editor, editor, "editor"),
     );
 
     let release = Export::release(godot, project)?;
-    let release: Game = &|home| release.command(home);
+    let release: GameCommand = &|home| release.command(home);
     let played = play(release, release, "release");
-    tally.add_result("package/new_project::release_export", played);
+    results.add_result("package/new_project::release_export", played);
 
     let server = Export::dedicated_server(godot, project)?;
     let played = play(&|home| server.command(home), release, "stripped dedicated");
-    tally.add_result("package/new_project::dedicated_server", played);
-    Ok(tally)
+    results.add_result("package/new_project::dedicated_server", played);
+    Ok(results)
 }
 
 /// `build` is what the server must say that it is.
-fn play(server: Game, client: Game, build: &str) -> Result<()> {
+fn play(server: GameCommand, client: GameCommand, build: &str) -> Result<()> {
     let expected = [format!("{build} server"), OUTCOME.into()];
     let views = scripted_match::play(server, &[client])?;
     let wrong = views.iter().filter(|view| view.lines != expected);
-    Error::unless_empty(
+    TaskError::unless_empty(
         wrong
             .map(|it| format!("{it}\nand not {expected:?}"))
             .collect(),

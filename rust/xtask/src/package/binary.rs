@@ -6,7 +6,7 @@ use std::path::Path;
 use object::read::macho::{FatArch, MachOFatFile32};
 use object::{Architecture, BinaryFormat, File, ImportFlags, Object, ObjectSymbol};
 
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result, TaskError};
 use crate::files;
 use crate::platform::Platform;
 
@@ -47,7 +47,7 @@ impl Binary {
         let mut binary = Self::plain(platform);
         for part in parts(&bytes).at(path)? {
             let target = target_of(&part).filter(|target| platform.targets.contains(target));
-            binary.targets.push(target.ok_or(Error::WrongPlatform {
+            binary.targets.push(target.ok_or(TaskError::WrongPlatform {
                 path: path.into(),
                 platform: platform.name,
             })?);

@@ -5,15 +5,15 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::binary::Binary;
-use super::{Entries, VERSION};
+use super::{VERSION, ZipEntries};
 use crate::error::Result;
 use crate::{files, workspace};
 
 const README: &str = include_str!("zip_readme.md");
 
-pub fn entries(binaries: &[Binary]) -> Result<Entries> {
+pub fn entries(binaries: &[Binary]) -> Result<ZipEntries> {
     let docs = workspace::root().join("docs");
-    let mut entries = Entries::from([
+    let mut entries = ZipEntries::from([
         ("README.md".into(), readme(binaries).into()),
         // Keeps the pictures out of the user's imports and exports.
         ("docs/.gdignore".into(), Vec::new()),

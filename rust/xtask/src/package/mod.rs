@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use self::binary::Binary;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result, TaskError};
 use crate::files;
 use crate::library::{self, Build};
 use crate::platform::{self, Platform};
@@ -20,10 +20,10 @@ use crate::workspace::{self, ADDON};
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Files by their path in the addon's folder.
-type Entries = BTreeMap<String, Vec<u8>>;
+type ZipEntries = BTreeMap<String, Vec<u8>>;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct PackageOptions {
     #[command(flatten)]
     build: Build,
     /// Take the libraries from this folder, named as in ns_backpack.gdextension
@@ -34,17 +34,17 @@ pub struct Options {
     complete: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &PackageOptions) -> Result<()> {
     let binaries = match &options.libraries {
         Some(folder) => gather(folder)?,
-        None => vec![build(options.build)?],
+        None => vec![for_this_system(&library::optimised(options.build)?)?],
     };
     for binary in &binaries {
         eprintln!("{}: {}", binary.platform.name, binary.needs());
     }
     let shortcomings = binaries.iter().flat_map(Binary::shortcomings);
     if options.complete {
-        Error::unless_empty(shortcomings.chain(absences(&binaries)).collect())?;
+        TaskError::unless_empty(shortcomings.chain(absences(&binaries)).collect())?;
     } else {
         shortcomings.for_each(|shortcoming| eprintln!("note: {shortcoming}"));
     }
@@ -53,13 +53,20 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// This system's optimised library.
-pub fn build(build: Build) -> Result<Binary> {
-    Binary::read(Platform::this_system()?, &library::optimised(build)?)
+/// Writes a zip for the tests into `folder`. It differs from a shipped one in its library's speed.
+pub fn write_quick_zip(build: Build, folder: &Path) -> Result<PathBuf> {
+    write_zip(
+        vec![for_this_system(&library::quick_release(build)?)?],
+        folder,
+    )
+}
+
+fn for_this_system(library: &Path) -> Result<Binary> {
+    Binary::read(Platform::this_system()?, library)
 }
 
 /// Writes the addon, with `binaries` in place of any debug build, as a zip in `folder`.
-pub fn write_zip(binaries: Vec<Binary>, folder: &Path) -> Result<PathBuf> {
+fn write_zip(binaries: Vec<Binary>, folder: &Path) -> Result<PathBuf> {
     let mut entries = sources()?;
     entries.extend(manual::entries(&binaries)?);
     entries.extend(notices::entries()?);
@@ -86,7 +93,7 @@ pub fn gather(folder: &Path) -> Result<Vec<Binary>> {
         }
     }
     if binaries.is_empty() {
-        return Err(Error::NoLibraries(folder.into()));
+        return Err(TaskError::NoLibraries(folder.into()));
     }
     Ok(binaries)
 }
@@ -98,10 +105,10 @@ fn absences(binaries: &[Binary]) -> impl Iterator<Item = String> {
         .map(|platform| format!("{} is missing", platform.library))
 }
 
-fn sources() -> Result<Entries> {
+fn sources() -> Result<ZipEntries> {
     let addon = workspace::addon();
     let licence = files::read(&workspace::root().join("LICENSE"))?;
-    let mut entries = Entries::from([("LICENSE".into(), licence)]);
+    let mut entries = ZipEntries::from([("LICENSE".into(), licence)]);
     for file in files::list(&addon)? {
         if !file.starts_with("bin") {
             entries.insert(files::with_slashes(&file), files::read(&addon.join(file))?);
@@ -117,7 +124,10 @@ mod tests {
     #[test]
     fn a_release_needs_every_platform() {
         let folder = files::scratch().unwrap();
-        assert!(matches!(gather(folder.path()), Err(Error::NoLibraries(_))));
+        assert!(matches!(
+            gather(folder.path()),
+            Err(TaskError::NoLibraries(_))
+        ));
 
         let here = Platform::this_system().unwrap();
         let program = std::env::current_exe().unwrap();

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde::Deserialize;
+use cargo_metadata::{MetadataCommand, Package};
 
-use super::Entries;
-use crate::error::{At, Error, Result};
+use super::ZipEntries;
+use crate::error::{Result, TaskError};
 use crate::{files, library, platform, process, workspace};
 
 pub const FILE: &str = "THIRD_PARTY_NOTICES.txt";
@@ -26,19 +26,11 @@ The Rust standard library
 /// godot-rust's crates have no licence file. The MPL asks only that a reader can find its text.
 const MPL: (&str, &str) = ("MPL-2.0", "https://mozilla.org/MPL/2.0/");
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Crate>,
-}
-
-#[derive(Deserialize)]
 struct Crate {
     name: String,
     version: String,
     license: Option<String>,
     repository: Option<String>,
-    /// `None` for the workspace's own.
-    source: Option<String>,
     manifest_path: PathBuf,
 }
 
@@ -46,8 +38,8 @@ struct Crate {
 #[derive(Default)]
 struct Texts(Vec<String>);
 
-pub fn entries() -> Result<Entries> {
-    let (mut entries, mut texts) = (Entries::new(), Texts::default());
+pub fn entries() -> Result<ZipEntries> {
+    let (mut entries, mut texts) = (ZipEntries::new(), Texts::default());
     let mut sections = vec![HEADING.to_owned()];
     if let Some(notices) = rust_notices()? {
         entries.insert(RUST_FILE.into(), notices);
@@ -67,8 +59,18 @@ pub fn entries() -> Result<Entries> {
 }
 
 impl Crate {
+    fn new(package: Package) -> Self {
+        Self {
+            name: package.name.to_string(),
+            version: package.version.to_string(),
+            license: package.license,
+            repository: package.repository,
+            manifest_path: package.manifest_path.into(),
+        }
+    }
+
     fn describe(&self, texts: &mut Texts) -> Result<String> {
-        let unlicensed = || Error::NoLicence(self.name.clone());
+        let unlicensed = || TaskError::NoLicence(self.name.clone());
         let licence = self.license.as_deref().ok_or_else(unlicensed)?;
         let folder = self.manifest_path.with_file_name("");
         let mut places = Vec::new();
@@ -120,25 +122,29 @@ fn commit_of(folder: &Path) -> Option<String> {
 /// The crates that are linked on any platform. The metadata alone cannot tell: it counts
 /// the features of the whole workspace.
 fn linked_crates() -> Result<Vec<Crate>> {
-    let (mut tree, mut metadata) = (workspace::cargo(), workspace::cargo());
+    let (mut tree, mut platforms) = (workspace::cargo(), Vec::new());
     tree.args(["tree", "--quiet", "--package", library::PACKAGE]);
     tree.args(["--edges=normal,no-proc-macro", "--prefix=none"]);
-    metadata.args(["metadata", "--quiet", "--format-version=1"]);
     for target in platform::ALL.iter().flat_map(|platform| platform.targets) {
         tree.args(["--target", target]);
-        metadata.args(["--filter-platform", target]);
+        platforms.push(format!("--filter-platform={target}"));
     }
     let tree = process::run_quietly(tree)?;
     let linked: BTreeSet<_> = (tree.iter())
         .filter_map(|line| line.trim_end_matches(" (*)").split_once(" v"))
         .collect();
 
-    let lines = process::run_quietly(metadata)?;
-    let json = lines.iter().find(|line| line.starts_with('{'));
-    let mut crates = serde_json::from_str::<Metadata>(json.map_or("", String::as_str))
-        .at(&workspace::root().join("Cargo.toml"))?
-        .packages;
-    crates.retain(|it| it.source.is_some() && linked.contains(&(&it.name, &it.version)));
+    let mut metadata = MetadataCommand::new();
+    metadata
+        .current_dir(workspace::root())
+        .other_options(platforms);
+    let packages = metadata.exec()?.packages.into_iter();
+    // The workspace's own crates have no source.
+    let mut crates: Vec<_> = packages
+        .filter(|it| it.source.is_some())
+        .map(Crate::new)
+        .collect();
+    crates.retain(|it| linked.contains(&(&it.name, &it.version)));
     Ok(crates)
 }
 
@@ -164,7 +170,6 @@ mod tests {
             version: "1.0.0".into(),
             license: Some(licence.into()),
             repository: Some("https://example.org/gear".into()),
-            source: None,
             manifest_path: folder.path().join("Cargo.toml"),
         };
         linked.describe(texts)
@@ -184,6 +189,6 @@ mod tests {
     fn only_the_mpl_may_come_without_its_text() {
         let bare = |licence| describe(licence, &[], &mut Texts::default());
         assert!(bare("MPL-2.0").unwrap().ends_with(MPL.1));
-        assert!(matches!(bare("MIT"), Err(Error::NoLicence(_))));
+        assert!(matches!(bare("MIT"), Err(TaskError::NoLicence(_))));
     }
 }

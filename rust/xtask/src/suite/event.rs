@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 
-use crate::log::Level;
+use crate::log::LogLevel;
 
 const PREFIX: &str = "@harness ";
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub enum Event {
+pub enum HarnessEvent {
     Plan {
         tests: Vec<String>,
     },
@@ -22,7 +22,7 @@ pub enum Event {
         message: String,
     },
     Expect {
-        level: Level,
+        level: LogLevel,
         text: String,
         place: String,
     },
@@ -39,7 +39,7 @@ pub enum Event {
     },
 }
 
-impl Event {
+impl HarnessEvent {
     /// `None` for a line that is no event. A garbled event is a failure, as it may have been one.
     pub fn parse(line: &str) -> Option<Self> {
         let (_, json) = line.split_once(PREFIX)?;

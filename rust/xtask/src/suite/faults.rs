@@ -1,9 +1,9 @@
 //! Proves that the harness fails tests that are broken on purpose.
 
-use super::{Selection, Venue};
+use super::{TestSelection, Venue};
 use crate::engine::Godot;
 use crate::error::Result;
-use crate::report::Tally;
+use crate::scoreboard::TestResults;
 
 pub const FILE: &str = "harness/self_test/faults.gd";
 
@@ -24,13 +24,13 @@ const FAULTS: [(&str, &str); 13] = [
     ("test_crash_in_peer", "the peer is gone"),
 ];
 
-pub fn run(godot: &Godot) -> Result<Tally> {
-    let selection = Selection {
+pub fn run(godot: &Godot) -> Result<TestResults> {
+    let selection = TestSelection {
         file: FILE.into(),
         name_part: String::new(),
     };
     let failures = super::run(godot, Venue::Headless, &selection)?.failures;
-    let mut tally = Tally::default();
+    let mut results = TestResults::default();
     for (test, reason) in FAULTS {
         let name = format!("{FILE}::{test}");
         let failure = failures.iter().find(|failure| failure.name == name);
@@ -39,7 +39,7 @@ pub fn run(godot: &Godot) -> Result<Tally> {
             .unwrap_or_default();
         let problem =
             (!given.contains(reason)).then(|| format!("should fail with {reason:?}\n{given}"));
-        tally.add(name, problem.into_iter().collect());
+        results.add(name, problem.into_iter().collect());
     }
-    Ok(tally)
+    Ok(results)
 }

@@ -1,7 +1,7 @@
 //! Decides from the logs of a test's processes whether it passed.
 
-use super::event::Event;
-use crate::log::{self, Level};
+use super::event::HarnessEvent;
+use crate::log::{self, LogLevel};
 
 /// What one process wrote during one test.
 pub struct Transcript {
@@ -32,20 +32,22 @@ pub fn judge(transcripts: &[Transcript]) -> Vec<String> {
 }
 
 #[derive(Default)]
-struct Findings {
+struct LogFindings {
     problems: Vec<String>,
     prints: Option<String>,
     checked: bool,
 }
 
-fn examine(transcript: &Transcript) -> Findings {
-    let mut findings = Findings::default();
+fn examine(transcript: &Transcript) -> LogFindings {
+    let mut findings = LogFindings::default();
     let (mut expectations, mut engine_lines) = (Vec::new(), Vec::new());
     for line in &transcript.lines {
-        match Event::parse(line) {
-            Some(Event::Checked) => findings.checked = true,
-            Some(Event::Failure { message }) => findings.problems.push(message),
-            Some(Event::Expect { level, text, place }) => expectations.push((level, text, place)),
+        match HarnessEvent::parse(line) {
+            Some(HarnessEvent::Checked) => findings.checked = true,
+            Some(HarnessEvent::Failure { message }) => findings.problems.push(message),
+            Some(HarnessEvent::Expect { level, text, place }) => {
+                expectations.push((level, text, place))
+            }
             Some(other) => findings
                 .problems
                 .push(format!("only the test's own process may ask for {other:?}")),
@@ -54,7 +56,7 @@ fn examine(transcript: &Transcript) -> Findings {
     }
 
     let (messages, prints) = log::parse(&engine_lines);
-    let meets = |message: &log::Message, level: Level, text: &str| {
+    let meets = |message: &log::LogMessage, level: LogLevel, text: &str| {
         message.level == level && message.says(text)
     };
     for message in &messages {

@@ -2,28 +2,29 @@
 
 mod event;
 pub mod faults;
+mod file_run;
 mod judge;
-mod session;
 mod venue;
 
 use std::path::Path;
 
-use self::session::Session;
-pub use self::venue::Venue;
+use self::file_run::FileRun;
+use self::venue::Venue;
 use crate::engine::Godot;
 use crate::error::Result;
-use crate::report::Tally;
+use crate::scoreboard::TestResults;
+use crate::screen::Screen;
 use crate::{files, workspace};
 
 /// A test file, and the part of a name that selects its tests.
-pub struct Selection {
-    /// Relative to the test project, such as `api/test_slots.gd`.
+pub struct TestSelection {
+    /// Relative to the test project, such as `api/backpacks/test_slots.gd`.
     pub file: String,
     name_part: String,
 }
 
 /// The files in a folder of the test project that may have tests that match `filter`.
-pub fn select(folder: &str, filter: &str) -> Result<Vec<Selection>> {
+pub fn select(folder: &str, filter: &str) -> Result<Vec<TestSelection>> {
     let root = workspace::tests().join(folder);
     let mut selections = Vec::new();
     for path in files::list(&root)?
@@ -33,7 +34,7 @@ pub fn select(folder: &str, filter: &str) -> Result<Vec<Selection>> {
         let file = format!("{folder}/{}", files::with_slashes(&path));
         let source = files::read_text(&root.join(&path))?;
         if let Some(name_part) = name_part(filter, &file, &source) {
-            selections.push(Selection {
+            selections.push(TestSelection {
                 file,
                 name_part: name_part.into(),
             });
@@ -42,12 +43,24 @@ pub fn select(folder: &str, filter: &str) -> Result<Vec<Selection>> {
     Ok(selections)
 }
 
+pub fn run_headless(godot: &Godot, selection: &TestSelection) -> Result<TestResults> {
+    run(godot, Venue::Headless, selection)
+}
+
+pub fn run_in_window(godot: &Godot, selection: &TestSelection) -> Result<TestResults> {
+    run(godot, Venue::Window(&Screen::open()?), selection)
+}
+
+pub fn run_in_editor(godot: &Godot, selection: &TestSelection) -> Result<TestResults> {
+    run(godot, Venue::Editor(&Screen::open()?), selection)
+}
+
 /// Runs a file's tests. After a crash or a timeout, the rest run in a new process.
-pub fn run(godot: &Godot, venue: Venue, selection: &Selection) -> Result<Tally> {
-    let mut tally = Tally::default();
+fn run(godot: &Godot, venue: Venue, selection: &TestSelection) -> Result<TestResults> {
+    let mut results = TestResults::default();
     let mut done = Vec::new();
-    while Session::new(godot, venue, selection, &mut done, &mut tally)?.run()? {}
-    Ok(tally)
+    while FileRun::new(godot, venue, selection, &mut done, &mut results)?.run()? {}
+    Ok(results)
 }
 
 fn is_test_file(path: &Path) -> bool {

@@ -8,26 +8,26 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::event::Event;
+use super::event::HarnessEvent;
 use super::judge::{Transcript, judge};
-use super::{Selection, Venue};
+use super::{TestSelection, Venue};
 use crate::engine::Godot;
 use crate::error::Result;
-use crate::process::{Exit, Output, Process};
+use crate::process::{Exit, Process, ProcessOutput};
 use crate::project::EDITOR_TIMEOUT;
-use crate::report::Tally;
+use crate::scoreboard::TestResults;
 use crate::{files, log};
 
 /// For a test, and for whatever the process does between tests.
 const TIMEOUT: Duration = Duration::from_secs(60);
 const PEER_EXIT_TIMEOUT: Duration = Duration::from_secs(20);
 
-pub struct Session<'a> {
+pub struct FileRun<'a> {
     godot: &'a Godot,
     venue: Venue<'a>,
-    selection: &'a Selection,
+    selection: &'a TestSelection,
     done: &'a mut Vec<String>,
-    tally: &'a mut Tally,
+    results: &'a mut TestResults,
     /// Holds the `user://` folder of each process.
     homes: TempDir,
     deadline: Instant,
@@ -39,22 +39,22 @@ pub struct Session<'a> {
 struct Test {
     name: String,
     lines: Vec<String>,
-    peers: BTreeMap<u32, Peer>,
+    peers: BTreeMap<u32, PeerProcess>,
 }
 
-struct Peer {
+struct PeerProcess {
     process: Process,
     killed: bool,
 }
 
-impl<'a> Session<'a> {
-    /// A session skips the tests in `done`, and adds those that it runs.
+impl<'a> FileRun<'a> {
+    /// A run skips the tests in `done`, and adds those that it runs.
     pub fn new(
         godot: &'a Godot,
         venue: Venue<'a>,
-        selection: &'a Selection,
+        selection: &'a TestSelection,
         done: &'a mut Vec<String>,
-        tally: &'a mut Tally,
+        results: &'a mut TestResults,
     ) -> Result<Self> {
         let start_timeout = match venue {
             Venue::Editor(_) => EDITOR_TIMEOUT,
@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
             venue,
             selection,
             done,
-            tally,
+            results,
             homes: files::scratch()?,
             deadline: Instant::now() + start_timeout,
             plan: None,
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Returns whether tests are left for another session.
+    /// Returns whether tests are left for another process.
     pub fn run(mut self) -> Result<bool> {
         let mut command = self.command("runner.gd", &self.homes.path().join("runner"))?;
         command.arg(format!("--filter={}", self.selection.name_part));
@@ -83,7 +83,7 @@ impl<'a> Session<'a> {
         while let Some(line) = runner.next_line(self.deadline) {
             self.read(line)?;
         }
-        let Output { exit, lines } = runner.finish(self.deadline)?;
+        let ProcessOutput { exit, lines } = runner.finish(self.deadline)?;
         for line in lines {
             self.read(line)?;
         }
@@ -100,9 +100,9 @@ impl<'a> Session<'a> {
     }
 
     fn read(&mut self, line: String) -> Result<()> {
-        match (Event::parse(&line), &mut self.test) {
-            (Some(Event::Plan { tests }), None) => self.plan = Some(tests),
-            (Some(Event::Begin { test }), None) => {
+        match (HarnessEvent::parse(&line), &mut self.test) {
+            (Some(HarnessEvent::Plan { tests }), None) => self.plan = Some(tests),
+            (Some(HarnessEvent::Begin { test }), None) => {
                 self.deadline = Instant::now() + TIMEOUT;
                 self.test = Some(Test {
                     name: test,
@@ -110,15 +110,15 @@ impl<'a> Session<'a> {
                     peers: BTreeMap::new(),
                 });
             }
-            (Some(Event::End), Some(_)) => {
+            (Some(HarnessEvent::End), Some(_)) => {
                 self.end_test(None)?;
                 self.deadline = Instant::now() + TIMEOUT;
             }
-            (Some(Event::Timeout { seconds }), Some(_)) => {
+            (Some(HarnessEvent::Timeout { seconds }), Some(_)) => {
                 self.deadline = Instant::now() + Duration::from_secs(seconds.into());
             }
             (
-                Some(Event::StartPeer {
+                Some(HarnessEvent::StartPeer {
                     peer,
                     port,
                     profile,
@@ -127,7 +127,7 @@ impl<'a> Session<'a> {
             ) => {
                 self.start_peer(peer, port, &profile)?;
             }
-            (Some(Event::KillPeer { peer }), Some(test)) => {
+            (Some(HarnessEvent::KillPeer { peer }), Some(test)) => {
                 if let Some(peer) = test.peers.get_mut(&peer) {
                     peer.process.kill();
                     peer.killed = true;
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
         if let Some(test) = &mut self.test {
             test.peers.insert(
                 number,
-                Peer {
+                PeerProcess {
                     process: Process::capture(command)?,
                     killed: false,
                 },
@@ -183,7 +183,8 @@ impl<'a> Session<'a> {
                 peer.process.kill();
                 peer.killed = true;
             }
-            let Output { exit, lines } = peer.process.finish(Instant::now() + PEER_EXIT_TIMEOUT)?;
+            let ProcessOutput { exit, lines } =
+                peer.process.finish(Instant::now() + PEER_EXIT_TIMEOUT)?;
             let bad_end =
                 (!peer.killed && !exit.is_success()).then(|| format!("the process {exit}"));
             transcripts.push(Transcript {
@@ -192,7 +193,7 @@ impl<'a> Session<'a> {
                 bad_end,
             });
         }
-        self.tally.add(
+        self.results.add(
             format!("{}::{}", self.selection.file, test.name),
             judge(&transcripts),
         );
@@ -205,7 +206,7 @@ impl<'a> Session<'a> {
     fn judge_file(&mut self, exit: Option<Exit>, lost_tests: bool) {
         let lines = std::mem::take(&mut self.lines_outside_tests);
         let exit = exit.unwrap_or(Exit::Ended(Default::default()));
-        let mut problems = log::problems(&Output { exit, lines });
+        let mut problems = log::problems(&ProcessOutput { exit, lines });
         let takes_all = self.selection.name_part.is_empty();
         match &self.plan {
             None => problems.push("the file did not load".into()),
@@ -216,7 +217,7 @@ impl<'a> Session<'a> {
             Some(_) => {}
         }
         if !problems.is_empty() {
-            self.tally.add(&self.selection.file, problems);
+            self.results.add(&self.selection.file, problems);
         }
     }
 
