@@ -89,19 +89,18 @@ func test_another_thread_never_sees_half_a_scan() -> void:
 	_write("slow", "b")
 	FileAccess.open(gate, FileAccess.WRITE).store_string(GATE)
 	ProjectSettings.set_setting(SETTING, PackedStringArray(["user://slow"]))
-	var found := []
 	var thread := Thread.new()
-	var look := func() -> void: found.append(NsCatalog.find(&"b") != null)
+	var look := func() -> bool: return NsCatalog.find(&"b") != null
 	var during_scan := func() -> void:
 		NsCatalog.find(&"b")
 		thread.start(look)
 		OS.delay_msec(200)
 	Engine.set_meta(&"during_scan", during_scan)
 
-	look.call()
+	var found := [look.call()]
 
 	await until(func(): return not thread.is_alive())
-	thread.wait_to_finish()
+	found.append(thread.wait_to_finish())
 	Engine.remove_meta(&"during_scan")
 	check_eq(found, [true, true])
 
