@@ -9,7 +9,7 @@
 //! A module imports only those that come before it:
 //!
 //! 1. Tools: `engine`, `scoped`, `name_cache`, `sidecar`, `settings`, `convert`, `report`, `hooks`,
-//!    `pose`.
+//!    `pose`, `threads`.
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
 //! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `world`, `save`.
@@ -34,6 +34,7 @@ mod scoped;
 mod settings;
 mod sidecar;
 mod startup;
+mod threads;
 mod values;
 mod world;
 

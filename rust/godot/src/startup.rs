@@ -11,7 +11,7 @@ use crate::inventory::name_of_inventory;
 use crate::items::catalog::{self, ProjectCatalog};
 use crate::net::{Hub, HubHost};
 use crate::world::{self, pose_list};
-use crate::{save, settings};
+use crate::{save, settings, threads};
 
 pub fn start() {
     settings::register();
@@ -30,6 +30,7 @@ pub fn start() {
 }
 
 pub fn shut_down() {
+    threads::drop_deferred();
     save::shut_down();
     Hub::forget_all();
     catalog::clear();

@@ -15,10 +15,11 @@ use super::{DropTarget, NsBackpackAgent, pass_through};
 use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
 use crate::engine::in_editor;
 use crate::hooks::{Hook, ScriptBridge};
-use crate::inventory::{NodeHost, NsInventory, NsItem, core_of_backpack};
+use crate::inventory::{NodeHost, NsInventory, NsItem, core_of_backpack, thread_pin_of};
 use crate::net::{Hub, Membership};
 use crate::pose::Pose;
 use crate::report::Report;
+use crate::threads;
 
 pub struct NodeAgent {
     pub script: ScriptBridge,
@@ -31,6 +32,18 @@ pub struct NodeAgent {
     physics_body: Cell<NodeRef>,
     warned: RefCell<HashSet<Discriminant<SetupError>>>,
     pub membership: Membership,
+}
+
+/// A node's hold on its agent, which closes when the node is freed.
+pub struct OwnedAgent(pub Agent);
+
+impl Drop for OwnedAgent {
+    fn drop(&mut self) {
+        self.0.close();
+        if let Some(host) = NodeAgent::of(&self.0) {
+            host.membership.end();
+        }
+    }
 }
 
 impl NodeAgent {
@@ -66,10 +79,26 @@ impl NodeAgent {
         };
         let backpacks = host.backpacks.borrow();
         let hash = Some(backpacks.0.hash_u32());
-        if host.known_backpacks.replace(hash) != hash {
-            let nodes = backpacks.values::<Gd<Node>>();
-            agent.set_own(nodes.filter_map(|node| core_of_backpack(&node)).collect());
+        if host.known_backpacks.get() == hash {
+            return;
         }
+        let find_all = || {
+            let nodes = backpacks.values::<Gd<Node>>();
+            nodes
+                .filter_map(|node| core_of_backpack(&node))
+                .collect::<Vec<_>>()
+        };
+        let (own, was_refused) = threads::watch_refusals(find_all);
+        // A backpack that this thread may not use is found later, by the main thread.
+        host.known_backpacks.set(hash.filter(|_| !was_refused));
+        own.iter()
+            .for_each(|inventory| host.share_thread_with(inventory));
+        agent.set_own(own);
+    }
+
+    /// For an inventory that the agent may keep a handle of.
+    fn share_thread_with(&self, inventory: &Inventory) {
+        self.membership.thread_pin.link(&thread_pin_of(inventory));
     }
 
     /// Enters the game under the node's path, or leaves it.
@@ -138,6 +167,7 @@ impl AgentHost for NodeAgent {
     }
 
     fn can_access(&self, inventory: &Inventory) -> bool {
+        self.share_thread_with(inventory);
         let arguments = || vec![NsInventory::wrapper_of(inventory).to_variant()];
         self.script.allows(Hook::CanAccess, arguments)
     }

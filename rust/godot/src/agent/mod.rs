@@ -10,14 +10,16 @@ mod setup_error;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role};
+use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role, Standalone};
 
 pub use self::drop_target::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
 pub use self::host::NodeAgent;
+use self::host::OwnedAgent;
 use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, from_lines};
 use crate::engine::in_editor;
 use crate::inventory::{NsInventory, NsItem, core_of_backpack};
 use crate::report::Report;
+use crate::threads::{self, ThreadBound};
 
 /// A player's hand: it asks the server to move, loot, drop and use items.
 ///
@@ -41,7 +43,7 @@ pub struct NsBackpackAgent {
     /// How far it can loot, in the body's units, to the target's nearest 2D or 3D ancestor. 0 is
     /// unlimited, and -1 is 3 m in 3D and 150 pixels in 2D.
     #[export(range = (-1.0, 500.0, 0.01, or_greater))]
-    #[var(set = set_reach)]
+    #[var(get = get_reach, set = set_reach)]
     reach: f64,
     /// Where dropped items appear. By default that is in front of a 3D body, and at a 2D one.
     #[export]
@@ -54,13 +56,16 @@ pub struct NsBackpackAgent {
     /// replicates.
     #[var(get = get_alive, set = set_alive)]
     alive: PhantomVar<bool>,
-    core: Agent,
+    core: ThreadBound<OwnedAgent>,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for NsBackpackAgent {
     fn init(base: Base<Node>) -> Self {
+        let node = base.to_init_gd();
+        let host = NodeAgent::new(node.clone());
+        let thread_pin = host.membership.thread_pin.clone();
         Self {
             backpacks: PhantomVar::default(),
             body: PhantomVar::default(),
@@ -68,15 +73,16 @@ impl INode for NsBackpackAgent {
             drop_point: PhantomVar::default(),
             peer_id: PhantomVar::default(),
             alive: PhantomVar::default(),
-            core: Agent::new(NodeAgent::new(base.to_init_gd())),
+            core: ThreadBound::for_node(&node, &thread_pin, OwnedAgent(Agent::new(host))),
             base,
         }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
+            _ if !self.core.thread_pin().allows_this_thread() => {}
             NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
-                NodeAgent::refresh_own(&self.core);
+                NodeAgent::refresh_own(&self.core.0);
                 let is_in_tree = self.base().is_inside_tree();
                 self.while_unbound(|agent| NodeAgent::update_membership(agent, is_in_tree));
             }
@@ -88,14 +94,7 @@ impl INode for NsBackpackAgent {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_problems()
-    }
-}
-
-impl Drop for NsBackpackAgent {
-    fn drop(&mut self) {
-        self.core.close();
-        self.host().iter().for_each(|host| host.membership.end());
+        self.setup_problems()
     }
 }
 
@@ -141,16 +140,15 @@ impl NsBackpackAgent {
 
     /// Whether it belongs to this peer. A client learns `peer_id` after the node's `_ready()`, so
     /// ask again on `peer_id_changed`.
-    #[func]
-    fn is_local(&self) -> bool {
-        is_local(&self.core)
+    #[func(gd_self)]
+    fn is_local(this: Gd<Self>) -> bool {
+        threads::require_main("NsBackpackAgent.is_local()") && is_local(&Self::core(&this))
     }
 
     /// The inventories of `backpacks`.
-    #[func]
-    fn get_inventories(&self) -> Array<Gd<NsInventory>> {
-        NodeAgent::refresh_own(&self.core);
-        self.core
+    #[func(gd_self)]
+    fn get_inventories(this: Gd<Self>) -> Array<Gd<NsInventory>> {
+        Self::core(&this)
             .own()
             .iter()
             .map(NsInventory::wrapper_of)
@@ -158,9 +156,9 @@ impl NsBackpackAgent {
     }
 
     /// The inventory that it has open, or null. Only the server and its own peer know it.
-    #[func]
-    fn get_loot(&self) -> Option<Gd<NsInventory>> {
-        let loot = self.core.loot().filter(|loot| !loot.is_closed());
+    #[func(gd_self)]
+    fn get_loot(this: Gd<Self>) -> Option<Gd<NsInventory>> {
+        let loot = Self::core(&this).loot().filter(|loot| !loot.is_closed());
         loot.as_ref().map(NsInventory::wrapper_of)
     }
 
@@ -168,6 +166,9 @@ impl NsBackpackAgent {
     /// Returns `OK` or a refusal.
     #[func(gd_self)]
     fn open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
+        if !threads::require_main("NsBackpackAgent.open()") {
+            return Refusal::NoAccess.code();
+        }
         let agent = Self::core(&this);
         let opened = check_authority(&agent).and_then(|()| agent.open(&target.core()?));
         ns_backpack_core::Outcome::from(opened).0
@@ -176,6 +177,9 @@ impl NsBackpackAgent {
     /// On the server, closes its view at once.
     #[func(gd_self)]
     fn close(this: Gd<Self>) {
+        if !threads::require_main("NsBackpackAgent.close()") {
+            return;
+        }
         let agent = Self::core(&this);
         if check_authority(&agent).is_ok() {
             agent.close_loot();
@@ -183,8 +187,141 @@ impl NsBackpackAgent {
     }
 
     // For the inspector. A doc comment would put it in the help.
-    #[func(rename = _get_setup_problems)]
-    fn get_setup_problems(&self) -> PackedStringArray {
+    #[func(gd_self, rename = _get_setup_problems)]
+    fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
+        threads::guard(this)
+            .map(|it| it.bind().setup_problems())
+            .unwrap_or_default()
+    }
+
+    #[func]
+    fn get_backpacks(&self) -> ExportedArray<Option<Gd<Node>>> {
+        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
+        backpacks.unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn set_backpacks(
+        this: impl IntoGd<NsBackpackAgent>,
+        backpacks: ExportedArray<Option<Gd<Node>>>,
+    ) {
+        if let Some(mut this) = threads::guard(this) {
+            let agent = this.bind().core.0.clone();
+            NodeAgent::of(&agent).map(|host| host.backpacks.replace(backpacks));
+            NodeAgent::refresh_own(&agent);
+            this.update_configuration_warnings();
+        }
+    }
+
+    #[func]
+    fn get_body(&self) -> NodeRef {
+        // In the editor, the default must not be saved as a choice.
+        let body = |host: &NodeAgent| match in_editor() {
+            true => host.body.get(),
+            false => NodeRef::new(host.body().as_ref()),
+        };
+        self.host().map(body).unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn set_body(this: impl IntoGd<NsBackpackAgent>, body: NodeRef) {
+        if let Some(this) = threads::guard(this) {
+            let agent = this.bind().core.0.clone();
+            NodeAgent::of(&agent).map(|host| host.body.replace(body));
+            NodeAgent::update_pass_through(&agent, this.is_inside_tree());
+        }
+    }
+
+    #[func]
+    fn get_drop_point(&self) -> NodeRef {
+        self.host()
+            .map(|it| it.drop_point.get())
+            .unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn set_drop_point(this: impl IntoGd<NsBackpackAgent>, drop_point: NodeRef) {
+        if let Some(this) = threads::guard(this) {
+            this.bind()
+                .host()
+                .map(|host| host.drop_point.replace(drop_point));
+        }
+    }
+
+    #[func]
+    fn get_reach(&self) -> f64 {
+        self.core.get().map_or(0.0, |_| self.reach)
+    }
+
+    #[func(gd_self)]
+    fn set_reach(this: impl IntoGd<NsBackpackAgent>, reach: f64) {
+        if let Some(mut this) = threads::guard(this) {
+            let mut node = this.bind_mut();
+            node.reach = reach;
+            node.core.0.set_reach(Reach::new(reach));
+        }
+    }
+
+    #[func]
+    fn get_peer_id(&self) -> i64 {
+        self.core.get().map_or(0, |it| it.0.peer().0.into())
+    }
+
+    #[func(gd_self)]
+    fn set_peer_id(this: impl IntoGd<NsBackpackAgent>, peer_id: i64) {
+        let Some(this) = threads::guard(this) else {
+            return;
+        };
+        let agent = Self::core(&this);
+        match i32::try_from(peer_id).map(PeerId) {
+            Ok(peer) if peer == agent.peer() => {}
+            Ok(peer) if Self::may_set(&this, "peer_id") => agent.set_peer(peer),
+            Ok(_) => {}
+            Err(_) => (this.upcast::<Node>()).error(format!("{peer_id} is not a peer id.")),
+        }
+    }
+
+    #[func]
+    fn get_alive(&self) -> bool {
+        self.core.get().is_some_and(|it| it.0.is_alive())
+    }
+
+    #[func(gd_self)]
+    fn set_alive(this: impl IntoGd<NsBackpackAgent>, alive: bool) {
+        let Some(this) = threads::guard(this) else {
+            return;
+        };
+        let agent = Self::core(&this);
+        if alive != agent.is_alive() && Self::may_set(&this, "alive") {
+            agent.set_alive(alive);
+        }
+    }
+}
+
+impl NsBackpackAgent {
+    pub fn node_of(agent: &Agent) -> Option<Gd<Node>> {
+        NodeAgent::of(agent)?.script.node()
+    }
+
+    /// The agent for a script's call, with no bind held. A call from the wrong thread gets a closed
+    /// one, which has access to nothing.
+    fn core(this: &Gd<Self>) -> Agent {
+        let Some(this) = threads::guard(this.clone()) else {
+            let closed = Agent::new(Standalone);
+            closed.close();
+            return closed;
+        };
+        let agent = this.bind().core.0.clone();
+        NodeAgent::refresh_own(&agent);
+        agent
+    }
+
+    /// `None`, with an error, on the wrong thread.
+    fn host(&self) -> Option<&NodeAgent> {
+        NodeAgent::of(&self.core.get()?.0)
+    }
+
+    fn setup_problems(&self) -> PackedStringArray {
         let entries = self.get_backpacks().entries::<Gd<Node>>();
         let mut problems = Vec::new();
         if entries.is_empty() {
@@ -200,101 +337,6 @@ impl NsBackpackAgent {
         from_lines(problems)
     }
 
-    #[func]
-    fn get_backpacks(&self) -> ExportedArray<Option<Gd<Node>>> {
-        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
-        backpacks.unwrap_or_default()
-    }
-
-    #[func]
-    fn set_backpacks(&mut self, backpacks: ExportedArray<Option<Gd<Node>>>) {
-        self.host().map(|host| host.backpacks.replace(backpacks));
-        NodeAgent::refresh_own(&self.core);
-        self.base_mut().update_configuration_warnings();
-    }
-
-    #[func]
-    fn get_body(&self) -> NodeRef {
-        // In the editor, the default must not be saved as a choice.
-        let body = |host: &NodeAgent| match in_editor() {
-            true => host.body.get(),
-            false => NodeRef::new(host.body().as_ref()),
-        };
-        self.host().map(body).unwrap_or_default()
-    }
-
-    #[func]
-    fn set_body(&mut self, body: NodeRef) {
-        self.host().map(|host| host.body.replace(body));
-        NodeAgent::update_pass_through(&self.core, self.base().is_inside_tree());
-    }
-
-    #[func]
-    fn get_drop_point(&self) -> NodeRef {
-        self.host()
-            .map(|it| it.drop_point.get())
-            .unwrap_or_default()
-    }
-
-    #[func]
-    fn set_drop_point(&mut self, drop_point: NodeRef) {
-        self.host().map(|host| host.drop_point.replace(drop_point));
-    }
-
-    #[func]
-    fn set_reach(&mut self, reach: f64) {
-        self.reach = reach;
-        self.core.set_reach(Reach::new(reach));
-    }
-
-    #[func]
-    fn get_peer_id(&self) -> i64 {
-        self.core.peer().0.into()
-    }
-
-    #[func(gd_self)]
-    fn set_peer_id(this: impl IntoGd<NsBackpackAgent>, peer_id: i64) {
-        let this = this.into_gd();
-        let agent = Self::core(&this);
-        match i32::try_from(peer_id).map(PeerId) {
-            Ok(peer) if peer == agent.peer() => {}
-            Ok(peer) if Self::may_set(&this, "peer_id") => agent.set_peer(peer),
-            Ok(_) => {}
-            Err(_) => (this.upcast::<Node>()).error(format!("{peer_id} is not a peer id.")),
-        }
-    }
-
-    #[func]
-    fn get_alive(&self) -> bool {
-        self.core.is_alive()
-    }
-
-    #[func(gd_self)]
-    fn set_alive(this: impl IntoGd<NsBackpackAgent>, alive: bool) {
-        let this = this.into_gd();
-        let agent = Self::core(&this);
-        if alive != agent.is_alive() && Self::may_set(&this, "alive") {
-            agent.set_alive(alive);
-        }
-    }
-}
-
-impl NsBackpackAgent {
-    pub fn node_of(agent: &Agent) -> Option<Gd<Node>> {
-        NodeAgent::of(agent)?.script.node()
-    }
-
-    /// The agent for a script's call, with no bind held.
-    pub fn core(this: &Gd<Self>) -> Agent {
-        let agent = this.bind().core.clone();
-        NodeAgent::refresh_own(&agent);
-        agent
-    }
-
-    fn host(&self) -> Option<&NodeAgent> {
-        NodeAgent::of(&self.core)
-    }
-
     /// A spawn function runs on every peer, so a client may set these until the server's word comes.
     fn may_set(this: &Gd<Self>, property: &str) -> bool {
         let agent = Self::core(this);
@@ -307,7 +349,7 @@ impl NsBackpackAgent {
 
     /// Lets handlers read the node while `body` runs.
     fn while_unbound(&mut self, body: impl FnOnce(&Agent)) {
-        let agent = self.core.clone();
+        let agent = self.core.0.clone();
         let _reentrant = self.base_mut();
         body(&agent);
     }

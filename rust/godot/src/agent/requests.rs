@@ -9,6 +9,7 @@ use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
 use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
 use crate::inventory::{NsInventory, NsItem, to_sort_mode};
 use crate::report::Report;
+use crate::threads;
 use crate::values::NsLocation;
 
 type RequestResult = Result<Request<Inventory>, Refusal>;
@@ -166,9 +167,17 @@ impl NsBackpackAgent {
 }
 
 impl NsBackpackAgent {
-    /// Gives the request's number; 0 in the editor, where there is no game to answer it.
+    /// Gives the request's number; 0 on the wrong thread, and in the editor, where there is no game
+    /// to answer it.
     fn submit(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
+        if !threads::require_main("A request") {
+            return 0;
+        }
         let agent = Self::core(this);
+        // The hub holds it until the answer comes, even if it is not in the tree.
+        if let Some(host) = NodeAgent::of(&agent) {
+            host.membership.thread_pin.pin();
+        }
         let request = request();
         let fit = request.as_ref().ok().and_then(aimed_host);
         let Some(hub) = NodeAgent::hub_of(&agent) else {
@@ -188,7 +197,11 @@ impl NsBackpackAgent {
 
     /// A request that the server may also make for another peer's agent. It is then carried out at
     /// once, and has no number.
-    pub fn interact(agent: &Arg<Self>, request: RequestResult) -> i64 {
+    pub fn interact(agent: &Arg<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
+        if !threads::require_main("interact()") {
+            return 0;
+        }
+        let request = request();
         let Some(this) = &agent.0 else {
             return 0;
         };

@@ -11,6 +11,7 @@ use crate::engine::in_editor;
 use crate::inventory::{InventoryKind, NodeHost, NsInventory, NsItem, OwnedInventory, core_of};
 use crate::items::{ItemArg, ItemDefinition};
 use crate::report::Report;
+use crate::threads::{self, ThreadBound};
 use crate::values::{NsBackpackSlot, NsLocation};
 
 backpack_node! {
@@ -30,7 +31,7 @@ backpack_node! {
         /// The cells in a row.
         #[func]
         fn get_grid_width(&self) -> i64 {
-            layout::slots(&self.core.0).size().width().into()
+            self.core.get().map_or(0, |it| layout::slots(&it.0).size().width().into())
         }
 
         #[func(gd_self)]

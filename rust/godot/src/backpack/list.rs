@@ -11,6 +11,7 @@ use crate::engine::in_editor;
 use crate::inventory::{InventoryKind, NodeHost, NsInventory, NsItem, OwnedInventory, core_of};
 use crate::items::{ItemArg, ItemDefinition};
 use crate::report::Report;
+use crate::threads::{self, ThreadBound};
 use crate::values::{NsBackpackSlot, NsLocation};
 
 backpack_node! {

@@ -60,7 +60,7 @@ macro_rules! backpack_node {
             inventory: PhantomVar<Gd<NsInventory>>,
             arrays: layout::LayoutArrays,
             has_started: bool,
-            core: OwnedInventory,
+            core: ThreadBound<OwnedInventory>,
             base: Base<Node>,
         }
 
@@ -89,7 +89,7 @@ macro_rules! backpack_node {
             // A script's `_ready()` would replace Rust's `ready()`, but not this.
             fn on_notification(&mut self, what: NodeNotification) {
                 match what {
-                    _ if in_editor() => {}
+                    _ if in_editor() || !self.core.thread_pin().allows_this_thread() => {}
                     NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED => {
                         NodeHost::update_membership(&self.core.0, self.base().is_inside_tree());
                     }
@@ -199,7 +199,7 @@ macro_rules! backpack_node {
             /// The number of slots.
             #[func]
             fn get_slot_count(&self) -> i64 {
-                self.core.0.tree().slot_count() as i64
+                self.core.get().map_or(0, |it| it.0.tree().slot_count() as i64)
             }
 
             #[func(gd_self)]
@@ -214,14 +214,16 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_start_items(&self) -> start::StartItems {
-                self.start_items.clone()
+                self.core.get().map(|_| self.start_items.clone()).unwrap_or_default()
             }
 
-            #[func]
-            fn set_start_items(&mut self, start_items: start::StartItems) {
-                start::note_in_catalog(&start_items);
-                self.start_items = start_items;
-                self.base_mut().update_configuration_warnings();
+            #[func(gd_self)]
+            fn set_start_items(this: impl IntoGd<$class>, start_items: start::StartItems) {
+                if let Some(mut this) = threads::guard(this) {
+                    start::note_in_catalog(&start_items);
+                    this.bind_mut().start_items = start_items;
+                    this.update_configuration_warnings();
+                }
             }
 
             #[func]
@@ -246,7 +248,8 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_max_weight(&self) -> f64 {
-                self.core.0.tree().layout().fittings.max_weight.unwrap_or_default().into()
+                let limit = self.core.get().and_then(|it| it.0.tree().layout().fittings.max_weight);
+                limit.unwrap_or_default().into()
             }
 
             #[func(gd_self)]
@@ -259,7 +262,7 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_enforce_weight(&self) -> bool {
-                self.core.0.tree().layout().fittings.enforce_weight
+                self.core.get().is_some_and(|it| it.0.tree().layout().fittings.enforce_weight)
             }
 
             #[func(gd_self)]
@@ -272,47 +275,55 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_replicated(&self) -> bool {
-                self.core.0.is_replicated()
+                self.core.get().is_some_and(|it| it.0.is_replicated())
             }
 
-            #[func]
-            fn set_replicated(&mut self, replicated: bool) {
-                if replicated != self.core.0.is_replicated() {
-                    self.core.0.set_replicated(replicated);
-                    NodeHost::update_membership(&self.core.0, self.base().is_inside_tree());
+            #[func(gd_self)]
+            fn set_replicated(this: impl IntoGd<$class>, replicated: bool) {
+                let Some(this) = threads::guard(this) else {
+                    return;
+                };
+                let core = Self::core_before_start(&this);
+                if replicated != core.is_replicated() {
+                    core.set_replicated(replicated);
+                    NodeHost::update_membership(&core, this.is_inside_tree());
                 }
             }
 
             #[func]
             fn get_lootable(&self) -> bool {
-                self.core.0.is_lootable()
+                self.core.get().is_some_and(|it| it.0.is_lootable())
             }
 
-            #[func]
-            fn set_lootable(&mut self, lootable: bool) {
-                self.core.0.set_lootable(lootable);
+            #[func(gd_self)]
+            fn set_lootable(this: impl IntoGd<$class>, lootable: bool) {
+                Self::core_before_start(&this.into_gd()).set_lootable(lootable);
             }
 
             #[func]
             fn get_visibility(&self) -> i64 {
-                match self.core.0.visibility() {
-                    Visibility::All => NsInventory::VISIBLE_TO_ALL,
-                    Visibility::Viewers => NsInventory::VISIBLE_TO_VIEWERS,
+                match self.core.get().map(|it| it.0.visibility()) {
+                    Some(Visibility::All) | None => NsInventory::VISIBLE_TO_ALL,
+                    Some(Visibility::Viewers) => NsInventory::VISIBLE_TO_VIEWERS,
                 }
             }
 
-            #[func]
-            fn set_visibility(&mut self, visibility: i64) {
+            #[func(gd_self)]
+            fn set_visibility(this: impl IntoGd<$class>, visibility: i64) {
+                let Some(this) = threads::guard(this) else {
+                    return;
+                };
+                let core = Self::core_before_start(&this);
                 match visibility {
-                    NsInventory::VISIBLE_TO_ALL => self.core.0.set_visibility(Visibility::All),
-                    NsInventory::VISIBLE_TO_VIEWERS => self.core.0.set_visibility(Visibility::Viewers),
-                    other => self.core.0.error(format!("there is no visibility {other}.")),
+                    NsInventory::VISIBLE_TO_ALL => core.set_visibility(Visibility::All),
+                    NsInventory::VISIBLE_TO_VIEWERS => core.set_visibility(Visibility::Viewers),
+                    other => core.error(format!("there is no visibility {other}.")),
                 }
             }
 
             #[func]
             fn get_inventory(&self) -> Gd<NsInventory> {
-                NsInventory::wrapper_of(&self.core.0)
+                NsInventory::of_owner(&self.core)
             }
         }
 
@@ -344,6 +355,9 @@ macro_rules! backpack_node {
 
             /// A script that gets an array may append to it, so the next call looks at them again.
             fn arrays_for_script(&self) -> layout::LayoutArrays {
+                if self.core.get().is_none() {
+                    return layout::LayoutArrays::default();
+                }
                 let host = NodeHost::of(&self.core.0).filter(|host| !host.has_postponed());
                 if let Some(host) = host.filter(|_| !self.has_started) {
                     let this = self.to_gd();
@@ -356,7 +370,10 @@ macro_rules! backpack_node {
                 self.arrays.current(&self.core.0, !self.has_started && !self.core.0.is_replica())
             }
 
-            fn set_arrays(mut this: Gd<Self>, property: &str, change: impl FnOnce(&mut layout::LayoutArrays)) {
+            fn set_arrays(this: Gd<Self>, property: &str, change: impl FnOnce(&mut layout::LayoutArrays)) {
+                let Some(mut this) = threads::guard(this) else {
+                    return;
+                };
                 let mut arrays = this.bind().current_arrays();
                 change(&mut arrays);
                 this.bind_mut().arrays = arrays.clone();

@@ -95,6 +95,9 @@ macro_rules! slot_calls {
             /// `_can_stack()` says otherwise.
             #[func(gd_self)]
             fn can_stack(this: Gd<Self>, slot: Arg<NsBackpackSlot>, item: ItemArg) -> bool {
+                let Some(this) = threads::guard(this) else {
+                    return false;
+                };
                 let core = Self::core_for_call(&this);
                 let both = core.accept(slot.stack()).flatten().zip(item.compiled());
                 both.is_some_and(|(stack, item)| core.can_stack(slot.id(), &stack, item))
@@ -144,14 +147,18 @@ macro_rules! slot_calls {
             }
 
             // For the inspector, like the next. A doc comment would put it in the help.
-            #[func(rename = _preview_start_items)]
-            fn preview_start_items(&self) -> Gd<NsInventory> {
-                NsInventory::wrapper_of(&start::preview(&self.core.0, &self.start_items).0)
+            #[func(gd_self, rename = _preview_start_items)]
+            fn preview_start_items(this: Gd<Self>) -> Option<Gd<NsInventory>> {
+                let this = threads::guard(this)?;
+                let (preview, _) = start::preview(&core_of(&this), &this.bind().start_items);
+                Some(NsInventory::wrapper_of(&preview))
             }
 
-            #[func(rename = _get_setup_problems)]
-            fn get_setup_problems(&self) -> PackedStringArray {
-                start::setup_problems(&self.core.0, &self.start_items)
+            #[func(gd_self, rename = _get_setup_problems)]
+            fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
+                let problems =
+                    |it: Gd<Self>| start::setup_problems(&core_of(&it), &it.bind().start_items);
+                threads::guard(this).map(problems).unwrap_or_default()
             }
         }
     };

@@ -18,6 +18,7 @@ use crate::items::resource_of;
 
 use crate::net::{Hub, Membership, ids};
 
+use crate::threads::ThreadBound;
 use crate::values::{NsBackpackSlot, NsLocation};
 
 /// Lets a node that is not a backpack follow its own inventory.
@@ -55,10 +56,9 @@ impl OwnedInventory {
         kind: InventoryKind,
         layout: Layout,
         listener: Option<Box<dyn InventoryListener>>,
-    ) -> Self {
-        let id = node.instance_id_unchecked();
+    ) -> ThreadBound<Self> {
         let host = NodeHost {
-            script: ScriptBridge::new(node),
+            script: ScriptBridge::new(node.clone()),
             kind,
             signals: SignalNames::shared(),
             wrapper: RefCell::default(),
@@ -70,7 +70,9 @@ impl OwnedInventory {
             postponed: RefCell::default(),
         };
         let inventory = Inventory::with_host(layout, host);
-        Self(inventory.clone(), registry::register(id, inventory))
+        let thread_pin = registry::thread_pin_of(&inventory);
+        let registration = registry::register(node.instance_id_unchecked(), inventory.clone());
+        ThreadBound::for_node(&node, &thread_pin, Self(inventory, registration))
     }
 }
 

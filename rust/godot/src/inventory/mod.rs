@@ -17,12 +17,14 @@ pub use self::host::{InventoryListener, NodeHost, OwnedInventory};
 pub use self::item::NsItem;
 pub use self::registry::{
     BackpackFinder, InventoryKind, core_of, core_of_backpack, core_of_node, register_finder,
+    thread_pin_of,
 };
 pub use self::report::name_of_inventory;
 use crate::agent::NsBackpackAgent;
 
 use crate::convert::{Arg, type_name};
 
+use crate::threads::{self, ThreadBound};
 use crate::values::NsLocation;
 
 /// The tree of items in a backpack, a chest or an item on the ground.
@@ -39,8 +41,8 @@ pub struct NsInventory {
     /// The node that has this inventory. Null once that is freed, and for a detached copy.
     #[var(get = get_backpack, no_set)]
     backpack: PhantomVar<Option<Gd<Node>>>,
-    core: Inventory,
-    registration: Option<registry::Registration>,
+    core: ThreadBound<Inventory>,
+    registration: Option<ThreadBound<registry::Registration>>,
     base: Base<RefCounted>,
 }
 
@@ -114,7 +116,11 @@ impl NsInventory {
             return false;
         }
         let result = ns_backpack_core::transaction(|| {
-            let answer = body.callv(&VarArray::new());
+            let (answer, was_refused) = threads::watch_refusals(|| body.callv(&VarArray::new()));
+            if was_refused {
+                // The body may have taken the refusal for an empty inventory.
+                return Err(TransactionError::Cancelled);
+            }
             let keep = answer.try_to::<bool>().inspect_err(|_| {
                 godot_error!(
                     "The body of NsInventory.transaction() must return a bool and must not await, \
@@ -134,7 +140,7 @@ impl NsInventory {
 
     #[func]
     fn get_backpack(&self) -> Option<Gd<Node>> {
-        NodeHost::of(&self.core)?.node()
+        NodeHost::of(self.core.get()?)?.node()
     }
 }
 
@@ -142,19 +148,28 @@ impl NsInventory {
     /// The same object every time, for as long as the node lives.
     pub fn wrapper_of(inventory: &Inventory) -> Gd<Self> {
         let make = || {
+            let thread_pin = thread_pin_of(inventory);
             let mut wrapper = Gd::from_init_fn(|base| Self {
                 backpack: PhantomVar::default(),
-                core: inventory.clone(),
+                core: ThreadBound::new(&thread_pin, inventory.clone()),
                 registration: None,
                 base,
             });
             let registration = registry::register(wrapper.instance_id(), inventory.clone());
-            wrapper.bind_mut().registration = Some(registration);
+            wrapper.bind_mut().registration = Some(ThreadBound::new(&thread_pin, registration));
             wrapper
         };
         match NodeHost::of(inventory).filter(|_| !inventory.is_closed()) {
             Some(host) => host.wrapper(make),
             None => make(),
+        }
+    }
+
+    /// What the `inventory` of a node gives. On the wrong thread it is one that refuses everything.
+    pub fn of_owner(owner: &ThreadBound<OwnedInventory>) -> Gd<Self> {
+        match owner.get() {
+            Some(owned) => Self::wrapper_of(&owned.0),
+            None => Self::wrapper_of(&registry::closed_inventory()),
         }
     }
 

@@ -5,6 +5,7 @@ use ns_backpack_core::{Inventory, Slots};
 
 use super::NodeHost;
 use crate::sidecar::{Attachment, Sidecar};
+use crate::threads::{self, ThreadPin};
 
 /// What a node has its inventory for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,22 +24,46 @@ pub(super) type Registration = Attachment<RegisteredInventory>;
 static INVENTORIES: Sidecar<RegisteredInventory> = Sidecar::new();
 static FINDERS: Sidecar<BackpackFinder> = Sidecar::new();
 
-pub(super) struct RegisteredInventory(Inventory);
-
-// SAFETY: the handle is an `Rc`, and only `get` copies it. Once the inventory is in a game, that
-// refuses every thread but the main one. Until then it is reached only through its own objects, which
-// Godot demands be used by one thread at a time.
-unsafe impl Send for RegisteredInventory {}
-
-impl RegisteredInventory {
-    fn get(&self) -> Option<Inventory> {
-        let is_allowed = NodeHost::of(&self.0).is_none_or(|it| it.membership.allows_this_thread());
-        is_allowed.then(|| self.0.clone())
-    }
+pub(super) struct RegisteredInventory {
+    inventory: Inventory,
+    thread_pin: ThreadPin,
 }
 
+// SAFETY: the handle is an `Rc`. Only `find` copies it, and it is dropped inside a `ThreadBound`.
+// Once the inventory is pinned, both happen on the main thread alone. Until then it is reached only
+// through its own objects, which Godot demands be used by one thread at a time.
+unsafe impl Send for RegisteredInventory {}
+
 pub(super) fn register(id: InstanceId, inventory: Inventory) -> Registration {
-    INVENTORIES.attach(id, RegisteredInventory(inventory))
+    let thread_pin = thread_pin_of(&inventory);
+    INVENTORIES.attach(
+        id,
+        RegisteredInventory {
+            inventory,
+            thread_pin,
+        },
+    )
+}
+
+/// A detached inventory is never pinned.
+pub fn thread_pin_of(inventory: &Inventory) -> ThreadPin {
+    let host = NodeHost::of(inventory);
+    host.map(|it| it.membership.thread_pin.clone())
+        .unwrap_or_default()
+}
+
+/// An object's own inventory. `None`, with an error, if this thread may not use it.
+pub(super) fn find<T: GodotClass>(object: &Gd<T>) -> Option<Inventory> {
+    let copy = |it: &mut RegisteredInventory| {
+        it.thread_pin
+            .allows_this_thread()
+            .then(|| it.inventory.clone())
+    };
+    let inventory = INVENTORIES.with(object, copy)?;
+    if inventory.is_none() {
+        threads::refuse_pinned("inventory");
+    }
+    inventory
 }
 
 /// Has [`core_of_node`] ask `finder` about this node, for as long as the result lives.
@@ -47,35 +72,32 @@ pub fn register_finder(id: InstanceId, finder: BackpackFinder) -> Attachment<Bac
 }
 
 /// The inventory of a node or an `NsInventory`, for a script's call. A call from the wrong thread
-/// gets a closed, empty one, which refuses everything.
+/// gets a [`closed_inventory`].
 pub fn core_of<T: GodotClass>(object: &Gd<T>) -> Inventory {
-    INVENTORIES
-        .with(object, |it| it.get())
-        .flatten()
-        .unwrap_or_else(|| {
-            godot_error!(
-                "NsBackpack: an inventory that has been in the scene tree can only be used on the \
-             main thread. Use call_deferred()."
-            );
-            let stand_in = Inventory::new(Slots::SINGLE);
-            stand_in.close();
-            stand_in
-        })
+    find(object).unwrap_or_else(closed_inventory)
+}
+
+/// An inventory with no slots, which refuses everything.
+#[cold]
+pub fn closed_inventory() -> Inventory {
+    let inventory = Inventory::new(Slots::SINGLE.with_count(0).unwrap_or(Slots::SINGLE));
+    inventory.close();
+    inventory
 }
 
 /// The inventory of an `NsBackpack` or an `NsBackpackGrid`.
 pub fn core_of_backpack(node: &Gd<Node>) -> Option<Inventory> {
-    core_of_kind(node, InventoryKind::Backpack)
+    find(node).filter(|it| kind_of(it) == Some(InventoryKind::Backpack))
 }
 
 /// The inventory of any node that has one, or that leads to one.
 pub fn core_of_node(node: &Gd<Node>) -> Option<Inventory> {
-    core_of_backpack(node)
-        .or_else(|| core_of_kind(node, InventoryKind::WorldItem))
-        .or_else(|| FINDERS.with(node, |finder| *finder)?(node))
+    match FINDERS.with(node, |finder| *finder) {
+        Some(finder) => finder(node),
+        None => find(node).filter(|it| kind_of(it) != Some(InventoryKind::Internal)),
+    }
 }
 
-fn core_of_kind(node: &Gd<Node>, kind: InventoryKind) -> Option<Inventory> {
-    let inventory = INVENTORIES.with(node, |it| it.get())??;
-    (NodeHost::of(&inventory)?.kind == kind).then_some(inventory)
+fn kind_of(inventory: &Inventory) -> Option<InventoryKind> {
+    NodeHost::of(inventory).map(|host| host.kind)
 }

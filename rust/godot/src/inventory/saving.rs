@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Catalog, SaveError, Waiting};
 
-use super::NsInventory;
+use super::{NodeHost, NsInventory, registry};
 use crate::convert::{data_to_godot, from_name, to_long_text};
 use crate::items::catalog::ProjectCatalog;
 use crate::items::resource_of;
@@ -16,7 +16,10 @@ impl NsInventory {
     /// has no id.
     #[func(gd_self)]
     fn serialize(this: Gd<Self>) -> GString {
-        let inventory = Self::core(&this);
+        // The text of an empty inventory could be written over a real save.
+        let Some(inventory) = registry::find(&this).map(NodeHost::run_postponed) else {
+            return GString::new();
+        };
         GString::from(&inventory.accept(inventory.serialize()).unwrap_or_default())
     }
 

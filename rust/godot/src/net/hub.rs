@@ -17,7 +17,7 @@ use super::transport::HubTransport;
 use crate::convert::NodeRef;
 use crate::engine::{self, in_editor, now};
 use crate::items::catalog;
-use crate::settings;
+use crate::{settings, threads};
 
 thread_local!(static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) });
 
@@ -45,15 +45,15 @@ impl Hub {
         Some((hub, Address::of(&path.to_string())))
     }
 
-    /// The hub of the scene tree's own multiplayer.
+    /// The hub of the scene tree's own multiplayer. Only the main thread has hubs.
     pub fn main() -> Option<Rc<Self>> {
-        Self::of(&engine::root()?)
+        Self::of(&threads::is_main_thread().then(engine::root)??)
     }
 
     /// What this process is, for an inventory that has never been in the tree.
     pub fn main_role() -> Role {
         // Another thread has no hubs. It cannot tell, so it makes ids that are safe anywhere.
-        if !godot::sys::is_main_thread() {
+        if !threads::is_main_thread() {
             return Role::Client;
         }
         HUBS.with_borrow(|hubs| hubs.first().map_or(Role::Authority, |hub| hub.role()))
@@ -175,6 +175,7 @@ impl Hub {
     }
 
     pub(super) fn tick(&self) {
+        threads::drop_deferred();
         let now = now();
         // A server's last updates and its disconnect can arrive in one poll.
         if self.take_frames() {

@@ -11,6 +11,7 @@ use godot::register::RpcConfig;
 use ns_backpack_core::PeerId;
 
 use super::Hub;
+use crate::threads;
 
 pub const RPC: &str = "deliver";
 
@@ -75,6 +76,6 @@ impl NsBackpackHub {
     }
 
     fn hub(this: &Gd<Self>) -> Option<Rc<Hub>> {
-        this.bind().hub.clone()
+        threads::require_main("Replication").then(|| this.bind().hub.clone())?
     }
 }

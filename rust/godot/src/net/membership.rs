@@ -2,30 +2,25 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::prelude::*;
 use ns_backpack_core::Address;
 
 use super::Hub;
+use crate::threads::ThreadPin;
 
 /// The hub is kept after the node leaves the tree, so that a replica stays read-only.
 #[derive(Default)]
 pub struct Membership {
     hub: RefCell<Option<Rc<Hub>>>,
-    /// Any thread may ask this.
-    has_joined: AtomicBool,
+    /// A hub works on its members from the main thread, and locks nothing.
+    pub thread_pin: ThreadPin,
 }
 
 impl Membership {
     /// `None` if the node has never been in the tree.
     pub fn hub(&self) -> Option<Rc<Hub>> {
         self.hub.borrow().clone()
-    }
-
-    /// A hub works on its members from the main thread, and locks nothing.
-    pub fn allows_this_thread(&self) -> bool {
-        !self.has_joined.load(Relaxed) || godot::sys::is_main_thread()
     }
 
     /// Leaves the former game, and joins the one that `node` is in, under the node's path.
@@ -41,7 +36,7 @@ impl Membership {
         if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
             join(&hub, address);
             self.hub.replace(Some(hub));
-            self.has_joined.store(true, Relaxed);
+            self.thread_pin.pin();
         }
     }
 

@@ -7,7 +7,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::folders;
-use crate::engine;
+use crate::{engine, threads};
 
 thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
 
@@ -25,6 +25,7 @@ impl INode for NsBackpackSaveDriver {
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
+            _ if !threads::is_main_thread() => {}
             // A phone may end a paused game without another word.
             NodeNotification::EXIT_TREE | NodeNotification::APPLICATION_PAUSED => {
                 folders::flush_all()

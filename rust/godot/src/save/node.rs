@@ -12,9 +12,10 @@ use super::{folders, start_driver};
 use crate::convert::{IntoGd, NodeRef, from_lines, from_text};
 use crate::engine::in_editor;
 use crate::hooks::ScriptBridge;
-use crate::inventory::{NsInventory, core_of_node};
+use crate::inventory::{NsInventory, core_of_node, thread_pin_of};
 use crate::items::catalog::ProjectCatalog;
 use crate::report::Report;
+use crate::threads::{self, ThreadBound, ThreadPin};
 use crate::values::NsLoadReport;
 use crate::world::NsWorldItemSpawner;
 
@@ -26,53 +27,78 @@ const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child 
 /// `NOT_READY` and nothing is written. After a change it writes off the main thread, and a crash at
 /// any moment leaves the last whole save. A file that cannot be read is never overwritten.
 #[derive(GodotClass)]
-#[class(init, tool, base = Node)]
+#[class(tool, base = Node)]
 pub struct NsBackpackSave {
     /// The `NsBackpack` or `NsBackpackGrid` to save, or an `NsWorldItemSpawner` for the items that it
     /// has laid down. By default it is the parent.
     #[export]
-    #[var(set = set_backpack)]
+    #[var(get = get_backpack, set = set_backpack)]
     backpack: NodeRef,
     /// Names the save. It may be any text, and only one node at a time can hold it.
     #[export]
-    #[var(set = set_key)]
+    #[var(get = get_key, set = set_key)]
     key: GString,
     /// If false, nothing is loaded or written until you ask, with `save_all()` and `load_all()` or
     /// with `save_now()` and `load_now()`. Turning it on saves what the backpack holds, and does not
     /// load. With `STORAGE_PLAYER` the file is always loaded.
     #[export]
-    #[var(set = set_autosave)]
-    #[init(val = true)]
+    #[var(get = get_autosave, set = set_autosave)]
     autosave: bool,
     /// Seconds from the first unsaved change to the write, so that a burst is one write.
     #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set = set_delay)]
-    #[init(val = 1.0)]
+    #[var(get = get_delay, set = set_delay)]
     delay: f64,
     /// Who has the file: `STORAGE_SERVER` or `STORAGE_PLAYER`.
     #[export(enum = (Server = 0, Player = 1))]
-    #[var(set = set_storage)]
+    #[var(get = get_storage, set = set_storage)]
     storage: i64,
     /// If true, the death of the backpack's agent erases the save, and this node stops saving.
     #[export]
-    #[var(set = set_erase_on_death)]
-    #[init(val = true)]
+    #[var(get = get_erase_on_death, set = set_erase_on_death)]
     erase_on_death: bool,
-    keeper: Option<Keeper>,
+    keeper: ThreadBound<OwnedKeeper>,
     base: Base<Node>,
+}
+
+/// It closes on being dropped, for a node that another thread has freed.
+struct OwnedKeeper(Option<Keeper>);
+
+impl Drop for OwnedKeeper {
+    fn drop(&mut self) {
+        self.0.iter().for_each(Keeper::close);
+    }
 }
 
 #[godot_api]
 impl INode for NsBackpackSave {
+    fn init(base: Base<Node>) -> Self {
+        Self {
+            backpack: NodeRef::default(),
+            key: GString::new(),
+            autosave: true,
+            delay: 1.0,
+            storage: Self::STORAGE_SERVER,
+            erase_on_death: true,
+            keeper: ThreadBound::for_node(
+                &base.to_init_gd(),
+                &ThreadPin::default(),
+                OwnedKeeper(None),
+            ),
+            base,
+        }
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::READY if self.keeper.is_none() => {
+            _ if !self.keeper.thread_pin().allows_this_thread() => {}
+            NodeNotification::ENTER_TREE if !in_editor() => self.keeper.thread_pin().pin(),
+            NodeNotification::READY if self.keeper.0.is_none() => {
                 let this = self.to_gd();
                 let _reentrant = self.base_mut();
                 Self::configure(this, Self::restart);
             }
-            NodeNotification::EXIT_TREE => self.keeper.iter().for_each(Keeper::hurry),
-            NodeNotification::PREDELETE => self.keeper.take().iter().for_each(Keeper::close),
+            NodeNotification::EXIT_TREE => self.keeper.0.iter().for_each(Keeper::hurry),
+            NodeNotification::PREDELETE => self.keeper.0.take().iter().for_each(Keeper::close),
             _ => {}
         }
     }
@@ -131,12 +157,17 @@ impl NsBackpackSave {
     }
 
     /// The absolute path of the file for `key`, whether or not it exists.
-    #[func]
-    fn get_file_path(&self) -> GString {
+    #[func(gd_self)]
+    fn get_file_path(this: Gd<Self>) -> GString {
+        let Some(this) = threads::guard(this) else {
+            return GString::new();
+        };
+        let node = this.bind();
         let unstarted =
-            || folders::open(&crate::settings::save_folder()).describe(&self.key.to_string());
-        let path = self
+            || folders::open(&crate::settings::save_folder()).describe(&node.key.to_string());
+        let path = node
             .keeper
+            .0
             .as_ref()
             .map_or_else(unstarted, Keeper::describe);
         // Godot's paths have forward slashes on Windows too.
@@ -161,7 +192,7 @@ impl NsBackpackSave {
     /// Whether `folder` has a save slot, even one that cannot be read.
     #[func]
     fn has_slot(folder: GString) -> bool {
-        SaveSlot::new(folders::open(&folder)).exists()
+        threads::require_main("A save slot") && SaveSlot::new(folders::open(&folder)).exists()
     }
 
     /// Removes the save slot in `folder`, even one that cannot be read. Other files stay. True if
@@ -171,9 +202,16 @@ impl NsBackpackSave {
         with_slot(&folder, SaveSlot::erase)
     }
 
+    #[func]
+    fn get_backpack(&self) -> NodeRef {
+        self.keeper.get().map(|_| self.backpack).unwrap_or_default()
+    }
+
     #[func(gd_self)]
     fn set_backpack(this: impl IntoGd<NsBackpackSave>, backpack: NodeRef) {
-        let mut this = this.into_gd();
+        let Some(mut this) = threads::guard(this) else {
+            return;
+        };
         let has_changed = std::mem::replace(&mut this.bind_mut().backpack, backpack) != backpack;
         this.update_configuration_warnings();
         if has_changed && this.is_node_ready() {
@@ -181,9 +219,22 @@ impl NsBackpackSave {
         }
     }
 
+    #[func]
+    fn get_key(&self) -> GString {
+        self.keeper
+            .get()
+            .map(|_| self.key.clone())
+            .unwrap_or_default()
+    }
+
     #[func(gd_self)]
     fn set_key(this: impl IntoGd<NsBackpackSave>, key: GString) {
         Self::configure(this.into_gd(), |node| node.key = key);
+    }
+
+    #[func]
+    fn get_autosave(&self) -> bool {
+        self.keeper.get().is_some() && self.autosave
     }
 
     #[func(gd_self)]
@@ -191,18 +242,37 @@ impl NsBackpackSave {
         Self::configure(this.into_gd(), |node| node.autosave = autosave);
     }
 
+    #[func]
+    fn get_delay(&self) -> f64 {
+        self.keeper.get().map_or(0.0, |_| self.delay)
+    }
+
     #[func(gd_self)]
     fn set_delay(this: impl IntoGd<NsBackpackSave>, delay: f64) {
         Self::configure(this.into_gd(), |node| node.delay = delay);
     }
 
+    #[func]
+    fn get_storage(&self) -> i64 {
+        self.keeper
+            .get()
+            .map_or(Self::STORAGE_SERVER, |_| self.storage)
+    }
+
     #[func(gd_self)]
     fn set_storage(this: impl IntoGd<NsBackpackSave>, value: i64) {
-        let this = this.into_gd();
+        let Some(this) = threads::guard(this) else {
+            return;
+        };
         if ![Self::STORAGE_SERVER, Self::STORAGE_PLAYER].contains(&value) {
             return (this.upcast::<Node>()).error(format!("there is no storage {value}."));
         }
         Self::configure(this, |node| node.storage = value);
+    }
+
+    #[func]
+    fn get_erase_on_death(&self) -> bool {
+        self.keeper.get().is_some() && self.erase_on_death
     }
 
     #[func(gd_self)]
@@ -240,9 +310,12 @@ impl NsBackpackSave {
     }
 
     /// Makes `change`, and then tells the keeper with no bind held: it may load, and run handlers.
-    fn configure(mut this: Gd<Self>, change: impl FnOnce(&mut Self)) {
+    fn configure(this: Gd<Self>, change: impl FnOnce(&mut Self)) {
+        let Some(mut this) = threads::guard(this) else {
+            return;
+        };
         change(&mut this.bind_mut());
-        let (keeper, settings) = (this.bind().keeper.clone(), this.bind().settings());
+        let (keeper, settings) = (this.bind().keeper.0.clone(), this.bind().settings());
         match keeper {
             Some(keeper) => keeper.configure(settings),
             None if settings.key.is_empty() || !this.is_node_ready() || in_editor() => {}
@@ -252,17 +325,20 @@ impl NsBackpackSave {
 
     /// Makes a keeper that has no key yet, so that it runs no game code.
     fn restart(&mut self) {
-        self.keeper.take().iter().for_each(Keeper::close);
+        self.keeper.0.take().iter().for_each(Keeper::close);
         let Some((inventory, ground)) = self.find_inventory().filter(|_| !in_editor()) else {
             return;
         };
+        // The saves work on both each frame, even outside the tree.
+        self.keeper.thread_pin().pin();
+        thread_pin_of(&inventory).pin();
         let mut keyless = self.settings();
         keyless.key.clear();
         let node = self.to_gd().upcast::<Node>();
         let host = NodeKeeper::new(node.clone(), inventory.clone());
         let saves = folders::current();
         start_driver();
-        self.keeper = node.accept(match ground {
+        self.keeper.0 = node.accept(match ground {
             Some(ground) => Keeper::start_on_ground(&saves, &inventory, ground, keyless, host),
             None => Keeper::start(&saves, &inventory, keyless, host),
         });
@@ -270,19 +346,22 @@ impl NsBackpackSave {
 
     /// A script may call from its own `_ready()`, which comes before this node's.
     fn keeper(this: &Gd<Self>) -> Result<Keeper, SaveError> {
-        if this.bind().keeper.is_none() {
+        if !threads::require_main("Saving and loading") {
+            return Err(SaveError::NotSaving);
+        }
+        if this.bind().keeper.0.is_none() {
             Self::configure(this.clone(), Self::restart);
         }
         if !this.is_instance_valid() {
             return Err(SaveError::NotSaving);
         }
-        let keeper = this.bind().keeper.clone();
+        let keeper = this.bind().keeper.0.clone();
         Self::require_backpack(this);
         keeper.ok_or(SaveError::NotSaving)
     }
 
     fn require_backpack(this: &Gd<Self>) {
-        if this.bind().keeper.is_none() && this.bind().find_inventory().is_none() {
+        if this.bind().keeper.0.is_none() && this.bind().find_inventory().is_none() {
             fail(&ScriptBridge::new(this.clone().upcast()), NO_BACKPACK);
         }
     }
@@ -301,7 +380,8 @@ impl NsBackpackSave {
 }
 
 fn with_slot(folder: &GString, run: impl FnOnce(&SaveSlot) -> Result<(), SaveError>) -> bool {
-    run(&SaveSlot::new(folders::open(folder)))
-        .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
-        .is_ok()
+    threads::require_main("A save slot")
+        && run(&SaveSlot::new(folders::open(folder)))
+            .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
+            .is_ok()
 }

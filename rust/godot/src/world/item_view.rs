@@ -16,6 +16,7 @@ use crate::engine::in_editor;
 use crate::inventory::{InventoryKind, InventoryListener, NodeHost, OwnedInventory};
 use crate::items::{ItemDefinition, resource_of};
 use crate::report::Report;
+use crate::threads::ThreadBound;
 
 struct ShownItem {
     /// The item, and `show_item`.
@@ -62,7 +63,7 @@ impl WorldItemView {
     pub fn start(
         node: Gd<Node>,
         make_visuals: fn(&ItemDefinition) -> Visuals,
-    ) -> (Rc<Self>, OwnedInventory) {
+    ) -> (ThreadBound<Rc<Self>>, ThreadBound<OwnedInventory>) {
         let view = Rc::new(Self {
             node: NodeRef::new(Some(&node)),
             make_visuals,
@@ -81,11 +82,15 @@ impl WorldItemView {
             Some(Box::new(view.clone())),
         );
         core.0.set_world_item(true);
-        (view, core)
+        (ThreadBound::new(core.thread_pin(), view), core)
     }
 
     /// A change may come from a physics callback, where shapes cannot change.
     pub fn refresh_soon(self: &Rc<Self>) {
+        // Outside the tree this may be any thread, and entering the tree refreshes it.
+        if !self.node.get().is_some_and(|node| node.is_inside_tree()) {
+            return;
+        }
         let view = Rc::downgrade(self);
         let refresh = move |_: &[&Variant]| view.upgrade().iter().for_each(|it| it.refresh());
         Callable::from_fn("refresh_world_item", refresh).call_deferred(&[]);

@@ -1,15 +1,17 @@
 //! A body that a player can open.
 
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IStaticBody2D, IStaticBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, Request};
 
 use crate::agent::NsBackpackAgent;
-use crate::convert::{Arg, NodeRef, from_lines};
+use crate::convert::{Arg, IntoGd, NodeRef, from_lines};
 use crate::engine::in_editor;
 use crate::inventory::{BackpackFinder, NsInventory, core_of_backpack, register_finder};
 use crate::report::Report;
 use crate::sidecar::Attachment;
+use crate::threads::{self, ThreadBound, ThreadPin};
 
 const NO_BACKPACK: &str = "It has no backpack. Add an NsBackpack or NsBackpackGrid as a child.";
 
@@ -19,7 +21,7 @@ fn find_backpack(container: &Gd<Node>, chosen: NodeRef) -> Option<Gd<Node>> {
 }
 
 macro_rules! loot_container {
-    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident) => {
+    ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident, $notification:ident) => {
         $(#[$($meta)*])*
         ///
         /// Give it an `NsBackpack` or `NsBackpackGrid` as a child, and a collision shape for the
@@ -34,24 +36,35 @@ macro_rules! loot_container {
             backpack: NodeRef,
             /// What players call it. If empty, the node's name is used.
             #[export]
+            #[var(get = get_display_name, set = set_display_name)]
             display_name: GString,
             /// The inventory of `backpack`, or null.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Option<Gd<NsInventory>>>,
-            _finder: Attachment<BackpackFinder>,
+            finder: ThreadBound<Attachment<BackpackFinder>>,
             base: Base<$base>,
         }
 
         #[godot_api]
         impl $interface for $class {
             fn init(base: Base<$base>) -> Self {
-                let find = |node: &Gd<Node>| node.clone().try_cast::<Self>().ok()?.bind().core();
+                let find = |node: &Gd<Node>| {
+                    threads::guard(node.clone().try_cast::<Self>().ok()?)?.bind().core()
+                };
+                let node = base.to_init_gd();
+                let finder = register_finder(node.instance_id(), find);
                 Self {
                     backpack: NodeRef::default(),
                     display_name: GString::new(),
                     inventory: PhantomVar::default(),
-                    _finder: register_finder(base.to_init_gd().instance_id(), find),
+                    finder: ThreadBound::for_node(&node, &ThreadPin::default(), finder),
                     base,
+                }
+            }
+
+            fn on_notification(&mut self, what: $notification) {
+                if what == $notification::ENTER_TREE && !in_editor() {
+                    self.finder.thread_pin().pin();
                 }
             }
 
@@ -66,40 +79,62 @@ macro_rules! loot_container {
             /// for any peer's agent; that happens at once, and returns 0.
             #[func(gd_self)]
             fn interact(this: Gd<Self>, agent: Arg<NsBackpackAgent>) -> i64 {
-                let target = this.bind().core().ok_or(Refusal::Invalid);
-                if target.is_err() {
-                    this.upcast::<Node>().warning(NO_BACKPACK);
-                }
-                NsBackpackAgent::interact(&agent, target.map(|target| Request::Open { target }))
+                NsBackpackAgent::interact(&agent, || {
+                    let target = this.bind().core().ok_or(Refusal::Invalid);
+                    if target.is_err() {
+                        this.upcast::<Node>().warning(NO_BACKPACK);
+                    }
+                    target.map(|target| Request::Open { target })
+                })
             }
 
             /// A translated prompt, such as "Open Crate".
-            #[func]
-            fn get_interaction_text(&self) -> GString {
-                let name = match self.display_name.is_empty() {
-                    true => self.base().get_name(),
-                    false => StringName::from(&self.display_name),
+            #[func(gd_self)]
+            fn get_interaction_text(this: Gd<Self>) -> GString {
+                let Some(this) = threads::guard(this) else {
+                    return GString::new();
                 };
-                self.base().tr("Open {name}").replace("{name}", &self.base().tr(&name))
+                let display_name = this.bind().display_name.clone();
+                let name = match display_name.is_empty() {
+                    true => this.get_name(),
+                    false => StringName::from(&display_name),
+                };
+                this.tr("Open {name}").replace("{name}", &this.tr(&name))
             }
 
             #[func]
             fn get_backpack(&self) -> NodeRef {
                 // In the editor, the default must not be saved as a choice.
-                match in_editor() {
-                    true => self.backpack,
-                    false => NodeRef::new(self.backpack_node().as_ref()),
+                match self.finder.get() {
+                    None => NodeRef::default(),
+                    Some(_) if in_editor() => self.backpack,
+                    Some(_) => NodeRef::new(self.backpack_node().as_ref()),
+                }
+            }
+
+            #[func(gd_self)]
+            fn set_backpack(this: impl IntoGd<$class>, backpack: NodeRef) {
+                if let Some(mut this) = threads::guard(this) {
+                    this.bind_mut().backpack = backpack;
+                    this.update_configuration_warnings();
                 }
             }
 
             #[func]
-            fn set_backpack(&mut self, backpack: NodeRef) {
-                self.backpack = backpack;
-                self.base_mut().update_configuration_warnings();
+            fn get_display_name(&self) -> GString {
+                self.finder.get().map(|_| self.display_name.clone()).unwrap_or_default()
+            }
+
+            #[func(gd_self)]
+            fn set_display_name(this: impl IntoGd<$class>, display_name: GString) {
+                if let Some(mut this) = threads::guard(this) {
+                    this.bind_mut().display_name = display_name;
+                }
             }
 
             #[func]
             fn get_inventory(&self) -> Option<Gd<NsInventory>> {
+                self.finder.get()?;
                 self.core().as_ref().map(NsInventory::wrapper_of)
             }
         }
@@ -118,10 +153,10 @@ macro_rules! loot_container {
 
 loot_container! {
     /// A chest, crate or locker in a 3D world.
-    NsLootContainer3D: StaticBody3D, IStaticBody3D
+    NsLootContainer3D: StaticBody3D, IStaticBody3D, Node3DNotification
 }
 
 loot_container! {
     /// A chest, crate or locker in a 2D world.
-    NsLootContainer2D: StaticBody2D, IStaticBody2D
+    NsLootContainer2D: StaticBody2D, IStaticBody2D, CanvasItemNotification
 }

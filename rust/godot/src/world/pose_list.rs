@@ -14,6 +14,7 @@ use ns_backpack_core::{
 use crate::convert::{data_from_godot, data_to_godot};
 use crate::inventory::{InventoryKind, InventoryListener, OwnedInventory};
 use crate::pose::Pose;
+use crate::threads::ThreadBound;
 
 /// No file can have this base name.
 const ENTRY_ID: &str = "ns/world";
@@ -32,7 +33,7 @@ pub fn start(
     node: Gd<Node>,
     slots: Slots,
     listener: impl InventoryListener + 'static,
-) -> OwnedInventory {
+) -> ThreadBound<OwnedInventory> {
     let pose_list = OwnedInventory::new(
         node,
         InventoryKind::Internal,

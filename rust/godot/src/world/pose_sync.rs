@@ -16,10 +16,11 @@ use super::pose_list;
 use crate::inventory::{InventoryListener, NodeHost, OwnedInventory};
 use crate::pose::Pose;
 use crate::report::Report;
+use crate::threads::ThreadBound;
 
 pub struct PoseSync {
     body: RefCell<SyncedBody>,
-    pose_list: OwnedInventory,
+    pose_list: ThreadBound<OwnedInventory>,
     is_publish_due: Cell<bool>,
 }
 
@@ -119,14 +120,16 @@ macro_rules! probe {
         #[derive(GodotClass)]
         #[class(init, internal, base = $base)]
         struct $class {
-            pose_sync: Option<Rc<PoseSync>>,
+            pose_sync: Option<ThreadBound<Rc<PoseSync>>>,
             base: Base<$base>,
         }
 
         #[godot_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
-                let Some(pose_sync) = &self.pose_sync else {
+                let is_allowed =
+                    |it: &&ThreadBound<Rc<PoseSync>>| it.thread_pin().allows_this_thread();
+                let Some(pose_sync) = self.pose_sync.as_ref().filter(is_allowed) else {
                     return;
                 };
                 let pose_list = &pose_sync.pose_list.0;
@@ -148,7 +151,8 @@ macro_rules! probe {
                 let mut probe = Self::new_alloc();
                 probe.set_notify_transform(true);
                 let pose_sync = PoseSync::new(probe.clone().upcast(), body);
-                probe.bind_mut().pose_sync = Some(pose_sync.clone());
+                let thread_pin = pose_sync.pose_list.thread_pin();
+                probe.bind_mut().pose_sync = Some(ThreadBound::new(thread_pin, pose_sync.clone()));
                 (probe.upcast(), pose_sync)
             }
         }

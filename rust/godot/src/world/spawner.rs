@@ -11,13 +11,14 @@ use super::pose_list;
 use super::spawned_items::SpawnedItems;
 use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
 use crate::agent::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
-use crate::convert::{Arg, NodeRef, to_id, to_part};
+use crate::convert::{Arg, IntoGd, NodeRef, to_id, to_part};
 use crate::engine::in_editor;
-use crate::inventory::{NodeHost, NsInventory, OwnedInventory};
+use crate::inventory::{NodeHost, NsInventory, OwnedInventory, thread_pin_of};
 use crate::items::ItemArg;
 use crate::pose::Pose;
 use crate::report::Report;
 use crate::sidecar::Attachment;
+use crate::threads::{self, ThreadBound};
 
 /// Puts dropped items into the level, on all peers.
 ///
@@ -34,9 +35,10 @@ pub struct NsWorldItemSpawner {
     /// A scene whose root is an `NsWorldItem3D` or `NsWorldItem2D`. Without one, a plain world item is
     /// used.
     #[export]
+    #[var(get = get_scene, set = set_scene)]
     scene: Option<Gd<PackedScene>>,
-    spawned: Rc<SpawnedItems>,
-    pose_list: OwnedInventory,
+    spawned: ThreadBound<Rc<SpawnedItems>>,
+    pose_list: ThreadBound<OwnedInventory>,
     until_poses: f64,
     _drop_target: Attachment<SpawnFn>,
     base: Base<Node>,
@@ -51,7 +53,7 @@ impl INode for NsWorldItemSpawner {
         Self {
             spawn_parent: PhantomVar::default(),
             scene: None,
-            spawned,
+            spawned: ThreadBound::new(pose_list.thread_pin(), spawned),
             pose_list,
             until_poses: 0.0,
             _drop_target: DropTarget::register(&base.to_init_gd(), Self::take_drop),
@@ -60,6 +62,14 @@ impl INode for NsWorldItemSpawner {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
+        // It is told of physics frames on another thread if it is in a process thread group.
+        if !self.pose_list.thread_pin().allows_this_thread() {
+            if what == NodeNotification::INTERNAL_PHYSICS_PROCESS {
+                threads::refuse_pinned(Self::class_id());
+                self.base_mut().set_physics_process_internal(false);
+            }
+            return;
+        }
         let (pose_list, spawned) = (self.pose_list.0.clone(), self.spawned.clone());
         match what {
             _ if in_editor() => {}
@@ -99,6 +109,7 @@ impl NsWorldItemSpawner {
         quantity: i64,
         position: Variant,
     ) -> Option<Gd<Node>> {
+        let this = threads::guard(this)?;
         let maker = this.clone().upcast::<Node>();
         Self::spawn_at(&this, &position, &|ground| {
             world_item::put(ground, &definition, quantity, &maker)
@@ -115,6 +126,7 @@ impl NsWorldItemSpawner {
         quantity: i64,
         position: Variant,
     ) -> Option<Gd<Node>> {
+        let this = threads::guard(this)?;
         let fill = |ground: &_| {
             source
                 .core()?
@@ -124,21 +136,39 @@ impl NsWorldItemSpawner {
     }
 
     /// The world items that it has put into the level, oldest first.
-    #[func]
-    fn get_world_items(&self) -> Array<Gd<Node>> {
-        (self.spawned.nodes().into_iter())
+    #[func(gd_self)]
+    fn get_world_items(this: Gd<Self>) -> Array<Gd<Node>> {
+        let nodes = threads::guard(this).map(|it| it.bind().spawned.nodes());
+        (nodes.into_iter().flatten())
             .filter(|it| it.is_inside_tree() && !it.is_queued_for_deletion())
             .collect()
     }
 
     #[func]
-    fn get_spawn_parent(&self) -> NodeRef {
-        self.spawned.parent.get()
+    fn get_scene(&self) -> Option<Gd<PackedScene>> {
+        self.spawned.get().and_then(|_| self.scene.clone())
+    }
+
+    #[func(gd_self)]
+    fn set_scene(this: impl IntoGd<NsWorldItemSpawner>, scene: Option<Gd<PackedScene>>) {
+        if let Some(mut this) = threads::guard(this) {
+            this.bind_mut().scene = scene;
+        }
     }
 
     #[func]
-    fn set_spawn_parent(&mut self, parent: NodeRef) {
-        self.spawned.parent.set(parent);
+    fn get_spawn_parent(&self) -> NodeRef {
+        self.spawned
+            .get()
+            .map(|it| it.parent.get())
+            .unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn set_spawn_parent(this: impl IntoGd<NsWorldItemSpawner>, parent: NodeRef) {
+        if let Some(this) = threads::guard(this) {
+            this.bind().spawned.parent.set(parent);
+        }
     }
 }
 
@@ -177,7 +207,9 @@ impl NsWorldItemSpawner {
         let node = Self::instantiate(this, pose).ok_or(Refusal::NotAllowed)?;
         let made = NodeRef::new(Some(&node));
         let result = transaction(|| {
-            fill(&world_item::core_of(&node).ok_or(Refusal::Invalid)?)?;
+            let inventory = world_item::core_of(&node).ok_or(Refusal::Invalid)?;
+            thread_pin_of(&pose_list).link(&thread_pin_of(&inventory));
+            fill(&inventory)?;
             let id = pose_list::add_entry(&pose_list, pose)?;
             spawned.note(id, &node, pose);
             Ok(made)

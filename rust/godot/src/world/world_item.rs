@@ -10,11 +10,12 @@ use ns_backpack_core::{Inventory, Refusal, Request};
 use super::item_view::WorldItemView;
 use super::visuals;
 use crate::agent::{NsBackpackAgent, pass_through};
-use crate::convert::Arg;
+use crate::convert::{Arg, IntoGd};
 use crate::engine::in_editor;
 use crate::inventory::{NodeHost, NsInventory, NsItem, OwnedInventory};
 use crate::items::{ItemArg, ItemDefinition, catalog, resource_of};
 use crate::report::Report;
+use crate::threads::{self, ThreadBound};
 
 /// Puts the item that a level's author chose into a world item that is still empty.
 fn add_start_item(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
@@ -98,15 +99,16 @@ macro_rules! world_item {
         pub struct $class {
             /// What the server puts in it when it becomes ready, if it is still empty.
             #[export]
-            #[var(set = set_definition)]
+            #[var(get = get_definition, set = set_definition)]
             definition: Option<Gd<ItemDefinition>>,
             /// How many of `definition`, up to one stack.
             #[export(range = (1.0, 999.0, 1.0, or_greater))]
+            #[var(get = get_quantity, set = set_quantity)]
             quantity: i64,
             /// Whether it shows its item's `world_scene`, `world_mesh` or `icon`. Turn it off to draw
             /// the item yourself.
             #[export]
-            #[var(set = set_show_item)]
+            #[var(get = get_show_item, set = set_show_item)]
             show_item: bool,
             /// If false, the bodies of agents pass through it. Rays and areas find it either way.
             #[export]
@@ -115,8 +117,8 @@ macro_rules! world_item {
             /// Holds the item.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
-            view: Rc<WorldItemView>,
-            core: OwnedInventory,
+            view: ThreadBound<Rc<WorldItemView>>,
+            core: ThreadBound<OwnedInventory>,
             base: Base<$base>,
         }
 
@@ -138,6 +140,9 @@ macro_rules! world_item {
             }
 
             fn on_notification(&mut self, what: $notification) {
+                if !self.core.thread_pin().allows_this_thread() {
+                    return;
+                }
                 let core = self.core.0.clone();
                 match what {
                     $notification::POST_ENTER_TREE if in_editor() => self.view.refresh_soon(),
@@ -169,70 +174,99 @@ macro_rules! world_item {
             fn changed();
 
             /// The item that lies here, or null.
-            #[func]
-            fn get_item(&self) -> Option<Gd<NsItem>> {
-                self.core.0.tree().slot(0).map(|item| NsItem::of(&self.core.0, item))
+            #[func(gd_self)]
+            fn get_item(this: Gd<Self>) -> Option<Gd<NsItem>> {
+                let core = threads::guard(this)?.bind().core.0.clone();
+                core.tree().slot(0).map(|item| NsItem::of(&core, item))
             }
 
             /// The seconds for which this peer has shown its item. A pick-up by walking over it can
             /// pass over one that has just been dropped.
-            #[func]
-            fn get_age(&self) -> f64 {
-                self.view.age()
+            #[func(gd_self)]
+            fn get_age(this: Gd<Self>) -> f64 {
+                threads::guard(this).map_or(0.0, |it| it.bind().view.age())
             }
 
             /// Has `agent` ask to pick it up, and returns the request's number. The server may call
             /// it for any peer's agent; that happens at once, and returns 0.
             #[func(gd_self)]
             fn interact(this: Gd<Self>, agent: Arg<NsBackpackAgent>) -> i64 {
-                let source = this.bind().core.0.clone();
-                NsBackpackAgent::interact(&agent, Ok(Request::PickUp { source }))
+                NsBackpackAgent::interact(&agent, || {
+                    let source = this.bind().core.0.clone();
+                    Ok(Request::PickUp { source })
+                })
             }
 
             /// A translated prompt, such as "Pick up Bandage (3)". Empty while it has no item.
-            #[func]
-            fn get_interaction_text(&self) -> GString {
-                interaction_text(&self.to_gd().upcast(), &self.core.0)
+            #[func(gd_self)]
+            fn get_interaction_text(this: Gd<Self>) -> GString {
+                let Some(this) = threads::guard(this) else {
+                    return GString::new();
+                };
+                let core = this.bind().core.0.clone();
+                interaction_text(&this.upcast(), &core)
             }
 
             #[func]
-            fn set_definition(&mut self, definition: Option<Gd<ItemDefinition>>) {
-                self.definition = definition;
-                self.refresh_visuals();
+            fn get_definition(&self) -> Option<Gd<ItemDefinition>> {
+                self.core.get().and_then(|_| self.definition.clone())
+            }
+
+            #[func(gd_self)]
+            fn set_definition(this: impl IntoGd<$class>, definition: Option<Gd<ItemDefinition>>) {
+                if let Some(mut this) = threads::guard(this) {
+                    this.bind_mut().definition = definition;
+                    this.bind().view.refresh_soon();
+                }
             }
 
             #[func]
-            fn set_show_item(&mut self, show_item: bool) {
-                self.show_item = show_item;
-                self.refresh_visuals();
+            fn get_quantity(&self) -> i64 {
+                self.core.get().map_or(0, |_| self.quantity)
+            }
+
+            #[func(gd_self)]
+            fn set_quantity(this: impl IntoGd<$class>, quantity: i64) {
+                if let Some(mut this) = threads::guard(this) {
+                    this.bind_mut().quantity = quantity;
+                }
+            }
+
+            #[func]
+            fn get_show_item(&self) -> bool {
+                self.core.get().is_some() && self.show_item
+            }
+
+            #[func(gd_self)]
+            fn set_show_item(this: impl IntoGd<$class>, show_item: bool) {
+                if let Some(mut this) = threads::guard(this) {
+                    this.bind_mut().show_item = show_item;
+                    this.bind().view.refresh_soon();
+                }
             }
 
             #[func]
             fn get_solid(&self) -> bool {
-                self.view.is_solid.get()
+                self.view.get().is_some_and(|view| view.is_solid.get())
             }
 
-            #[func]
-            fn set_solid(&mut self, solid: bool) {
-                if self.view.is_solid.replace(solid) != solid {
-                    pass_through::let_agents_pass(&mut self.to_gd().upcast(), !solid);
+            #[func(gd_self)]
+            fn set_solid(this: impl IntoGd<$class>, solid: bool) {
+                let Some(this) = threads::guard(this) else {
+                    return;
+                };
+                if this.bind().view.is_solid.replace(solid) != solid {
+                    pass_through::let_agents_pass(&mut this.upcast(), !solid);
                 }
             }
 
             #[func]
             fn get_inventory(&self) -> Gd<NsInventory> {
-                NsInventory::wrapper_of(&self.core.0)
+                NsInventory::of_owner(&self.core)
             }
         }
 
         impl $class {
-            /// A scene may be instantiated on any thread, but is in the tree only on the main one.
-            fn refresh_visuals(&self) {
-                if self.base().is_inside_tree() {
-                    self.view.refresh_soon();
-                }
-            }
-
             fn parts(&self) -> (Rc<WorldItemView>, Inventory) {
                 (self.view.clone(), self.core.0.clone())
             }
