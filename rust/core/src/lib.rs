@@ -2,7 +2,7 @@
 //!
 //! An [`Inventory`] is a tree of items, each with an id and a [`Location`]. A change is checked, and
 //! then happens whole or not at all. An [`Agent`] checks a player's requests, a [`Network`] keeps
-//! replicas up to date over any transport, and a [`Keeper`] keeps an inventory saved.
+//! replicas up to date over any transport, and a [`Saver`] keeps an inventory saved.
 //!
 //! ```
 //! use ns_backpack_core::*;
@@ -24,8 +24,6 @@
 
 mod access;
 mod commit;
-mod host;
-mod inventory;
 mod item;
 pub mod limits;
 mod net;
@@ -34,13 +32,26 @@ mod rules;
 mod save;
 mod tree;
 
-pub use access::*;
-pub use commit::{Event, ItemState, is_changing, transaction};
-pub use host::{Host, Role, Standalone};
-pub use inventory::Inventory;
-pub use item::*;
-pub use net::*;
+pub use access::{
+    Agent, AgentEvent, AgentHost, Aim, Answer, Details, Distance, LoadoutListener, LoadoutPart,
+    LoadoutProgress, Outcome, PeerId, Preview, Reach, Request, RequestNumber, Sight, Visibility,
+    request,
+};
+pub use commit::{
+    Actor, Event, Host, Inventory, ItemSnapshot, Portion, Role, Standalone, is_changing,
+    transaction,
+};
+pub use item::{
+    BadQuantity, Catalog, ContainerDraft, Data, DataError, Definition, Draft, Elements, Entries,
+    Firearm, Footprint, GridSize, GroundPose, IdSource, Item, ItemId, ItemState, Kind, Location,
+    Magazine, Name, Place, Problem, Quantity, Rotation, Rounds, Rules, Shape, ShapeTooLarge,
+    SizeError, Spot, Stack, UnnamedDefinition, Value, WeakDefinition, Weight,
+};
+pub use net::{Address, Frame, NetError, NetProblem, Network, PROTOCOL, Settings, Transport};
 pub use refusal::Refusal;
-pub use rules::*;
-pub use save::*;
-pub use tree::{Fittings, Layout, Slots, Tree, Violation};
+pub use rules::{Landing, ROUNDS_SLOT, SortMode};
+pub use save::{
+    Batch, FORMAT_VERSION, FileOwner, Folder, Ground, LoadReport, SaveError, SaveSlot, Saver,
+    SaverEvent, SaverHost, SaverSettings, Saves, Storage, Store,
+};
+pub use tree::{Fittings, Layout, Overflow, Slots, Tree, Violation, Waiting};

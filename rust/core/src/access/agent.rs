@@ -8,8 +8,10 @@ use std::rc::{Rc, Weak};
 
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::require;
-use crate::{Data, Distance, Goods, Inventory, Outcome, Reach, Refusal, RequestNumber, commit};
+use super::{Answer, Distance, Outcome, Reach, RequestNumber};
+use crate::commit::{self, Actor, Inventory, Portion};
+use crate::item::Data;
+use crate::refusal::{Refusal, require};
 
 /// One participant of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ pub enum AgentEvent {
     /// It died, or lives again.
     AliveChanged,
     /// One of its requests has its answer.
-    Finished(RequestNumber, Outcome),
+    Finished(RequestNumber, Answer),
 }
 
 /// The engine's side of one agent.
@@ -48,7 +50,7 @@ pub trait AgentHost: Any {
     }
 
     /// Carries out an action of the game's own, whose access has been checked.
-    fn handle_action(&self, action: &str, item: Option<&Goods>, args: &Data) -> Outcome {
+    fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {
         Refusal::Invalid.into()
     }
 
@@ -62,9 +64,9 @@ pub trait AgentHost: Any {
     fn announce(&self, event: AgentEvent) {}
 }
 
-impl AgentHost for crate::Standalone {}
+impl AgentHost for crate::commit::Standalone {}
 
-struct State {
+struct AgentData {
     host: Box<dyn AgentHost>,
     peer: Cell<PeerId>,
     alive: Cell<bool>,
@@ -77,9 +79,9 @@ struct State {
 
 /// A shared handle to one agent. Two are equal only if they are the same agent.
 #[derive(Clone)]
-pub struct Agent(Rc<State>);
+pub struct Agent(Rc<AgentData>);
 
-pub(super) struct WeakAgent(Weak<State>);
+pub(super) struct WeakAgent(Weak<AgentData>);
 
 impl WeakAgent {
     pub fn upgrade(&self) -> Option<Agent> {
@@ -90,7 +92,7 @@ impl WeakAgent {
 impl Agent {
     /// A living agent of the server's, which owns nothing.
     pub fn new(host: impl AgentHost) -> Self {
-        Self(Rc::new(State {
+        Self(Rc::new(AgentData {
             host: Box::new(host),
             peer: Cell::new(PeerId::SERVER),
             alive: Cell::new(true),
@@ -100,6 +102,11 @@ impl Agent {
             is_replica: Cell::new(false),
             is_closed: Cell::new(false),
         }))
+    }
+
+    /// The agent that an inventory knows as `actor`.
+    pub fn of(actor: &Actor) -> Option<Self> {
+        actor.0.clone().downcast().ok().map(Self)
     }
 
     /// The host, if it is a `T`.
@@ -129,8 +136,10 @@ impl Agent {
         if self.0.alive.replace(alive) == alive {
             return;
         }
-        for keeper in self.own().iter().filter_map(Inventory::keeper) {
-            keeper.owner_changed_life(alive);
+        for inventory in self.own() {
+            if let Some(link) = inventory.save_link() {
+                link.owner_changed_life(&inventory, alive);
+            }
         }
         self.tell_of(AgentEvent::AliveChanged);
     }
@@ -203,9 +212,9 @@ impl Agent {
 
     /// Whether it could open or pick up an inventory, as far as this peer knows.
     pub fn check_lootable(&self, target: &Inventory) -> Result<(), Refusal> {
+        self.check_can_act()?;
         let was_picked_up = target.is_world_item() && target.tree().is_empty();
-        let may_loot = self.can_act()
-            && target.is_lootable()
+        let may_loot = target.is_lootable()
             && !target.is_closed()
             && !was_picked_up
             && !target.owners().iter().any(Self::is_alive)
@@ -223,25 +232,28 @@ impl Agent {
         require(inventory.is_ready(), Refusal::NotReady)
     }
 
-    pub(crate) fn can_act(&self) -> bool {
-        self.is_alive() && !self.0.is_closed.get()
+    pub(crate) fn check_can_act(&self) -> Result<(), Refusal> {
+        require(
+            self.is_alive() && !self.0.is_closed.get(),
+            Refusal::NoAccess,
+        )
+    }
+
+    pub(crate) fn actor(&self) -> Actor {
+        Actor(self.0.clone())
     }
 
     pub(crate) fn host(&self) -> &dyn AgentHost {
         &*self.0.host
     }
 
-    /// Passes an answer to whoever asked: a save that is being sent, or else the game.
-    pub(crate) fn finish(&self, number: RequestNumber, outcome: Outcome) {
-        let mut keepers = self.own().into_iter().filter_map(|own| own.keeper());
-        if !keepers.any(|keeper| keeper.take_answer(number, outcome)) {
-            self.announce(AgentEvent::Finished(number, outcome));
-        }
+    pub(crate) fn finish(&self, number: RequestNumber, answer: Answer) {
+        self.announce(AgentEvent::Finished(number, answer));
     }
 
     fn announce(&self, event: AgentEvent) {
         if !self.0.is_closed.get() {
-            commit::acting(None, || self.host().announce(event));
+            commit::act_as(None, || self.host().announce(event));
         }
     }
 

@@ -1,16 +1,20 @@
 //! Who may see and touch which inventory. The server believes nothing that a player says.
 
 mod agent;
+mod answer;
 mod checks;
 mod execute;
 mod preview;
 mod reach;
-mod request;
+pub mod request;
+mod save_link;
 mod sharing;
 
 pub use agent::{Agent, AgentEvent, AgentHost, PeerId};
+pub use answer::{Answer, Details, Outcome, RequestNumber};
 pub use preview::{Aim, Preview};
 pub use reach::{Distance, Reach};
-pub use request::{Outcome, Request, RequestNumber};
-pub(crate) use sharing::Sharing;
+pub use request::Request;
+pub(crate) use save_link::SaveLink;
+pub use save_link::{LoadoutListener, LoadoutPart, LoadoutProgress};
 pub use sharing::{Sight, Visibility};

@@ -1,8 +1,11 @@
 //! What a drag would come to, for a UI to show. The rules that would carry it out give the answers.
 
-use crate::refusal::require;
-use crate::rules::{Delivery, Scope};
-use crate::{Agent, Goods, Inventory, ItemId, Landing, Location, Refusal, Request, Rotation};
+use super::request::{Handler, Move};
+use super::{Agent, Request};
+use crate::commit::{Inventory, Portion};
+use crate::item::{ItemId, Location, Rotation};
+use crate::refusal::Refusal;
+use crate::rules::{Delivery, Landing, Scope};
 
 /// Where a dragged item is let go.
 #[derive(Clone, Debug)]
@@ -36,7 +39,7 @@ impl Inventory {
         aim: &Aim,
     ) -> Result<Preview, Refusal> {
         let check = |at: &Location| self.check_move(id, units, target, at);
-        preview(|| Goods::take(self, id, units), target, aim, check)
+        preview(|| Portion::take(self, id, units), target, aim, check)
     }
 }
 
@@ -50,7 +53,7 @@ impl Agent {
         target: &Inventory,
         aim: &Aim,
     ) -> Result<Preview, Refusal> {
-        let request = |location: &Location| Request::Move {
+        let request = |location: &Location| Move {
             source: source.clone(),
             id,
             units,
@@ -58,14 +61,14 @@ impl Agent {
             location: location.clone(),
         };
         // Access comes first, so that a search tells nothing of what the agent may not touch.
-        let goods = || {
-            require(self.can_act(), Refusal::NoAccess)?;
+        let portion = || {
+            self.check_can_act()?;
             self.check_parent(target, aim.corner().parent)?;
-            self.grasp(source, id, units)
+            self.accessible_portion(source, id, units)
         };
-        let check = |at: &Location| self.preview(&request(at));
-        self.act(&request(&aim.corner()), || {
-            preview(goods, target, aim, check)
+        let check = |at: &Location| Request::from(request(at)).preview(Some(self));
+        self.act(request(&aim.corner()).name(), || {
+            preview(portion, target, aim, check)
         })
     }
 }
@@ -80,20 +83,20 @@ impl Aim {
 }
 
 fn preview<'a>(
-    goods: impl FnOnce() -> Result<Goods<'a>, Refusal>,
+    portion: impl FnOnce() -> Result<Portion<'a>, Refusal>,
     target: &'a Inventory,
     aim: &Aim,
     check: impl Fn(&Location) -> Result<Landing, Refusal>,
 ) -> Result<Preview, Refusal> {
-    let goods = goods()?;
-    let all = goods.stack.quantity.units();
+    let portion = portion()?;
+    let all = portion.stack.quantity.units();
     let location = match aim {
         Aim::At(location) => location.clone(),
         Aim::Within(parent) => {
-            let mut stacks = like_stacks_within(&goods, target, *parent).into_iter();
+            let mut stacks = like_stacks_within(&portion, target, *parent).into_iter();
             match stacks.find(|at| check(at) == Ok(Landing::Joins(all))) {
                 Some(stack) => stack,
-                None => find_room(&goods, target, aim.corner())?,
+                None => find_room(&portion, target, aim.corner())?,
             }
         }
     };
@@ -102,7 +105,7 @@ fn preview<'a>(
         Landing::Stays => (0, None),
         Landing::Settles => (all, None),
         Landing::Joins(units) | Landing::Loads(units) => {
-            let delivery = Delivery::dropping(goods, target, &location)?;
+            let delivery = Delivery::dropping(portion, target, &location)?;
             (units, Some(delivery.receiver))
         }
     };
@@ -114,8 +117,8 @@ fn preview<'a>(
     })
 }
 
-fn like_stacks_within(goods: &Goods, target: &Inventory, parent: ItemId) -> Vec<Location> {
-    let (tree, stacks) = (target.tree(), target.stacks_to_top_up(Scope::Tree, goods));
+fn like_stacks_within(portion: &Portion, target: &Inventory, parent: ItemId) -> Vec<Location> {
+    let (tree, stacks) = (target.tree(), target.stacks_to_top_up(Scope::Tree, portion));
     let places = stacks
         .into_iter()
         .filter_map(|id| Some(&tree.item(id)?.location));
@@ -124,10 +127,10 @@ fn like_stacks_within(goods: &Goods, target: &Inventory, parent: ItemId) -> Vec<
 }
 
 /// Automatic placement passes over a parent that refuses the item. Here the player is told why.
-fn find_room(goods: &Goods, target: &Inventory, corner: Location) -> Result<Location, Refusal> {
-    goods.check_departure(target)?;
-    target.check_nesting(goods, corner.parent)?;
-    (target.tree()).check_suits(&goods.stack.definition, &corner)?;
-    let (_, location) = target.find_free(Scope::Within(corner.parent), goods)?;
+fn find_room(portion: &Portion, target: &Inventory, corner: Location) -> Result<Location, Refusal> {
+    portion.check_departure(target)?;
+    target.check_nesting(portion, corner.parent)?;
+    (target.tree()).check_suits(&portion.stack.definition, &corner)?;
+    let (_, location) = target.find_free(Scope::Within(corner.parent), portion)?;
     Ok(location)
 }

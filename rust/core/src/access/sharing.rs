@@ -6,8 +6,10 @@ use std::rc::Weak;
 use serde::{Deserialize, Serialize};
 
 use super::agent::WeakAgent;
-use crate::save::KeeperState;
-use crate::{Agent, Data, Inventory, Item, ItemId, PeerId, Rounds, Tree};
+use super::{Agent, PeerId, SaveLink};
+use crate::commit::Inventory;
+use crate::item::{Item, ItemId};
+use crate::tree::Tree;
 
 /// Who receives an inventory's contents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,43 +31,34 @@ pub enum Sight {
 }
 
 /// An inventory's settings and ties that are not items.
-pub(crate) struct Sharing {
-    replicated: Cell<bool>,
+pub(super) struct Sharing {
     lootable: Cell<bool>,
     visibility: Cell<Visibility>,
     is_world_item: Cell<bool>,
     pub(super) owners: RefCell<Vec<WeakAgent>>,
     pub(super) viewers: RefCell<Vec<WeakAgent>>,
-    pub keeper: RefCell<Weak<KeeperState>>,
-    /// Of a drop: the keeper of the ground that it lies on.
-    pub ground_keeper: RefCell<Weak<KeeperState>>,
+    pub(super) save_link: RefCell<Option<Weak<dyn SaveLink>>>,
 }
 
 impl Default for Sharing {
     fn default() -> Self {
         Self {
-            replicated: Cell::new(true),
             lootable: Cell::new(true),
             visibility: Cell::default(),
             is_world_item: Cell::new(false),
             owners: RefCell::default(),
             viewers: RefCell::default(),
-            keeper: RefCell::default(),
-            ground_keeper: RefCell::default(),
+            save_link: RefCell::default(),
         }
     }
 }
 
 impl Inventory {
-    /// Whether it belongs to the server in a multiplayer game. True at first.
-    pub fn is_replicated(&self) -> bool {
-        self.sharing().replicated.get()
-    }
-
-    /// See [`is_replicated`](Self::is_replicated).
-    pub fn set_replicated(&self, replicated: bool) {
-        self.sharing().replicated.set(replicated);
-        self.audience_changed();
+    pub(super) fn sharing(&self) -> &Sharing {
+        let attachment = self.attachment(|| Box::new(Sharing::default()));
+        attachment
+            .downcast_ref()
+            .expect("nothing else is attached to an inventory")
     }
 
     /// Whether agents that do not own it may open it or pick it up. True at first.
@@ -122,10 +115,6 @@ impl Inventory {
             Sight::Outward
         }
     }
-
-    pub(crate) fn audience_changed(&self) {
-        self.tell_observers(|observer| observer.audience_changed());
-    }
 }
 
 impl Tree {
@@ -134,7 +123,7 @@ impl Tree {
     pub fn outward_items(&self) -> Vec<Item> {
         let outside = |item: &Item| {
             let mut item = item.clone();
-            (item.stack.data, item.rounds) = (Data::default(), Rounds::default());
+            item.stack.state = item.stack.state.outward();
             item
         };
         let mut items: Vec<_> = self.mounted(ItemId::ROOT).map(outside).collect();

@@ -2,33 +2,34 @@
 
 use smallvec::SmallVec;
 
-use super::record::{Change, ItemChange, ItemState};
-use crate::{Agent, Inventory, Location};
+use super::record::{Change, ItemChange, ItemSnapshot};
+use super::{Actor, Inventory};
+use crate::item::Location;
 
 /// One thing that a commit did to an inventory.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     /// It left the inventory or was destroyed. The state is its last one here.
-    Removed(&'a ItemState),
+    Removed(&'a ItemSnapshot),
     /// It has a new place in the same inventory.
     Moved {
         /// As it is now.
-        item: &'a ItemState,
+        item: &'a ItemSnapshot,
         /// Its old place.
         from: &'a Location,
     },
     /// It arrived or was made.
-    Added(&'a ItemState),
-    /// Its quantity, data or rounds changed.
-    Altered(&'a ItemState),
+    Added(&'a ItemSnapshot),
+    /// Its quantity or state changed.
+    Altered(&'a ItemSnapshot),
     /// A move ended in a slot of an item.
     Fitted {
         /// The item that has the slot.
-        host: &'a ItemState,
+        host: &'a ItemSnapshot,
         /// The item that is in it now.
-        part: &'a ItemState,
+        part: &'a ItemSnapshot,
         /// Who asked for the move.
-        agent: Option<&'a Agent>,
+        actor: Option<&'a Actor>,
     },
     /// Ends the events of a commit, once for each inventory that it changed.
     Changed,
@@ -69,8 +70,8 @@ fn list_events<'a>(change: &'a Change, mut note: impl FnMut(Event<'a>)) {
         list_item_events(item, &mut note);
     }
     for (fit, [host, part]) in change.fits.iter().zip(&change.fitted) {
-        let agent = fit.agent.as_ref();
-        note(Event::Fitted { host, part, agent });
+        let actor = fit.actor.as_ref();
+        note(Event::Fitted { host, part, actor });
     }
     if change.alters_state() {
         note(Event::Changed);
@@ -85,7 +86,7 @@ fn list_item_events<'a>(change: &'a ItemChange, note: &mut impl FnMut(Event<'a>)
                 let from = &old.location;
                 note(Event::Moved { item: after, from });
             }
-            if old.stack != new.stack || old.rounds != new.rounds {
+            if old.stack != new.stack {
                 note(Event::Altered(after));
             }
         }

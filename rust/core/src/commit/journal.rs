@@ -4,46 +4,56 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::Inventory;
 use super::record::{Change, Fit, ItemChange};
+use crate::refusal::Refusal;
 use crate::tree::Edit;
-use crate::{Inventory, Refusal};
 
-/// One change for each write, oldest first. They hold old states only, until they are settled.
 #[derive(Default)]
-pub(super) struct Journal(Vec<Change>);
+pub(super) struct Journal {
+    /// One for each write, oldest first. They hold old states only, until they are settled.
+    changes: Vec<Change>,
+    pub is_open: bool,
+}
 
 impl Journal {
     /// The writes that a journal keeps room for between commits.
     const USUAL: usize = 16;
 
     pub const fn new() -> Self {
-        Self(Vec::new())
+        Self {
+            changes: Vec::new(),
+            is_open: false,
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.changes.len()
     }
 
     pub fn split_off(&mut self, mark: usize) -> Self {
-        Self(self.0.split_off(mark))
+        Self {
+            changes: self.changes.split_off(mark),
+            is_open: false,
+        }
     }
 
     pub fn apply(&mut self, inventory: &Inventory, edit: &mut Edit) -> Result<(), Refusal> {
         let change = Change::before(inventory, edit);
         inventory.apply(edit)?;
-        self.0.push(change);
+        self.changes.push(change);
         Ok(())
     }
 
     pub fn note_fit(&mut self, inventory: &Inventory, fit: Fit) {
         let mut change = Change::before(inventory, &Edit::default());
         change.fits.push(fit);
-        self.0.push(change);
+        self.changes.push(change);
     }
 
     pub fn roll_back(mut self) {
         self.merge();
-        for change in self.0 {
+        for change in self.changes {
             let old = |item: ItemChange| (item.id, item.before.map(|state| state.item));
             let undone = change.inventory.apply(&mut Edit {
                 layout: change.old_layout,
@@ -56,31 +66,32 @@ impl Journal {
 
     /// Leaves the net effect: an item that came and went, or moved and moved back, is not in it.
     pub fn settle(&mut self) {
-        self.0.retain(|change| change.inventory.has_audience());
+        self.changes
+            .retain(|change| change.inventory.has_audience());
         self.merge();
-        self.0.retain_mut(Change::settle);
+        self.changes.retain_mut(Change::settle);
     }
 
     /// Once settled, what the commit did to each inventory that it touched.
     pub fn changes(&self) -> &[Change] {
-        &self.0
+        &self.changes
     }
 
     /// Empties it for the next commit, which then need not allocate.
     pub fn recycled(mut self) -> Self {
-        self.0.clear();
-        self.0.shrink_to(Self::USUAL);
+        self.changes.clear();
+        self.changes.shrink_to(Self::USUAL);
         self
     }
 
     /// Leaves one change for each inventory, with the first state of everything.
     fn merge(&mut self) {
-        if self.0.len() < 2 {
+        if self.changes.len() < 2 {
             return;
         }
         let mut positions = FxHashMap::<Inventory, usize>::default();
         let mut merged = Vec::<Change>::new();
-        for change in self.0.drain(..) {
+        for change in self.changes.drain(..) {
             match positions.entry(change.inventory.clone()) {
                 Entry::Occupied(position) => merged[*position.get()].append(change),
                 Entry::Vacant(position) => {
@@ -90,6 +101,6 @@ impl Journal {
             }
         }
         merged.iter_mut().for_each(Change::keep_first_states);
-        self.0 = merged;
+        self.changes = merged;
     }
 }

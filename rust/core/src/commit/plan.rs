@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Fit;
+use super::{Fit, Inventory};
+use crate::item::{ItemId, Location};
+use crate::refusal::Refusal;
 use crate::tree::Edit;
-use crate::{Inventory, ItemId, Location, Refusal};
 
 /// The edits that one step makes, in up to two inventories.
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl<'a> Plan<'a> {
 
     /// Notes where a move ends, in case that fits a part to an item.
     pub fn note_arrival(&mut self, inventory: &'a Inventory, id: ItemId, location: &Location) {
-        if location.slot().is_some() && !location.parent.is_root() {
+        if location.is_mount() {
             self.fits.push((inventory, location.parent, id));
         }
     }
@@ -47,12 +48,12 @@ impl<'a> Plan<'a> {
                     (*id, born) = (item.id, Some(item.id));
                 }
             }
-            super::write_in_place(inventory, edit)?;
+            super::transaction::write_in_place(inventory, edit)?;
         }
         for &(inventory, host, part) in &self.fits {
             let part = born.filter(|_| part == ItemId::UNBORN).unwrap_or(part);
-            let agent = super::actor().map(|actor| actor.agent);
-            super::note_fit(inventory, Fit { host, part, agent });
+            let actor = super::acting().map(|acting| acting.actor);
+            super::note_fit(inventory, Fit { host, part, actor });
         }
         Ok(born)
     }

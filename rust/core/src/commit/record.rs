@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::tree::Edit;
-use crate::{Agent, Inventory, Item, ItemId, Layout, Overflow, Tree, Weight};
+use super::{Actor, Inventory};
+use crate::item::{Item, ItemId, Weight};
+use crate::tree::{Edit, Layout, Overflow, Tree};
 
 /// An item at one moment, with what only its tree could tell then.
 #[derive(Clone, Debug)]
-pub struct ItemState {
+pub struct ItemSnapshot {
     /// The item.
     pub item: Item,
     /// With its contents.
@@ -15,14 +16,14 @@ pub struct ItemState {
     pub(super) level: usize,
 }
 
-impl ItemState {
+impl ItemSnapshot {
     /// The item as it is now.
     pub fn of(tree: &Tree, id: ItemId) -> Option<Self> {
         let item = tree.item(id)?.clone();
         let contents = item.definition().has_places();
         let contents = contents.then(|| tree.contents_weight(id));
         Some(Self {
-            weight: item.own_weight() + contents.unwrap_or_default(),
+            weight: item.stack.weight() + contents.unwrap_or_default(),
             level: 1 + tree.level(item.location.parent),
             item,
         })
@@ -31,8 +32,8 @@ impl ItemState {
 
 pub(crate) struct ItemChange {
     pub id: ItemId,
-    pub before: Option<ItemState>,
-    pub after: Option<ItemState>,
+    pub before: Option<ItemSnapshot>,
+    pub after: Option<ItemSnapshot>,
 }
 
 /// A move that ended in a slot of an item.
@@ -40,7 +41,7 @@ pub(crate) struct ItemChange {
 pub(crate) struct Fit {
     pub host: ItemId,
     pub part: ItemId,
-    pub agent: Option<Agent>,
+    pub actor: Option<Actor>,
 }
 
 impl Fit {
@@ -61,7 +62,7 @@ pub(crate) struct Change {
     pub items: Vec<ItemChange>,
     pub fits: Vec<Fit>,
     /// The host and the part of each of `fits`.
-    pub(super) fitted: Vec<[ItemState; 2]>,
+    pub(super) fitted: Vec<[ItemSnapshot; 2]>,
 }
 
 impl Change {
@@ -70,7 +71,7 @@ impl Change {
         let tree = inventory.tree();
         let item = |&(id, _): &(ItemId, _)| ItemChange {
             id,
-            before: ItemState::of(&tree, id),
+            before: ItemSnapshot::of(&tree, id),
             after: None,
         };
         Self {
@@ -105,13 +106,13 @@ impl Change {
         self.old_layout.take_if(|old| **old == *tree.layout());
         self.old_overflow.take_if(|old| old == tree.overflow());
         self.items.retain_mut(|change| {
-            change.after = ItemState::of(&tree, change.id);
+            change.after = ItemSnapshot::of(&tree, change.id);
             let (before, after) = (change.before.as_ref(), change.after.as_ref());
             before.map(|state| &state.item) != after.map(|state| &state.item)
         });
         for fit in std::mem::take(&mut self.fits) {
             let is_repeat = self.fits.iter().any(|other| other.part == fit.part);
-            let states = ItemState::of(&tree, fit.host).zip(ItemState::of(&tree, fit.part));
+            let states = ItemSnapshot::of(&tree, fit.host).zip(ItemSnapshot::of(&tree, fit.part));
             if let Some(states) = states.filter(|_| fit.holds(&tree) && !is_repeat) {
                 self.fits.push(fit);
                 self.fitted.push(states.into());

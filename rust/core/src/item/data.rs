@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{Elements, Entries, Kind, Value, limits};
+use super::{Elements, Entries, Kind, Value};
+use crate::limits;
 
 /// Why a dictionary cannot be item data.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +54,7 @@ impl Data {
         if bytes.len() > limits::DATA_BYTES {
             return Err(DataError::TooLarge);
         }
-        let save_bytes = crate::save::text_bytes(entries);
+        let save_bytes = super::text::text_bytes(entries);
         Ok(Self(Some(Arc::new(Packed {
             likeness,
             save_bytes: save_bytes.map_err(|_| DataError::Malformed)?,

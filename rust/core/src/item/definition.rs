@@ -8,8 +8,9 @@ use std::ops::Deref;
 use std::sync::{Arc, Weak};
 
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{GridSize, Name, Quantity, Shape, Weight};
+use super::{GridSize, Name, Quantity, Rotation, Shape, Weight};
 
 /// What makes an item a gun.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -72,7 +73,56 @@ pub struct Rules {
     pub ammo_caliber: Option<Name>,
 }
 
+/// The parts of the rules that peers compare, so that a message can say which one differs.
+pub(crate) const ASPECTS: [&str; 4] = [
+    "stack size or weight",
+    "shape",
+    "tags, grids or slots",
+    "caliber or capacity",
+];
+
+/// A short hash of each of the [`ASPECTS`].
+pub(crate) type Fingerprints = [[u8; 2]; ASPECTS.len()];
+
+fn fingerprint(aspect: &impl Serialize) -> [u8; 2] {
+    (xxh3_64(&postcard::to_stdvec(aspect).unwrap_or_default()) as u16).to_le_bytes()
+}
+
 impl Rules {
+    /// It has no `..`, so that a new rule must say whether peers have to agree on it.
+    pub(crate) fn fingerprints(&self) -> Fingerprints {
+        let Self {
+            id: _,
+            id_bytes: _,
+            sort_name: _,
+            sort_category: _,
+            auto_place: _,
+            tags,
+            max_stack,
+            weight,
+            shape,
+            grids,
+            allowed_tags,
+            max_weight,
+            slots,
+            worn_in,
+            removable,
+            firearm,
+            magazine,
+            ammo_caliber,
+        } = self;
+        let (container, slots) = (
+            (grids, allowed_tags, max_weight),
+            (slots, worn_in, removable),
+        );
+        [
+            fingerprint(&(max_stack, weight)),
+            fingerprint(shape.turned(Rotation::NONE)),
+            fingerprint(&(tags, container, slots)),
+            fingerprint(&(firearm, magazine, ammo_caliber)),
+        ]
+    }
+
     /// Whether items or rounds can be inside it. Such an item never stacks.
     pub fn can_hold(&self) -> bool {
         self.has_places() || self.chambering().is_some()

@@ -1,9 +1,9 @@
 //! A definition as its author wrote it: what is wrong with it, and the rules that it comes to.
 
-use crate::{
+use super::{
     Firearm, GridSize, Magazine, Name, Quantity, Rules, Shape, ShapeTooLarge, SizeError, Weight,
-    limits,
 };
+use crate::limits;
 
 /// The container part of a [`Draft`].
 #[derive(Clone, Debug, Default, PartialEq)]

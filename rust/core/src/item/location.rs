@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ItemId, Name, Rotation, limits};
+use super::{ItemId, Name, Rotation};
+use crate::limits;
 
 /// Width and height of a grid, within [`limits::GRID_CELLS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -172,6 +173,11 @@ impl Location {
             Place::Slot(name) => Some(name),
             Place::Grid(_) => None,
         }
+    }
+
+    /// Whether this is a named slot of an item, and not of the root.
+    pub fn is_mount(&self) -> bool {
+        !self.parent.is_root() && self.slot().is_some()
     }
 
     /// The spot, if this is one of the root's numbered slots.

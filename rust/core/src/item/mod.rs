@@ -1,28 +1,37 @@
 //! Items, and the values that describe them.
 
+pub(crate) mod bounded;
 mod data;
 mod definition;
 mod draft;
 mod id;
 mod location;
 mod rounds;
+mod saved;
 mod shape;
 mod stack;
+mod state;
+pub(crate) mod text;
 mod value;
 mod weight;
 
 use std::sync::Arc;
 
 pub use data::{Data, DataError};
+pub(crate) use definition::{ASPECTS, Fingerprints};
 pub use definition::{Catalog, Definition, Firearm, Magazine, Rules, WeakDefinition};
 pub(crate) use draft::distinct_names;
 pub use draft::{ContainerDraft, Draft, Problem};
 pub use id::{IdSource, ItemId};
 pub use location::{GridSize, Location, Place, SizeError, Spot};
 pub use rounds::Rounds;
+pub use saved::{GroundPose, UnnamedDefinition};
+pub(crate) use saved::{SavedItem, SavedRounds};
 pub use shape::{Footprint, Rotation, Shape, ShapeTooLarge};
-pub(crate) use stack::quoted_bytes;
 pub use stack::{BadQuantity, Quantity, Stack};
+pub use state::ItemState;
+pub(crate) use state::StateDiff;
+use text::quoted_bytes;
 pub use value::{Elements, Entries, Kind, Value};
 pub use weight::Weight;
 
@@ -38,8 +47,6 @@ pub struct Item {
     pub stack: Stack,
     /// Where it is.
     pub location: Location,
-    /// A magazine's rounds, or the one in a gun's chamber.
-    pub rounds: Rounds,
 }
 
 impl Item {
@@ -53,9 +60,23 @@ impl Item {
         self.stack.quantity
     }
 
-    /// Its weight with its rounds, but without the items that it holds.
-    pub(crate) fn own_weight(&self) -> Weight {
-        self.stack.weight() + self.rounds.weight()
+    /// The game's own values.
+    pub fn data(&self) -> &Data {
+        self.stack.data()
+    }
+
+    /// A magazine's rounds, or the one in a gun's chamber.
+    pub fn rounds(&self) -> &Rounds {
+        &self.stack.state.rounds
+    }
+
+    pub(crate) fn rounds_mut(&mut self) -> &mut Rounds {
+        &mut self.stack.state.rounds
+    }
+
+    /// Its outline. [`Tree::footprint`](crate::Tree::footprint) tells what it covers where it lies.
+    pub fn shape(&self) -> &Shape {
+        &self.definition().shape
     }
 
     pub(crate) fn with_quantity(&self, quantity: Quantity) -> Self {
@@ -75,7 +96,7 @@ impl Item {
     pub(crate) fn save_bytes(&self) -> usize {
         const ID_AND_LOCATION: usize = 128;
         let slot = self.location.slot().map_or(0, |name| quoted_bytes(name));
-        let rounds: usize = self.rounds.runs().iter().map(Stack::save_bytes).sum();
-        ID_AND_LOCATION + slot + self.stack.save_bytes() + rounds
+
+        ID_AND_LOCATION + slot + self.stack.save_bytes()
     }
 }

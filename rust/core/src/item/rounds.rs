@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Quantity, Stack, Weight};
+use super::{Quantity, Stack, Weight};
 
 /// Runs of like rounds, in the order of loading. The last one in is the first one out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

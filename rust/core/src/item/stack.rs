@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Data, Definition, Weight, limits};
+use super::{Data, Definition, ItemState, Weight};
+use crate::limits;
 
 /// The size of a stack: 1 to [`limits::STACK`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -81,7 +82,7 @@ pub struct Stack {
     /// How many.
     pub quantity: Quantity,
     /// The state that these units share.
-    pub data: Data,
+    pub state: ItemState,
 }
 
 impl Stack {
@@ -90,8 +91,19 @@ impl Stack {
         Self {
             definition: definition.clone(),
             quantity,
-            data: Data::default(),
+            state: ItemState::default(),
         }
+    }
+
+    /// The same things with other data.
+    pub fn with_data(mut self, data: Data) -> Self {
+        self.state.data = data;
+        self
+    }
+
+    /// The game's own values.
+    pub fn data(&self) -> &Data {
+        &self.state.data
     }
 
     /// The same things in another number.
@@ -102,9 +114,9 @@ impl Stack {
         }
     }
 
-    /// Whether the two can merge: the same definition and equal data.
+    /// Whether the two can merge: the same definition and a like state.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.definition == other.definition && self.data.is_like(&other.data)
+        self.definition == other.definition && self.state.is_like(&other.state)
     }
 
     /// Units that can still join. A stack that a script overfilled has none.
@@ -113,22 +125,14 @@ impl Stack {
         most.saturating_sub(self.quantity.units())
     }
 
-    /// The weight of all its units.
+    /// The weight of all its units, with their rounds.
     pub fn weight(&self) -> Weight {
-        self.definition.weight * self.quantity.get()
+        self.definition.weight * self.quantity.get() + self.state.weight()
     }
 
     /// An upper bound of its text in a save.
     pub(crate) fn save_bytes(&self) -> usize {
         const FIELDS: usize = 64;
-        FIELDS + self.definition.id_bytes + self.data.save_bytes()
+        FIELDS + self.definition.id_bytes + self.state.save_bytes()
     }
-}
-
-/// An upper bound of `text` as a string in a save, where a character may be escaped.
-pub(crate) fn quoted_bytes(text: &str) -> usize {
-    const ESCAPED: usize = 6;
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    let size = |byte| if is_plain(byte) { 1 } else { ESCAPED };
-    2 + text.bytes().map(size).sum::<usize>()
 }

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{DataError, limits};
+use super::DataError;
+use crate::limits;
 
 /// Declares [`Value`] and [`Kind`] from one list, so that they cannot drift apart.
 macro_rules! plain_values {

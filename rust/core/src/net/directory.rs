@@ -6,15 +6,16 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::protocol::{Address, Subject};
-use crate::{Agent, Inventory};
+use crate::access::Agent;
+use crate::commit::Inventory;
 
 /// Things of one kind, found by address and back. It iterates in a fixed order.
-pub(super) struct Register<T> {
+pub(super) struct Registry<T> {
     things: BTreeMap<Address, T>,
     addresses: FxHashMap<T, Address>,
 }
 
-impl<T> Default for Register<T> {
+impl<T> Default for Registry<T> {
     fn default() -> Self {
         Self {
             things: BTreeMap::new(),
@@ -23,7 +24,7 @@ impl<T> Default for Register<T> {
     }
 }
 
-impl<T: Clone + Eq + Hash> Register<T> {
+impl<T: Clone + Eq + Hash> Registry<T> {
     pub fn get(&self, address: Address) -> Option<&T> {
         self.things.get(&address)
     }
@@ -51,8 +52,8 @@ impl<T: Clone + Eq + Hash> Register<T> {
 
 #[derive(Default)]
 pub(super) struct Directory {
-    pub inventories: Register<Inventory>,
-    pub agents: Register<Agent>,
+    pub inventories: Registry<Inventory>,
+    pub agents: Registry<Agent>,
 }
 
 impl Directory {

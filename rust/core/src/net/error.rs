@@ -1,7 +1,10 @@
 //! What a developer should hear about the network.
 
 use super::protocol::{Malformed, PROTOCOL};
-use crate::{Inventory, Name, PeerId, Refusal};
+use crate::access::PeerId;
+use crate::commit::Inventory;
+use crate::item::Name;
+use crate::refusal::Refusal;
 
 /// Why replication does not work. Each is reported once, never per packet.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

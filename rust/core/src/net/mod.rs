@@ -7,13 +7,13 @@
 mod client;
 mod directory;
 mod error;
-mod pace;
 mod patch;
 mod protocol;
 mod queue;
 mod server;
 mod snapshot;
 mod stream;
+mod throttle;
 mod transport;
 mod wire_item;
 
@@ -25,14 +25,16 @@ use std::time::Duration;
 use self::client::Client;
 use self::directory::Directory;
 pub use self::error::{NetError, NetProblem};
-use self::pace::Pace;
 use self::protocol::Subject;
 pub use self::protocol::{Address, PROTOCOL};
-use self::queue::Queued;
+use self::queue::{Origin, Queued};
 use self::server::{Incoming, Server};
 pub use self::stream::Frame;
+use self::throttle::Throttle;
 pub use self::transport::Transport;
-use crate::{Agent, Catalog, Inventory, PeerId, RequestNumber, Role, commit};
+use crate::access::{Agent, PeerId, RequestNumber};
+use crate::commit::{self, Inventory, Role};
+use crate::item::Catalog;
 
 /// What a game may tune.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +65,7 @@ pub struct Network {
     queue: RefCell<VecDeque<Queued>>,
     problems: RefCell<Vec<NetProblem>>,
     last_request: Cell<RequestNumber>,
-    view_reviews: Cell<Pace>,
+    view_reviews: Cell<Throttle>,
     /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
     ticking: RefCell<()>,
 }
@@ -231,14 +233,14 @@ impl Network {
         }
         let agents = self.looting_agents();
         if self.view_reviews.get().is_due(now, agents.len()) {
-            self.view_reviews.set(Pace::done_at(now));
+            self.view_reviews.set(Throttle::done_at(now));
             agents.iter().for_each(Agent::review_loot);
         }
     }
 
     /// Drops what these peers have asked for, and closes what they have open.
     fn forget_peers(&self, is_gone: impl Fn(PeerId) -> bool) {
-        let is_wanted = |it: &Queued| !it.sender.is_some_and(&is_gone);
+        let is_wanted = |it: &Queued| !matches!(it.origin, Origin::Peer(sender) if is_gone(sender));
         self.queue.borrow_mut().retain(is_wanted);
         for agent in self.looting_agents() {
             if is_gone(agent.peer()) {

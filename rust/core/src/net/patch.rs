@@ -6,17 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::NetError;
 use super::protocol::{read_all, write};
-use super::wire_item::{Packer, Stamp, WireItem, WirePlace};
-use crate::tree::Edit;
-use crate::{Catalog, Item, ItemId, Quantity, Rotation, Tree};
+use super::wire_item::{DefinitionRef, Packer, WireItem, WirePlace};
+use crate::item::{Catalog, Item, ItemId, Quantity, Rotation, StateDiff};
+use crate::tree::{Edit, Tree};
 
 #[derive(Serialize, Deserialize)]
 enum Step {
-    Define(Stamp),
+    Define(DefinitionRef),
     Put(ItemId, Rotation, WireItem),
     Move(ItemId, Rotation, WirePlace),
     Count(ItemId, Quantity),
     Remove(ItemId),
+    State(ItemId, StateDiff),
 }
 
 /// Encodes pairs of an item before and after. It is empty if none of them differ.
@@ -28,7 +29,7 @@ pub(super) fn encode_patch<'a>(
         match pair {
             (None, None) => {}
             (Some(old), None) => write(&mut bytes, &Step::Remove(old.id)),
-            (Some(old), Some(new)) if differs_at_most_in_place_and_count(old, new) => {
+            (Some(old), Some(new)) if old.definition() == new.definition() => {
                 if old.location != new.location {
                     let place = WirePlace::new(&new.location);
                     write(
@@ -39,12 +40,15 @@ pub(super) fn encode_patch<'a>(
                 if old.quantity() != new.quantity() {
                     write(&mut bytes, &Step::Count(new.id, new.quantity()));
                 }
+                if old.stack.state != new.stack.state {
+                    let diff = packer.diff(&old.stack.state, &new.stack.state)?;
+                    write_references(&mut bytes, &mut packer);
+                    write(&mut bytes, &Step::State(new.id, diff));
+                }
             }
             (_, Some(new)) => {
                 let wire = packer.pack(new)?;
-                for stamp in packer.stamps.drain(..) {
-                    write(&mut bytes, &Step::Define(stamp));
-                }
+                write_references(&mut bytes, &mut packer);
                 write(
                     &mut bytes,
                     &Step::Put(new.id, new.location.rotation(), wire),
@@ -55,9 +59,10 @@ pub(super) fn encode_patch<'a>(
     Ok(bytes)
 }
 
-fn differs_at_most_in_place_and_count(old: &Item, new: &Item) -> bool {
-    (old.definition(), &old.stack.data, &old.rounds)
-        == (new.definition(), &new.stack.data, &new.rounds)
+fn write_references(bytes: &mut Vec<u8>, packer: &mut Packer) {
+    for reference in packer.references.drain(..) {
+        write(bytes, &Step::Define(reference));
+    }
 }
 
 /// The edit that a patch makes to `tree`.
@@ -74,14 +79,20 @@ pub(super) fn decode_patch(
             item.ok_or(NetError::Malformed)
         };
         let (id, item) = match step? {
-            Step::Define(stamp) => {
-                definitions.push(stamp.resolve(catalog)?);
+            Step::Define(reference) => {
+                definitions.push(reference.resolve(catalog)?);
                 continue;
             }
             Step::Put(id, turn, wire) => (id, Some(wire.unpack(id, turn, &definitions)?)),
             Step::Move(id, turn, place) => (id, Some(present(id)?.moved_to(place.location(turn)))),
             Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
             Step::Remove(id) => (id, None),
+            Step::State(id, diff) => {
+                let mut item = present(id)?.clone();
+                let state = item.stack.state.patched(diff, &definitions);
+                item.stack.state = state.ok_or(NetError::Malformed)?;
+                (id, Some(item))
+            }
         };
         if !id.is_item() {
             return Err(NetError::Malformed);

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{ItemId, Outcome, PeerId, RequestNumber, limits};
+use crate::access::{Details, LoadoutProgress, Outcome, PeerId, RequestNumber};
+use crate::item::ItemId;
+use crate::limits;
 
 /// Raised with every change to what travels. Peers must agree on it.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The largest packet that a client sends: room for an action with the largest arguments.
 pub(super) const PACKET_BYTES: usize = limits::DATA_BYTES + 4096;
@@ -55,6 +57,13 @@ pub(super) enum Message<'a> {
         /// A `Request<Handle>`. It is not even read if its sender is over the rate.
         body: &'a [u8],
     },
+    /// It is numbered and rationed with the requests.
+    Loadout {
+        number: RequestNumber,
+        agent: Handle,
+        /// A `(Handle, LoadoutPart)`: the inventory, and the next part of its save.
+        body: &'a [u8],
+    },
 }
 
 /// What every peer knows of an agent.
@@ -83,6 +92,10 @@ pub(super) enum Update<'a> {
         part: ItemId,
         agent: Option<Address>,
     },
+    /// Takes the place of `Finished` for a request that succeeded and has more to tell.
+    Detailed(RequestNumber, Details),
+    /// The answer to a part of a loadout that was taken. `Finished` refuses one.
+    Loadout(RequestNumber, LoadoutProgress),
 }
 
 /// Appends `value` to `bytes`.

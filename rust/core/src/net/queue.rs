@@ -1,23 +1,108 @@
-//! Requests, from the call or the packet that makes them to the tick that takes them up.
+//! Requests and loadouts, from the call or the packet that makes them to the tick that takes them up.
 
+use super::protocol::Update;
 use super::{Network, Side};
-use crate::{Agent, Inventory, PeerId, Refusal, Request, RequestNumber};
+use crate::access::{
+    Agent, Answer, LoadoutListener, LoadoutPart, LoadoutProgress, PeerId, Request, RequestNumber,
+};
+use crate::commit::Inventory;
+use crate::refusal::Refusal;
 
-/// A request that waits for the next tick, so that none is answered before its call returns.
-pub(super) struct Queued {
-    /// `None` if this peer made it.
-    pub sender: Option<PeerId>,
-    pub number: RequestNumber,
-    pub agent: Agent,
-    pub request: Result<Request<Inventory>, Refusal>,
+/// What a player has sent.
+pub(super) enum Task {
+    Request(Request<Inventory>),
+    Loadout(Inventory, LoadoutPart),
 }
 
-/// What becomes of a request that is well formed.
+/// How a [`Task`] ended. Either kind is refused with an answer.
+#[derive(Clone, Copy)]
+pub(super) enum Reply {
+    Answer(Answer),
+    Loadout(LoadoutProgress),
+}
+
+/// Who on this peer waits for a [`Reply`].
+pub(super) enum Listener {
+    Agent(Agent),
+    Loadout(LoadoutListener),
+}
+
+pub(super) enum Origin {
+    Peer(PeerId),
+    Here(Listener),
+}
+
+/// A task that waits for the next tick, so that none is answered before its call returns.
+pub(super) struct Queued {
+    pub origin: Origin,
+    pub number: RequestNumber,
+    pub agent: Agent,
+    pub task: Result<Task, Refusal>,
+}
+
+/// What becomes of a task that is well formed.
 enum Route {
     /// It is carried out here, in this peer's name.
     Here(PeerId),
     /// The server is going to answer.
     Sent,
+}
+
+impl From<Refusal> for Reply {
+    fn from(refusal: Refusal) -> Self {
+        Self::Answer(refusal.into())
+    }
+}
+
+impl Reply {
+    pub fn update(self, number: RequestNumber) -> Update<'static> {
+        match self {
+            Self::Answer(Answer { outcome, details }) => match details {
+                Some(details) => Update::Detailed(number, details),
+                None => Update::Finished(number, outcome),
+            },
+            Self::Loadout(progress) => Update::Loadout(number, progress),
+        }
+    }
+}
+
+impl Listener {
+    /// Only a broken server sends a reply of the other kind, which counts as a refusal.
+    pub fn hear(self, number: RequestNumber, reply: Reply) {
+        match (self, reply) {
+            (Self::Agent(agent), Reply::Answer(answer)) => agent.finish(number, answer),
+            (Self::Agent(agent), Reply::Loadout(_)) => {
+                agent.finish(number, Refusal::Invalid.into())
+            }
+            (Self::Loadout(listener), Reply::Loadout(progress)) => listener(Ok(progress)),
+            (Self::Loadout(listener), Reply::Answer(answer)) => {
+                let refusal = Refusal::from_code(answer.outcome.0);
+                listener(Err(refusal.unwrap_or(Refusal::Invalid)));
+            }
+        }
+    }
+}
+
+impl Task {
+    fn run(&self, agent: &Agent, sender: PeerId) -> Reply {
+        match self {
+            Self::Request(request) => Reply::Answer(agent.execute(sender, request)),
+            Self::Loadout(target, part) => agent
+                .receive_loadout(sender, target, part)
+                .map_or_else(Reply::from, Reply::Loadout),
+        }
+    }
+
+    /// The server has no say in what a client keeps to itself.
+    fn stays_local(&self) -> bool {
+        let is_local = |it: &Inventory| !it.is_replicated() && !it.is_replica();
+        match self {
+            Self::Request(request) => {
+                (request.handler().rearranges()).is_some_and(|ends| ends.into_iter().all(is_local))
+            }
+            Self::Loadout(..) => false,
+        }
+    }
 }
 
 impl Network {
@@ -28,13 +113,39 @@ impl Network {
         agent: &Agent,
         request: Result<Request<Inventory>, Refusal>,
     ) -> RequestNumber {
+        self.enqueue(
+            agent,
+            request.map(Task::Request),
+            Listener::Agent(agent.clone()),
+        )
+    }
+
+    /// Sends the server a part of the save that this peer keeps for `target`, which `agent` owns.
+    /// `listener` is called in a later [`tick`](Self::tick).
+    pub fn send_loadout(
+        &self,
+        agent: &Agent,
+        target: &Inventory,
+        part: LoadoutPart,
+        listener: LoadoutListener,
+    ) {
+        let task = Task::Loadout(target.clone(), part);
+        self.enqueue(agent, Ok(task), Listener::Loadout(listener));
+    }
+
+    fn enqueue(
+        &self,
+        agent: &Agent,
+        task: Result<Task, Refusal>,
+        listener: Listener,
+    ) -> RequestNumber {
         let number = RequestNumber(self.last_request.get().0 + 1);
         self.last_request.set(number);
         self.queue.borrow_mut().push_back(Queued {
-            sender: None,
+            origin: Origin::Here(listener),
             number,
             agent: agent.clone(),
-            request,
+            task,
         });
         number
     }
@@ -44,40 +155,42 @@ impl Network {
     pub(super) fn work_off_queue(&self) {
         let waiting = self.queue.borrow().len();
         for queued in std::iter::from_fn(|| self.queue.borrow_mut().pop_front()).take(waiting) {
-            self.dispatch(&queued);
+            self.dispatch(queued);
         }
     }
 
-    fn dispatch(&self, queued: &Queued) {
-        let outcome = match &queued.request {
-            Ok(request) => match self.route(queued, request) {
-                Ok(Route::Here(sender)) => queued.agent.execute(sender, request),
-                Ok(Route::Sent) => return,
-                Err(refusal) => refusal.into(),
+    fn dispatch(&self, queued: Queued) {
+        let reply = match &queued.task {
+            Ok(task) => match self.route(&queued, task) {
+                Ok(Route::Here(sender)) => Some(task.run(&queued.agent, sender)),
+                Ok(Route::Sent) => None,
+                Err(refusal) => Some(refusal.into()),
             },
-            Err(refusal) => (*refusal).into(),
+            Err(refusal) => Some((*refusal).into()),
         };
-        let Some(sender) = queued.sender else {
-            return queued.agent.finish(queued.number, outcome);
-        };
-        if let Side::Server(server) = &mut *self.side.borrow_mut() {
-            server.answer(sender, queued.number, outcome);
+        match (queued.origin, reply) {
+            (Origin::Here(listener), Some(reply)) => listener.hear(queued.number, reply),
+            (Origin::Here(listener), None) => {
+                self.with_client(|client| client.unanswered.insert(queued.number, listener));
+            }
+            (Origin::Peer(sender), reply) => {
+                if let (Side::Server(server), Some(reply)) = (&mut *self.side.borrow_mut(), reply) {
+                    server.answer(sender, queued.number, reply);
+                }
+            }
         }
     }
 
-    fn route(&self, queued: &Queued, request: &Request<Inventory>) -> Result<Route, Refusal> {
-        let is_local = |it: &Inventory| !it.is_replicated() && !it.is_replica();
-        let stays_local = (request.rearranges()).is_some_and(|ends| ends.into_iter().all(is_local));
-        match &mut *self.side.borrow_mut() {
-            Side::Server(_) => Ok(Route::Here(queued.sender.unwrap_or(PeerId::SERVER))),
-            // The server has no say in what a client keeps to itself.
-            _ if stays_local => Ok(Route::Here(queued.agent.peer())),
-            Side::Client(client) => {
-                let directory = self.directory.borrow();
-                client.ask(queued.number, &queued.agent, request, &directory)?;
+    fn route(&self, queued: &Queued, task: &Task) -> Result<Route, Refusal> {
+        match (&mut *self.side.borrow_mut(), &queued.origin) {
+            (Side::Server(_), Origin::Peer(sender)) => Ok(Route::Here(*sender)),
+            (Side::Server(_), Origin::Here(_)) => Ok(Route::Here(PeerId::SERVER)),
+            _ if task.stays_local() => Ok(Route::Here(queued.agent.peer())),
+            (Side::Client(client), _) => {
+                client.ask(queued.number, &queued.agent, task, &self.directory.borrow())?;
                 Ok(Route::Sent)
             }
-            Side::Dropped => Err(Refusal::Disconnected),
+            (Side::Dropped, _) => Err(Refusal::Disconnected),
         }
     }
 }

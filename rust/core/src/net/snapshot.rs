@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::NetError;
 use super::protocol::{encode, read};
-use super::wire_item::{Packer, Stamp, WireItem};
-use crate::tree::Edit;
-use crate::{Catalog, Fittings, Item, ItemId, Layout, Overflow, Rotation, Sight, Slots, Tree};
+use super::wire_item::{DefinitionRef, Packer, WireItem};
+use crate::access::Sight;
+use crate::item::{Catalog, Item, ItemId, Rotation};
+use crate::tree::{Edit, Fittings, Layout, Overflow, Slots, Tree};
 
 const ROTATIONS_PER_BYTE: usize = 4;
 
@@ -16,7 +17,7 @@ struct SlotsLane {
     slot_count: u32,
     fittings: Fittings,
     overflow: Overflow,
-    stamps: Vec<Stamp>,
+    references: Vec<DefinitionRef>,
     /// By id, each with the step from the id before it.
     items: Vec<(u64, WireItem)>,
 }
@@ -48,7 +49,7 @@ pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3],
         slot_count: slots.count() as u32,
         fittings,
         overflow,
-        stamps: packer.stamps,
+        references: packer.references,
         items: packed,
     };
     Ok([encode(&lane), rotations, encode(&slots.width())])
@@ -67,8 +68,11 @@ pub(super) fn decode_snapshot(
         slots: slots.map_err(|_| NetError::Malformed)?,
         fittings: lane.fittings,
     };
-    let stamps = lane.stamps.into_iter().map(|stamp| stamp.resolve(catalog));
-    let definitions = stamps.collect::<Result<Vec<_>, _>>()?;
+    let references = lane
+        .references
+        .into_iter()
+        .map(|reference| reference.resolve(catalog));
+    let definitions = references.collect::<Result<Vec<_>, _>>()?;
 
     let mut items = Vec::with_capacity(lane.items.len());
     let mut id = 0_u64;

@@ -1,7 +1,7 @@
 //! What a network needs from the program around it.
 
 use super::{Frame, NetProblem};
-use crate::PeerId;
+use crate::access::PeerId;
 
 /// Carries bytes, reliably and in order.
 pub trait Transport {

@@ -2,48 +2,27 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::NetError;
-use super::protocol::encode;
-use crate::{
-    Catalog, Data, Definition, Item, ItemId, Location, Name, Place, Quantity, Rotation, Rules,
-    Stack,
+use crate::item::{
+    ASPECTS, Catalog, Definition, Fingerprints, Item, ItemId, ItemState, Location, Name, Place,
+    Quantity, Rotation, Stack, StateDiff,
 };
-
-const ASPECTS: [&str; 4] = [
-    "stack size or weight",
-    "shape",
-    "tags, grids or slots",
-    "caliber or capacity",
-];
 
 /// A definition's id, with enough of its rules to tell in what another peer's differs.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Stamp {
+pub(super) struct DefinitionRef {
     id: Name,
-    fingerprints: [[u8; 2]; ASPECTS.len()],
+    fingerprints: Fingerprints,
 }
 
-fn fingerprints(rules: &Rules) -> [[u8; 2]; ASPECTS.len()] {
-    let container = (&rules.grids, &rules.allowed_tags, rules.max_weight);
-    let slots = (&rules.slots, &rules.worn_in, rules.removable);
-    let aspects = [
-        encode(&(rules.max_stack, rules.weight)),
-        encode(rules.shape.turned(Rotation::NONE)),
-        encode(&(&rules.tags, container, slots)),
-        encode(&(&rules.firearm, &rules.magazine, &rules.ammo_caliber)),
-    ];
-    aspects.map(|bytes| (xxh3_64(&bytes) as u16).to_le_bytes())
-}
-
-impl Stamp {
+impl DefinitionRef {
     pub fn resolve(self, catalog: &dyn Catalog) -> Result<Definition, NetError> {
         let id = self.id;
         let Some(definition) = catalog.find(&id) else {
             return Err(NetError::UnknownDefinition(id));
         };
-        let ours = fingerprints(&definition);
+        let ours = definition.fingerprints();
         match (0..ASPECTS.len()).find(|aspect| ours[*aspect] != self.fingerprints[*aspect]) {
             Some(aspect) => Err(NetError::DifferentDefinition {
                 id,
@@ -80,20 +59,15 @@ impl WirePlace {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct WireStack {
-    /// Counts the stamps of the same snapshot or patch.
-    definition: usize,
-    quantity: Quantity,
-    data: Data,
-}
-
 /// An item without its id and rotation.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct WireItem {
-    stack: WireStack,
+    /// Counts the references of the same snapshot or patch.
+    definition: usize,
+    quantity: Quantity,
     place: WirePlace,
-    rounds: Vec<WireStack>,
+    /// From the state of a plain item.
+    state: StateDiff,
 }
 
 impl WireItem {
@@ -103,20 +77,17 @@ impl WireItem {
         rotation: Rotation,
         definitions: &[Definition],
     ) -> Result<Item, NetError> {
-        let stack = |wire: WireStack| {
-            let definition = definitions.get(wire.definition).cloned();
-            Ok::<_, NetError>(Stack {
-                definition: definition.ok_or(NetError::Malformed)?,
-                quantity: wire.quantity,
-                data: wire.data,
-            })
-        };
-        let rounds = self.rounds.into_iter().map(stack);
+        let definition = definitions.get(self.definition).cloned();
+        let state = ItemState::default().patched(self.state, definitions);
+        let (definition, state) = definition.zip(state).ok_or(NetError::Malformed)?;
         Ok(Item {
             id,
-            stack: stack(self.stack)?,
+            stack: Stack {
+                definition,
+                quantity: self.quantity,
+                state,
+            },
             location: self.place.location(rotation),
-            rounds: rounds.collect::<Result<_, _>>()?,
         })
     }
 }
@@ -127,37 +98,35 @@ impl WireItem {
 pub(super) struct Packer {
     numbers: FxHashMap<Definition, usize>,
     /// Those that the caller has not sent yet.
-    pub stamps: Vec<Stamp>,
+    pub references: Vec<DefinitionRef>,
 }
 
 impl Packer {
     pub fn pack(&mut self, item: &Item) -> Result<WireItem, NetError> {
-        let stack = self.pack_stack(&item.stack)?;
-        let rounds = item.rounds.runs().iter().map(|run| self.pack_stack(run));
         Ok(WireItem {
-            stack,
+            definition: self.number(item.definition())?,
+            quantity: item.quantity(),
             place: WirePlace::new(&item.location),
-            rounds: rounds.collect::<Result<_, _>>()?,
+            state: self.diff(&ItemState::default(), &item.stack.state)?,
         })
     }
 
-    fn pack_stack(&mut self, stack: &Stack) -> Result<WireStack, NetError> {
-        let definition = &stack.definition;
+    pub fn diff(&mut self, old: &ItemState, new: &ItemState) -> Result<StateDiff, NetError> {
+        new.diff(old, |definition| self.number(definition))
+    }
+
+    fn number(&mut self, definition: &Definition) -> Result<usize, NetError> {
         if definition.id.is_empty() {
             return Err(NetError::UnnamedDefinition);
         }
         let next = self.numbers.len();
         let number = *self.numbers.entry(definition.clone()).or_insert(next);
         if number == next {
-            self.stamps.push(Stamp {
+            self.references.push(DefinitionRef {
                 id: definition.id.clone(),
-                fingerprints: fingerprints(definition),
+                fingerprints: definition.fingerprints(),
             });
         }
-        Ok(WireStack {
-            definition: number,
-            quantity: stack.quantity,
-            data: stack.data.clone(),
-        })
+        Ok(number)
     }
 }

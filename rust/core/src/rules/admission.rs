@@ -1,42 +1,19 @@
-//! Whether goods may enter a place that is free.
+//! Whether a portion may enter a place that is free.
 
-use super::Goods;
-use crate::commit::Actor;
-use crate::refusal::require;
-use crate::{Definition, Inventory, ItemId, Location, Place, Refusal, Tree, Weight, commit};
+use crate::commit::{self, Acting, Inventory, Portion};
+use crate::item::{ItemId, Location, Weight};
+use crate::refusal::{Refusal, require};
+use crate::tree::Tree;
 
 /// A weight that leaves a parent in the same step, as in a swap.
 pub(crate) type Outgoing = Option<(ItemId, Weight)>;
 
 impl Tree {
-    /// Whether this kind of item belongs in this kind of place.
-    pub(crate) fn check_suits(
-        &self,
-        definition: &Definition,
-        location: &Location,
-    ) -> Result<(), Refusal> {
-        let parent = self.item(location.parent).map(|item| item.definition());
-        let suits = match &location.place {
-            Place::Grid(_) => parent.is_none_or(|container| {
-                let allowed = &container.allowed_tags;
-                allowed.is_empty() || definition.tags.iter().any(|tag| allowed.contains(tag))
-            }),
-            Place::Slot(name) => match parent.and_then(|gun| gun.firearm.as_ref()) {
-                Some(gun) if gun.magazine_slot == *name => {
-                    let magazine = definition.magazine.as_ref().ok_or(Refusal::NotAllowed)?;
-                    return require(magazine.caliber == gun.caliber, Refusal::WrongCaliber);
-                }
-                _ => definition.worn_in.contains(name),
-            },
-        };
-        require(suits, Refusal::NotAllowed)
-    }
-
     /// The weight limits over `parent`, each with the item that sets it.
     fn weight_limits(&self, parent: ItemId) -> impl Iterator<Item = (ItemId, Weight)> {
         let fittings = &self.layout().fittings;
         let root_limit = fittings.max_weight.filter(|_| fittings.enforce_weight);
-        self.lineage(parent)
+        self.ancestors(parent)
             .filter_map(|item| Some((item.id, item.definition().max_weight?)))
             .chain(root_limit.map(|limit| (ItemId::ROOT, limit)))
     }
@@ -44,9 +21,9 @@ impl Tree {
 
 impl Inventory {
     /// Nothing goes inside itself, or deeper than the limit.
-    pub(crate) fn check_nesting(&self, goods: &Goods, parent: ItemId) -> Result<(), Refusal> {
+    pub(crate) fn check_nesting(&self, portion: &Portion, parent: ItemId) -> Result<(), Refusal> {
         let tree = self.tree();
-        let Some((source, container)) = goods.container() else {
+        let Some((source, container)) = portion.container() else {
             return tree.check_nesting(parent, 1);
         };
         let is_cycle = source == self && tree.is_within(parent, container.id);
@@ -54,17 +31,17 @@ impl Inventory {
         tree.check_nesting(parent, source.tree().height(container.id))
     }
 
-    /// How many units of `goods` every limit over `parent` still bears. A parent that carries them
+    /// How many units of `portion` every limit over `parent` still bears. A parent that carries them
     /// already does not mind where they lie.
-    pub(crate) fn weight_room(&self, goods: &Goods, parent: ItemId, outgoing: Outgoing) -> u64 {
+    pub(crate) fn weight_room(&self, portion: &Portion, parent: ItemId, outgoing: Outgoing) -> u64 {
         let tree = self.tree();
-        let carrier = goods.carrier_in(self);
+        let carrier = portion.carrier_in(self);
         let gaining = |(holder, _): &_| !carrier.is_some_and(|at| tree.is_within(at, *holder));
         let room = |(holder, limit)| {
             let leaving = outgoing.filter(|(from, _)| tree.is_within(*from, holder));
             let leaving = leaving.map_or(Weight::ZERO, |(_, weight)| weight);
             let load = tree.contents_weight(holder);
-            load.room_for(goods.unit_weight(), limit, leaving)
+            load.room_for(portion.unit_weight(), limit, leaving)
         };
         let rooms = tree.weight_limits(parent).filter(gaining).map(room);
         rooms.min().unwrap_or(u64::MAX)
@@ -72,46 +49,54 @@ impl Inventory {
 
     /// Asks the game. Contents that come from another inventory are asked about too, so that a bag
     /// cannot smuggle them in.
-    pub(crate) fn check_hooks(&self, goods: &Goods, location: &Location) -> Result<(), Refusal> {
+    pub(crate) fn check_hooks(
+        &self,
+        portion: &Portion,
+        location: &Location,
+    ) -> Result<(), Refusal> {
         let host = self.host();
         let slot = self.tree().slot_index(location);
         let contents_may_enter = || {
-            let Some((source, container)) = goods.container().filter(|(from, _)| *from != self)
+            let Some((source, container)) = portion.container().filter(|(from, _)| *from != self)
             else {
                 return true;
             };
             let tree = source.tree();
             let mut contents = tree.contents(container.id).into_iter();
-            contents.all(|inner| host.can_enter(&Goods::of(source, inner), &inner.location))
+            contents.all(|inner| host.can_enter(&Portion::of(source, inner), &inner.location))
         };
         // Asked here, so that a transfer or a sort cannot reach a place that a move could not.
         let may_be_requested = || {
-            commit::actor().is_none_or(|Actor { agent, action }| {
+            commit::acting().is_none_or(|Acting { actor, action }| {
                 action.is_none_or(|action| {
-                    host.can_request(&agent, action, Some(goods), Some(location))
+                    host.can_request(&actor, action, Some(portion), Some(location))
                 })
             })
         };
         let is_welcome = commit::ask(|| {
-            slot.is_none_or(|slot| host.can_accept(&goods.stack.definition, slot))
-                && host.can_enter(goods, location)
+            slot.is_none_or(|slot| host.can_accept(&portion.stack.definition, slot))
+                && host.can_enter(portion, location)
                 && contents_may_enter()
                 && may_be_requested()
         });
         require(is_welcome, Refusal::NotAllowed)
     }
 
-    /// Whether all of `goods` may be put at `location`, supposing that it is free.
+    /// Whether all of `portion` may be put at `location`, supposing that it is free.
     pub(crate) fn check_admission(
         &self,
-        goods: &Goods,
+        portion: &Portion,
         location: &Location,
         outgoing: Outgoing,
     ) -> Result<(), Refusal> {
-        self.check_nesting(goods, location.parent)?;
-        self.tree().check_suits(&goods.stack.definition, location)?;
-        let bearable = self.weight_room(goods, location.parent, outgoing);
-        require(bearable >= goods.stack.quantity.units(), Refusal::TooHeavy)?;
-        self.check_hooks(goods, location)
+        self.check_nesting(portion, location.parent)?;
+        self.tree()
+            .check_suits(&portion.stack.definition, location)?;
+        let bearable = self.weight_room(portion, location.parent, outgoing);
+        require(
+            bearable >= portion.stack.quantity.units(),
+            Refusal::TooHeavy,
+        )?;
+        self.check_hooks(portion, location)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::tree::SearchOrder;
-use crate::{Item, ItemId, Tree};
+use crate::item::{Item, ItemId};
+use crate::tree::{SearchOrder, Tree};
 
-/// The containers that one call has yet to try. One that has declined the goods is not asked again,
+/// The containers that one call has yet to try. One that has declined the portion is not asked again,
 /// so that placing many stacks among many containers takes linear time.
 #[derive(Default)]
 pub(super) struct Containers {

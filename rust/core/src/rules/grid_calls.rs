@@ -1,9 +1,9 @@
 //! The slot calls that take a rotation.
 
-use super::Goods;
 use super::delivery::Delivery;
-use crate::refusal::require;
-use crate::{Definition, Inventory, ItemId, Quantity, Refusal, Rotation, Stack};
+use crate::commit::{Inventory, Portion};
+use crate::item::{Definition, ItemId, Quantity, Rotation, Stack};
+use crate::refusal::{Refusal, require};
 
 impl Inventory {
     /// Whether the game agrees, and every cell is inside and uncovered. The items of `index` and
@@ -21,17 +21,18 @@ impl Inventory {
         };
         let id_in = |slot: Option<usize>| Some(tree.slot(slot?)?.id);
         let ignored = [Some(index), ignored_slot].map(|slot| id_in(slot).unwrap_or(ItemId::ROOT));
-        let goods = || Goods::new(Stack::new(definition, Quantity::ONE));
-        tree.check_free(definition, &location, &ignored).is_ok()
-            && self.check_hooks(&goods(), &location).is_ok()
+        let portion = || Portion::new(Stack::new(definition, Quantity::ONE));
+        tree.check_free(&definition.shape, &location, &ignored)
+            .is_ok()
+            && self.check_hooks(&portion(), &location).is_ok()
     }
 
     /// The first empty slot that takes the item: all slots unrotated, then with one turn, and so on.
     pub fn find_placement(&self, definition: &Definition) -> Option<(usize, Rotation)> {
         let tree = self.tree();
-        let goods = Goods::new(Stack::new(definition, Quantity::ONE));
-        let mut free = tree.free_slots(definition);
-        let location = free.find(|location| self.check_hooks(&goods, location).is_ok())?;
+        let portion = Portion::new(Stack::new(definition, Quantity::ONE));
+        let mut free = tree.free_slots(portion.shape());
+        let location = free.find(|location| self.check_hooks(&portion, location).is_ok())?;
         Some((tree.slot_index(&location)?, location.rotation()))
     }
 
@@ -40,8 +41,9 @@ impl Inventory {
         self.change(|| {
             let location = self.location_of(index, rotation)?;
             require(self.tree().slot(index).is_none(), Refusal::NoRoom)?;
-            self.tree().check_free(&stack.definition, &location, &[])?;
-            let delivery = Delivery::settling(Goods::new(stack), self, location)?;
+            let portion = Portion::new(stack);
+            self.tree().check_free(portion.shape(), &location, &[])?;
+            let delivery = Delivery::settling(portion, self, location)?;
             delivery.carry_out().map(drop)
         })
     }

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::Goods;
 use super::delivery::Delivery;
 use super::placement::Scope;
-use crate::refusal::require;
-use crate::{Inventory, Item, ItemId, Location, Refusal, Stack, Tree, commit};
+use crate::commit::{self, Inventory, Portion};
+use crate::item::{Item, ItemId, Location, Stack};
+use crate::refusal::{Refusal, require};
+use crate::tree::Tree;
 
 /// The slot that hooks are shown for rounds on their way into a magazine or chamber.
 pub const ROUNDS_SLOT: &str = "rounds";
@@ -19,7 +20,7 @@ impl Tree {
 
     /// A magazine's rounds, or a gun's chamber and magazine together.
     pub fn round_count(&self, id: ItemId) -> u64 {
-        self.feed(id).map(|item| item.rounds.count()).sum()
+        self.feed(id).map(|item| item.rounds().count()).sum()
     }
 
     /// What loading can fill an item up to: a magazine's capacity, or else a gun's chamber.
@@ -32,13 +33,13 @@ impl Tree {
     /// The runs of rounds in a magazine or gun, in the order of firing.
     pub fn rounds(&self, id: ItemId) -> impl Iterator<Item = &Stack> {
         self.feed(id)
-            .flat_map(|item| item.rounds.runs().iter().rev())
+            .flat_map(|item| item.rounds().runs().iter().rev())
     }
 
     /// The round in a gun's chamber.
     pub fn chambered(&self, gun: ItemId) -> Option<&Stack> {
         let gun = self.find_gun(gun).ok()?;
-        gun.rounds.runs().first()
+        gun.rounds().runs().first()
     }
 
     /// The item, and after a gun its magazine.
@@ -61,10 +62,10 @@ impl Tree {
         };
         let is_spare = |magazine: &&Item| {
             let suits = self.check_suits(magazine.definition(), well).is_ok();
-            suits && !magazine.rounds.is_empty() && !is_fitted(magazine)
+            suits && !magazine.rounds().is_empty() && !is_fitted(magazine)
         };
         let mut spares: Vec<_> = self.magazines().filter(is_spare).collect();
-        spares.sort_by_cached_key(|magazine| (Reverse(magazine.rounds.count()), magazine.id));
+        spares.sort_by_cached_key(|magazine| (Reverse(magazine.rounds().count()), magazine.id));
         spares.into_iter().map(|magazine| magazine.id).collect()
     }
 }
@@ -78,7 +79,7 @@ impl<'a> Delivery<'a> {
     /// As many rounds as fit go into a magazine. A gun passes them to its magazine, and without one
     /// takes a single round in its chamber.
     pub(crate) fn loading(
-        goods: Goods<'a>,
+        portion: Portion<'a>,
         target: &'a Inventory,
         beneath: &Item,
     ) -> Result<Self, Refusal> {
@@ -88,14 +89,14 @@ impl<'a> Delivery<'a> {
             .unwrap_or(beneath)
             .clone();
         let (caliber, capacity) = receiver.definition().chambering().ok_or(Refusal::NoRoom)?;
-        let is_right = goods.stack.definition.ammo_caliber.as_ref() == Some(caliber);
+        let is_right = portion.stack.definition.ammo_caliber.as_ref() == Some(caliber);
         require(is_right, Refusal::WrongCaliber)?;
-        let room = capacity.units().saturating_sub(receiver.rounds.count());
+        let room = capacity.units().saturating_sub(receiver.rounds().count());
         let inside = Location::in_slot(receiver.id, ROUNDS_SLOT);
         // Rounds are a part of the receiver's own weight, and not of its contents.
-        let goods = target.trim_under(receiver.location.parent, goods, room, &inside)?;
-        receiver.rounds.push(goods.stack.clone());
-        Ok(Self::absorbed(&goods, target, receiver))
+        let portion = target.trim_under(receiver.location.parent, portion, room, &inside)?;
+        receiver.rounds_mut().push(portion.stack.clone());
+        Ok(Self::absorbed(&portion, target, receiver))
     }
 }
 
@@ -105,7 +106,7 @@ impl Inventory {
         self.change(|| {
             self.feed_chamber(gun)?;
             let mut fired = self.tree().find(gun)?.clone();
-            let round = fired.rounds.pop().ok_or(Refusal::NoAmmo)?;
+            let round = fired.rounds_mut().pop().ok_or(Refusal::NoAmmo)?;
             self.put(fired)?;
             self.feed_chamber(gun).and(Ok(round))
         })
@@ -136,7 +137,7 @@ impl Inventory {
             require(self.tree().round_count(id) > 0, Refusal::NoAmmo)?;
             let loaded: Vec<_> = self.tree().feed(id).cloned().collect();
             for mut item in loaded {
-                let (carrier, rounds) = (item.location.parent, std::mem::take(&mut item.rounds));
+                let (carrier, rounds) = (item.location.parent, std::mem::take(item.rounds_mut()));
                 self.put(item)?;
                 for run in rounds.runs().iter().rev() {
                     self.stow_rounds(run, carrier)?;
@@ -147,11 +148,11 @@ impl Inventory {
     }
 
     fn stow_rounds(&self, run: &Stack, carrier: ItemId) -> Result<(), Refusal> {
-        let goods = |left| Ok(Goods::new(run.with_quantity(left)).carried_by(self, carrier));
+        let portion = |left| Ok(Portion::new(run.with_quantity(left)).carried_by(self, carrier));
         let mut left = run.quantity.units();
         // A second pass places nothing, and so gives the reason.
         while left > 0 {
-            left -= self.distribute(Scope::Tree, left, goods)?;
+            left -= self.distribute(Scope::Tree, left, portion)?;
         }
         Ok(())
     }
@@ -168,23 +169,23 @@ impl Inventory {
         let Err(refusal) = self.swap(spare, self, old) else {
             return Ok(());
         };
-        let goods = Goods::take(self, old, None)?;
-        goods.check_departure(self)?;
-        let (goods, location) = self.find_free(Scope::Tree, &goods).map_err(|_| refusal)?;
-        Delivery::admitted(goods, self, location)?.carry_out()?;
+        let portion = Portion::take(self, old, None)?;
+        portion.check_departure(self)?;
+        let (portion, location) = self.find_free(Scope::Tree, &portion).map_err(|_| refusal)?;
+        Delivery::admitted(portion, self, location)?.carry_out()?;
         fit_spare()
     }
 
     fn feed_chamber(&self, gun: ItemId) -> Result<(), Refusal> {
         let mut gun = self.tree().find_gun(gun)?.clone();
         let magazine = self.tree().magazine_of(&gun).cloned();
-        let Some(mut magazine) = magazine.filter(|_| gun.rounds.is_empty()) else {
+        let Some(mut magazine) = magazine.filter(|_| gun.rounds().is_empty()) else {
             return Ok(());
         };
-        let Some(round) = magazine.rounds.pop() else {
+        let Some(round) = magazine.rounds_mut().pop() else {
             return Ok(());
         };
-        gun.rounds.push(round);
+        gun.rounds_mut().push(round);
         self.put(magazine)?;
         self.put(gun)
     }

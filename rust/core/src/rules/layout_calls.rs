@@ -1,7 +1,9 @@
 //! Resetting and resizing.
 
-use crate::tree::Edit;
-use crate::{Inventory, ItemId, Layout, Refusal, Slots, commit};
+use crate::commit::{self, Inventory};
+use crate::item::ItemId;
+use crate::refusal::Refusal;
+use crate::tree::{Edit, Layout, Slots};
 
 impl Inventory {
     /// Destroys what is in the numbered slots, and lays out new ones. No hook is asked.

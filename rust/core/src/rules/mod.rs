@@ -3,7 +3,7 @@
 mod admission;
 mod containers;
 mod delivery;
-mod goods;
+mod departure;
 mod grid_calls;
 mod guns;
 mod layout_calls;
@@ -15,7 +15,7 @@ mod stacks;
 mod swap;
 
 pub(crate) use delivery::Delivery;
-pub use goods::Goods;
+
 pub use guns::ROUNDS_SLOT;
 pub use moves::Landing;
 pub(crate) use placement::Scope;

@@ -1,10 +1,9 @@
 //! Adding at, moving to and splitting onto a chosen place.
 
-use super::Goods;
 use super::delivery::Delivery;
-use crate::commit::Plan;
-use crate::refusal::require;
-use crate::{Inventory, Item, ItemId, Location, Refusal, Stack};
+use crate::commit::{Inventory, Plan, Portion};
+use crate::item::{Item, ItemId, Location, Rotation, Stack};
+use crate::refusal::{Refusal, require};
 
 /// What a move would come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +46,12 @@ impl Inventory {
         })
     }
 
+    /// Moves `units` of an item, or all of it with its contents, into an empty world item.
+    pub fn drop_into(&self, id: ItemId, units: Option<u64>, ground: &Self) -> Result<(), Refusal> {
+        let only_slot = Location::on_grid(ItemId::ROOT, 0, (0, 0), Rotation::NONE);
+        self.move_to(id, units, ground, &only_slot)
+    }
+
     /// What [`move_to`](Self::move_to) would do where both inventories can change.
     pub fn check_move(
         &self,
@@ -70,14 +75,14 @@ impl Inventory {
 
     fn plan_add(&self, stack: Stack, location: &Location) -> Result<Delivery<'_>, Refusal> {
         require(!self.is_closed(), Refusal::NotFound)?;
-        let (quantity, goods) = (stack.quantity, Goods::new(stack));
-        let delivery = Delivery::dropping(goods.clone(), self, location)?;
+        let (quantity, portion) = (stack.quantity, Portion::new(stack));
+        let delivery = Delivery::dropping(portion.clone(), self, location)?;
         if delivery.quantity == quantity {
             return Ok(delivery);
         }
         let tree = self.tree();
         let bearer = tree.find(delivery.receiver)?.location.parent;
-        let is_too_heavy = self.weight_room(&goods, bearer, None) < quantity.units();
+        let is_too_heavy = self.weight_room(&portion, bearer, None) < quantity.units();
         require(!is_too_heavy, Refusal::TooHeavy).and(Err(Refusal::NoRoom))
     }
 
@@ -90,15 +95,15 @@ impl Inventory {
         location: &Location,
     ) -> Result<Option<Delivery<'a>>, Refusal> {
         require(!self.is_closed() && !target.is_closed(), Refusal::NotFound)?;
-        let goods = Goods::take(self, id, units)?;
-        let is_there = goods.whole().is_some_and(|(_, item)| {
+        let portion = Portion::take(self, id, units)?;
+        let is_there = portion.whole().is_some_and(|(_, item)| {
             self == target && item.location == self.tree().normalize(location)
         });
         if is_there {
             return Ok(None);
         }
-        goods.check_departure(target)?;
-        Delivery::dropping(goods, target, location).map(Some)
+        portion.check_departure(target)?;
+        Delivery::dropping(portion, target, location).map(Some)
     }
 
     /// Moves an item to a place that is free or its own, and never joins it to another.
@@ -106,21 +111,21 @@ impl Inventory {
         if item.location == location {
             return Ok(());
         }
-        let goods = Goods::of(self, item);
-        let definition = &goods.stack.definition;
-        self.tree().check_free(definition, &location, &[item.id])?;
-        goods.check_departure(self)?;
-        let delivery = Delivery::settling(goods, self, location)?;
+        let portion = Portion::of(self, item);
+        self.tree()
+            .check_free(item.shape(), &location, &[item.id])?;
+        portion.check_departure(self)?;
+        let delivery = Delivery::settling(portion, self, location)?;
         delivery.carry_out().map(drop)
     }
 
-    /// Destroys `goods`, with their contents if they are a whole item.
-    pub(super) fn destroy(&self, goods: &Goods) -> Result<(), Refusal> {
-        if let Some((_, item)) = &goods.origin {
+    /// Destroys `portion`, with its contents if it is a whole item.
+    pub(super) fn destroy(&self, portion: &Portion) -> Result<(), Refusal> {
+        if let Some((_, item)) = &portion.origin {
             self.check_leave_whole(item)?;
         }
         let mut plan = Plan::default();
-        plan.withdraw(goods);
+        plan.withdraw(portion);
         plan.carry_out().map(drop)
     }
 }

@@ -1,13 +1,11 @@
 //! Automatic placement: onto like stacks first, then into the first free place that agrees.
 
-use super::Goods;
 use super::containers::Containers;
 use super::delivery::Delivery;
-use crate::refusal::require;
-use crate::tree::Grid;
-use crate::{
-    Data, Definition, Inventory, ItemId, Location, Quantity, Refusal, Rotation, Stack, Tree,
-};
+use crate::commit::{Inventory, Portion};
+use crate::item::{Data, Definition, ItemId, Location, Quantity, Rotation, Shape, Stack};
+use crate::refusal::{Refusal, require};
+use crate::tree::{Grid, Tree};
 
 /// Where automatic placement looks.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,18 +25,18 @@ impl Tree {
     /// row, unrotated before rotated.
     pub(crate) fn free_locations<'a>(
         &'a self,
-        definition: &'a Definition,
+        shape: &'a Shape,
         parent: ItemId,
         (index, grid): (usize, &'a Grid),
     ) -> impl Iterator<Item = Location> + 'a {
         let at = move |corner, rotation| Location::on_grid(parent, index as u16, corner, rotation);
         let rotations = if self.is_shaped(&at((0, 0), Rotation::NONE)) {
-            definition.shape.distinct_rotations()
+            shape.distinct_rotations()
         } else {
             &[Rotation::NONE]
         };
         rotations.iter().flat_map(move |&rotation| {
-            let footprint = self.footprint(definition, &at((0, 0), rotation));
+            let footprint = self.footprint_at(shape, &at((0, 0), rotation));
             let corners = grid.free_corners(footprint);
             corners.map(move |corner| at(corner, rotation))
         })
@@ -47,12 +45,12 @@ impl Tree {
     /// The free locations whose corner is an empty numbered slot.
     pub(crate) fn free_slots<'a>(
         &'a self,
-        definition: &'a Definition,
+        shape: &'a Shape,
     ) -> impl Iterator<Item = Location> + 'a {
         let numbered = self.grids(ItemId::ROOT).iter().enumerate().take(1);
         let is_empty = |at: &Location| self.slot_index(at).is_some_and(|i| self.slot(i).is_none());
         numbered
-            .flat_map(|grid| self.free_locations(definition, ItemId::ROOT, grid))
+            .flat_map(|grid| self.free_locations(shape, ItemId::ROOT, grid))
             .filter(is_empty)
     }
 }
@@ -60,20 +58,20 @@ impl Tree {
 /// The search for a free place, which remembers the most telling reason for finding none.
 struct Search<'a, 'b> {
     inventory: &'a Inventory,
-    goods: &'a Goods<'b>,
+    portion: &'a Portion<'b>,
     refusal: Refusal,
 }
 
 impl<'b> Search<'_, 'b> {
-    /// The first of `locations`, which are places of one parent, that agrees to some of the goods.
+    /// The first of `locations`, which are places of one parent, that agrees to some of the portion.
     fn first_of(
         &mut self,
         mut locations: impl Iterator<Item = Location>,
-    ) -> Option<(Goods<'b>, Location)> {
-        let (inventory, definition) = (self.inventory, &self.goods.stack.definition);
+    ) -> Option<(Portion<'b>, Location)> {
+        let (inventory, definition) = (self.inventory, &self.portion.stack.definition);
         let first = locations.next()?;
         inventory.tree().check_suits(definition, &first).ok()?;
-        match inventory.check_nesting(self.goods, first.parent) {
+        match inventory.check_nesting(self.portion, first.parent) {
             Ok(()) => {}
             Err(Refusal::Cycle) => return None,
             Err(refusal) => {
@@ -82,8 +80,12 @@ impl<'b> Search<'_, 'b> {
             }
         }
         for location in std::iter::once(first).chain(locations) {
-            match inventory.trim(self.goods.clone(), definition.max_stack.units(), &location) {
-                Ok(goods) => return Some((goods, location)),
+            match inventory.trim(
+                self.portion.clone(),
+                definition.max_stack.units(),
+                &location,
+            ) {
+                Ok(portion) => return Some((portion, location)),
                 Err(refusal) => self.refusal = refusal,
             }
             // Only a veto can differ from one place of a parent to the next.
@@ -99,13 +101,14 @@ impl<'b> Search<'_, 'b> {
         tree: &Tree,
         containers: &mut Containers,
         scope: Scope,
-    ) -> Option<(Goods<'b>, Location)> {
+    ) -> Option<(Portion<'b>, Location)> {
         let is_worn = |id| tree.item(id).is_some_and(|it| it.location.slot().is_some());
         let is_in_scope = |id: &ItemId| scope == Scope::Tree || is_worn(*id);
-        let definition = &self.goods.stack.definition;
+        let definition = &self.portion.stack.definition;
         let names = definition.worn_in.iter();
         let slots = names.map(|name| Location::in_slot(ItemId::ROOT, name.clone()));
-        let empty_slots = slots.filter(|slot| tree.check_free(definition, slot, &[]).is_ok());
+        let empty_slots =
+            slots.filter(|slot| tree.check_free(self.portion.shape(), slot, &[]).is_ok());
         self.first_of(empty_slots)
             .or_else(|| {
                 containers.find_map(tree, |id| self.within(tree, Some(id).filter(is_in_scope)?))
@@ -113,10 +116,10 @@ impl<'b> Search<'_, 'b> {
             .or_else(|| self.within(tree, ItemId::ROOT))
     }
 
-    fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Goods<'b>, Location)> {
-        let definition = &self.goods.stack.definition;
+    fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Portion<'b>, Location)> {
+        let shape = self.portion.shape();
         let grids = tree.grids(parent).iter().enumerate();
-        self.first_of(grids.flat_map(|grid| tree.free_locations(definition, parent, grid)))
+        self.first_of(grids.flat_map(|grid| tree.free_locations(shape, parent, grid)))
     }
 }
 
@@ -145,11 +148,11 @@ impl Inventory {
     pub fn transfer(&self, id: ItemId, units: Option<u64>, target: &Self) -> Result<u64, Refusal> {
         target.check_writable()?;
         self.change(|| {
-            let goods = Goods::take(self, id, units)?;
-            goods.check_departure(target)?;
-            let units = goods.stack.quantity.units();
+            let portion = Portion::take(self, id, units)?;
+            portion.check_departure(target)?;
+            let units = portion.stack.quantity.units();
             target.distribute(Scope::Tree, units, |left| {
-                Goods::take(self, id, Some(left.units()))
+                Portion::take(self, id, Some(left.units()))
             })
         })
     }
@@ -161,19 +164,19 @@ impl Inventory {
         units: Option<u64>,
         target: &Self,
     ) -> Result<(), Refusal> {
-        let goods = Goods::take(self, id, units)?;
-        goods.check_departure(target)?;
-        let mut stacks = target.stacks_to_top_up(Scope::Tree, &goods).into_iter();
-        if stacks.any(|id| matches!(target.top_up(Scope::Tree, &goods, id), Some(Ok(_)))) {
+        let portion = Portion::take(self, id, units)?;
+        portion.check_departure(target)?;
+        let mut stacks = target.stacks_to_top_up(Scope::Tree, &portion).into_iter();
+        if stacks.any(|id| matches!(target.top_up(Scope::Tree, &portion, id), Some(Ok(_)))) {
             return Ok(());
         }
-        target.find_free(Scope::Tree, &goods).map(drop)
+        target.find_free(Scope::Tree, &portion).map(drop)
     }
 
     /// Where [`add`](Self::add) would start a new stack.
     pub fn find_free_location(&self, definition: &Definition) -> Option<Location> {
-        let goods = Goods::new(Stack::new(definition, Quantity::ONE));
-        let found = self.find_free(Scope::Tree, &goods);
+        let portion = Portion::new(Stack::new(definition, Quantity::ONE));
+        let found = self.find_free(Scope::Tree, &portion);
         found.ok().map(|(_, location)| location)
     }
 
@@ -186,50 +189,48 @@ impl Inventory {
     ) -> Result<u64, Refusal> {
         self.change(|| {
             self.distribute(scope, units, |quantity| {
-                Ok(Goods::new(Stack {
-                    definition: definition.clone(),
-                    quantity,
-                    data: data.clone(),
-                }))
+                Ok(Portion::new(
+                    Stack::new(definition, quantity).with_data(data.clone()),
+                ))
             })
         })
     }
 
-    /// The first free place for one stack of `goods`, with as many of them as it bears.
+    /// The first free place for one stack of `portion`, with as many units as it bears.
     pub(crate) fn find_free<'a>(
         &self,
         scope: Scope,
-        goods: &Goods<'a>,
-    ) -> Result<(Goods<'a>, Location), Refusal> {
-        self.find_next_free(scope, goods, &mut Containers::default())
+        portion: &Portion<'a>,
+    ) -> Result<(Portion<'a>, Location), Refusal> {
+        self.find_next_free(scope, portion, &mut Containers::default())
     }
 
     fn find_next_free<'a>(
         &self,
         scope: Scope,
-        goods: &Goods<'a>,
+        portion: &Portion<'a>,
         containers: &mut Containers,
-    ) -> Result<(Goods<'a>, Location), Refusal> {
+    ) -> Result<(Portion<'a>, Location), Refusal> {
         let tree = self.tree();
         let mut search = Search {
             inventory: self,
-            goods,
+            portion,
             refusal: Refusal::NoRoom,
         };
         let found = match scope {
             Scope::Tree | Scope::Outer => search.anywhere(&tree, containers, scope),
             Scope::Within(parent) => search.within(&tree, parent),
-            Scope::Slots => search.first_of(tree.free_slots(&goods.stack.definition)),
+            Scope::Slots => search.first_of(tree.free_slots(portion.shape())),
         };
         found.ok_or(search.refusal)
     }
 
-    /// Places up to `units`, step by step. `next` gives the goods for what is left.
+    /// Places up to `units`, step by step. `next` gives the portion for what is left.
     pub(crate) fn distribute<'a>(
         &'a self,
         scope: Scope,
         units: u64,
-        next: impl Fn(Quantity) -> Result<Goods<'a>, Refusal>,
+        next: impl Fn(Quantity) -> Result<Portion<'a>, Refusal>,
     ) -> Result<u64, Refusal> {
         let next = |left: u64| next(Quantity::clamped(left.try_into().unwrap_or(i64::MAX)));
         require(units > 0, Refusal::Invalid)?;
@@ -237,10 +238,10 @@ impl Inventory {
         let mut containers = Containers::default();
         let mut left = units;
         while left > 0 {
-            let goods = next(left)?;
+            let portion = next(left)?;
             // A stack that had room but declined tells more than the lack of a free place.
             let mut reason = Refusal::NoRoom;
-            let top_up = |id| match self.top_up(scope, &goods, id)? {
+            let top_up = |id| match self.top_up(scope, &portion, id)? {
                 Ok(delivery) => Some(delivery),
                 Err(refusal) => {
                     reason = refusal;
@@ -250,8 +251,8 @@ impl Inventory {
             let step = match stacks.find_map(top_up) {
                 Some(delivery) => Ok(delivery),
                 None => self
-                    .find_next_free(scope, &goods, &mut containers)
-                    .and_then(|(goods, location)| Delivery::admitted(goods, self, location)),
+                    .find_next_free(scope, &portion, &mut containers)
+                    .and_then(|(portion, location)| Delivery::admitted(portion, self, location)),
             };
             match step.and_then(|delivery| delivery.plan.check().and(Ok(delivery))) {
                 Ok(delivery) => {
@@ -267,13 +268,13 @@ impl Inventory {
         Ok(units - left)
     }
 
-    pub(crate) fn stacks_to_top_up(&self, scope: Scope, goods: &Goods) -> Vec<ItemId> {
+    pub(crate) fn stacks_to_top_up(&self, scope: Scope, portion: &Portion) -> Vec<ItemId> {
         let tree = self.tree();
         if scope == Scope::Slots {
-            return tree.in_slot_order(tree.stacks_with_room(&goods.stack.definition));
+            return tree.in_slot_order(tree.stacks_with_room(&portion.stack.definition));
         }
-        let own_id = goods.id_in(self);
-        let like = tree.like_stacks_with_room(&goods.stack);
+        let own_id = portion.id_in(self);
+        let like = tree.like_stacks_with_room(&portion.stack);
         let mut stacks: Vec<_> = like.filter(|item| Some(item.id) != own_id).collect();
         stacks.sort_by_cached_key(|stack| tree.search_order(stack));
         stacks.into_iter().map(|stack| stack.id).collect()
@@ -282,14 +283,14 @@ impl Inventory {
     fn top_up<'a>(
         &'a self,
         scope: Scope,
-        goods: &Goods<'a>,
+        portion: &Portion<'a>,
         id: ItemId,
     ) -> Option<Result<Delivery<'a>, Refusal>> {
         let tree = self.tree();
         let stack = tree.item(id)?;
-        if scope == Scope::Slots && !self.can_stack(id, &stack.stack, &goods.stack.definition) {
+        if scope == Scope::Slots && !self.can_stack(id, &stack.stack, &portion.stack.definition) {
             return None;
         }
-        Some(Delivery::joining(goods.clone(), self, stack))
+        Some(Delivery::joining(portion.clone(), self, stack))
     }
 }

@@ -1,12 +1,10 @@
 //! The calls that see only the numbered slots. They know nothing of shapes.
 
-use super::Goods;
 use super::delivery::Delivery;
 use super::placement::Scope;
-use crate::refusal::require;
-use crate::{
-    Data, Definition, Inventory, Item, ItemId, Location, Quantity, Refusal, Rotation, Stack, commit,
-};
+use crate::commit::{self, Inventory, Portion};
+use crate::item::{Data, Definition, Item, ItemId, Location, Quantity, Rotation, Stack};
+use crate::refusal::{Refusal, require};
 
 impl Inventory {
     /// Tops up stacks in slot order, then fills accepting empty slots one stack at a time. Gives
@@ -34,7 +32,7 @@ impl Inventory {
 
     /// Destroys `units` of one slot, or nothing if it has too few.
     pub fn remove_from_slot(&self, index: usize, units: u64) -> Result<(), Refusal> {
-        self.change(|| self.destroy(&Goods::take(self, self.in_slot(index)?.id, Some(units))?))
+        self.change(|| self.destroy(&Portion::take(self, self.in_slot(index)?.id, Some(units))?))
     }
 
     /// Joins the target if it has room and the source has no data. Otherwise a list swaps or
@@ -47,10 +45,10 @@ impl Inventory {
             let Some(other) = beneath.filter(|other| other.id != item.id) else {
                 return self.move_on_grid(from, to, item.location.rotation());
             };
-            if item.stack.data.is_empty() && self.room_in(&other, item.definition()) > 0 {
-                let goods = Goods::of(self, &item);
-                goods.check_departure(self)?;
-                return Delivery::joining(goods, self, &other)?
+            if item.data().is_empty() && self.room_in(&other, item.definition()) > 0 {
+                let portion = Portion::of(self, &item);
+                portion.check_departure(self)?;
+                return Delivery::joining(portion, self, &other)?
                     .carry_out()
                     .map(drop);
             }
@@ -72,7 +70,7 @@ impl Inventory {
             require(index < self.tree().slot_count(), Refusal::Invalid)?;
             let old = self.tree().slot(index).cloned();
             let Some(stack) = stack else {
-                return old.map_or(Ok(()), |old| self.destroy(&Goods::of(self, &old)));
+                return old.map_or(Ok(()), |old| self.destroy(&Portion::of(self, &old)));
             };
             let stacks_holders = stack.definition.can_hold() && stack.quantity != Quantity::ONE;
             require(!stacks_holders, Refusal::Invalid)?;
@@ -96,7 +94,7 @@ impl Inventory {
         let verdict = || commit::ask(|| self.host().can_stack(id, stack));
         stack.definition == *definition
             && !definition.can_hold()
-            && verdict().unwrap_or(stack.data.is_empty())
+            && verdict().unwrap_or(stack.data().is_empty())
     }
 
     /// How many units of this kind the stack in a slot can still take.
@@ -113,15 +111,20 @@ impl Inventory {
     }
 
     fn overwrite(&self, old: &Item, stack: Stack, rotation: Rotation) -> Result<(), Refusal> {
+        // A script writes a quantity and data. The rest of the state stays.
+        let stack = old
+            .stack
+            .with_quantity(stack.quantity)
+            .with_data(stack.state.data);
         let location = self.tree().normalize(&old.location.turned(rotation));
         if location != old.location {
             self.shift(old, location.clone())?;
         }
         // `rewrite` asks about added units; any other write must be accepted as well.
         if stack.quantity <= old.quantity() {
-            let mut goods = Goods::of(self, old);
-            goods.stack = stack.clone();
-            self.check_hooks(&goods, &location)?;
+            let mut portion = Portion::of(self, old);
+            portion.stack = stack.clone();
+            self.check_hooks(&portion, &location)?;
         }
         self.rewrite(Item {
             stack,
@@ -130,17 +133,16 @@ impl Inventory {
     }
 
     fn replace(&self, old: Option<Item>, stack: Stack, location: &Location) -> Result<(), Refusal> {
-        let goods = Goods::new(stack);
+        let portion = Portion::new(stack);
         let old_id = old.as_ref().map(|old| old.id);
         let outgoing = old_id.map(|id| (ItemId::ROOT, self.tree().weight(id)));
-        let definition = &goods.stack.definition;
         self.tree()
-            .check_free(definition, location, old_id.as_slice())?;
-        self.check_admission(&goods, location, outgoing)?;
+            .check_free(portion.shape(), location, old_id.as_slice())?;
+        self.check_admission(&portion, location, outgoing)?;
         if let Some(old) = old {
-            self.destroy(&Goods::of(self, &old))?;
+            self.destroy(&Portion::of(self, &old))?;
         }
-        let delivery = Delivery::admitted(goods, self, location.clone())?;
+        let delivery = Delivery::admitted(portion, self, location.clone())?;
         delivery.carry_out().map(drop)
     }
 

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::Goods;
-use crate::refusal::require;
-use crate::tree::{Edit, Grid};
-use crate::{Inventory, Item, ItemId, Location, Refusal, Rules, Tree, commit};
+use crate::commit::{self, Inventory, Portion};
+use crate::item::{Item, ItemId, Location, Rules, Shape};
+use crate::refusal::{Refusal, require};
+use crate::tree::{Edit, Grid, Tree};
 
 /// The order of a sort. Case is ignored, and the item's id breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,17 +23,19 @@ pub enum SortMode {
 impl SortMode {
     fn arrange<'a>(self, items: impl Iterator<Item = &'a Item>) -> impl Iterator<Item = &'a Item> {
         // The keys are copied out, since comparing through the items would miss the cache.
-        let mut keyed: Vec<_> = items.map(|it| (&**it.definition(), it.id, it)).collect();
+        let mut keyed: Vec<_> = items
+            .map(|it| ((&**it.definition(), it.shape()), it.id, it))
+            .collect();
         keyed.sort_unstable_by(|a, b| self.compare(a.0, b.0).then(a.1.cmp(&b.1)));
         keyed.into_iter().map(|(.., item)| item)
     }
 
-    fn compare(self, a: &Rules, b: &Rules) -> Ordering {
+    fn compare(self, (a, a_shape): (&Rules, &Shape), (b, b_shape): (&Rules, &Shape)) -> Ordering {
         match self {
+            Self::Size => b_shape.area().cmp(&a_shape.area()),
             _ if std::ptr::eq(a, b) => Ordering::Equal,
             Self::Name => a.sort_name.cmp(&b.sort_name),
             Self::Type => (&a.sort_category, &a.sort_name).cmp(&(&b.sort_category, &b.sort_name)),
-            Self::Size => b.shape.area().cmp(&a.shape.area()),
         }
     }
 }
@@ -66,11 +68,11 @@ impl Inventory {
         let mut edit = Edit::default();
         edit.items.reserve(loose.len());
         for item in loose {
-            let goods = Goods::of(self, item);
+            let portion = Portion::of(self, item);
             let agrees =
-                |at: &Location| *at == item.location || self.check_hooks(&goods, at).is_ok();
+                |at: &Location| *at == item.location || self.check_hooks(&portion, at).is_ok();
             let location = (grids.iter().enumerate())
-                .flat_map(|grid| tree.free_locations(item.definition(), parent, grid))
+                .flat_map(|grid| tree.free_locations(item.shape(), parent, grid))
                 .find(agrees)
                 .ok_or(Refusal::NoRoom)?;
             tree.reserve(&mut grids, item, &location);
@@ -85,7 +87,7 @@ impl Inventory {
 impl Tree {
     fn reserve(&self, grids: &mut [Grid], item: &Item, location: &Location) {
         if let Some(spot) = location.spot() {
-            let footprint = self.footprint(item.definition(), location);
+            let footprint = self.footprint_at(item.shape(), location);
             grids[usize::from(spot.grid)].cover(footprint, (spot.x, spot.y), item.id);
         }
     }

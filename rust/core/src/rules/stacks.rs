@@ -1,14 +1,14 @@
 //! Removing, spending and rewriting items where they are.
 
-use super::Goods;
-use crate::refusal::require;
-use crate::tree::Edit;
-use crate::{Data, Definition, Inventory, Item, ItemId, Quantity, Refusal, Tree, commit};
+use crate::commit::{self, Inventory, Portion};
+use crate::item::{Data, Definition, Item, ItemId, Quantity};
+use crate::refusal::{Refusal, require};
+use crate::tree::{Edit, Tree};
 
 impl Inventory {
     /// Destroys an item with its contents.
     pub fn remove(&self, id: ItemId) -> Result<(), Refusal> {
-        self.change(|| self.destroy(&Goods::take(self, id, None)?))
+        self.change(|| self.destroy(&Portion::take(self, id, None)?))
     }
 
     /// Makes or destroys units of one stack, which cannot grow past its `max_stack`.
@@ -26,7 +26,7 @@ impl Inventory {
     pub fn set_data(&self, id: ItemId, data: Data) -> Result<(), Refusal> {
         self.change(|| {
             let mut item = self.tree().find(id)?.clone();
-            item.stack.data = data;
+            item.stack.state.data = data;
             self.put(item)
         })
     }
@@ -64,20 +64,20 @@ impl Inventory {
         };
         let enough = first
             .filter(is_spendable)
-            .and_then(|id| Goods::take(self, id, Some(units)).ok());
-        if enough.is_some_and(|goods| self.destroy(&goods).is_ok()) {
+            .and_then(|id| Portion::take(self, id, Some(units)).ok());
+        if enough.is_some_and(|portion| self.destroy(&portion).is_ok()) {
             return Ok(());
         }
         let mut stacks = listed(&self.tree());
         stacks.retain(is_spendable);
         let (mut left, mut shortage) = (units, Refusal::NotFound);
         for id in stacks {
-            let mut goods = Goods::take(self, id, None)?;
-            let Some(taken) = goods.stack.quantity.at_most(left) else {
+            let mut portion = Portion::take(self, id, None)?;
+            let Some(taken) = portion.stack.quantity.at_most(left) else {
                 break;
             };
-            goods.stack.quantity = taken;
-            match self.destroy(&goods) {
+            portion.stack.quantity = taken;
+            match self.destroy(&portion) {
                 Ok(()) => left -= taken.units(),
                 Err(refusal) => shortage = refusal,
             }
@@ -90,8 +90,8 @@ impl Inventory {
     pub(super) fn rewrite(&self, item: Item) -> Result<(), Refusal> {
         let old = self.tree().find(item.id)?.clone();
         if let Some(added) = item.quantity().less(old.quantity()) {
-            let goods = Goods::new(item.stack.with_quantity(added));
-            self.check_admission(&goods, &item.location, None)?;
+            let portion = Portion::new(item.stack.with_quantity(added));
+            self.check_admission(&portion, &item.location, None)?;
         } else if item.quantity() < old.quantity() {
             self.check_leave(&old)?;
         }

@@ -1,9 +1,9 @@
 //! Two items trade places.
 
-use super::Goods;
-use crate::commit::Plan;
-use crate::refusal::require;
-use crate::{Inventory, Item, ItemId, Location, Refusal, Tree};
+use crate::commit::{Inventory, Plan, Portion};
+use crate::item::{Item, ItemId, Location};
+use crate::refusal::{Refusal, require};
+use crate::tree::Tree;
 
 impl Inventory {
     /// Each item takes the other's place, in its own rotation or else in the other's.
@@ -31,7 +31,7 @@ impl Inventory {
             let is_nested = here.is_within(id, other) || here.is_within(other, id);
             require(!is_nested, Refusal::Cycle)?;
         }
-        let (going, coming) = (Goods::of(self, ours), Goods::of(target, theirs));
+        let (going, coming) = (Portion::of(self, ours), Portion::of(target, theirs));
         going.check_departure(target)?;
         coming.check_departure(self)?;
 
@@ -66,7 +66,7 @@ impl Tree {
         rotations
             .into_iter()
             .map(|rotation| self.normalize(&resident.location.turned(rotation)))
-            .filter(move |at| self.check_free(newcomer.definition(), at, &lifted).is_ok())
+            .filter(move |at| self.check_free(newcomer.shape(), at, &lifted).is_ok())
     }
 
     /// Whether two items, each of which fits by itself, would cover a common cell.
@@ -77,7 +77,7 @@ impl Tree {
         }
         let cells = |(item, at): (&Item, &Location)| -> Vec<_> {
             let spot = at.spot().unwrap_or_default();
-            let offsets = self.footprint(item.definition(), at).cells().iter();
+            let offsets = self.footprint_at(item.shape(), at).cells().iter();
             let cell = |&(dx, dy): &(u8, u8)| (spot.y + u16::from(dy), spot.x + u16::from(dx));
             offsets.map(cell).collect()
         };

@@ -1,6 +1,7 @@
 //! Why a save could not be written or read.
 
-use crate::Refusal;
+use crate::item::UnnamedDefinition;
+use crate::refusal::Refusal;
 
 /// Whatever it is, nothing has changed and nothing is lost.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,5 +60,11 @@ impl SaveError {
             },
             other => other,
         }
+    }
+}
+
+impl From<UnnamedDefinition> for SaveError {
+    fn from(_: UnnamedDefinition) -> Self {
+        Self::UnnamedDefinition
     }
 }

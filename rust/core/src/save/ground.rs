@@ -5,28 +5,16 @@
 
 use std::cell::Cell;
 
-use serde::{Deserialize, Serialize};
-
-use super::format::{SaveFile, SavedItem};
+use super::format::SaveFile;
 use super::restore::Source;
-use super::{LoadReport, Overflow, SaveError, lineage, writer};
-use crate::commit::{self, transaction};
-use crate::refusal::require;
-use crate::tree::Edit;
-use crate::{Catalog, Inventory, Item, Refusal};
+use super::{LoadReport, SaveError, lineage, writer};
+use crate::commit::{self, Inventory, transaction};
+use crate::item::{Catalog, GroundPose, Item, SavedItem};
+use crate::refusal::{Refusal, require};
+use crate::tree::{Edit, Overflow};
 
 /// The drops that one saved drop may become, as when a stack limit has been lowered. The rest waits.
 const MOST_PIECES: usize = 64;
-
-/// Where a drop lies: the axes, and then the origin. The variants' names are part of the save format.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum GroundPose {
-    /// In a flat world.
-    Transform2D([f32; 2], [f32; 2], [f32; 2]),
-    /// In space.
-    Transform3D([f32; 3], [f32; 3], [f32; 3], [f32; 3]),
-}
 
 /// The engine's side of the items that lie in a level.
 pub trait Ground {

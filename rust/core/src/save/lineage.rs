@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::format::SavedItem;
+use crate::item::SavedItem;
 
 /// What holds an entry of a list.
 #[derive(Clone, Copy, PartialEq)]

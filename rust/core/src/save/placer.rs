@@ -4,14 +4,13 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::format::{SavedItem, SavedRounds};
 use super::lineage::{self, Parent};
-use crate::rules::{Delivery, Scope};
-use crate::tree::Edit;
-use crate::{
-    Catalog, Data, Definition, Goods, Inventory, Item, ItemId, Location, Name, Quantity, Refusal,
-    Stack, commit,
+use crate::commit::{self, Inventory, Portion};
+use crate::item::{
+    Catalog, Definition, ItemId, ItemState, Location, Name, Quantity, SavedItem, SavedRounds, Stack,
 };
+use crate::refusal::Refusal;
+use crate::rules::{Delivery, Scope};
 
 /// A search for a new place looks at every container, and then at every stack that has room. Past
 /// this many looks the rest waits in the overflow list, so that a crafted save cannot stall the game.
@@ -93,11 +92,11 @@ impl<'a> Placer<'a> {
         if !may_overfill {
             stack.quantity = stack.quantity.min(stack.definition.max_stack);
         }
-        let (inventory, goods) = (self.inventory, Goods::new(stack));
+        let (inventory, portion) = (self.inventory, Portion::new(stack));
         let location = inventory.tree().normalize(&location);
-        let free = (inventory.tree()).check_free(&goods.stack.definition, &location, &[]);
-        free.and_then(|()| inventory.check_admission(&goods, &location, None))
-            .and_then(|()| self.put(index, goods, location))
+        let free = (inventory.tree()).check_free(portion.shape(), &location, &[]);
+        free.and_then(|()| inventory.check_admission(&portion, &location, None))
+            .and_then(|()| self.put(index, portion, location))
             .ok()
     }
 
@@ -112,22 +111,23 @@ impl<'a> Placer<'a> {
     }
 
     fn rehouse_one_stack(&mut self, index: usize) -> Option<()> {
-        let (inventory, goods) = (self.inventory, Goods::new(self.stack_of(index)?));
+        let (inventory, portion) = (self.inventory, Portion::new(self.stack_of(index)?));
         self.spend(1 + inventory.tree().auto_container_count())?;
         let own_parent = self.parent_of(index).map(Scope::Within);
         let mut scopes = own_parent.into_iter().chain([Scope::Tree]);
-        if let Some((goods, location)) = scopes.find_map(|it| inventory.find_free(it, &goods).ok())
+        if let Some((portion, location)) =
+            scopes.find_map(|it| inventory.find_free(it, &portion).ok())
         {
-            return self.put(index, goods, location).ok();
+            return self.put(index, portion, location).ok();
         }
         let has_rounds = !self.entries[index].saved.rounds.is_empty();
-        let stack = Some(goods.stack).filter(|_| !has_rounds)?;
+        let stack = Some(portion.stack).filter(|_| !has_rounds)?;
         let tree = inventory.tree();
         let open_stacks = tree.stacks_with_room(&stack.definition).take(self.budget);
         let open_stacks = open_stacks.count();
         drop(tree);
         self.spend(open_stacks).filter(|()| open_stacks > 0)?;
-        let joined = inventory.add(&stack.definition, &stack.data, stack.quantity.units());
+        let joined = inventory.add(&stack.definition, stack.data(), stack.quantity.units());
         self.deduct(index, Quantity::new(joined.ok()?)?);
         Some(())
     }
@@ -137,9 +137,14 @@ impl<'a> Placer<'a> {
         (self.budget > 0).then_some(())
     }
 
-    fn put(&mut self, index: usize, goods: Goods<'a>, location: Location) -> Result<(), Refusal> {
-        let quantity = goods.stack.quantity;
-        let id = Delivery::admitted(goods, self.inventory, location)?.carry_out()?;
+    fn put(
+        &mut self,
+        index: usize,
+        portion: Portion<'a>,
+        location: Location,
+    ) -> Result<(), Refusal> {
+        let quantity = portion.stack.quantity;
+        let id = Delivery::admitted(portion, self.inventory, location)?.carry_out()?;
         self.entries[index].placed.get_or_insert(id);
         self.deduct(index, quantity);
         let runs = std::mem::take(&mut self.entries[index].saved.rounds);
@@ -164,7 +169,11 @@ impl<'a> Placer<'a> {
         let mut admitted = HashMap::new();
         let (mut loaded, mut loose) = (Vec::new(), Vec::new());
         for run in runs {
-            let Some(stack) = self.stack(&run.item, run.quantity, &run.data) else {
+            let Some(stack) = stack(
+                &mut self.definitions,
+                self.catalog,
+                &run.clone().into_item(),
+            ) else {
                 loose.push(run.clone());
                 continue;
             };
@@ -181,18 +190,15 @@ impl<'a> Placer<'a> {
                 });
             }
         }
-        let mut edit = Edit::default();
-        edit.put(Item {
-            rounds: loaded.into_iter().collect(),
-            ..self.inventory.tree().find(id)?.clone()
-        });
-        commit::write(self.inventory, edit).and(Ok(loose))
+        let mut item = self.inventory.tree().find(id)?.clone();
+        *item.rounds_mut() = loaded.into_iter().collect();
+        self.inventory.put(item).and(Ok(loose))
     }
 
     /// Gives how many of `rounds` went in.
     fn admit_rounds(&self, id: ItemId, rounds: Stack) -> Result<u64, Refusal> {
         let receiver = self.inventory.tree().find(id)?.clone();
-        let delivery = Delivery::loading(Goods::new(rounds), self.inventory, &receiver)?;
+        let delivery = Delivery::loading(Portion::new(rounds), self.inventory, &receiver)?;
         let units = delivery.quantity.units();
         delivery.carry_out().and(Ok(units))
     }
@@ -214,18 +220,11 @@ impl<'a> Placer<'a> {
     }
 
     fn stack_of(&mut self, index: usize) -> Option<Stack> {
-        let saved = &self.entries[index].saved;
-        self.stack(&saved.item.clone(), saved.quantity, &saved.data.clone())
-    }
-
-    /// `None` if the definition is unknown.
-    fn stack(&mut self, id: &Name, quantity: Quantity, data: &Data) -> Option<Stack> {
-        let known = self.definitions.entry(id.clone());
-        Some(Stack {
-            definition: known.or_insert_with(|| self.catalog.find(id)).clone()?,
-            quantity,
-            data: data.clone(),
-        })
+        stack(
+            &mut self.definitions,
+            self.catalog,
+            &self.entries[index].saved,
+        )
     }
 
     /// What waits stays inside a parent that waits too, and keeps a place that it had at the root.
@@ -275,4 +274,20 @@ fn link(items: Vec<SavedItem>) -> Vec<Entry> {
         }
     }
     entries
+}
+
+/// `None` if the definition is unknown.
+fn stack(
+    known: &mut BTreeMap<Name, Option<Definition>>,
+    catalog: &dyn Catalog,
+    saved: &SavedItem,
+) -> Option<Stack> {
+    let definition = known.entry(saved.item.clone());
+    Some(Stack {
+        definition: definition
+            .or_insert_with(|| catalog.find(&saved.item))
+            .clone()?,
+        quantity: saved.quantity,
+        state: ItemState::restore(saved),
+    })
 }

@@ -2,11 +2,12 @@
 
 use super::format::SaveFile;
 use super::placer::Placer;
-use super::{Overflow, SaveError, text, writer};
-use crate::commit::{self, transaction};
-use crate::refusal::require;
-use crate::tree::Edit;
-use crate::{Catalog, Host, Inventory, ItemId, Layout, Refusal, limits};
+use super::{SaveError, text, writer};
+use crate::commit::{self, Host, Inventory, transaction};
+use crate::item::{Catalog, ItemId};
+use crate::limits;
+use crate::refusal::{Refusal, require};
+use crate::tree::{Edit, Layout, Overflow};
 
 /// What a restore had to do because the game has changed, or the save was edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use super::contents::Contents;
 use super::outbox::{Outbox, Receipt};
-use super::subject::Subject;
-use super::{Keeper, KeeperEvent, KeeperState, SaveError, Store};
+use super::{SaveError, Saver, SaverEvent, SaverState, Store};
 use crate::commit::is_changing;
-use crate::{Catalog, Refusal};
+use crate::item::Catalog;
+use crate::refusal::Refusal;
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The keepers of one [`Store`]. Whenever one is due, all that have changed are written as one
+/// The savers of one [`Store`]. Whenever one is due, all that have changed are written as one
 /// batch, so that no crash doubles or loses an item that moved between two of them. Dropping
 /// it writes what is unsaved, but only [`flush`](Self::flush) can tell of a failure.
 ///
@@ -26,7 +27,7 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// for run in 0..3 {
 ///     let saves = Saves::new(Store::new(Folder::new(&folder)), catalog.clone());
 ///     let chest = Inventory::new(Slots::list(8)?);
-///     let _keeper = Keeper::start(&saves, &chest, KeeperSettings::new("chest"), Standalone)?;
+///     let _saver = Saver::start(&saves, &chest, SaverSettings::new("chest"), Standalone)?;
 ///     assert_eq!(chest.tree().count(&gem), run);
 ///     chest.add(&gem, &Data::default(), 1)?;
 /// }
@@ -36,31 +37,31 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Saves {
     pub(super) catalog: Rc<dyn Catalog>,
     /// By the order in which they started.
-    keepers: RefCell<BTreeMap<u64, Weak<KeeperState>>>,
+    savers: RefCell<BTreeMap<u64, Weak<SaverState>>>,
     last_number: Cell<u64>,
-    /// The keepers that the next tick visits. An idle one is in neither list, and costs nothing.
-    calling: RefCell<Vec<Weak<KeeperState>>>,
-    /// The keepers that the next write visits.
-    dirty: RefCell<Vec<Weak<KeeperState>>>,
-    holders: RefCell<BTreeMap<String, Weak<KeeperState>>>,
-    /// Those whose keeper has let go of their key, and whose last state is still to be taken.
-    leaving: RefCell<Vec<(String, Subject)>>,
+    /// The savers that the next tick visits. An idle one is in neither list, and costs nothing.
+    calling: RefCell<Vec<Weak<SaverState>>>,
+    /// The savers that the next write visits.
+    dirty: RefCell<Vec<Weak<SaverState>>>,
+    holders: RefCell<BTreeMap<String, Weak<SaverState>>>,
+    /// Those whose saver has let go of their key, and whose last state is still to be taken.
+    leaving: RefCell<Vec<(String, Contents)>>,
     outbox: RefCell<Outbox>,
     /// The shortest delay that was asked for since the last tick, whose time may be long past.
     delay: Cell<Option<Duration>>,
     due: Cell<Option<Duration>>,
     not_before: Cell<Duration>,
     now: Cell<Duration>,
-    /// Failures whose keeper is gone.
+    /// Failures whose saver is gone.
     unheard: RefCell<Vec<SaveError>>,
 }
 
 impl Saves {
-    /// Nothing is read until a keeper loads.
+    /// Nothing is read until a saver loads.
     pub fn new(store: Store, catalog: Rc<dyn Catalog>) -> Rc<Self> {
         Rc::new(Self {
             catalog,
-            keepers: RefCell::default(),
+            savers: RefCell::default(),
             last_number: Cell::default(),
             calling: RefCell::default(),
             dirty: RefCell::default(),
@@ -75,36 +76,36 @@ impl Saves {
         })
     }
 
-    /// Every keeper that is open, oldest first.
-    pub fn keepers(&self) -> Vec<Keeper> {
-        let keepers = self.keepers.borrow();
-        let alive = keepers.values().filter_map(Weak::upgrade);
-        alive.map(Keeper).collect()
+    /// Every saver that is open, oldest first.
+    pub fn savers(&self) -> Vec<Saver> {
+        let savers = self.savers.borrow();
+        let alive = savers.values().filter_map(Weak::upgrade);
+        alive.map(Saver).collect()
     }
 
-    /// Loads what has become ready, starts a write that is due, and tells keepers what happened.
-    /// Gives the failures that no keeper is left to hear.
+    /// Loads what has become ready, starts a write that is due, and tells savers what happened.
+    /// Gives the failures that no saver is left to hear.
     pub fn tick(&self, now: Duration) -> Vec<SaveError> {
         self.now.set(now);
         if is_changing() {
             return Vec::new();
         }
         let calling = self.calling.borrow().clone();
-        for keeper in calling.iter().filter_map(Weak::upgrade) {
-            keeper.review();
+        for saver in calling.iter().filter_map(Weak::upgrade) {
+            saver.review();
         }
         if let Some(delay) = self.delay.take() {
             keep_least(&self.due, now.saturating_add(delay));
         }
         if !self.outbox.borrow().is_busy() {
-            // The keepers hear of a failure.
+            // The savers hear of a failure.
             let _ = self.finish_write();
             if self.due.get().is_some_and(|due| due <= now) && self.not_before.get() <= now {
                 self.start_write();
             }
         }
-        for keeper in self.calling.take().iter().filter_map(Weak::upgrade) {
-            keeper.answer_call();
+        for saver in self.calling.take().iter().filter_map(Weak::upgrade) {
+            saver.answer_call();
         }
         self.unheard.take()
     }
@@ -123,26 +124,26 @@ impl Saves {
         keep_least(&self.delay, delay);
     }
 
-    /// Gives a new keeper its number.
-    pub(super) fn enroll(&self, keeper: Weak<KeeperState>) -> u64 {
+    /// Gives a new saver its number.
+    pub(super) fn enroll(&self, saver: Weak<SaverState>) -> u64 {
         let number = self.last_number.get() + 1;
         self.last_number.set(number);
-        self.keepers.borrow_mut().insert(number, keeper);
+        self.savers.borrow_mut().insert(number, saver);
         number
     }
 
     pub(super) fn dismiss(&self, number: u64) {
-        self.keepers.borrow_mut().remove(&number);
+        self.savers.borrow_mut().remove(&number);
     }
 
-    /// Has the next tick visit `keeper`.
-    pub(super) fn call(&self, keeper: Weak<KeeperState>) {
-        self.calling.borrow_mut().push(keeper);
+    /// Has the next tick visit `saver`.
+    pub(super) fn call(&self, saver: Weak<SaverState>) {
+        self.calling.borrow_mut().push(saver);
     }
 
-    /// Has a write take the text of `keeper` within `delay`.
-    pub(super) fn note_dirty(&self, keeper: Weak<KeeperState>, delay: Duration) {
-        self.dirty.borrow_mut().push(keeper);
+    /// Has a write take the text of `saver` within `delay`.
+    pub(super) fn note_dirty(&self, saver: Weak<SaverState>, delay: Duration) {
+        self.dirty.borrow_mut().push(saver);
         self.schedule(delay);
     }
 
@@ -150,24 +151,24 @@ impl Saves {
         self.holder(key).is_some()
     }
 
-    fn holder(&self, key: &str) -> Option<Rc<KeeperState>> {
+    fn holder(&self, key: &str) -> Option<Rc<SaverState>> {
         self.holders.borrow().get(key)?.upgrade()
     }
 
-    /// Gives `key` to `keeper`, unless another has it.
-    pub(super) fn claim(&self, key: &str, keeper: Weak<KeeperState>) -> Result<(), SaveError> {
+    /// Gives `key` to `saver`, unless another has it.
+    pub(super) fn claim(&self, key: &str, saver: Weak<SaverState>) -> Result<(), SaveError> {
         if self.is_held(key) {
             return Err(SaveError::KeyTaken(key.to_owned()));
         }
-        self.holders.borrow_mut().insert(key.to_owned(), keeper);
+        self.holders.borrow_mut().insert(key.to_owned(), saver);
         Ok(())
     }
 
     /// Frees a key. `unsaved` is written under it one last time.
-    pub(super) fn release(&self, key: &str, unsaved: Option<Subject>) {
+    pub(super) fn release(&self, key: &str, unsaved: Option<Contents>) {
         self.holders.borrow_mut().remove(key);
-        if let Some(subject) = unsaved {
-            self.leaving.borrow_mut().push((key.to_owned(), subject));
+        if let Some(contents) = unsaved {
+            self.leaving.borrow_mut().push((key.to_owned(), contents));
             self.schedule(Duration::ZERO);
             if !is_changing() {
                 self.capture_leaving();
@@ -194,8 +195,8 @@ impl Saves {
     }
 
     fn capture_leaving(&self) {
-        for (key, subject) in self.leaving.take() {
-            match subject.serialize() {
+        for (key, contents) in self.leaving.take() {
+            match contents.serialize() {
                 Ok(text) => self.outbox.borrow_mut().put(key, Some(text)),
                 Err(error) => self.unheard.borrow_mut().push(error),
             }
@@ -206,15 +207,15 @@ impl Saves {
         self.due.set(None);
         self.delay.set(None);
         self.capture_leaving();
-        for keeper in self.dirty.take().iter().filter_map(Weak::upgrade) {
-            if let Some((key, text)) = keeper.capture() {
+        for saver in self.dirty.take().iter().filter_map(Weak::upgrade) {
+            if let Some((key, text)) = saver.capture() {
                 self.outbox.borrow_mut().put(key, Some(text));
             }
         }
         self.outbox.borrow_mut().start();
     }
 
-    /// Waits for the running write, and tells its keepers how it went.
+    /// Waits for the running write, and tells its savers how it went.
     fn finish_write(&self) -> Result<(), SaveError> {
         let Some(Receipt { batch, result }) = self.outbox.borrow_mut().finish() else {
             return Ok(());
@@ -222,9 +223,9 @@ impl Saves {
         let mut was_heard = false;
         for (key, text) in batch.iter() {
             match (&result, self.holder(key)) {
-                (Ok(()), Some(keeper)) if text.is_some() => keeper.tell(KeeperEvent::Saved),
-                (Err(error), Some(keeper)) => {
-                    keeper.tell(KeeperEvent::Failed(error.clone()));
+                (Ok(()), Some(saver)) if text.is_some() => saver.tell(SaverEvent::Saved),
+                (Err(error), Some(saver)) => {
+                    saver.tell(SaverEvent::Failed(error.clone()));
                     was_heard = true;
                 }
                 _ => {}

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::format::{FORMAT_VERSION, SlotFile};
-use super::{Keeper, SaveError, Store, text};
+use super::{SaveError, Saver, Store, text};
 use crate::commit::{is_changing, transaction};
-use crate::refusal::require;
-use crate::{Catalog, Refusal, limits};
+use crate::item::Catalog;
+use crate::limits;
+use crate::refusal::{Refusal, require};
 
 const FILE: &str = "slot.ron";
 const MOST_BYTES: usize = 16 * limits::SAVE_BYTES;
 
-/// The inventories of many keepers at one moment, in a folder of their own.
+/// The inventories of many savers at one moment, in a folder of their own.
 pub struct SaveSlot(Store);
 
 impl SaveSlot {
@@ -34,21 +35,21 @@ impl SaveSlot {
         }
     }
 
-    /// Replaces it with the inventories of those `keepers` that have loaded and live. There
+    /// Replaces it with the inventories of those `savers` that have loaded and live. There
     /// must be one, so that a call from a menu that has no level does not wipe it.
-    pub fn save(&self, keepers: &[Keeper]) -> Result<(), SaveError> {
+    pub fn save(&self, savers: &[Saver]) -> Result<(), SaveError> {
         require(!is_changing(), Refusal::Busy)?;
         // What cannot be read may be a newer release's, and is not overwritten.
         self.read()?;
         let mut text = format!("(\nversion: {FORMAT_VERSION},\ninventories: {{\n");
-        let keyed = keepers.iter().filter_map(|it| Some((it.0.slot_key()?, it)));
+        let keyed = savers.iter().filter_map(|it| Some((it.0.slot_key()?, it)));
         let keyed: BTreeMap<_, _> = keyed.collect();
         if keyed.is_empty() {
             return Err(SaveError::NothingToSave);
         }
-        for (key, keeper) in keyed {
-            text::write(&mut text, &key)?;
-            let _ = writeln!(text, ": {},", keeper.0.subject().serialize()?.trim_end());
+        for (key, saver) in keyed {
+            crate::item::text::write(&mut text, &key)?;
+            let _ = writeln!(text, ": {},", saver.0.contents().serialize()?.trim_end());
         }
         text.push_str("},\n)\n");
         if text.len() > MOST_BYTES {
@@ -57,25 +58,25 @@ impl SaveSlot {
         self.write(Some(&text))
     }
 
-    /// Restores every one of `keepers` that has a save in it, all in one change.
-    pub fn load(&self, keepers: &[Keeper], catalog: &dyn Catalog) -> Result<(), SaveError> {
+    /// Restores every one of `savers` that has a save in it, all in one change.
+    pub fn load(&self, savers: &[Saver], catalog: &dyn Catalog) -> Result<(), SaveError> {
         let no_slot = || SaveError::NoSlot(self.0.storage().describe(""));
         let mut slot = self.read()?.ok_or_else(no_slot)?;
         let reports = transaction(|| {
             let mut reports = Vec::new();
-            for Keeper(keeper) in keepers.iter().filter(|it| it.0.can_take_slot()) {
-                if let Some(save) = slot.inventories.remove(&keeper.key()) {
-                    let report = keeper.subject().restore(save, catalog)?;
-                    reports.push((keeper, report));
+            for Saver(saver) in savers.iter().filter(|it| it.0.can_take_slot()) {
+                if let Some(save) = slot.inventories.remove(&saver.key()) {
+                    let report = saver.contents().restore(save, catalog)?;
+                    reports.push((saver, report));
                 }
             }
             // Before any listener runs, so that what it changes is saved.
-            for (keeper, report) in &reports {
-                keeper.took_slot(*report);
+            for (saver, report) in &reports {
+                saver.took_slot(*report);
             }
             Ok::<_, SaveError>(reports)
         })?;
-        reports.iter().for_each(|(keeper, _)| keeper.deliver());
+        reports.iter().for_each(|(saver, _)| saver.deliver());
         Ok(())
     }
 

@@ -22,7 +22,7 @@ pub type Batch = BTreeMap<String, Option<String>>;
 
 /// One line of the list.
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum FileStep {
     Replace,
     Erase,
 }
@@ -83,8 +83,8 @@ impl Store {
         let lock = pending()?.map(|_| self.0.lock());
         let read = |name: &str| self.check("read", name, self.0.read(name, most));
         let staged = match lock.as_ref().map_or(Ok(None), |_| pending())? {
-            Some(Step::Erase) => return Ok(None),
-            Some(Step::Replace) => read(&staged_name(name))?,
+            Some(FileStep::Erase) => return Ok(None),
+            Some(FileStep::Replace) => read(&staged_name(name))?,
             None => None,
         };
         match staged.map_or_else(|| read(name), |bytes| Ok(Some(bytes)))? {
@@ -100,7 +100,10 @@ impl Store {
         let _lock = self.check("write to", "", self.0.lock())?;
         self.finish_list(&self.read_list()?)?;
         let step = |(name, text): &(String, Option<&str>)| {
-            (text.map_or(Step::Erase, |_| Step::Replace), name.clone())
+            (
+                text.map_or(FileStep::Erase, |_| FileStep::Replace),
+                name.clone(),
+            )
         };
         let steps: Vec<_> = files.iter().map(step).collect();
         self.stage(files).inspect_err(|_| {
@@ -111,7 +114,7 @@ impl Store {
         })?;
         // One rename needs no list.
         if let [(step, name)] = steps.as_slice() {
-            self.take_step(*step, name, *step == Step::Erase)?;
+            self.take_step(*step, name, *step == FileStep::Erase)?;
             return self.sync();
         }
         self.publish_list(&steps)?;
@@ -131,10 +134,10 @@ impl Store {
         Ok(())
     }
 
-    fn publish_list(&self, steps: &[(Step, String)]) -> Result<(), SaveError> {
-        let line = |(step, name): &(Step, String)| match step {
-            Step::Replace => format!("replace {name}\n"),
-            Step::Erase => format!("erase {name}\n"),
+    fn publish_list(&self, steps: &[(FileStep, String)]) -> Result<(), SaveError> {
+        let line = |(step, name): &(FileStep, String)| match step {
+            FileStep::Replace => format!("replace {name}\n"),
+            FileStep::Erase => format!("erase {name}\n"),
         };
         let (staged, list) = (
             staged_name(LIST),
@@ -146,7 +149,7 @@ impl Store {
     }
 
     /// Can be repeated any number of times.
-    fn finish_list(&self, steps: &[(Step, String)]) -> Result<(), SaveError> {
+    fn finish_list(&self, steps: &[(FileStep, String)]) -> Result<(), SaveError> {
         // Even with no list in sight, its publication or its removal may not be on the disk yet.
         self.sync()?;
         if steps.is_empty() {
@@ -161,10 +164,10 @@ impl Store {
         self.sync()
     }
 
-    fn take_step(&self, step: Step, name: &str, may_be_done: bool) -> Result<(), SaveError> {
+    fn take_step(&self, step: FileStep, name: &str, may_be_done: bool) -> Result<(), SaveError> {
         let (action, done) = match step {
-            Step::Replace => ("replace", self.0.rename(&staged_name(name), name)),
-            Step::Erase => ("remove", self.0.remove(name)),
+            FileStep::Replace => ("replace", self.0.rename(&staged_name(name), name)),
+            FileStep::Erase => ("remove", self.0.remove(name)),
         };
         match done {
             Err(error) if may_be_done && error.kind() == ErrorKind::NotFound => Ok(()),
@@ -173,12 +176,12 @@ impl Store {
     }
 
     /// The list is a file like any other, so a name in it must be one that this store makes.
-    fn read_list(&self) -> Result<Vec<(Step, String)>, SaveError> {
+    fn read_list(&self) -> Result<Vec<(FileStep, String)>, SaveError> {
         let bytes = self.check("read", LIST, self.0.read(LIST, limits::SAVE_BYTES))?;
         let step = |line: &str| {
             let (step, name) = match line.split_once(' ')? {
-                ("replace", name) => (Step::Replace, name),
-                ("erase", name) => (Step::Erase, name),
+                ("replace", name) => (FileStep::Replace, name),
+                ("erase", name) => (FileStep::Erase, name),
                 _ => return None,
             };
             let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';

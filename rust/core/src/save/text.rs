@@ -1,47 +1,13 @@
-//! RON in and out, and what to tell someone whose file cannot be read.
-
-use std::fmt;
+//! Reading RON, and what to tell someone whose file cannot be read.
 
 use ron::error::{Position, SpannedError};
-use ron::extensions::Extensions;
-use ron::ser::PrettyConfig;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::SaveError;
-use crate::{Refusal, limits};
+use crate::item::text::options;
 
-/// RON counts several levels for each level of item data.
-const RON_LEVELS: usize = 12 * limits::DATA_LEVELS;
 /// A message may quote the file, which may be one huge word.
 const CAUSE_CHARS: usize = 300;
-
-fn options() -> ron::Options {
-    ron::Options::default()
-        .with_default_extension(Extensions::IMPLICIT_SOME)
-        .with_recursion_limit(RON_LEVELS)
-}
-
-/// Writes `value` as it stands in a save: on one line.
-pub(super) fn write(text: &mut impl fmt::Write, value: &impl Serialize) -> Result<(), Refusal> {
-    let one_line = PrettyConfig::new().depth_limit(0);
-    (options().to_writer_pretty(text, value, one_line)).map_err(|_| Refusal::Invalid)
-}
-
-/// The length of `value` in a save.
-pub(crate) fn text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
-    struct Counter(usize);
-
-    impl fmt::Write for Counter {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0 += text.len();
-            Ok(())
-        }
-    }
-
-    let mut counter = Counter(0);
-    write(&mut counter, value).and(Ok(counter.0))
-}
 
 /// Reads a file's bytes as UTF-8, or as the UTF-16 that an editor on Windows may have chosen.
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String, SaveError> {

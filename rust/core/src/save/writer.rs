@@ -4,10 +4,13 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::format::{FORMAT_VERSION, SavedItem};
-use super::{GroundPose, Overflow, SaveError, text};
-use crate::refusal::require;
-use crate::{Inventory, Refusal, Tree, limits};
+use super::SaveError;
+use super::format::FORMAT_VERSION;
+use crate::commit::Inventory;
+use crate::item::{GroundPose, SavedItem};
+use crate::limits;
+use crate::refusal::{Refusal, require};
+use crate::tree::{Overflow, Tree};
 
 /// Well under what a save refuses to read.
 const MOST_STACKS_ON_THE_GROUND: usize = 2 * limits::ITEMS;
@@ -29,7 +32,7 @@ pub(super) fn write_ground(
 ) -> Result<String, SaveError> {
     let trees: Vec<_> = drops.iter().map(|(pose, it)| (*pose, it.tree())).collect();
     let items = trees.iter().flat_map(|(_, tree)| tree.unordered_items());
-    let stacks: usize = items.map(|item| 1 + item.rounds.runs().len()).sum();
+    let stacks: usize = items.map(|item| 1 + item.rounds().runs().len()).sum();
     require(
         stacks + waiting.len() <= MOST_STACKS_ON_THE_GROUND,
         Refusal::TooBig,
@@ -62,7 +65,7 @@ fn write_lists<'a>(
             };
             let mut saved = SavedItem::of(item, id, parent)?;
             saved.pose = pose.filter(|_| parent == 0).map(Box::new);
-            write_entry(&mut text, &saved)?;
+            saved.write_line(&mut text)?;
         }
     }
     text.push_str("    ],\n");
@@ -71,11 +74,4 @@ fn write_lists<'a>(
     }
     text.push_str(")\n");
     Ok(text)
-}
-
-pub(super) fn write_entry(text: &mut String, item: &SavedItem) -> Result<(), SaveError> {
-    text.push_str("        ");
-    text::write(text, item)?;
-    text.push_str(",\n");
-    Ok(())
 }

@@ -6,10 +6,11 @@ use std::mem::swap;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::stock::Inside;
-use super::{Tree, root_holder};
-use crate::refusal::require;
-use crate::{Item, ItemId, Layout, Overflow, Refusal, Weight, limits};
+use super::index::Inside;
+use super::{Layout, Overflow, Tree, root_holder};
+use crate::item::{Item, ItemId, Weight};
+use crate::limits;
+use crate::refusal::{Refusal, require};
 
 /// An upper bound of a save's text apart from its items.
 const SAVE_HEADER: usize = 1024;
@@ -59,7 +60,7 @@ impl Edit {
 impl Tree {
     /// Whether the tree stays within its limits after `edit`.
     pub(crate) fn check_growth(&self, edit: &Edit) -> Result<(), Refusal> {
-        let (mut count, mut bytes) = (self.len(), self.stock.save_bytes);
+        let (mut count, mut bytes) = (self.len(), self.index.save_bytes);
         for (id, after) in &edit.items {
             if let Some(before) = self.item(*id) {
                 (count, bytes) = (count - 1, bytes - before.save_bytes());
@@ -135,7 +136,7 @@ impl Tree {
         for (id, state) in &mut edit.items {
             let node = self.nodes.get_mut(*id);
             let before = node.as_ref().map(|node| &node.item);
-            self.stock.update(before, state.as_ref());
+            self.index.update(before, state.as_ref());
             match (node, state.as_mut()) {
                 (Some(node), Some(item)) if node.item.definition() == item.definition() => {
                     swap(&mut node.item, item);
@@ -159,7 +160,7 @@ impl Tree {
             return Ok(());
         };
         let (item, slots) = (&node.item, self.layout.slots);
-        let footprint = slots.footprint(item.definition(), &item.location);
+        let footprint = slots.footprint_of(item);
         parent.ok_or(Refusal::NotFound)?.insert(item, footprint)?;
         if let Some(corner) = slots.open_corner(item) {
             self.open_corners.insert((corner, id));
@@ -181,7 +182,7 @@ impl Tree {
         };
         let (item, slots) = (&node.item, self.layout.slots);
         if let Some(parent) = parent {
-            parent.remove(item, slots.footprint(item.definition(), &item.location));
+            parent.remove(item, slots.footprint_of(item));
         }
         if let Some(corner) = slots.open_corner(item) {
             self.open_corners.remove(&(corner, id));
@@ -192,7 +193,7 @@ impl Tree {
         self.review(parent);
     }
 
-    /// Tells the stock what is inside an item that can hold others.
+    /// Tells the index what is inside an item that can hold others.
     fn review(&mut self, id: ItemId) {
         let Some(node) = self.nodes.get(id) else {
             return;
@@ -201,7 +202,7 @@ impl Tree {
             is_spare: self.is_spendable(&node.item),
             has_free_cell: (self.grids(id).iter()).any(|grid| grid.filled() < grid.size().cells()),
         };
-        self.stock.note_inside(&node.item, &inside);
+        self.index.note_inside(&node.item, &inside);
     }
 
     /// Stops at a lifted parent, which brings its whole weight along when it is laid down.

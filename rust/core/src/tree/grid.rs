@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Footprint, GridSize, ItemId};
+use crate::item::{Footprint, GridSize, ItemId};
 
 const WORD: usize = u64::BITS as usize;
 /// Searching this many cells is quicker than remembering a search.

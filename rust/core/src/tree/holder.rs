@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::grid::Grid;
-use crate::refusal::require;
-use crate::{Footprint, GridSize, Item, ItemId, Name, Place, Refusal, Weight};
+use crate::item::{Footprint, GridSize, Item, ItemId, Name, Place, Weight};
+use crate::refusal::{Refusal, require};
 
 /// The places of one parent, and who is in them.
 #[derive(Debug)]

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::holder::Holder;
 use super::{Edit, Tree};
-use crate::{Item, ItemId, Quantity, Refusal, Weight};
+use crate::item::{Item, ItemId, Quantity, Weight};
+use crate::refusal::Refusal;
 
 /// A broken invariant. It is always a fault of this library.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,11 +52,11 @@ impl Tree {
             return Err(Violation::StackedHolder(item.id));
         }
         let holds_its_rounds = definition.chambering().is_some_and(|(caliber, capacity)| {
-            let mut runs = item.rounds.runs().iter();
-            item.rounds.count() <= capacity.units()
+            let mut runs = item.rounds().runs().iter();
+            item.rounds().count() <= capacity.units()
                 && runs.all(|run| run.definition.ammo_caliber.as_ref() == Some(caliber))
         });
-        if !item.rounds.is_empty() && !holds_its_rounds {
+        if !item.rounds().is_empty() && !holds_its_rounds {
             return Err(Violation::BadRounds(item.id));
         }
         let answering = self.slot_of(item).and_then(|index| self.slot(index));
@@ -74,7 +75,7 @@ impl Tree {
         let Some((_, spot, grid)) = self.on_grid(item.id) else {
             return Ok(());
         };
-        for &(dx, dy) in self.footprint(item.definition(), &item.location).cells() {
+        for &(dx, dy) in self.footprint(item).cells() {
             let x = u32::from(spot.x) + u32::from(dx);
             let cell = grid.size().index(x, u32::from(spot.y) + u32::from(dy));
             if !cell.is_some_and(|cell| covered.insert((item.location.parent, spot.grid, cell))) {
@@ -98,11 +99,11 @@ impl Tree {
             (Some(kept), Some(rebuilt)) => kept.matches(rebuilt),
             (kept, rebuilt) => kept.is_none() && rebuilt.is_none(),
         });
-        let weight: Weight = items.iter().map(|item| item.own_weight()).sum();
+        let weight: Weight = items.iter().map(|item| item.stack.weight()).sum();
         let agreements = [
             ("places", same_places),
             ("weight", self.root.weight == weight),
-            ("stock", self.stock == fresh.stock),
+            ("stock", self.index == fresh.index),
             ("open corners", self.open_corners == fresh.open_corners),
         ];
         match agreements.into_iter().find(|(_, agrees)| !agrees) {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Definition, Footprint, GridSize, Item, Location, Name, SizeError, Weight, limits};
+use crate::item::{Footprint, GridSize, Item, Location, Name, Shape, SizeError, Weight};
+use crate::limits;
 
 /// The numbered slots, which are the root's grid 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,9 +84,13 @@ impl Slots {
         self.width.is_some() || location.numbered_spot().is_none()
     }
 
-    pub(super) fn footprint<'a>(self, definition: &'a Definition, at: &Location) -> &'a Footprint {
+    pub(super) fn footprint_of(self, item: &Item) -> &Footprint {
+        self.footprint(item.shape(), &item.location)
+    }
+
+    pub(super) fn footprint<'a>(self, shape: &'a Shape, at: &Location) -> &'a Footprint {
         if self.is_shaped(at) {
-            definition.shape.turned(at.rotation())
+            shape.turned(at.rotation())
         } else {
             Footprint::SINGLE
         }
@@ -93,7 +98,7 @@ impl Slots {
 
     /// The slot at the corner of an item's box, if the item is here and does not cover it.
     pub(super) fn open_corner(self, item: &Item) -> Option<usize> {
-        let footprint = self.footprint(item.definition(), &item.location);
+        let footprint = self.footprint_of(item);
         let spot = item.location.numbered_spot();
         let spot = spot.filter(|_| !footprint.covers_corner())?;
         self.size().index(spot.x.into(), spot.y.into())

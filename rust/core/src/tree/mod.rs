@@ -1,16 +1,18 @@
 //! The state of one inventory: a tree of items, with the indexes that keep questions cheap.
 //!
 //! Only [`edit`] changes a tree, and it guards the structure alone. Whether a change is allowed is
-//! decided in [`rules`](crate::rules).
+//! decided by the rules.
 
 mod edit;
 mod grid;
 mod holder;
+mod index;
 mod invariants;
 mod layout;
 mod nodes;
 mod numbering;
-mod stock;
+mod overflow;
+mod suitability;
 #[cfg(test)]
 mod tests;
 
@@ -19,16 +21,18 @@ use std::collections::BTreeSet;
 pub(crate) use edit::Edit;
 pub(crate) use grid::Grid;
 use holder::Holder;
+use index::Index;
 pub use invariants::Violation;
 pub use layout::{Fittings, Layout, Slots};
 use nodes::{Node, Nodes};
-use stock::Stock;
+pub use overflow::{Overflow, Waiting};
 
-use crate::refusal::require;
-use crate::{
-    Definition, Footprint, GridSize, Item, ItemId, Location, Name, Overflow, Place, Refusal,
-    Rotation, Spot, Stack, Weight, limits,
+use crate::item::{
+    Definition, Footprint, GridSize, Item, ItemId, Location, Name, Place, Rotation, Shape, Spot,
+    Stack, Weight,
 };
+use crate::limits;
+use crate::refusal::{Refusal, require};
 
 /// Orders the places of one parent.
 type Rank = (Option<Spot>, Option<usize>);
@@ -42,7 +46,7 @@ pub struct Tree {
     overflow: Overflow,
     root: Holder,
     nodes: Nodes,
-    stock: Stock,
+    index: Index,
     /// Items in numbered slots that do not cover their own corner, by that corner's cell.
     open_corners: BTreeSet<(usize, ItemId)>,
 }
@@ -54,7 +58,7 @@ impl Tree {
             layout,
             overflow: Overflow::default(),
             nodes: Nodes::default(),
-            stock: Stock::default(),
+            index: Index::default(),
             open_corners: BTreeSet::new(),
         }
     }
@@ -148,7 +152,7 @@ impl Tree {
         let Some((item, spot, grid)) = self.on_grid(id) else {
             return Vec::new();
         };
-        let cells = self.footprint(item.definition(), &item.location).cells();
+        let cells = self.footprint(item).cells();
         let mut ids = BTreeSet::new();
         for &(dx, dy) in cells {
             let x = u32::from(spot.x) + u32::from(dx);
@@ -186,7 +190,7 @@ impl Tree {
 
     /// Whether items or rounds are inside `item`.
     pub fn has_contents(&self, item: &Item) -> bool {
-        !item.rounds.is_empty() || self.has_children(item.id)
+        !item.rounds().is_empty() || self.has_children(item.id)
     }
 
     fn has_children(&self, id: ItemId) -> bool {
@@ -195,11 +199,11 @@ impl Tree {
 
     /// Units that could be spent: not worn, mounted or loaded, and with nothing inside.
     pub fn count(&self, definition: &Definition) -> u64 {
-        self.stock
-            .shelf(definition)
-            .map_or(0, |shelf| match definition.can_hold() {
-                true => shelf.spare.len() as u64,
-                false => shelf.loose,
+        self.index
+            .of(definition)
+            .map_or(0, |kind| match definition.can_hold() {
+                true => kind.spare.len() as u64,
+                false => kind.loose,
             })
     }
 
@@ -209,53 +213,48 @@ impl Tree {
 
     /// Every stack of a definition: those in the numbered slots row by row, then the others.
     pub fn stacks(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
-        let shelf = self.stock.shelf(definition);
-        self.resolve(
-            shelf
-                .into_iter()
-                .flat_map(|it| &it.stacks)
-                .map(|(_, id)| id),
-        )
+        let kind = self.index.of(definition);
+        self.resolve(kind.into_iter().flat_map(|it| &it.stacks).map(|(_, id)| id))
     }
 
     pub(crate) fn stacks_with_room(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
-        let shelf = self.stock.shelf(definition);
-        self.resolve(shelf.into_iter().flat_map(|it| &it.open).map(|(_, id)| id))
+        let kind = self.index.of(definition);
+        self.resolve(kind.into_iter().flat_map(|it| &it.open).map(|(_, id)| id))
     }
 
     /// The stacks that have room and that `stack` can merge with.
     pub(crate) fn like_stacks_with_room(&self, stack: &Stack) -> impl Iterator<Item = &Item> {
-        let shelf = self.stock.shelf(&stack.definition);
-        let candidates = shelf.into_iter().flat_map(|it| it.open_like(&stack.data));
+        let kind = self.index.of(&stack.definition);
+        let candidates = kind.into_iter().flat_map(|it| it.open_like(&stack.state));
         self.resolve(candidates)
             .filter(|it| it.stack.is_like(stack))
     }
 
     pub(crate) fn auto_containers(&self) -> impl Iterator<Item = &Item> {
-        self.resolve(&self.stock.auto_containers)
+        self.resolve(&self.index.auto_containers)
     }
 
     pub(crate) fn auto_container_count(&self) -> usize {
-        self.stock.auto_containers.len()
+        self.index.auto_containers.len()
     }
 
     pub(crate) fn magazines(&self) -> impl Iterator<Item = &Item> {
-        self.resolve(&self.stock.magazines)
+        self.resolve(&self.index.magazines)
     }
 
     /// `id`, its parent, and so on up to but without the root.
-    pub(crate) fn lineage(&self, id: ItemId) -> impl Iterator<Item = &Item> {
+    pub(crate) fn ancestors(&self, id: ItemId) -> impl Iterator<Item = &Item> {
         std::iter::successors(self.item(id), |item| self.item(item.location.parent))
     }
 
     /// 0 for the root, 1 for an item directly in it.
     pub(crate) fn level(&self, id: ItemId) -> usize {
-        self.lineage(id).count()
+        self.ancestors(id).count()
     }
 
     /// Whether `inner` is `outer`, or is somewhere inside it.
     pub(crate) fn is_within(&self, inner: ItemId, outer: ItemId) -> bool {
-        outer.is_root() || self.lineage(inner).any(|item| item.id == outer)
+        outer.is_root() || self.ancestors(inner).any(|item| item.id == outer)
     }
 
     /// The levels that an item takes with its contents: 1 if it has none.
@@ -270,7 +269,7 @@ impl Tree {
     /// Whether something of this [`height`](Self::height) may go into `parent`.
     pub(crate) fn check_nesting(&self, parent: ItemId, height: usize) -> Result<(), Refusal> {
         // Bounded, since a bad edit can make a cycle.
-        let level = self.lineage(parent).take(limits::NESTING).count();
+        let level = self.ancestors(parent).take(limits::NESTING).count();
         require(level + height <= limits::NESTING, Refusal::TooDeep)
     }
 
@@ -291,9 +290,14 @@ impl Tree {
         self.layout.slots.is_shaped(location)
     }
 
-    /// The cells that an item of this kind covers at `location`.
-    pub fn footprint<'a>(&self, definition: &'a Definition, location: &Location) -> &'a Footprint {
-        self.layout.slots.footprint(definition, location)
+    /// The cells that an item covers where it lies.
+    pub fn footprint<'a>(&self, item: &'a Item) -> &'a Footprint {
+        self.layout.slots.footprint_of(item)
+    }
+
+    /// The cells that something of this shape would cover at `location`.
+    pub(crate) fn footprint_at<'a>(&self, shape: &'a Shape, location: &Location) -> &'a Footprint {
+        self.layout.slots.footprint(shape, location)
     }
 
     /// `location` as it would be stored.
@@ -308,14 +312,14 @@ impl Tree {
     /// Whether the place exists and is free, once the `ignored` items have left it.
     pub(crate) fn check_free(
         &self,
-        definition: &Definition,
+        shape: &Shape,
         location: &Location,
         ignored: &[ItemId],
     ) -> Result<(), Refusal> {
         let Some(holder) = self.holder(location.parent) else {
             return self.find(location.parent).and(Err(Refusal::Invalid));
         };
-        let footprint = self.footprint(definition, location);
+        let footprint = self.footprint_at(shape, location);
         holder.check_free(&location.place, footprint, ignored)
     }
 

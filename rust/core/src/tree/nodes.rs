@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::holder::Holder;
-use crate::{Item, ItemId, Weight};
+use crate::item::{Item, ItemId, Weight};
 
 #[derive(Debug)]
 pub(super) struct Node {
@@ -18,7 +18,7 @@ impl Node {
     /// With its rounds and contents.
     pub fn weight(&self) -> Weight {
         let contents = self.holder.as_ref().map(|holder| holder.weight);
-        self.item.own_weight() + contents.unwrap_or_default()
+        self.item.stack.weight() + contents.unwrap_or_default()
     }
 
     /// The item starts empty, and is not attached yet.

@@ -4,7 +4,7 @@
 //! another item shares or claims the corner, it answers to the first cell that it covers.
 
 use super::{Grid, Tree};
-use crate::{Definition, Item, ItemId, Location, Rotation};
+use crate::item::{Definition, Item, ItemId, Location, Rotation};
 
 impl Tree {
     /// The number of slots.
@@ -47,7 +47,7 @@ impl Tree {
 
     /// The slots that an item covers, in order.
     pub fn item_cells<'a>(&self, item: &'a Item) -> impl Iterator<Item = usize> + use<'a> {
-        let footprint = self.footprint(item.definition(), &item.location);
+        let footprint = self.footprint(item);
         let spot = item.location.numbered_spot();
         let cells = spot.map(|spot| self.numbered().cells(footprint, (spot.x, spot.y)));
         cells.into_iter().flatten()
@@ -60,8 +60,8 @@ impl Tree {
 
     /// Units of a definition in the numbered slots.
     pub fn count_in_slots(&self, definition: &Definition) -> u64 {
-        let shelf = self.stock.shelf(definition);
-        shelf.map_or(0, |shelf| shelf.numbered)
+        let kind = self.index.of(definition);
+        kind.map_or(0, |kind| kind.numbered)
     }
 
     /// The first slot that holds this definition.
@@ -81,7 +81,7 @@ impl Tree {
     /// The first slot that is empty and uncovered.
     pub fn find_empty_slot(&self) -> Option<usize> {
         let size = self.numbered().size();
-        let uncovered = self.numbered().free_corners(crate::Footprint::SINGLE);
+        let uncovered = self.numbered().free_corners(crate::item::Footprint::SINGLE);
         uncovered
             .filter_map(|(x, y)| size.index(x.into(), y.into()))
             .find(|index| self.slot(*index).is_none())

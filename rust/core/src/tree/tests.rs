@@ -164,7 +164,6 @@ fn verdict(damage: impl FnOnce(&mut Tree)) -> Result<(), Violation> {
             id,
             stack: Stack::new(&definition, Quantity::ONE),
             location: cell(ItemId::ROOT, x, 0),
-            rounds: Rounds::default(),
         });
     }
     tree.apply(&mut edit).unwrap();
@@ -184,7 +183,7 @@ fn the_invariants_catch_a_broken_item() {
         Err(Violation::StackedHolder(PACK))
     );
     assert_eq!(
-        verdict_on_item(COIN, |it| it.rounds.push(it.stack.clone())),
+        verdict_on_item(COIN, |it| it.stack.state.rounds.push(it.stack.clone())),
         Err(Violation::BadRounds(COIN))
     );
     assert_eq!(
@@ -212,7 +211,7 @@ fn the_invariants_catch_a_stale_index() {
     let ghost = |tree: &mut Tree| tree.root.grids[0].cover(Footprint::SINGLE, (1, 1), COIN);
     assert_eq!(verdict(ghost), stale("places"));
     assert_eq!(verdict(|it| it.root.weight = Weight::ZERO), stale("places"));
-    assert_eq!(verdict(|it| it.stock.save_bytes += 1), stale("stock"));
+    assert_eq!(verdict(|it| it.index.save_bytes += 1), stale("stock"));
     assert_eq!(
         verdict(|it| it.open_corners.extend([(3, COIN)])),
         stale("open corners")

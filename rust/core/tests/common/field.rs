@@ -26,9 +26,9 @@ impl Field {
         })
     }
 
-    pub fn keep(self: &Rc<Self>, saves: &Rc<Saves>, key: &str) -> Keeper {
-        let settings = KeeperSettings::new(key);
-        Keeper::start_on_ground(saves, &self.roster, self.clone(), settings, Standalone).unwrap()
+    pub fn keep(self: &Rc<Self>, saves: &Rc<Saves>, key: &str) -> Saver {
+        let settings = SaverSettings::new(key);
+        Saver::start_on_ground(saves, &self.roster, self.clone(), settings, Standalone).unwrap()
     }
 
     /// In the order of the roster.

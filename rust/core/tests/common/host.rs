@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ns_backpack_core::*;
 
 type Listener = dyn Fn(&Inventory, Event<'_>);
-type EntryHook = dyn Fn(&Goods, &Location) -> bool;
+type EntryHook = dyn Fn(&Portion, &Location) -> bool;
 type SlotHook = dyn Fn(&Definition, usize) -> bool;
 type Hook<T> = RefCell<Option<Rc<T>>>;
 
@@ -57,7 +57,7 @@ impl Script {
         self.stack.replace(Some(Rc::new(hook)));
     }
 
-    pub fn on_enter(&self, hook: impl Fn(&Goods, &Location) -> bool + 'static) {
+    pub fn on_enter(&self, hook: impl Fn(&Portion, &Location) -> bool + 'static) {
         self.enter.replace(Some(Rc::new(hook)));
     }
 
@@ -93,8 +93,8 @@ impl Host for Script {
         current(&self.stack).map(|hook| hook(stack))
     }
 
-    fn can_enter(&self, goods: &Goods, location: &Location) -> bool {
-        current(&self.enter).is_none_or(|hook| hook(goods, location))
+    fn can_enter(&self, portion: &Portion, location: &Location) -> bool {
+        current(&self.enter).is_none_or(|hook| hook(portion, location))
     }
 
     fn can_leave(&self, _: &Inventory, item: &Item) -> bool {

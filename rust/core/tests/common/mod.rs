@@ -79,7 +79,7 @@ pub fn snapshot(inventory: &Inventory) -> (Layout, Vec<Item>) {
 pub fn total(inventory: &Inventory, definition: &Definition) -> u64 {
     let tree = inventory.tree();
     let items = tree.items().into_iter();
-    let stacks = items.flat_map(|item| item.rounds.runs().iter().chain([&item.stack]));
+    let stacks = items.flat_map(|item| item.rounds().runs().iter().chain([&item.stack]));
     let wanted = stacks.filter(|stack| stack.definition == *definition);
     wanted.map(|stack| stack.quantity.units()).sum()
 }

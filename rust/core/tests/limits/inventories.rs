@@ -14,7 +14,8 @@ fn without_ids(inventory: &Inventory) -> Vec<(Stack, Place, Rounds, Option<usize
     let positions: std::collections::HashMap<_, _> = ids.zip(0..).collect();
     let plain = |item: Item| {
         let parent = positions.get(&item.location.parent).copied();
-        (item.stack, item.location.place, item.rounds, parent)
+        let rounds = item.rounds().clone();
+        (item.stack, item.location.place, rounds, parent)
     };
     items.into_iter().map(plain).collect()
 }

@@ -16,7 +16,7 @@ fn join_with_file_of(size: usize) -> (Pair, String) {
 fn a_loadout_of_4_mib_arrives() {
     let (pair, _) = join_with_file_of(limits::LOADOUT_BYTES);
     for peer in [&pair.server, &pair.client] {
-        assert_eq!(peer.news(), [KeeperEvent::Loaded(Some(report(0, 0)))]);
+        assert_eq!(peer.news(), [SaverEvent::Loaded(Some(report(0, 0)))]);
         assert_eq!(total(&peer.inventory, &COIN), 5);
     }
 }
@@ -25,7 +25,7 @@ fn a_loadout_of_4_mib_arrives() {
 fn a_player_with_a_larger_loadout_is_told_the_limit_and_keeps_the_file() {
     for size in [limits::LOADOUT_BYTES + 1, 10 * limits::LOADOUT_BYTES] {
         let (Pair { server, client, .. }, file) = join_with_file_of(size);
-        let [KeeperEvent::Failed(error)] = &client.news()[..] else {
+        let [SaverEvent::Failed(error)] = &client.news()[..] else {
             panic!("the player was not told");
         };
         assert!(error.to_string().contains("4 MiB"), "{error}");

@@ -30,7 +30,7 @@ fn a_player_loots_a_chest_only_while_it_is_open() {
         assert_eq!(stage.ann_asks(split), Ok(()));
         assert_eq!(total(&ann.inventory("ann"), &GEM), 2);
 
-        assert_eq!(stage.ann_asks(Request::Close), Ok(()));
+        assert_eq!(stage.ann_asks(Request::from(request::Close)), Ok(()));
         stage.assert_refused(all(), NoAccess);
     }
 }
@@ -79,7 +79,7 @@ fn only_an_agents_own_peer_commands_it() {
         let coins = stage.put("bob", &COIN, 5, cell(ROOT, 1, 0));
         stage.server.agent("bob").open(&stage.chest).unwrap();
         let mut requests = ann.all_requests_for("bob", coins, "bob");
-        requests.extend([ann.opening("chest"), Request::Close]);
+        requests.extend([ann.opening("chest"), Request::from(request::Close)]);
         for request in requests {
             assert_eq!(stage.game.ask(ann, "bob", request), Err(NoAccess));
         }
@@ -178,7 +178,7 @@ fn the_veto_stops_players_but_neither_opening_nor_game_code() {
         });
         stage.ann_opens("chest");
         stage.assert_refused(ann.all_requests_for("chest", stage.gems, "ann"), NotAllowed);
-        assert_eq!(stage.ann_asks(Request::Close), Ok(()));
+        assert_eq!(stage.ann_asks(Request::from(request::Close)), Ok(()));
         assert_eq!(chest.add(&KEY, &Data::default(), 1), Ok(1));
         let names = "move split swap transfer sort reload unload drop use";
         assert_eq!(asked.take().join(" "), names);
@@ -204,9 +204,9 @@ fn an_action_gets_its_item_and_arguments_and_answers_with_its_own_code() {
     for stage in Stage::both() {
         let ann = &stage.ann;
         let coins = stage.put("ann", &COIN, 5, cell(ROOT, 0, 0));
-        hand(&stage.server.agent("ann")).on_action(|action, goods, args| {
+        hand(&stage.server.agent("ann")).on_action(|action, portion, args| {
             assert_eq!((action, args), ("buy", &data("price", 3)));
-            Outcome(goods.map_or(-1, |goods| goods.stack.quantity.get().into()))
+            Outcome(portion.map_or(-1, |portion| portion.stack.quantity.get().into()))
         });
         let buy = |id| ann.request("ann", ann.acting("buy", "ann", id, data("price", 3)));
         let expected = [(buy(coins), Outcome(5)), (buy(ROOT), Outcome(-1))];
@@ -224,9 +224,9 @@ fn a_replica_is_read_only_but_previews() {
     let stage = Stage::new();
     let ann = &stage.ann;
     let take = ann.moving("chest", stage.gems, "ann", cell(ROOT, 0, 0));
-    assert_eq!(ann.agent("ann").preview(&take), Err(NoAccess));
+    assert_eq!(take.preview(Some(&ann.agent("ann"))), Err(NoAccess));
     stage.ann_opens("chest");
-    assert_eq!(ann.agent("ann").preview(&take), Ok(Landing::Settles));
+    assert_eq!(take.preview(Some(&ann.agent("ann"))), Ok(Landing::Settles));
     assert_eq!(ann.inventory("chest").remove(stage.gems), Err(NotAuthority));
 }
 

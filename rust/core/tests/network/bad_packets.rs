@@ -51,7 +51,7 @@ fn a_malformed_packet_is_dropped_without_a_word() {
 #[test]
 fn a_request_with_a_malformed_body_is_refused() {
     let stage = looting();
-    let number = stage.ann.request("ann", Request::Close);
+    let number = stage.ann.request("ann", Request::from(request::Close));
     stage.game.tick(&stage.ann);
     stage.ann.link.up.take();
     gems_after(&stage, &[&wire::request(number.0, ANNS_AGENT, &[0xff; 3])]);
@@ -92,7 +92,7 @@ fn a_packet_counts_only_from_a_client_that_has_greeted() {
 fn requests_over_the_rate_are_refused_for_that_peer_and_that_second() {
     let Stage { game, ann, bob, .. } = Stage::new();
     let successes = |peer: &Peer, agent| {
-        let numbers = [(); 25].map(|()| peer.request(agent, Request::Close));
+        let numbers = [(); 25].map(|()| peer.request(agent, Request::from(request::Close)));
         game.settle();
         let answers = numbers.map(|number| peer.answer(number));
         assert!(

@@ -13,6 +13,7 @@ mod bad_updates;
 mod cleanup;
 mod fits;
 mod fuzz_seeds;
+mod item_state;
 mod mismatches;
 mod pacing;
 mod privacy;

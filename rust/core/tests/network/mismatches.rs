@@ -39,7 +39,7 @@ fn a_client_gives_up_on_a_server_of_another_protocol() {
     let game = Game::new();
     let client = game.connect();
     client.add_agent("ann");
-    let pending = client.request("ann", Request::Close);
+    let pending = client.request("ann", Request::from(request::Close));
     game.tick(&client);
     client.link.up.take();
     client.network.receive_frame(Frame {
@@ -50,7 +50,7 @@ fn a_client_gives_up_on_a_server_of_another_protocol() {
 
     assert!(text_of_only_error(&client).starts_with("peer 1 speaks inventory protocol 99"));
     assert_eq!(client.answer(pending), Err(Refusal::Disconnected));
-    let later = game.ask(&client, "ann", Request::Close);
+    let later = game.ask(&client, "ann", Request::from(request::Close));
     assert_eq!(later, Err(Refusal::NotReady));
     assert_eq!(client.traffic(), []);
 }

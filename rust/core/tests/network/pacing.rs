@@ -60,7 +60,7 @@ fn an_answer_does_not_wait_and_brings_the_news_along() {
         add_key(&chest);
         game.step();
     }
-    let request = ann.request("ann", Request::Close);
+    let request = ann.request("ann", Request::from(request::Close));
     game.step();
     game.step();
     assert_eq!(ann.answer(request), Ok(()));
@@ -82,12 +82,12 @@ fn in_a_crowd_a_view_out_of_reach_closes_soon_and_grants_nothing_meanwhile() {
     hand(&idle).position.set(100.0);
     hand(&greedy).position.set(100.0);
     let client = &clients[2];
-    let take = Request::Transfer {
+    let take = Request::from(request::Transfer {
         source: client.inventory("chest"),
         id: chest.tree().slot(0).unwrap().id,
         units: None,
         target: client.inventory("looter2"),
-    };
+    });
     assert_eq!(game.ask(client, "looter2", take), Err(Refusal::NoAccess));
     for _ in 0..8 {
         game.step();

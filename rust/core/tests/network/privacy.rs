@@ -29,7 +29,7 @@ fn others_see_what_is_worn_and_mounted_without_contents_rounds_or_data() {
     for peer in [stage.game.join(), stage.bob.clone()] {
         let (_, items) = snapshot(&peer.inventory("ann"));
         assert_eq!(Vec::from_iter(items.iter().map(|item| item.id)), shown);
-        let is_bare = |item: &Item| item.rounds.is_empty() && item.stack.data.is_empty();
+        let is_bare = |item: &Item| item.rounds().is_empty() && item.stack.state.data.is_empty();
         assert!(items.iter().all(is_bare));
     }
     stage.game.assert_mirrored(&stage.ann, "ann");
@@ -48,7 +48,7 @@ fn a_hidden_change_sends_nothing() {
         &|| body.consume_round(rifle).is_ok(),
         &|| stage.ann_asks(stage.ann.opening("chest")).is_ok(),
         &|| (stage.ann_asks(stage.ann.transferring("chest", stage.gems, "ann"))).is_ok(),
-        &|| stage.ann_asks(Request::Close).is_ok(),
+        &|| stage.ann_asks(Request::from(request::Close)).is_ok(),
         &|| stage.chest.deserialize(waiting, &catalog()).is_ok(),
     ];
     for (index, change) in changes.into_iter().enumerate() {

@@ -17,7 +17,7 @@ fn is_answer(heard: &Heard) -> bool {
 #[test]
 fn no_answer_comes_before_the_call_returns() {
     for Stage { game, ann, .. } in Stage::both() {
-        let sound = ann.request("ann", Request::Close);
+        let sound = ann.request("ann", Request::from(request::Close));
         let unsound = ann.network.request(&ann.agent("ann"), Err(Invalid));
         assert_eq!(ann.answers(), []);
         game.settle();
@@ -68,9 +68,9 @@ fn a_handler_that_always_asks_again_gets_one_answer_a_tick() {
     let game = Game::new();
     game.server.add_agent("solo");
     game.server.listen(|peer, _| {
-        peer.request("solo", Request::Close);
+        peer.request("solo", Request::from(request::Close));
     });
-    game.server.request("solo", Request::Close);
+    game.server.request("solo", Request::from(request::Close));
     game.step();
     game.step();
     assert_eq!(game.server.answers().len(), 2);
@@ -81,9 +81,9 @@ fn pending_requests_finish_when_the_connection_drops() {
     let Stage { game, ann, .. } = Stage::new();
     let sent = ann.request("ann", ann.opening("chest"));
     game.step();
-    let queued = ann.request("ann", Request::Close);
+    let queued = ann.request("ann", Request::from(request::Close));
     game.disconnect(&ann);
-    let later = ann.request("ann", Request::Close);
+    let later = ann.request("ann", Request::from(request::Close));
     game.tick(&ann);
     for number in [sent, queued, later] {
         assert_eq!(ann.answer(number), Err(Disconnected));
@@ -96,7 +96,10 @@ fn a_request_made_before_the_handshake_waits_for_it() {
     let client = game.connect();
     game.server.add_player("ann", body(), client.id);
     client.mirror(&game.server);
-    assert_eq!(game.ask(&client, "ann", Request::Close), Ok(()));
+    assert_eq!(
+        game.ask(&client, "ann", Request::from(request::Close)),
+        Ok(())
+    );
 }
 
 #[test]
@@ -105,5 +108,24 @@ fn a_request_about_what_the_server_lacks_is_answered() {
     stage.server.free("chest");
     assert_eq!(stage.ann_asks(stage.ann.opening("chest")), Err(NoAccess));
     stage.server.free("ann");
-    assert_eq!(stage.ann_asks(Request::Close), Err(NoAccess));
+    assert_eq!(stage.ann_asks(Request::from(request::Close)), Err(NoAccess));
+}
+
+#[test]
+fn the_answer_to_a_transfer_tells_how_many_moved() {
+    for stage in Stage::both() {
+        let room = GEM.max_stack.units() - 2;
+        let body = stage.server.inventory("ann");
+        body.set_layout(list(1)).unwrap();
+        put(&body, &GEM, room, cell(ROOT, 0, 0));
+        assert_eq!(stage.ann_asks(stage.ann.opening("chest")), Ok(()));
+
+        let take = stage.ann.transferring("chest", stage.gems, "ann");
+        let number = stage.ann.request("ann", take);
+        stage.game.settle();
+
+        let answer = AgentEvent::Finished(number, Details::Moved(2).into());
+        let heard = stage.ann.heard.borrow();
+        assert!(heard.contains(&Heard::Agent("ann".into(), answer)));
+    }
 }

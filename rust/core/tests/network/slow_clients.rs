@@ -24,7 +24,7 @@ fn outrun_bob(stall: impl Fn(&Link, bool)) -> usize {
         stage.ann.traffic();
     }
     assert!(held() - before < 2 * MIB);
-    assert_eq!(stage.ann_asks(Request::Close), Ok(()));
+    assert_eq!(stage.ann_asks(Request::from(request::Close)), Ok(()));
     game.assert_mirrored(&stage.ann, "chest");
     let sent = stage.bob.link.down.borrow().iter().map(Frame::size).sum();
 

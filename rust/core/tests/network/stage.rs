@@ -59,7 +59,7 @@ impl Stage {
     }
 
     #[track_caller]
-    pub fn ann_asks(&self, request: Request<Inventory>) -> Answer {
+    pub fn ann_asks(&self, request: Request<Inventory>) -> Verdict {
         self.game.ask(&self.ann, "ann", request)
     }
 

@@ -50,7 +50,7 @@ fn the_contents_are_there_when_a_view_opens() {
     let expected = [
         Heard::Changed("chest".into()),
         Heard::Agent("ann".into(), AgentEvent::LootChanged),
-        Heard::Agent("ann".into(), AgentEvent::Finished(number, Outcome::OK)),
+        Heard::Agent("ann".into(), AgentEvent::Finished(number, Answer::OK)),
     ];
     assert_eq!(stage.ann.heard.take(), expected);
 }

@@ -180,7 +180,7 @@ fn an_unload_takes_every_round_out_or_none_and_leaves_the_magazine_fitted() {
 fn a_round_keeps_its_data_through_a_magazine() {
     let bag = scripted(list(2));
     let mut blessed = stack(&ROUND, 2);
-    blessed.data = data("blessing", 3);
+    blessed.state.data = data("blessing", 3);
     let magazine = put(&bag, &MAGAZINE, 1, cell(ROOT, 0, 0));
     bag.add_at(blessed.clone(), &cell(ROOT, 0, 0)).unwrap();
     bag.unload(magazine).unwrap();

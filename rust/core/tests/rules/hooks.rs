@@ -9,7 +9,7 @@ use crate::common::*;
 #[test]
 fn a_vetoed_key_leaves_its_cell_free_for_a_coin() {
     let chest = scripted(grid(2, 2));
-    script(&chest).on_enter(|goods, _| goods.stack.definition != *KEY);
+    script(&chest).on_enter(|portion, _| portion.stack.definition != *KEY);
     refused(NotAllowed, &[&chest], || {
         chest.add_at(stack(&KEY, 1), &cell(ROOT, 0, 0))
     });
@@ -36,7 +36,7 @@ fn a_container_cannot_smuggle_its_contents_in_or_out() {
     let (player, chest) = (scripted(list(2)), scripted(list(1)));
     let safe = put(&player, &SAFE, 1, cell(ROOT, 0, 0));
     let key = put(&player, &KEY, 1, cell(safe, 0, 0));
-    script(&chest).on_enter(|goods, _| goods.stack.definition != *KEY);
+    script(&chest).on_enter(|portion, _| portion.stack.definition != *KEY);
     refused(NotAllowed, &[&player, &chest], || {
         player.transfer(safe, None, &chest)
     });

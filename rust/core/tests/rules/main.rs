@@ -11,6 +11,7 @@ mod hard_limits;
 mod hooks;
 mod item_data;
 mod moves;
+mod panics;
 mod placement;
 mod seeds;
 mod signals;

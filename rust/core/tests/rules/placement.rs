@@ -137,7 +137,7 @@ fn writing_a_slot_keeps_id_and_contents_only_for_the_same_definition() {
     let safe = put(&bag, &SAFE, 1, cell(ROOT, 0, 0));
     put(&bag, &KEY, 1, cell(safe, 0, 0));
     let mut marked = stack(&SAFE, 1);
-    marked.data = data("code", 7);
+    marked.state.data = data("code", 7);
     bag.set_slot(0, Some(marked.clone()), None).unwrap();
     assert_eq!(item(&bag, safe).stack, marked);
     assert_eq!(inside(&bag, safe), ["1 key"]);

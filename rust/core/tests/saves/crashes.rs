@@ -130,24 +130,24 @@ fn a_full_disk_is_told_keeps_the_old_save_and_is_tried_again() {
     let game = Game::new(&disk);
     let chest = game.keep("chest");
     give(&chest.inventory, &COIN, 1);
-    chest.keeper.save_now().unwrap();
+    chest.saver.save_now().unwrap();
     chest.events.take();
 
     disk.fill_up();
     give(&chest.inventory, &COIN, 1);
-    chest.keeper.hurry();
+    chest.saver.hurry();
     let events = game.hear(&chest);
-    assert!(matches!(&events[..], [KeeperEvent::Failed(it)] if it.to_string().contains("full")));
+    assert!(matches!(&events[..], [SaverEvent::Failed(it)] if it.to_string().contains("full")));
     assert_eq!(game.stored("chest", &COIN), Some(1));
 
     disk.set_fault(None);
     game.tick(SECOND);
-    assert_eq!(game.hear(&chest), [KeeperEvent::Saved]);
+    assert_eq!(game.hear(&chest), [SaverEvent::Saved]);
     assert_eq!(game.stored("chest", &COIN), Some(2));
 }
 
 #[test]
-fn a_failure_after_its_keeper_has_gone_is_still_told_and_its_text_is_not_lost() {
+fn a_failure_after_its_saver_has_gone_is_still_told_and_its_text_is_not_lost() {
     let disk = Disk::default();
     let game = Game::new(&disk);
     give(&game.keep("chest").inventory, &COIN, 3);

@@ -31,10 +31,7 @@ fn version_1_is_restored_to_its_places() {
     assert_eq!(first(&inventory, &POLE).location, turned);
     let pocket = Location::on_grid(ROOT, 1, (1, 0), Rotation::NONE);
     assert_eq!(first(&inventory, &NAIL).location, pocket);
-    let marked = Stack {
-        data: data("lot", 7),
-        ..stack(&TRACER, 2)
-    };
+    let marked = stack(&TRACER, 2).with_data(data("lot", 7));
     let firing_order = [
         stack(&TRACER, 1),
         stack(&ROUND, 1),
@@ -73,7 +70,7 @@ fn a_version_1_folder_is_read_and_its_batch_is_finished() {
     let coins = || ["Player 1", "chest", "corpse", "Zoë"].map(|key| game.stored(key, &COIN));
     assert_eq!(coins(), [Some(2), Some(3), None, Some(5)]);
 
-    game.keep("newcomer").keeper.save_now().unwrap();
+    game.keep("newcomer").saver.save_now().unwrap();
 
     assert_eq!(coins(), [Some(2), Some(3), None, Some(5)]);
     assert!(!scratch.0.join("batch.pending").exists());

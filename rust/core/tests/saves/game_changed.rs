@@ -95,7 +95,7 @@ fn a_lower_stack_limit_splits_the_stack_and_each_part_keeps_its_data() {
     let tree = inventory.tree();
     assert!(
         tree.stacks(&coin)
-            .all(|it| it.stack.data == data("mint", 3))
+            .all(|it| it.stack.state.data == data("mint", 3))
     );
     let (waiting, _) = tree.overflow().iter().next().unwrap();
     assert_eq!(
@@ -117,7 +117,7 @@ fn a_lower_capacity_unloads_the_rounds_on_top() {
     let magazine = define("magazine", |it| it.magazine = Some(("rifle".into(), 7)));
     let (inventory, loaded) = restore_changed(body(), LOADED, &catalog_with(&magazine));
     let runs = [stack(&ROUND, 6), stack(&TRACER, 1)];
-    assert_eq!(first(&inventory, &magazine).rounds.runs(), runs);
+    assert_eq!(first(&inventory, &magazine).rounds().runs(), runs);
     assert_eq!((loaded, inventory.tree().count(&TRACER)), (report(1, 0), 3));
 }
 
@@ -127,9 +127,9 @@ fn a_magazine_of_another_caliber_leaves_its_gun_and_is_unloaded() {
     let (inventory, loaded) = restore_changed(body(), LOADED, &catalog_with(&magazine));
     let rifle = first(&inventory, &RIFLE);
     assert_eq!(loaded, report(3, 0));
-    assert!(first(&inventory, &magazine).rounds.is_empty());
+    assert!(first(&inventory, &magazine).rounds().is_empty());
     assert_eq!(inventory.tree().magazine_of(&rifle), None);
-    assert_eq!(rifle.rounds.runs(), [stack(&TRACER, 1)]);
+    assert_eq!(rifle.rounds().runs(), [stack(&TRACER, 1)]);
 }
 
 #[test]

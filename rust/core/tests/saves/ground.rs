@@ -10,7 +10,7 @@ const POSE: &str = "pose: Transform2D((1, 0), (0, 1), (7, 0))";
 
 struct Level {
     field: Rc<Field>,
-    keeper: Keeper,
+    saver: Saver,
     player: Kept,
     game: Game,
 }
@@ -19,7 +19,7 @@ impl Level {
     fn open(disk: &Disk) -> Self {
         let (game, field) = (Game::new(disk), Field::new(100));
         Self {
-            keeper: field.keep(&game.saves, "ground"),
+            saver: field.keep(&game.saves, "ground"),
             player: game.keep("player"),
             field,
             game,
@@ -140,7 +140,7 @@ fn a_drop_that_is_undone_is_not_saved() {
     });
     assert!(undone.is_err());
 
-    level.keeper.save_now().unwrap();
+    level.saver.save_now().unwrap();
 
     assert_eq!(Level::open(&disk.fork()).coins(), [10, 5]);
 }
@@ -149,10 +149,10 @@ fn a_drop_that_is_undone_is_not_saved() {
 fn a_slot_takes_back_a_drop_unless_the_load_is_undone() {
     let level = Level::open(&disk_with_coins());
     let slot = SaveSlot::new(Store::new(Disk::default()));
-    slot.save(&level.game.saves.keepers()).unwrap();
+    slot.save(&level.game.saves.savers()).unwrap();
     let lying = level.drop(&COIN, 3, 1.0);
     let before = level.state();
-    let load = || slot.load(&level.game.saves.keepers(), &catalog());
+    let load = || slot.load(&level.game.saves.savers(), &catalog());
 
     let undone = transaction(|| load().and(Err::<(), _>(SaveError::Rejected)));
     assert_eq!(undone, Err(SaveError::Rejected));
@@ -189,7 +189,7 @@ fn an_edited_file_loses_nothing_however_often_it_is_loaded_and_saved() {
         let level = Level::open(&disk);
         assert_eq!(level.field.drops().len(), 100, "the roster fills up");
         assert_eq!(level.lying(), expected);
-        level.keeper.save_now().unwrap();
+        level.saver.save_now().unwrap();
     }
 }
 
@@ -207,10 +207,10 @@ fn a_file_that_cannot_be_read_changes_nothing_and_is_left_alone() {
         let store = &level.game.store;
         store.commit(&batch(&[("ground", Some(&file))])).unwrap();
 
-        assert!(level.keeper.load_now().is_err());
+        assert!(level.saver.load_now().is_err());
 
         assert_eq!(level.state(), before);
-        assert_eq!(level.keeper.save_now(), Err(SaveError::NotSaving));
+        assert_eq!(level.saver.save_now(), Err(SaveError::NotSaving));
         assert_eq!(store.read("ground").unwrap(), Some(file));
     }
 }
@@ -220,14 +220,14 @@ fn nothing_is_picked_up_from_a_ground_that_waits_for_its_save() {
     let level = Level::open(&disk_with_coins());
     let agent = level.player.embody();
     let source = level.field.drops().remove(0).1;
-    let pick_up = Request::PickUp { source };
+    let pick_up = Request::from(request::PickUp { source });
     // Its coins are in the file of the old key, and a pick-up would not take them out of that.
-    level.keeper.configure(KeeperSettings::new(""));
+    level.saver.configure(SaverSettings::new(""));
 
-    let outcome = agent.execute(PeerId::SERVER, &pick_up);
+    let outcome = agent.execute(PeerId::SERVER, &pick_up).outcome;
     assert_eq!(outcome, Refusal::NotReady.into());
 
-    level.keeper.configure(KeeperSettings::new("another"));
+    level.saver.configure(SaverSettings::new("another"));
     agent.execute(PeerId::SERVER, &pick_up);
     assert_eq!(level.coins(), [15, 0]);
 }

@@ -14,13 +14,11 @@ fn server() -> Peer {
 }
 
 fn upload_as(sender: PeerId, server: &Peer, part: &[u8], is_last: bool) -> Option<Refusal> {
-    let (target, part) = (server.inventory.clone(), part.to_vec());
-    let request = Request::Upload {
-        target,
-        part,
-        is_last,
-    };
-    Refusal::from_code(server.agent.execute(sender, &request).0)
+    let bytes = part.to_vec();
+    let part = LoadoutPart { bytes, is_last };
+    (server.agent)
+        .receive_loadout(sender, &server.inventory, &part)
+        .err()
 }
 
 fn upload(server: &Peer, save: &[u8]) -> Option<Refusal> {
@@ -47,15 +45,13 @@ fn only_the_bodys_peer_can_send_it() {
         Some(Refusal::NoAccess)
     );
     let stranger = Agent::new(Standalone);
-    let (target, part) = (server.inventory.clone(), GEM_SAVE.to_vec());
-    let request = Request::Upload {
-        target,
-        part,
+    let part = LoadoutPart {
+        bytes: GEM_SAVE.to_vec(),
         is_last: true,
     };
     assert_eq!(
-        stranger.execute(PeerId::SERVER, &request),
-        Refusal::NoAccess.into()
+        stranger.receive_loadout(PeerId::SERVER, &server.inventory, &part),
+        Err(Refusal::NoAccess)
     );
 
     assert_eq!(upload(&server, GEM_SAVE), None);
@@ -71,7 +67,7 @@ fn what_one_peer_began_is_no_part_of_the_next_peers_loadout() {
 
 #[test]
 fn a_save_that_the_server_keeps_takes_no_upload() {
-    let server = Pair::new(Custody::Server, None).server;
+    let server = Pair::new(FileOwner::Server, None).server;
     assert_eq!(upload(&server, GEM_SAVE), Some(Refusal::NotAllowed));
 }
 
@@ -83,7 +79,7 @@ fn an_endless_upload_ends_at_the_limit() {
     server.game.tick(SECOND);
     assert_eq!(
         server.news(),
-        [KeeperEvent::Failed(SaveError::TooLarge(
+        [SaverEvent::Failed(SaveError::TooLarge(
             limits::LOADOUT_BYTES
         ))]
     );

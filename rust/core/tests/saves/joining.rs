@@ -18,7 +18,7 @@ fn the_loadout_goes_up_and_changes_come_back_to_the_players_file_alone() {
     pair.settle();
 
     for peer in [server, client] {
-        assert_eq!(peer.news(), [KeeperEvent::Loaded(Some(report(1, 1)))]);
+        assert_eq!(peer.news(), [SaverEvent::Loaded(Some(report(1, 1)))]);
         assert!(peer.inventory.is_ready());
     }
     assert_eq!(
@@ -40,7 +40,7 @@ fn the_loadout_goes_up_and_changes_come_back_to_the_players_file_alone() {
 fn a_new_player_keeps_the_start_items() {
     let pair = Pair::joining(None);
     pair.settle();
-    assert_eq!(pair.server.news(), [KeeperEvent::Loaded(None)]);
+    assert_eq!(pair.server.news(), [SaverEvent::Loaded(None)]);
     assert_eq!(pair.client.stored(&KEY), Some(1));
 }
 
@@ -58,10 +58,7 @@ fn a_long_loadout_arrives_under_a_low_request_rate_and_through_a_restart() {
     pair.client.become_a(Role::Client);
     pair.run(600);
 
-    assert_eq!(
-        pair.client.news(),
-        [KeeperEvent::Loaded(Some(report(0, 0)))]
-    );
+    assert_eq!(pair.client.news(), [SaverEvent::Loaded(Some(report(0, 0)))]);
     assert_eq!(total(&pair.server.inventory, &COIN), 5);
 }
 
@@ -76,7 +73,7 @@ fn a_rejected_loadout_leaves_the_file_alone_even_through_death() {
     server.agent.set_alive(false);
     pair.settle();
 
-    assert_eq!(client.news(), [KeeperEvent::Failed(SaveError::Rejected)]);
+    assert_eq!(client.news(), [SaverEvent::Failed(SaveError::Rejected)]);
     assert_eq!(
         (client.file(), total(&server.inventory, &COIN)),
         (Some(coins(99)), 0)
@@ -92,7 +89,7 @@ fn a_player_whose_file_is_unreadable_joins_without_it_and_it_is_left_alone() {
     assert!(pair.server.inventory.is_ready());
     assert!(matches!(
         pair.client.news()[..],
-        [KeeperEvent::Failed(SaveError::Unreadable { .. })]
+        [SaverEvent::Failed(SaveError::Unreadable { .. })]
     ));
     assert_eq!(pair.client.file().unwrap(), "(version: 2)");
 }
@@ -153,9 +150,9 @@ fn a_body_that_its_player_has_left_never_becomes_the_hosts() {
 fn a_key_that_the_server_sets_after_the_upload_leaves_the_body_ready() {
     let pair = Pair::joining(Some(&coins(5)));
     pair.settle();
-    let mut late = KeeperSettings::new("late");
-    late.custody = Custody::Player;
-    pair.server.keeper.configure(late);
+    let mut late = SaverSettings::new("late");
+    late.file_owner = FileOwner::Player;
+    pair.server.saver.configure(late);
     pair.settle();
     assert!(pair.server.inventory.is_ready());
 }
@@ -163,7 +160,7 @@ fn a_key_that_the_server_sets_after_the_upload_leaves_the_body_ready() {
 #[test]
 fn a_scene_that_loaded_offline_never_gets_the_servers_state_in_its_file() {
     for ticks_between in [true, false] {
-        let pair @ Pair { server, client, .. } = &Pair::new(Custody::Server, Some(&coins(5)));
+        let pair @ Pair { server, client, .. } = &Pair::new(FileOwner::Server, Some(&coins(5)));
         give(&client.inventory, &COIN, 1);
         give(&server.inventory, &GEM, 1);
         server.agent.set_alive(false);
@@ -179,7 +176,7 @@ fn a_scene_that_loaded_offline_never_gets_the_servers_state_in_its_file() {
             [&COIN, &GEM].map(|it| client.stored(it)),
             [Some(6), Some(0)]
         );
-        assert!(client.keeper.save_now().is_err() && client.keeper.erase().is_err());
+        assert!(client.saver.save_now().is_err() && client.saver.erase().is_err());
 
         client.become_a(Role::Authority);
         client.game.tick(SECOND);
@@ -189,8 +186,8 @@ fn a_scene_that_loaded_offline_never_gets_the_servers_state_in_its_file() {
 
 #[test]
 fn leaving_a_server_does_not_make_a_save_of_its_state() {
-    let pair @ Pair { client, .. } = &Pair::new(Custody::Server, None);
-    client.keeper.erase().unwrap();
+    let pair @ Pair { client, .. } = &Pair::new(FileOwner::Server, None);
+    client.saver.erase().unwrap();
     client.become_a(Role::Client);
     pair.settle();
     client.become_a(Role::Authority);

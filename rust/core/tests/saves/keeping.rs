@@ -1,4 +1,4 @@
-//! When a keeper loads and writes.
+//! When a saver loads and writes.
 
 use std::time::Duration;
 
@@ -20,10 +20,10 @@ fn a_save_replaces_the_start_items_and_is_not_written_again() {
     let (inventory, writes) = (Inventory::new(list(1)), disk.writes());
     give(&inventory, &KEY, 1);
 
-    let kept = game.keep_with(inventory, KeeperSettings::new("a"));
+    let kept = game.keep_with(inventory, SaverSettings::new("a"));
 
     assert_eq!(census(&kept.inventory), [("coin".into(), 5)].into());
-    assert_eq!(game.hear(&kept), [KeeperEvent::Loaded(Some(report(0, 0)))]);
+    assert_eq!(game.hear(&kept), [SaverEvent::Loaded(Some(report(0, 0)))]);
     game.saves.flush().unwrap();
     assert_eq!(disk.writes(), writes);
 }
@@ -32,8 +32,8 @@ fn a_save_replaces_the_start_items_and_is_not_written_again() {
 fn with_no_save_the_start_items_stay_and_are_saved() {
     let (game, inventory) = (Game::new(&Disk::default()), Inventory::new(list(1)));
     give(&inventory, &KEY, 1);
-    let kept = game.keep_with(inventory, KeeperSettings::new("a"));
-    assert_eq!(game.hear(&kept), [KeeperEvent::Loaded(None)]);
+    let kept = game.keep_with(inventory, SaverSettings::new("a"));
+    assert_eq!(game.hear(&kept), [SaverEvent::Loaded(None)]);
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &KEY), Some(1));
 }
@@ -47,7 +47,7 @@ fn what_a_listener_changes_during_the_load_is_saved() {
             give(inventory, &COIN, 1);
         }
     });
-    let _kept = game.keep_with(inventory, KeeperSettings::new("a"));
+    let _kept = game.keep_with(inventory, SaverSettings::new("a"));
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &COIN), Some(6));
 }
@@ -64,19 +64,19 @@ fn the_delay_runs_from_the_first_change_and_a_burst_is_one_write() {
         game.tick(passed);
     }
 
-    assert_eq!(game.hear(&kept), [KeeperEvent::Saved]);
+    assert_eq!(game.hear(&kept), [SaverEvent::Saved]);
     assert_eq!((disk.writes(), game.stored("a", &COIN)), (1, Some(5)));
 }
 
 #[test]
 fn a_save_that_is_due_takes_along_those_that_are_not() {
     let (_, game) = game_with_coins("player", 5);
-    let mut slow = KeeperSettings::new("chest");
+    let mut slow = SaverSettings::new("chest");
     slow.delay = Duration::MAX;
     let (player, chest) = (game.keep("player"), game.keep_with(scripted(list(1)), slow));
     pass(&COIN, &player.inventory, &chest.inventory);
 
-    player.keeper.save_now().unwrap();
+    player.saver.save_now().unwrap();
 
     assert_eq!(
         ["player", "chest"].map(|it| game.stored(it, &COIN)),
@@ -91,8 +91,8 @@ fn nothing_of_an_open_change_is_written() {
     give(&kept.inventory, &COIN, 1);
     let undone = transaction(|| {
         give(&kept.inventory, &COIN, 50);
-        let busy = kept.keeper.save_now();
-        kept.keeper.close();
+        let busy = kept.saver.save_now();
+        kept.saver.close();
         game.tick(60 * SECOND);
         busy
     });
@@ -107,23 +107,23 @@ fn without_a_key_requests_are_not_ready_and_nothing_is_written() {
     let game = Game::new(&disk);
     let kept = game.keep("");
     give(&kept.inventory, &COIN, 1);
-    let sort = Request::Sort {
+    let sort = Request::from(request::Sort {
         target: kept.inventory.clone(),
         parent: ROOT,
         mode: SortMode::Name,
-    };
+    });
     let agent = kept.embody();
 
     assert_eq!(
-        agent.execute(PeerId::SERVER, &sort),
+        agent.execute(PeerId::SERVER, &sort).outcome,
         Refusal::NotReady.into()
     );
-    assert_eq!(kept.keeper.save_now(), Err(SaveError::NoKey));
+    assert_eq!(kept.saver.save_now(), Err(SaveError::NoKey));
     game.saves.flush().unwrap();
     assert_eq!(disk.writes(), 0);
 
-    kept.keeper.configure(KeeperSettings::new("a"));
-    assert_eq!(agent.execute(PeerId::SERVER, &sort), Outcome::OK);
+    kept.saver.configure(SaverSettings::new("a"));
+    assert_eq!(agent.execute(PeerId::SERVER, &sort).outcome, Outcome::OK);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_new_key_saves_under_the_old_one_and_then_loads() {
     let (_, game) = game_with_coins("b", 9);
     let kept = game.keep("a");
     give(&kept.inventory, &COIN, 1);
-    kept.keeper.configure(KeeperSettings::new("b"));
+    kept.saver.configure(SaverSettings::new("b"));
     game.saves.flush().unwrap();
     assert_eq!(
         (game.stored("a", &COIN), total(&kept.inventory, &COIN)),
@@ -146,26 +146,26 @@ fn a_second_holder_of_a_key_fails_once_and_takes_over_when_the_first_has_gone() 
     give(&holder.inventory, &COIN, 2);
     let taken = SaveError::KeyTaken("a".into());
 
-    assert_eq!(game.hear(&second), [KeeperEvent::Failed(taken.clone())]);
+    assert_eq!(game.hear(&second), [SaverEvent::Failed(taken.clone())]);
     game.tick(NOW);
     assert!(second.events.take().is_empty() && !second.inventory.is_ready());
-    assert_eq!(second.keeper.erase(), Err(taken));
+    assert_eq!(second.saver.erase(), Err(taken));
 
-    holder.keeper.close();
+    holder.saver.close();
     game.tick(NOW);
     assert_eq!(total(&second.inventory, &COIN), 2);
-    assert!(holder.keeper.load_now().is_err(), "closing is for good");
-    assert_eq!(game.saves.keepers().len(), 1);
+    assert!(holder.saver.load_now().is_err(), "closing is for good");
+    assert_eq!(game.saves.savers().len(), 1);
 }
 
 #[test]
-fn an_inventory_has_one_keeper() {
+fn an_inventory_has_one_saver() {
     let game = Game::new(&Disk::default());
     let kept = game.keep("a");
-    let second = Keeper::start(
+    let second = Saver::start(
         &game.saves,
         &kept.inventory,
-        KeeperSettings::new("b"),
+        SaverSettings::new("b"),
         Standalone,
     );
     assert_eq!(second.err(), Some(SaveError::InventoryTaken));
@@ -180,12 +180,12 @@ fn a_file_that_cannot_be_read_is_never_overwritten_until_it_is_erased() {
     let (kept, dying) = (game.keep("a"), game.keep("a"));
     assert!(matches!(
         game.hear(&kept)[..],
-        [KeeperEvent::Failed(SaveError::Unreadable { .. })]
+        [SaverEvent::Failed(SaveError::Unreadable { .. })]
     ));
     assert!(!kept.inventory.is_ready());
 
     give(&kept.inventory, &COIN, 1);
-    assert_eq!(kept.keeper.save_now(), Err(SaveError::NotSaving));
+    assert_eq!(kept.saver.save_now(), Err(SaveError::NotSaving));
     drop(kept);
     game.tick(NOW);
     dying.embody().set_alive(false);
@@ -193,7 +193,7 @@ fn a_file_that_cannot_be_read_is_never_overwritten_until_it_is_erased() {
     assert_eq!(game.store.read("a").unwrap().unwrap(), "(version: 2)");
 
     let kept = game.keep("a");
-    kept.keeper.erase().unwrap();
+    kept.saver.erase().unwrap();
     give(&kept.inventory, &COIN, 1);
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &COIN), Some(1));
@@ -204,7 +204,7 @@ fn a_death_between_unsaved_moves_neither_doubles_nor_loses_what_was_handed_over(
     let (disk, game) = game_with_coins("player", 5);
     let (player, chest) = (game.keep("player"), game.keep("chest"));
     give(&player.inventory, &GEM, 1);
-    player.keeper.save_now().unwrap();
+    player.saver.save_now().unwrap();
 
     pass(&GEM, &player.inventory, &chest.inventory);
     player.embody().set_alive(false);
@@ -228,7 +228,7 @@ fn a_corpse_leaves_its_key_to_the_next_body() {
     let corpse = game.keep("a");
     let agent = corpse.embody();
     agent.set_alive(false);
-    corpse.keeper.erase().unwrap();
+    corpse.saver.erase().unwrap();
 
     let next = game.keep("a");
     give(&next.inventory, &COIN, 1);
@@ -243,7 +243,7 @@ fn a_corpse_leaves_its_key_to_the_next_body() {
 #[test]
 fn death_erases_nothing_if_it_is_told_not_to() {
     let (_, game) = game_with_coins("a", 5);
-    let mut lasting = KeeperSettings::new("a");
+    let mut lasting = SaverSettings::new("a");
     lasting.erase_on_death = false;
     let kept = game.keep_with(scripted(list(1)), lasting);
     kept.embody().set_alive(false);

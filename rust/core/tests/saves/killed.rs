@@ -18,7 +18,7 @@ fn load(game: &Game) -> [Kept; 3] {
 
 /// The number of the batch that an inventory was saved in.
 fn stamp(kept: &Kept) -> i64 {
-    match first(&kept.inventory, &KEY).stack.data.entries().0[..] {
+    match first(&kept.inventory, &KEY).stack.state.data.entries().0[..] {
         [(_, Value::Int(stamp))] => stamp,
         _ => 0,
     }

@@ -1,10 +1,10 @@
-//! Keepers whose autosave is off.
+//! Savers whose autosave is off.
 
 use crate::keeping::game_with_coins;
 use crate::support::*;
 
-fn manual() -> KeeperSettings {
-    let mut settings = KeeperSettings::new("a");
+fn manual() -> SaverSettings {
+    let mut settings = SaverSettings::new("a");
     settings.autosave = false;
     settings
 }
@@ -14,11 +14,11 @@ fn it_is_ready_without_loading_and_never_writes_unasked() {
     let (disk, game) = game_with_coins("a", 5);
     let writes = disk.writes();
     let kept = game.keep_with(scripted(list(4)), manual());
-    assert_eq!(game.hear(&kept), [KeeperEvent::Loaded(None)]);
+    assert_eq!(game.hear(&kept), [SaverEvent::Loaded(None)]);
     assert!(kept.inventory.is_ready() && kept.inventory.tree().is_empty());
 
     give(&kept.inventory, &COIN, 1);
-    kept.keeper.close();
+    kept.saver.close();
     game.saves.flush().unwrap();
 
     assert_eq!(disk.writes(), writes);
@@ -28,9 +28,9 @@ fn it_is_ready_without_loading_and_never_writes_unasked() {
 fn it_loads_and_writes_when_asked() {
     let (_, game) = game_with_coins("a", 5);
     let kept = game.keep_with(scripted(list(4)), manual());
-    kept.keeper.load_now().unwrap();
+    kept.saver.load_now().unwrap();
     give(&kept.inventory, &COIN, 1);
-    kept.keeper.save_now().unwrap();
+    kept.saver.save_now().unwrap();
     give(&kept.inventory, &COIN, 50);
     game.saves.flush().unwrap();
     assert_eq!(game.stored("a", &COIN), Some(6));
@@ -42,10 +42,10 @@ fn it_takes_part_in_slots_and_they_leave_its_file_alone() {
     let kept = game.keep_with(scripted(list(4)), manual());
     let slot = SaveSlot::new(Store::new(Disk::default()));
     give(&kept.inventory, &COIN, 1);
-    slot.save(&game.saves.keepers()).unwrap();
+    slot.save(&game.saves.savers()).unwrap();
     give(&kept.inventory, &COIN, 50);
 
-    slot.load(&game.saves.keepers(), &catalog()).unwrap();
+    slot.load(&game.saves.savers(), &catalog()).unwrap();
 
     game.saves.flush().unwrap();
     assert_eq!(total(&kept.inventory, &COIN), 1);
@@ -57,8 +57,8 @@ fn turning_it_off_drops_the_next_write_and_turning_it_on_saves_the_contents() {
     let (_, game) = game_with_coins("a", 5);
     let kept = game.keep("a");
     give(&kept.inventory, &COIN, 1);
-    for (settings, stored) in [(manual(), 5), (KeeperSettings::new("a"), 6)] {
-        kept.keeper.configure(settings);
+    for (settings, stored) in [(manual(), 5), (SaverSettings::new("a"), 6)] {
+        kept.saver.configure(settings);
         game.saves.flush().unwrap();
         assert_eq!(game.stored("a", &COIN), Some(stored));
     }
@@ -71,8 +71,8 @@ fn a_file_that_cannot_be_read_is_not_overwritten_although_it_was_never_loaded() 
     let kept = game.keep_with(scripted(list(4)), manual());
     assert!(kept.inventory.is_ready());
 
-    assert_eq!(kept.keeper.save_now(), Err(SaveError::NotSaving));
-    kept.keeper.configure(KeeperSettings::new("a"));
+    assert_eq!(kept.saver.save_now(), Err(SaveError::NotSaving));
+    kept.saver.configure(SaverSettings::new("a"));
     game.saves.flush().unwrap();
 
     assert_eq!(game.store.read("a").unwrap().unwrap(), "?");
@@ -82,7 +82,7 @@ fn a_file_that_cannot_be_read_is_not_overwritten_although_it_was_never_loaded() 
 fn a_players_own_file_is_loaded_all_the_same() {
     let (_, game) = game_with_coins("a", 5);
     let mut settings = manual();
-    settings.custody = Custody::Player;
+    settings.file_owner = FileOwner::Player;
     let kept = game.keep_with(scripted(list(4)), settings);
-    assert_eq!(game.hear(&kept), [KeeperEvent::Loaded(Some(report(0, 0)))]);
+    assert_eq!(game.hear(&kept), [SaverEvent::Loaded(Some(report(0, 0)))]);
 }

@@ -35,7 +35,7 @@ impl Transport for Wire {
 
 type Veto = dyn Fn(&Inventory, LoadReport) -> bool;
 
-/// What the game is to its keeper and its agent.
+/// What the game is to its saver and its agent.
 pub struct Program {
     pub network: Network,
     pub veto: RefCell<Box<Veto>>,
@@ -46,21 +46,28 @@ pub struct Program {
 
 struct Link(Rc<Program>);
 
-impl KeeperHost for Link {
+impl SaverHost for Link {
     fn local_peer(&self) -> PeerId {
         self.0.id.get()
     }
 
-    fn request(&self, agent: &Agent, request: Request<Inventory>) -> Option<RequestNumber> {
-        Some(self.0.network.request(agent, Ok(request)))
+    fn send_loadout(
+        &self,
+        agent: &Agent,
+        target: &Inventory,
+        part: LoadoutPart,
+        listener: LoadoutListener,
+    ) -> bool {
+        self.0.network.send_loadout(agent, target, part, listener);
+        true
     }
 
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
         self.0.veto.borrow()(copy, report)
     }
 
-    fn announce(&self, event: KeeperEvent) {
-        KeeperHost::announce(&self.0.events, event);
+    fn announce(&self, event: SaverEvent) {
+        SaverHost::announce(&self.0.events, event);
     }
 }
 
@@ -78,12 +85,12 @@ pub struct Peer {
     pub game: Game,
     pub inventory: Inventory,
     pub agent: Agent,
-    pub keeper: Keeper,
+    pub saver: Saver,
 }
 
 impl Peer {
     /// Offline, with `file` under the key "me" and a key as its start item.
-    fn new(custody: Custody, file: Option<&str>) -> Self {
+    fn new(file_owner: FileOwner, file: Option<&str>) -> Self {
         let game = Game::new(&Disk::default());
         game.store.commit(&batch(&[("me", file)])).unwrap();
         let program = Rc::new(Program {
@@ -101,16 +108,15 @@ impl Peer {
             .network
             .add_inventory(Address::of("body"), &inventory);
         program.network.add_agent(Address::of("hand"), &agent);
-        let mut settings = KeeperSettings::new("me");
-        settings.custody = custody;
-        let keeper =
-            Keeper::start(&game.saves, &inventory, settings, Link(program.clone())).unwrap();
+        let mut settings = SaverSettings::new("me");
+        settings.file_owner = file_owner;
+        let saver = Saver::start(&game.saves, &inventory, settings, Link(program.clone())).unwrap();
         Self {
             program,
             game,
             inventory,
             agent,
-            keeper,
+            saver,
         }
     }
 
@@ -136,10 +142,10 @@ impl Peer {
         self.game.stored("me", definition)
     }
 
-    /// What its keeper has told since the last call, apart from finished writes.
-    pub fn news(&self) -> Vec<KeeperEvent> {
+    /// What its saver has told since the last call, apart from finished writes.
+    pub fn news(&self) -> Vec<SaverEvent> {
         let mut events = self.program.events.take();
-        events.retain(|event| *event != KeeperEvent::Saved);
+        events.retain(|event| *event != SaverEvent::Saved);
         events
     }
 }
@@ -152,19 +158,19 @@ pub struct Pair {
 
 impl Pair {
     /// The client has not joined yet.
-    pub fn new(custody: Custody, clients_file: Option<&str>) -> Self {
-        let server = Peer::new(custody, None);
+    pub fn new(file_owner: FileOwner, clients_file: Option<&str>) -> Self {
+        let server = Peer::new(file_owner, None);
         server.agent.set_peer(PLAYER);
         Self {
             server,
-            client: Peer::new(custody, clients_file),
+            client: Peer::new(file_owner, clients_file),
             now: Cell::default(),
         }
     }
 
     /// The client keeps its own save, and has begun to connect.
     pub fn joining(clients_file: Option<&str>) -> Self {
-        let pair = Self::new(Custody::Player, clients_file);
+        let pair = Self::new(FileOwner::Player, clients_file);
         pair.client.become_a(Role::Client);
         pair
     }

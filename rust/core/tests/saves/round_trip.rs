@@ -79,10 +79,7 @@ fn try_adding(
         } else {
             Data::default()
         };
-        let stack = Stack {
-            data,
-            ..stack(definition, units)
-        };
+        let stack = stack(definition, units).with_data(data);
         inventory.add_at(stack, place.get(&places)).is_ok()
     });
 }
@@ -96,7 +93,7 @@ fn without_ids(inventory: &Inventory) -> Vec<(Option<usize>, Place, Stack, Round
             parent,
             item.location.place.clone(),
             item.stack.clone(),
-            item.rounds.clone(),
+            item.rounds().clone(),
         )
     };
     items.iter().map(describe).collect()
@@ -128,7 +125,7 @@ proptest! {
         let data = Data::new(&Entries(vec![(key, value)])).unwrap();
         let original = Inventory::new(list(1));
         original.add(&KEY, &data, 1).unwrap();
-        prop_assert_eq!(first(&restore(list(1), &text(&original)).0, &KEY).stack.data, data);
+        prop_assert_eq!(first(&restore(list(1), &text(&original)).0, &KEY).stack.state.data, data);
     }
 }
 

@@ -48,7 +48,7 @@ fn a_long_belt_of_alternating_rounds_keeps_its_order() {
 
     let (inventory, loaded) = restore_with(list(1), &save, &catalog_with(&belt));
 
-    let runs = first(&inventory, &belt).rounds;
+    let runs = first(&inventory, &belt).rounds().clone();
     assert_eq!((loaded, runs.runs().len()), (report(0, 0), 200_000));
     assert_eq!(runs.runs()[..2], [stack(&ROUND, 1), stack(&TRACER, 1)]);
 }

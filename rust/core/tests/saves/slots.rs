@@ -33,11 +33,11 @@ impl World {
     }
 
     fn save(&self) -> Result<(), SaveError> {
-        self.slot().save(&self.game.saves.keepers())
+        self.slot().save(&self.game.saves.savers())
     }
 
     fn load(&self) -> Result<(), SaveError> {
-        self.slot().load(&self.game.saves.keepers(), &catalog())
+        self.slot().load(&self.game.saves.savers(), &catalog())
     }
 
     fn gems(&self) -> [u64; 2] {
@@ -69,7 +69,7 @@ fn a_version_1_slot_is_loaded_as_one_change_and_written_back_as_it_is() {
             .chest
             .events
             .take()
-            .contains(&KeeperEvent::Loaded(Some(report(0, 0))))
+            .contains(&SaverEvent::Loaded(Some(report(0, 0))))
     );
     world.save().unwrap();
     assert_eq!(world.file(), VERSION_1);
@@ -136,7 +136,7 @@ fn loading_a_slot_leaves_an_unreadable_file_alone() {
         .store
         .commit(&batch(&[("player", Some("?"))]))
         .unwrap();
-    assert!(world.player.keeper.load_now().is_err());
+    assert!(world.player.saver.load_now().is_err());
 
     world.load().unwrap();
 
@@ -150,15 +150,12 @@ fn the_deepest_data_in_the_deepest_field_comes_back() {
     let world = World::new();
     let inventory = &world.player.inventory;
     put(inventory, &MAGAZINE, 1, cell(ROOT, 1, 0));
-    let round = Stack {
-        data: deepest_data(),
-        ..stack(&ROUND, 1)
-    };
+    let round = stack(&ROUND, 1).with_data(deepest_data());
     inventory.add_at(round.clone(), &cell(ROOT, 1, 0)).unwrap();
 
     world.save().and_then(|()| world.load()).unwrap();
 
-    assert_eq!(first(inventory, &MAGAZINE).rounds.runs(), [round]);
+    assert_eq!(first(inventory, &MAGAZINE).rounds().runs(), [round]);
 }
 
 #[test]
@@ -205,7 +202,7 @@ fn a_newer_slot_is_called_newer_and_is_not_overwritten() {
 fn a_slot_is_not_replaced_with_nothing() {
     let world = World::new();
     world.save().unwrap();
-    world.game.saves.keepers().iter().for_each(Keeper::close);
+    world.game.saves.savers().iter().for_each(Saver::close);
     let _keyless = world.game.keep("");
     assert_eq!(world.save(), Err(SaveError::NothingToSave));
     assert_eq!(world.file(), VERSION_1);

@@ -55,7 +55,7 @@ pub fn catalog_with(new: &Definition) -> HashMap<Name, Definition> {
 pub fn census(inventory: &Inventory) -> HashMap<Name, u64> {
     let tree = inventory.tree();
     let items = tree.items().into_iter();
-    let stacks = items.flat_map(|item| item.rounds.runs().iter().chain([&item.stack]));
+    let stacks = items.flat_map(|item| item.rounds().runs().iter().chain([&item.stack]));
     let placed = stacks.map(|stack| (&stack.definition.id, stack.quantity));
     let waiting = tree.overflow().iter();
     let waiting = waiting.flat_map(|(item, rounds)| rounds.into_iter().chain([item]));
@@ -104,24 +104,24 @@ impl Drop for Scratch {
 }
 
 #[derive(Clone, Default)]
-pub struct Events(Rc<RefCell<Vec<KeeperEvent>>>);
+pub struct Events(Rc<RefCell<Vec<SaverEvent>>>);
 
 impl Events {
-    pub fn take(&self) -> Vec<KeeperEvent> {
+    pub fn take(&self) -> Vec<SaverEvent> {
         self.0.take()
     }
 }
 
-impl KeeperHost for Events {
-    fn announce(&self, event: KeeperEvent) {
+impl SaverHost for Events {
+    fn announce(&self, event: SaverEvent) {
         self.0.borrow_mut().push(event);
     }
 }
 
-/// An inventory with its keeper.
+/// An inventory with its saver.
 pub struct Kept {
     pub inventory: Inventory,
-    pub keeper: Keeper,
+    pub saver: Saver,
     pub events: Events,
 }
 
@@ -152,13 +152,13 @@ impl Game {
     }
 
     pub fn keep(&self, key: &str) -> Kept {
-        self.keep_with(scripted(list(4)), KeeperSettings::new(key))
+        self.keep_with(scripted(list(4)), SaverSettings::new(key))
     }
 
-    pub fn keep_with(&self, inventory: Inventory, settings: KeeperSettings) -> Kept {
+    pub fn keep_with(&self, inventory: Inventory, settings: SaverSettings) -> Kept {
         let events = Events::default();
         Kept {
-            keeper: Keeper::start(&self.saves, &inventory, settings, events.clone()).unwrap(),
+            saver: Saver::start(&self.saves, &inventory, settings, events.clone()).unwrap(),
             inventory,
             events,
         }
@@ -171,7 +171,7 @@ impl Game {
 
     /// Ticks with the clock stopped, until the writing thread has given `kept` something to hear.
     #[track_caller]
-    pub fn hear(&self, kept: &Kept) -> Vec<KeeperEvent> {
+    pub fn hear(&self, kept: &Kept) -> Vec<SaverEvent> {
         let started = Instant::now();
         while started.elapsed() < 60 * SECOND {
             self.tick(Duration::ZERO);
@@ -180,7 +180,7 @@ impl Game {
                 events => return events,
             }
         }
-        panic!("the keeper heard nothing");
+        panic!("the saver heard nothing");
     }
 
     /// The units of a definition in the file of a key, if it has one.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, AgentEvent, AgentHost, Data, Distance, Goods, Inventory, Outcome, Refusal,
+    Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Outcome, Portion, Refusal,
 };
 
 use super::setup_error::SetupError;
@@ -172,12 +172,12 @@ impl AgentHost for NodeAgent {
         self.script.allows(Hook::CanAccess, arguments)
     }
 
-    fn handle_action(&self, action: &str, item: Option<&Goods>, args: &Data) -> Outcome {
+    fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {
         let invalid = Refusal::Invalid.code();
         let answer = self.script.call(Hook::HandleAction, invalid, || {
             vec![
                 from_name(action).to_variant(),
-                item.map(NsItem::of_goods).to_variant(),
+                item.map(NsItem::of_portion).to_variant(),
                 data_to_godot(args).to_variant(),
             ]
         });
@@ -199,7 +199,7 @@ impl AgentHost for NodeAgent {
             AgentEvent::LootChanged => self.script.emit("loot_changed", &[]),
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
-            AgentEvent::Finished(number, outcome) => {
+            AgentEvent::Finished(number, Answer { outcome, .. }) => {
                 let node = self.script.node().and_then(|node| node.try_cast().ok());
                 let agent = node.as_ref().map(NsBackpackAgent::core);
                 if let Some(setup_error) = agent.and_then(|it| SetupError::in_answer(&it, outcome))

@@ -1,7 +1,7 @@
 //! What an agent's requests would be answered with, as far as this peer knows.
 
 use godot::prelude::*;
-use ns_backpack_core::{Aim, Data, Outcome, Refusal, Request};
+use ns_backpack_core::{Aim, Data, Outcome, Refusal, Request, request};
 
 use super::requests::{swap_request, transfer_request};
 use super::{NodeAgent, NsBackpackAgent};
@@ -34,13 +34,13 @@ impl NsBackpackAgent {
         source: Arg<NsInventory>,
         #[opt(default = 0)] id: i64,
     ) -> i64 {
-        let request = Request::Action {
+        let request = Request::from(request::Action {
             action: action.to_string(),
             source: source.core().ok(),
             id: to_id(id),
             args: Data::default(),
-        };
-        Outcome::from(Self::core(&this).preview(&request)).0
+        });
+        Outcome::from(request.preview(Some(&Self::core(&this)))).0
     }
 
     /// What `request_move()` would do, or `request_split()` if `quantity` is not 0, as far as this
@@ -83,7 +83,7 @@ impl NsBackpackAgent {
     ) -> i64 {
         let agent = Self::core(&this);
         Outcome::from(
-            swap_request(&source, id, &target, other_id).and_then(|it| agent.preview(&it)),
+            swap_request(&source, id, &target, other_id).and_then(|it| it.preview(Some(&agent))),
         )
         .0
     }
@@ -97,7 +97,10 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
     ) -> i64 {
         let agent = Self::core(&this);
-        Outcome::from(transfer_request(&source, id, &target, 0).and_then(|it| agent.preview(&it))).0
+        Outcome::from(
+            transfer_request(&source, id, &target, 0).and_then(|it| it.preview(Some(&agent))),
+        )
+        .0
     }
 }
 

@@ -1,7 +1,7 @@
 //! An agent's requests.
 
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Refusal, Request};
+use ns_backpack_core::{Inventory, Refusal, Request, request};
 
 use super::defaults::ActionArgs;
 use super::setup_error::SetupError;
@@ -75,11 +75,11 @@ impl NsBackpackAgent {
     #[func(gd_self)]
     fn request_sort(this: Gd<Self>, target: Arg<NsInventory>, parent_id: i64, mode: i64) -> i64 {
         Self::submit(&this, || {
-            Ok(Request::Sort {
+            Ok(Request::from(request::Sort {
                 target: target.core()?,
                 parent: to_id(parent_id),
                 mode: to_sort_mode(mode)?,
-            })
+            }))
         })
     }
 
@@ -88,7 +88,9 @@ impl NsBackpackAgent {
     fn request_reload(this: Gd<Self>, source: Arg<NsInventory>, gun_id: i64) -> i64 {
         let gun = to_id(gun_id);
         Self::submit(&this, || {
-            source.core().map(|source| Request::Reload { source, gun })
+            source
+                .core()
+                .map(|source| Request::from(request::Reload { source, gun }))
         })
     }
 
@@ -97,7 +99,9 @@ impl NsBackpackAgent {
     fn request_unload(this: Gd<Self>, source: Arg<NsInventory>, id: i64) -> i64 {
         let id = to_id(id);
         Self::submit(&this, || {
-            source.core().map(|source| Request::Unload { source, id })
+            source
+                .core()
+                .map(|source| Request::from(request::Unload { source, id }))
         })
     }
 
@@ -106,21 +110,25 @@ impl NsBackpackAgent {
     #[func(gd_self)]
     fn request_open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
         Self::submit(&this, || {
-            target.core().map(|target| Request::Open { target })
+            target
+                .core()
+                .map(|target| Request::from(request::Open { target }))
         })
     }
 
     /// Asks to close its view.
     #[func(gd_self)]
     fn request_close(this: Gd<Self>) -> i64 {
-        Self::submit(&this, || Ok(Request::Close))
+        Self::submit(&this, || Ok(Request::from(request::Close)))
     }
 
     /// Asks to take what fits of a world item that is in reach. The answer is `OK` if anything moved.
     #[func(gd_self)]
     fn request_pick_up(this: Gd<Self>, source: Arg<NsInventory>) -> i64 {
         Self::submit(&this, || {
-            source.core().map(|source| Request::PickUp { source })
+            source
+                .core()
+                .map(|source| Request::from(request::PickUp { source }))
         })
     }
 
@@ -137,7 +145,7 @@ impl NsBackpackAgent {
         Self::submit(&this, || {
             source
                 .core()
-                .map(|source| Request::Drop { source, id, units })
+                .map(|source| Request::from(request::Drop { source, id, units }))
         })
     }
 
@@ -156,12 +164,12 @@ impl NsBackpackAgent {
                 .clone()
                 .upcast::<Node>()
                 .accept(data_from_godot(&args.0));
-            Ok(Request::Action {
+            Ok(Request::from(request::Action {
                 action: action.to_string(),
                 source: source.core().ok(),
                 id: to_id(id),
                 args: args.ok_or(Refusal::Invalid)?,
-            })
+            }))
         })
     }
 }
@@ -223,13 +231,13 @@ fn move_request(
     target: &Arg<NsInventory>,
     location: &Arg<NsLocation>,
 ) -> RequestResult {
-    Ok(Request::Move {
+    Ok(Request::from(request::Move {
         source: source.core()?,
         id: to_id(id),
         units,
         target: target.core()?,
         location: location.location()?,
-    })
+    }))
 }
 
 pub(super) fn swap_request(
@@ -238,12 +246,12 @@ pub(super) fn swap_request(
     target: &Arg<NsInventory>,
     other: i64,
 ) -> RequestResult {
-    Ok(Request::Swap {
+    Ok(Request::from(request::Swap {
         source: source.core()?,
         id: to_id(id),
         target: target.core()?,
         other: to_id(other),
-    })
+    }))
 }
 
 fn aimed_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)> {
@@ -258,10 +266,10 @@ pub(super) fn transfer_request(
     target: &Arg<NsInventory>,
     quantity: i64,
 ) -> RequestResult {
-    Ok(Request::Transfer {
+    Ok(Request::from(request::Transfer {
         source: source.core()?,
         id: to_id(id),
         units: to_part(quantity),
         target: target.core()?,
-    })
+    }))
 }

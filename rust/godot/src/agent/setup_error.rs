@@ -23,8 +23,8 @@ impl SetupError {
     /// What the peer that makes a request can tell is wrong.
     pub fn in_request(agent: &Agent, request: &Request<Inventory>) -> Option<Self> {
         match request {
-            Request::PickUp { .. } if agent.own().is_empty() => Some(Self::NoBackpack),
-            Request::Drop { .. } if NodeAgent::of(agent)?.drop_target().is_none() => {
+            Request::PickUp(_) if agent.own().is_empty() => Some(Self::NoBackpack),
+            Request::Drop(_) if NodeAgent::of(agent)?.drop_target().is_none() => {
                 Some(Self::NoSpawner)
             }
             _ => None,

@@ -215,9 +215,9 @@ impl NsInventory {
 }
 
 fn add(target: &Inventory, item: &ItemArg, quantity: i64, data: Option<Data>) -> i64 {
-    let goods = item.compiled().zip(data).ok_or(Refusal::Invalid);
+    let portion = item.compiled().zip(data).ok_or(Refusal::Invalid);
     let add = |(definition, data)| target.add(definition, &data, to_units(quantity));
-    target.rest(quantity, goods.and_then(add))
+    target.rest(quantity, portion.and_then(add))
 }
 
 fn move_part(

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Definition, Event, Goods, Host, Inventory, Item, ItemId, Layout, Location, Role, Stack,
+    Actor, Agent, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location, Portion,
+    Role, Stack,
 };
 
 use super::registry::{self, InventoryKind, Registration};
@@ -210,9 +211,9 @@ impl Host for NodeHost {
         })
     }
 
-    fn can_enter(&self, goods: &Goods, location: &Location) -> bool {
+    fn can_enter(&self, portion: &Portion, location: &Location) -> bool {
         self.script.allows(Hook::CanEnter, || {
-            let (item, location) = (NsItem::of_goods(goods), NsLocation::of(location));
+            let (item, location) = (NsItem::of_portion(portion), NsLocation::of(location));
             vec![item.to_variant(), location.to_variant()]
         })
     }
@@ -224,16 +225,19 @@ impl Host for NodeHost {
 
     fn can_request(
         &self,
-        agent: &Agent,
+        actor: &Actor,
         action: &str,
-        goods: Option<&Goods>,
+        portion: Option<&Portion>,
         location: Option<&Location>,
     ) -> bool {
         self.script.allows(Hook::CanRequest, || {
             vec![
-                NsBackpackAgent::node_of(agent).to_variant(),
+                Agent::of(actor)
+                    .as_ref()
+                    .and_then(NsBackpackAgent::node_of)
+                    .to_variant(),
                 from_name(action).to_variant(),
-                goods.map(NsItem::of_goods).to_variant(),
+                portion.map(NsItem::of_portion).to_variant(),
                 location.map(NsLocation::of).to_variant(),
             ]
         })
@@ -270,7 +274,9 @@ impl Host for NodeHost {
             Event::Moved { item: state, from } => self.emit_for_item(ItemSignal::Moved, || {
                 vec![item(state), NsLocation::of(from).to_variant()]
             }),
-            Event::Fitted { host, part, agent } => {
+            Event::Fitted { host, part, actor } => {
+                let agent = actor.and_then(Agent::of);
+                let agent = agent.as_ref();
                 self.emit_from_wrapper(&names.part_fitted, || {
                     let agent = agent.and_then(NsBackpackAgent::node_of);
                     vec![item(host), item(part), agent.to_variant()]

@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use ns_backpack_core::{Goods, Inventory, Item, ItemId, ItemState, Location, Stack, Weight};
+use ns_backpack_core::{Inventory, Item, ItemId, ItemSnapshot, Location, Portion, Stack, Weight};
 
 use super::NsInventory;
 use crate::convert::{data_to_godot, from_id, from_pair};
@@ -64,7 +64,7 @@ impl NsItem {
             .collect()
     }
 
-    pub fn of_state(inventory: &Inventory, state: &ItemState) -> Gd<Self> {
+    pub fn of_state(inventory: &Inventory, state: &ItemSnapshot) -> Gd<Self> {
         Self::new(
             &state.item.stack,
             state.weight,
@@ -72,22 +72,26 @@ impl NsItem {
         )
     }
 
-    pub fn of_goods(goods: &Goods) -> Gd<Self> {
-        let origin = goods.origin.as_ref().map(|(source, item)| (*source, item));
-        Self::new(&goods.stack, goods.weight(), origin)
+    pub fn of_portion(portion: &Portion) -> Gd<Self> {
+        let origin = portion
+            .origin
+            .as_ref()
+            .map(|(source, item)| (*source, item));
+        Self::new(&portion.stack, portion.weight(), origin)
     }
 
     fn new(stack: &Stack, weight: Weight, origin: Option<(&Inventory, &Item)>) -> Gd<Self> {
         let location = origin.map(|(_, item)| &item.location);
+        let shape = origin.map_or(&stack.definition.shape, |(_, item)| item.shape());
         let rotation = location.map(Location::rotation).unwrap_or_default();
         Gd::from_object(Self {
             id: from_id(origin.map_or(ItemId::ROOT, |(_, item)| item.id)),
             inventory: origin.map(|(inventory, _)| NsInventory::wrapper_of(inventory)),
             definition: resource_of(&stack.definition),
             quantity: stack.quantity.get().into(),
-            data: data_to_godot(&stack.data),
+            data: data_to_godot(&stack.state.data),
             location: location.map(NsLocation::of),
-            size: from_pair(stack.definition.shape.turned(rotation).size()),
+            size: from_pair(shape.turned(rotation).size()),
             weight: weight.into(),
         })
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use ns_backpack_core::{Folder, Keeper, Saves, Store};
+use ns_backpack_core::{Folder, Saver, Saves, Store};
 
 use super::packed::PackedFolder;
 use crate::items::catalog::ProjectCatalog;
@@ -46,8 +46,8 @@ fn all() -> Vec<Rc<Saves>> {
     FOLDERS.with_borrow(|folders| folders.iter().map(|(_, saves)| saves.clone()).collect())
 }
 
-pub fn all_keepers() -> Vec<Keeper> {
-    all().iter().flat_map(|saves| saves.keepers()).collect()
+pub fn all_savers() -> Vec<Saver> {
+    all().iter().flat_map(|saves| saves.savers()).collect()
 }
 
 pub fn tick_all(now: Duration) {

@@ -1,4 +1,4 @@
-//! The node behind a keeper: its veto, its signals, and its place in a multiplayer game.
+//! The node behind a saver: its veto, its signals, and its place in a multiplayer game.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Catalog, Inventory, KeeperEvent, KeeperHost, LoadReport, PeerId, Request, RequestNumber,
+    Agent, Catalog, Inventory, LoadReport, LoadoutListener, LoadoutPart, PeerId, SaverEvent,
+    SaverHost,
 };
 
 use crate::agent::NodeAgent;
@@ -21,14 +22,14 @@ use crate::values::NsLoadReport;
 /// A save may name any number of ids.
 const MOST_IDS_IN_A_WARNING: usize = 5;
 
-pub struct NodeKeeper {
+pub struct NodeSaver {
     script: ScriptBridge,
     inventory: Inventory,
     /// Found late, since a script may load before the node is in the tree, and kept after it leaves.
     hub: RefCell<Option<Rc<Hub>>>,
 }
 
-impl NodeKeeper {
+impl NodeSaver {
     pub fn new(node: Gd<Node>, inventory: Inventory) -> Self {
         Self {
             inventory,
@@ -63,7 +64,7 @@ pub fn fail(script: &ScriptBridge, message: &str) {
     }
 }
 
-impl KeeperHost for NodeKeeper {
+impl SaverHost for NodeSaver {
     fn local_peer(&self) -> PeerId {
         let peer = |hub: &Rc<Hub>| hub.local_peer().unwrap_or(PeerId(0));
         let mut hub = self.hub.borrow_mut();
@@ -73,12 +74,15 @@ impl KeeperHost for NodeKeeper {
         hub.as_ref().map_or(PeerId::SERVER, peer)
     }
 
-    fn request(&self, agent: &Agent, request: Request<Inventory>) -> Option<RequestNumber> {
-        Some(
-            NodeAgent::hub_of(agent)?
-                .network
-                .request(agent, Ok(request)),
-        )
+    fn send_loadout(
+        &self,
+        agent: &Agent,
+        target: &Inventory,
+        part: LoadoutPart,
+        listener: LoadoutListener,
+    ) -> bool {
+        let send = |hub: Rc<Hub>| hub.network.send_loadout(agent, target, part, listener);
+        NodeAgent::hub_of(agent).map(send).is_some()
     }
 
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
@@ -91,17 +95,17 @@ impl KeeperHost for NodeKeeper {
         })
     }
 
-    fn announce(&self, event: KeeperEvent) {
+    fn announce(&self, event: SaverEvent) {
         match event {
-            KeeperEvent::Saved => self.script.emit("saved", &[]),
-            KeeperEvent::Loaded(report) => {
+            SaverEvent::Saved => self.script.emit("saved", &[]),
+            SaverEvent::Loaded(report) => {
                 if report.is_some() {
                     self.warn_of_unknown_items();
                 }
                 let report = NsLoadReport::of(Ok(report));
                 self.script.emit("loaded", &[report.to_variant()]);
             }
-            KeeperEvent::Failed(error) => fail(&self.script, &error.to_string()),
+            SaverEvent::Failed(error) => fail(&self.script, &error.to_string()),
             _ => {}
         }
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{Custody, Ground, Inventory, Keeper, KeeperSettings, SaveError, SaveSlot};
+use ns_backpack_core::{FileOwner, Ground, Inventory, SaveError, SaveSlot, Saver, SaverSettings};
 
-use super::host::{NodeKeeper, fail};
+use super::host::{NodeSaver, fail};
 use super::{folders, start_driver};
 use crate::convert::{IntoGd, NodeRef, from_lines, from_text};
 use crate::engine::in_editor;
@@ -56,16 +56,16 @@ pub struct NsBackpackSave {
     #[export]
     #[var(get = get_erase_on_death, set = set_erase_on_death)]
     erase_on_death: bool,
-    keeper: ThreadBound<OwnedKeeper>,
+    saver: ThreadBound<OwnedSaver>,
     base: Base<Node>,
 }
 
 /// It closes on being dropped, for a node that another thread has freed.
-struct OwnedKeeper(Option<Keeper>);
+struct OwnedSaver(Option<Saver>);
 
-impl Drop for OwnedKeeper {
+impl Drop for OwnedSaver {
     fn drop(&mut self) {
-        self.0.iter().for_each(Keeper::close);
+        self.0.iter().for_each(Saver::close);
     }
 }
 
@@ -79,10 +79,10 @@ impl INode for NsBackpackSave {
             delay: 1.0,
             storage: Self::STORAGE_SERVER,
             erase_on_death: true,
-            keeper: ThreadBound::for_node(
+            saver: ThreadBound::for_node(
                 &base.to_init_gd(),
                 &ThreadPin::default(),
-                OwnedKeeper(None),
+                OwnedSaver(None),
             ),
             base,
         }
@@ -90,15 +90,15 @@ impl INode for NsBackpackSave {
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            _ if !self.keeper.thread_pin().allows_this_thread() => {}
-            NodeNotification::ENTER_TREE if !in_editor() => self.keeper.thread_pin().pin(),
-            NodeNotification::READY if self.keeper.0.is_none() => {
+            _ if !self.saver.thread_pin().allows_this_thread() => {}
+            NodeNotification::ENTER_TREE if !in_editor() => self.saver.thread_pin().pin(),
+            NodeNotification::READY if self.saver.0.is_none() => {
                 let this = self.to_gd();
                 let _reentrant = self.base_mut();
                 Self::configure(this, Self::restart);
             }
-            NodeNotification::EXIT_TREE => self.keeper.0.iter().for_each(Keeper::hurry),
-            NodeNotification::PREDELETE => self.keeper.0.take().iter().for_each(Keeper::close),
+            NodeNotification::EXIT_TREE => self.saver.0.iter().for_each(Saver::hurry),
+            NodeNotification::PREDELETE => self.saver.0.take().iter().for_each(Saver::close),
             _ => {}
         }
     }
@@ -141,19 +141,19 @@ impl NsBackpackSave {
     /// Writes now, along with every other save that has changed, and waits for the disk.
     #[func(gd_self)]
     fn save_now(this: Gd<Self>) -> bool {
-        Self::keeper(&this).and_then(|it| it.save_now()).is_ok()
+        Self::saver(&this).and_then(|it| it.save_now()).is_ok()
     }
 
     /// Replaces the contents with the last save, and saves from then on.
     #[func(gd_self)]
     fn load_now(this: Gd<Self>) -> Gd<NsLoadReport> {
-        NsLoadReport::of(Self::keeper(&this).and_then(|it| it.load_now()))
+        NsLoadReport::of(Self::saver(&this).and_then(|it| it.load_now()))
     }
 
     /// Removes the file, even one that cannot be read. The contents stay, and the next change is saved.
     #[func(gd_self)]
     fn erase(this: Gd<Self>) -> bool {
-        Self::keeper(&this).and_then(|it| it.erase()).is_ok()
+        Self::saver(&this).and_then(|it| it.erase()).is_ok()
     }
 
     /// The absolute path of the file for `key`, whether or not it exists.
@@ -166,10 +166,10 @@ impl NsBackpackSave {
         let unstarted =
             || folders::open(&crate::settings::save_folder()).describe(&node.key.to_string());
         let path = node
-            .keeper
+            .saver
             .0
             .as_ref()
-            .map_or_else(unstarted, Keeper::describe);
+            .map_or_else(unstarted, Saver::describe);
         // Godot's paths have forward slashes on Windows too.
         from_text(&path.replace(std::path::MAIN_SEPARATOR, "/"))
     }
@@ -178,14 +178,14 @@ impl NsBackpackSave {
     /// False, with an error, if there is no such node.
     #[func]
     fn save_all(folder: GString) -> bool {
-        with_slot(&folder, |slot| slot.save(&folders::all_keepers()))
+        with_slot(&folder, |slot| slot.save(&folders::all_savers()))
     }
 
     /// Restores every node whose key is in the slot in `folder`, as one change.
     #[func]
     fn load_all(folder: GString) -> bool {
         with_slot(&folder, |slot| {
-            slot.load(&folders::all_keepers(), &ProjectCatalog)
+            slot.load(&folders::all_savers(), &ProjectCatalog)
         })
     }
 
@@ -204,7 +204,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_backpack(&self) -> NodeRef {
-        self.keeper.get().map(|_| self.backpack).unwrap_or_default()
+        self.saver.get().map(|_| self.backpack).unwrap_or_default()
     }
 
     #[func(gd_self)]
@@ -221,7 +221,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_key(&self) -> GString {
-        self.keeper
+        self.saver
             .get()
             .map(|_| self.key.clone())
             .unwrap_or_default()
@@ -234,7 +234,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_autosave(&self) -> bool {
-        self.keeper.get().is_some() && self.autosave
+        self.saver.get().is_some() && self.autosave
     }
 
     #[func(gd_self)]
@@ -244,7 +244,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_delay(&self) -> f64 {
-        self.keeper.get().map_or(0.0, |_| self.delay)
+        self.saver.get().map_or(0.0, |_| self.delay)
     }
 
     #[func(gd_self)]
@@ -254,7 +254,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_storage(&self) -> i64 {
-        self.keeper
+        self.saver
             .get()
             .map_or(Self::STORAGE_SERVER, |_| self.storage)
     }
@@ -272,7 +272,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_erase_on_death(&self) -> bool {
-        self.keeper.get().is_some() && self.erase_on_death
+        self.saver.get().is_some() && self.erase_on_death
     }
 
     #[func(gd_self)]
@@ -297,71 +297,71 @@ impl NsBackpackSave {
         }
     }
 
-    fn settings(&self) -> KeeperSettings {
-        let mut settings = KeeperSettings::new(self.key.to_string());
+    fn settings(&self) -> SaverSettings {
+        let mut settings = SaverSettings::new(self.key.to_string());
         settings.autosave = self.autosave;
         settings.delay = Duration::try_from_secs_f64(self.delay.max(0.0)).unwrap_or(Duration::MAX);
-        settings.custody = match self.storage {
-            Self::STORAGE_PLAYER => Custody::Player,
-            _ => Custody::Server,
+        settings.file_owner = match self.storage {
+            Self::STORAGE_PLAYER => FileOwner::Player,
+            _ => FileOwner::Server,
         };
         settings.erase_on_death = self.erase_on_death;
         settings
     }
 
-    /// Makes `change`, and then tells the keeper with no bind held: it may load, and run handlers.
+    /// Makes `change`, and then tells the saver with no bind held: it may load, and run handlers.
     fn configure(this: Gd<Self>, change: impl FnOnce(&mut Self)) {
         let Some(mut this) = threads::guard(this) else {
             return;
         };
         change(&mut this.bind_mut());
-        let (keeper, settings) = (this.bind().keeper.0.clone(), this.bind().settings());
-        match keeper {
-            Some(keeper) => keeper.configure(settings),
+        let (saver, settings) = (this.bind().saver.0.clone(), this.bind().settings());
+        match saver {
+            Some(saver) => saver.configure(settings),
             None if settings.key.is_empty() || !this.is_node_ready() || in_editor() => {}
             None => Self::require_backpack_soon(&this),
         }
     }
 
-    /// Makes a keeper that has no key yet, so that it runs no game code.
+    /// Makes a saver that has no key yet, so that it runs no game code.
     fn restart(&mut self) {
-        self.keeper.0.take().iter().for_each(Keeper::close);
+        self.saver.0.take().iter().for_each(Saver::close);
         let Some((inventory, ground)) = self.find_inventory().filter(|_| !in_editor()) else {
             return;
         };
         // The saves work on both each frame, even outside the tree.
-        self.keeper.thread_pin().pin();
+        self.saver.thread_pin().pin();
         thread_pin_of(&inventory).pin();
         let mut keyless = self.settings();
         keyless.key.clear();
         let node = self.to_gd().upcast::<Node>();
-        let host = NodeKeeper::new(node.clone(), inventory.clone());
+        let host = NodeSaver::new(node.clone(), inventory.clone());
         let saves = folders::current();
         start_driver();
-        self.keeper.0 = node.accept(match ground {
-            Some(ground) => Keeper::start_on_ground(&saves, &inventory, ground, keyless, host),
-            None => Keeper::start(&saves, &inventory, keyless, host),
+        self.saver.0 = node.accept(match ground {
+            Some(ground) => Saver::start_on_ground(&saves, &inventory, ground, keyless, host),
+            None => Saver::start(&saves, &inventory, keyless, host),
         });
     }
 
     /// A script may call from its own `_ready()`, which comes before this node's.
-    fn keeper(this: &Gd<Self>) -> Result<Keeper, SaveError> {
+    fn saver(this: &Gd<Self>) -> Result<Saver, SaveError> {
         if !threads::require_main("Saving and loading") {
             return Err(SaveError::NotSaving);
         }
-        if this.bind().keeper.0.is_none() {
+        if this.bind().saver.0.is_none() {
             Self::configure(this.clone(), Self::restart);
         }
         if !this.is_instance_valid() {
             return Err(SaveError::NotSaving);
         }
-        let keeper = this.bind().keeper.0.clone();
+        let saver = this.bind().saver.0.clone();
         Self::require_backpack(this);
-        keeper.ok_or(SaveError::NotSaving)
+        saver.ok_or(SaveError::NotSaving)
     }
 
     fn require_backpack(this: &Gd<Self>) {
-        if this.bind().keeper.0.is_none() && this.bind().find_inventory().is_none() {
+        if this.bind().saver.0.is_none() && this.bind().find_inventory().is_none() {
             fail(&ScriptBridge::new(this.clone().upcast()), NO_BACKPACK);
         }
     }

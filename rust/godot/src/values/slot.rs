@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use ns_backpack_core::{Item, ItemId, Quantity, Stack};
+use ns_backpack_core::{Item, ItemId, ItemState, Quantity, Stack};
 
 use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, to_units};
 use crate::items::{ItemDefinition, compiled, resource_of};
@@ -76,7 +76,7 @@ impl NsBackpackSlot {
         Gd::from_object(Self {
             item: resource_of(&stack.definition),
             quantity: stack.quantity.get().into(),
-            data: data_to_godot(&stack.data),
+            data: data_to_godot(&stack.state.data),
             id: from_id(id),
         })
     }
@@ -92,7 +92,7 @@ impl Arg<NsBackpackSlot> {
         Ok(Some(Stack {
             definition: definition.ok_or(SlotError::Definition)?,
             quantity: Quantity::try_from(to_units(slot.quantity))?,
-            data: data_from_godot(&slot.data)?,
+            state: ItemState::new(data_from_godot(&slot.data)?),
         }))
     }
 

@@ -127,7 +127,7 @@ impl WorldItemView {
         let inventory = core_of(node)?;
         let item = (inventory.tree().slot(0)).and_then(|it| resource_of(it.definition()));
         // A save slot can tell that it was taken, and bring it back, only while it exists.
-        let must_stay = inventory.has_keeper() && !self.is_spawned.get();
+        let must_stay = inventory.has_saver() && !self.is_spawned.get();
         if item.is_none() && self.was_filled.get() && !must_stay && !node.is_queued_for_deletion() {
             if !self.has_changed.get() && node.get("definition").is_nil() {
                 node.warning("it has no item, so it frees itself. Set its definition.");

@@ -3,7 +3,7 @@
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IStaticBody2D, IStaticBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Refusal, Request};
+use ns_backpack_core::{Inventory, Refusal, Request, request};
 
 use crate::agent::NsBackpackAgent;
 use crate::convert::{Arg, IntoGd, NodeRef, from_lines};
@@ -84,7 +84,7 @@ macro_rules! loot_container {
                     if target.is_err() {
                         this.upcast::<Node>().warning(NO_BACKPACK);
                     }
-                    target.map(|target| Request::Open { target })
+                    target.map(|target| Request::from(request::Open { target }))
                 })
             }
 

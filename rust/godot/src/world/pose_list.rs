@@ -54,7 +54,7 @@ fn data_of(pose: Pose) -> Result<Data, Refusal> {
 }
 
 pub fn pose_of(entry: &Item) -> Option<Pose> {
-    Pose::from_variant(&data_to_godot(&entry.stack.data).get(POSE)?)
+    Pose::from_variant(&data_to_godot(&entry.stack.state.data).get(POSE)?)
 }
 
 pub fn add_entry(pose_list: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {
@@ -62,11 +62,7 @@ pub fn add_entry(pose_list: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {
     let location = pose_list
         .find_free_location(&definition)
         .ok_or(Refusal::NoRoom)?;
-    let entry = Stack {
-        definition,
-        quantity: Quantity::ONE,
-        data: data_of(pose)?,
-    };
+    let entry = Stack::new(&definition, Quantity::ONE).with_data(data_of(pose)?);
     pose_list.add_at(entry, &location)
 }
 

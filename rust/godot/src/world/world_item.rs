@@ -5,7 +5,7 @@ use std::rc::Rc;
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IRigidBody2D, IRigidBody3D, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Refusal, Request};
+use ns_backpack_core::{Inventory, Refusal, Request, request};
 
 use super::item_view::WorldItemView;
 use super::visuals;
@@ -193,7 +193,7 @@ macro_rules! world_item {
             fn interact(this: Gd<Self>, agent: Arg<NsBackpackAgent>) -> i64 {
                 NsBackpackAgent::interact(&agent, || {
                     let source = this.bind().core.0.clone();
-                    Ok(Request::PickUp { source })
+                    Ok(Request::from(request::PickUp { source }))
                 })
             }
 

@@ -12,9 +12,12 @@ use rustc_hash::FxHashMap;
 use self::trouble::{Broken, Reported};
 use super::directory::Directory;
 use super::protocol::{self, Greeting, Handle, Malformed, Message, PROTOCOL, Subject};
+use super::queue::{Listener, Task};
 use super::stream::Receiver;
 use super::{Address, Frame, NetError};
-use crate::{Agent, Inventory, PeerId, Refusal, Request, RequestNumber};
+use crate::access::{Agent, PeerId, RequestNumber};
+use crate::commit::Inventory;
+use crate::refusal::Refusal;
 
 /// A greeting is lost if the server has not started its side yet.
 const GREETING_INTERVAL: Duration = Duration::from_secs(1);
@@ -47,9 +50,9 @@ pub(super) struct Client {
     broken: Broken,
     /// What the server says that agents have open, whether or not this peer has loaded it.
     views: BTreeMap<Address, Address>,
-    pub unanswered: BTreeMap<RequestNumber, Agent>,
+    pub unanswered: BTreeMap<RequestNumber, Listener>,
     /// For a request, an inventory in it that the server may turn out not to have.
-    doubts: BTreeMap<RequestNumber, Inventory>,
+    unconfirmed: BTreeMap<RequestNumber, Inventory>,
     reported: Reported,
 }
 
@@ -101,12 +104,12 @@ impl Client {
         }
     }
 
-    /// Sends a request on its way, or says why the server would never understand it.
+    /// Sends a task on its way, or says why the server would never understand it.
     pub fn ask(
         &mut self,
         number: RequestNumber,
         agent: &Agent,
-        request: &Request<Inventory>,
+        task: &Task,
         directory: &Directory,
     ) -> Result<(), Refusal> {
         if matches!(self.link, Link::Refused) {
@@ -115,26 +118,43 @@ impl Client {
         let handle = |subject| self.handles.get(&subject).copied();
         let address = directory.agents.address_of(agent);
         let agent_handle = address.and_then(|address| handle(Subject::Agent(address)));
-        let doubt = Cell::new(None);
-        let request = request.clone().rename(|inventory| {
+        let unconfirmed = Cell::new(None);
+        let name = |inventory: Inventory| {
             let address = directory.inventories.address_of(&inventory)?;
             // A world item may well be gone before its state has arrived.
             if !inventory.is_replica() && !inventory.is_world_item() {
-                doubt.set(Some(inventory));
+                unconfirmed.set(Some(inventory));
             }
             handle(Subject::Inventory(address))
-        });
-        let message = protocol::encode(&Message::Request {
-            number,
-            agent: agent_handle.ok_or(Refusal::NotReady)?,
-            body: &protocol::encode(&request.ok_or(Refusal::NoAccess)?),
-        });
+        };
+        let agent = agent_handle.ok_or(Refusal::NotReady)?;
+        let message = match task {
+            Task::Request(request) => {
+                let body =
+                    &protocol::encode(&request.clone().rename(name).ok_or(Refusal::NoAccess)?);
+                protocol::encode(&Message::Request {
+                    number,
+                    agent,
+                    body,
+                })
+            }
+            Task::Loadout(target, part) => {
+                let body =
+                    &protocol::encode(&(name(target.clone()).ok_or(Refusal::NoAccess)?, part));
+                protocol::encode(&Message::Loadout {
+                    number,
+                    agent,
+                    body,
+                })
+            }
+        };
         if message.len() > protocol::PACKET_BYTES {
             return Err(Refusal::Invalid);
         }
         self.outbox.push_back(message);
-        self.unanswered.insert(number, agent.clone());
-        self.doubts.extend(doubt.take().map(|it| (number, it)));
+
+        self.unconfirmed
+            .extend(unconfirmed.take().map(|it| (number, it)));
         Ok(())
     }
 
@@ -144,7 +164,10 @@ impl Client {
         number: RequestNumber,
         directory: &Directory,
     ) -> Option<Inventory> {
-        let inventory = self.doubts.remove(&number).filter(|it| !it.is_replica())?;
+        let inventory = self
+            .unconfirmed
+            .remove(&number)
+            .filter(|it| !it.is_replica())?;
         let subject = Subject::Inventory(directory.inventories.address_of(&inventory)?);
         (!self.broken.contains(subject)).then_some(inventory)
     }

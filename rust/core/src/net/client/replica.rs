@@ -1,20 +1,22 @@
 //! Applies the server's updates. Game code runs in between, so nothing stays borrowed.
 
 use super::Client;
-use crate::commit::{self, Fit};
+use crate::access::{Agent, RequestNumber};
+use crate::commit::{self, Fit, Inventory};
 use crate::net::patch::decode_patch;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
+use crate::net::queue::{Listener, Reply};
 use crate::net::snapshot::decode_snapshot;
 use crate::net::{Address, NetError, NetProblem, Network, Side};
+use crate::refusal::Refusal;
 use crate::tree::Edit;
-use crate::{Agent, Inventory, Outcome, Refusal, RequestNumber};
 
 /// What is announced once a batch's items are in place and have been announced.
-enum Sequel {
+enum Notification {
     Synced(Inventory),
     Agent(Agent, AgentState),
     LostAgent(Agent),
-    Finished(Agent, RequestNumber, Outcome),
+    Finished(Listener, RequestNumber, Reply),
 }
 
 impl Network {
@@ -63,24 +65,24 @@ impl Network {
 
     fn apply_batch(&self, batch: &[u8]) -> Result<(), NetError> {
         let updates: Vec<Update> = protocol::read_all(batch).collect::<Result<_, _>>()?;
-        let mut sequels = Vec::new();
+        let mut notifications = Vec::new();
         let applied = commit::atomically(|| {
             let mut updates = updates.into_iter();
-            Ok(updates.try_for_each(|update| self.apply(update, &mut sequels)))
+            Ok(updates.try_for_each(|update| self.apply(update, &mut notifications)))
         });
-        for sequel in sequels {
-            match sequel {
-                Sequel::Synced(inventory) if inventory.is_closed() => {}
-                Sequel::Synced(inventory) => inventory.host().synced(),
-                Sequel::Agent(agent, state) => self.adopt(&agent, state),
-                Sequel::LostAgent(agent) => self.note_view(&agent, None),
-                Sequel::Finished(agent, number, outcome) => agent.finish(number, outcome),
+        for notification in notifications {
+            match notification {
+                Notification::Synced(inventory) if inventory.is_closed() => {}
+                Notification::Synced(inventory) => inventory.host().synced(),
+                Notification::Agent(agent, state) => self.adopt(&agent, state),
+                Notification::LostAgent(agent) => self.note_view(&agent, None),
+                Notification::Finished(listener, number, reply) => listener.hear(number, reply),
             }
         }
         applied.unwrap_or(Err(NetError::Malformed))
     }
 
-    fn apply(&self, update: Update, sequels: &mut Vec<Sequel>) -> Result<(), NetError> {
+    fn apply(&self, update: Update, notifications: &mut Vec<Notification>) -> Result<(), NetError> {
         let catalog = &*self.catalog;
         match update {
             Update::Snapshot(handle, lengths) => {
@@ -88,11 +90,13 @@ impl Network {
                 let lanes = lanes.ok_or(NetError::Malformed)??;
                 let written = self.write(handle, |inventory| {
                     let (edit, sight) = decode_snapshot(&lanes, &inventory.tree(), catalog)?;
-                    inventory.expect_snapshot(sight);
+                    if let Some(link) = inventory.save_link() {
+                        link.expect_snapshot(inventory, sight);
+                    }
                     Ok(edit)
                 });
                 let newly_synced = written.filter(Inventory::start_following);
-                sequels.extend(newly_synced.map(Sequel::Synced));
+                notifications.extend(newly_synced.map(Notification::Synced));
             }
             Update::Patch(handle, bytes) => {
                 if self.followed(handle).is_some() {
@@ -106,7 +110,7 @@ impl Network {
                 if let Some(inventory) = self.followed(handle) {
                     inventory.stop_following();
                 }
-                sequels.extend(self.agent(handle).map(Sequel::LostAgent));
+                notifications.extend(self.agent(handle).map(Notification::LostAgent));
             }
             Update::Fitted {
                 inventory,
@@ -116,27 +120,39 @@ impl Network {
             } => {
                 let agent = agent.and_then(|at| self.directory.borrow().agents.get(at).cloned());
                 if let Some(inventory) = self.followed(inventory) {
-                    commit::note_fit(&inventory, Fit { host, part, agent });
+                    let actor = agent.as_ref().map(Agent::actor);
+                    commit::note_fit(&inventory, Fit { host, part, actor });
                 }
             }
             Update::Agent(handle, state) => {
-                sequels.extend(self.agent(handle).map(|agent| Sequel::Agent(agent, state)));
+                notifications.extend(
+                    self.agent(handle)
+                        .map(|agent| Notification::Agent(agent, state)),
+                );
             }
             Update::Finished(number, outcome) => {
-                let unmatched =
-                    self.with_client(|it| it.take_unmatched(number, &self.directory.borrow()));
-                if let Some(inventory) = unmatched
-                    .flatten()
-                    .filter(|_| outcome == Refusal::NoAccess.into())
-                {
-                    self.complain(NetProblem::about(&inventory, NetError::Unmatched));
-                }
-                let agent = self.with_client(|client| client.unanswered.remove(&number));
-                let finished = |agent| Sequel::Finished(agent, number, outcome);
-                sequels.extend(agent.flatten().map(finished));
+                notifications.extend(self.finish(number, Reply::Answer(outcome.into())))
+            }
+            Update::Detailed(number, details) => {
+                notifications.extend(self.finish(number, Reply::Answer(details.into())))
+            }
+            Update::Loadout(number, progress) => {
+                notifications.extend(self.finish(number, Reply::Loadout(progress)))
             }
         }
         Ok(())
+    }
+
+    fn finish(&self, number: RequestNumber, reply: Reply) -> Option<Notification> {
+        let unmatched =
+            self.with_client(|it| it.take_unmatched(number, &self.directory.borrow()))?;
+        let is_unknown =
+            matches!(reply, Reply::Answer(answer) if answer == Refusal::NoAccess.into());
+        if let Some(inventory) = unmatched.filter(|_| is_unknown) {
+            self.complain(NetProblem::about(&inventory, NetError::Unmatched));
+        }
+        let listener = self.with_client(|client| client.unanswered.remove(&number))??;
+        Some(Notification::Finished(listener, number, reply))
     }
 
     /// Applies an edit to a watched inventory. One that fails leaves it as it was, but not synced.
@@ -209,14 +225,14 @@ impl Network {
     /// Nothing is synced any more, and no answer is going to come.
     pub(in crate::net) fn lose_server(
         &self,
-        unanswered: impl IntoIterator<Item = (RequestNumber, Agent)>,
+        unanswered: impl IntoIterator<Item = (RequestNumber, Listener)>,
     ) {
         for (_, inventory) in self.directory.borrow().inventories.iter() {
             inventory.stop_following();
         }
         self.looting_agents().iter().for_each(Agent::close_loot);
-        for (number, agent) in unanswered {
-            agent.finish(number, Refusal::Disconnected.into());
+        for (number, listener) in unanswered {
+            listener.hear(number, Refusal::Disconnected.into());
         }
     }
 }

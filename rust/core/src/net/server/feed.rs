@@ -4,18 +4,18 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::commit::{Change, Fit};
-use crate::inventory::Observer;
+use crate::access::{PeerId, Sight};
+use crate::commit::{Change, Fit, Inventory, Observer};
+use crate::item::{Item, ItemId};
 use crate::net::patch::encode_patch;
 use crate::net::{Address, NetError};
-use crate::{Inventory, Item, ItemId, PeerId, Sight};
 
-/// The addresses of the feeds that have news. An idle inventory is not even looked at.
-pub(super) type Stirred = Rc<RefCell<Vec<Address>>>;
+/// The addresses of the feeds that have changes. An idle inventory is not even looked at.
+pub(super) type DirtyFeeds = Rc<RefCell<Vec<Address>>>;
 
 /// What happened since the last tick.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct PendingChanges {
     /// The state that watchers know of each item that was touched.
     known: BTreeMap<ItemId, Option<Item>>,
     /// These two are too rare for a patch to say.
@@ -27,20 +27,20 @@ pub(super) struct News {
 pub(super) struct Feed {
     pub inventory: Inventory,
     address: Address,
-    stirred: Stirred,
-    news: RefCell<Option<News>>,
+    dirty_feeds: DirtyFeeds,
+    changes: RefCell<Option<PendingChanges>>,
     /// What watchers with outward sight know.
     outward: RefCell<Vec<Item>>,
     has_complained: Cell<bool>,
 }
 
 impl Feed {
-    pub fn start(inventory: &Inventory, address: Address, stirred: &Stirred) -> Rc<Self> {
+    pub fn start(inventory: &Inventory, address: Address, dirty_feeds: &DirtyFeeds) -> Rc<Self> {
         let feed = Rc::new(Self {
             inventory: inventory.clone(),
             address,
-            stirred: stirred.clone(),
-            news: RefCell::new(None),
+            dirty_feeds: dirty_feeds.clone(),
+            changes: RefCell::new(None),
             outward: RefCell::default(),
             has_complained: Cell::new(false),
         });
@@ -56,24 +56,24 @@ impl Feed {
         inventory.is_replicated().then(|| inventory.sight(peer))
     }
 
-    fn note(&self, update: impl FnOnce(&mut News)) {
-        update(self.news.borrow_mut().get_or_insert_with(|| {
-            self.stirred.borrow_mut().push(self.address);
-            News::default()
+    fn note(&self, update: impl FnOnce(&mut PendingChanges)) {
+        update(self.changes.borrow_mut().get_or_insert_with(|| {
+            self.dirty_feeds.borrow_mut().push(self.address);
+            PendingChanges::default()
         }));
     }
 
-    pub fn take_news(&self) -> Option<News> {
-        self.news.take()
+    pub fn take_changes(&self) -> Option<PendingChanges> {
+        self.changes.take()
     }
 
-    pub fn full_patch(&self, news: &News) -> Result<Vec<u8>, NetError> {
+    pub fn full_patch(&self, changes: &PendingChanges) -> Result<Vec<u8>, NetError> {
         let tree = self.inventory.tree();
-        let known = news.known.iter();
+        let known = changes.known.iter();
         encode_patch(known.map(|(id, known)| (known.as_ref(), tree.item(*id))))
     }
 
-    /// Must be called once for all news. It is empty if nothing outward changed, so that a hidden
+    /// Must be called once for all changes. It is empty if nothing outward changed, so that a hidden
     /// change does not cost a single byte.
     pub fn outward_patch(&self) -> Result<Vec<u8>, NetError> {
         let old = self.outward.replace(self.inventory.tree().outward_items());
@@ -100,13 +100,13 @@ impl Feed {
 
 impl Observer for Feed {
     fn committed(&self, change: &Change) {
-        self.note(|news| {
-            news.new_layout |= change.old_layout.is_some();
-            news.new_overflow |= change.old_overflow.is_some();
-            news.fits.extend(change.fits.iter().cloned());
+        self.note(|changes| {
+            changes.new_layout |= change.old_layout.is_some();
+            changes.new_overflow |= change.old_overflow.is_some();
+            changes.fits.extend(change.fits.iter().cloned());
             for item in &change.items {
                 let before = || item.before.as_ref().map(|state| state.item.clone());
-                news.known.entry(item.id).or_insert_with(before);
+                changes.known.entry(item.id).or_insert_with(before);
             }
         });
     }

@@ -12,13 +12,16 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use self::feed::{Feed, Stirred};
-use self::rate::Allowance;
+use self::feed::{DirtyFeeds, Feed};
+use self::rate::TokenBucket;
 use self::session::{Session, Watch};
 use super::directory::Directory;
-use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject, Update};
+use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject};
+use super::queue::{Origin, Reply, Task};
 use super::{NetError, NetProblem, PROTOCOL, Queued, Settings};
-use crate::{Outcome, PeerId, Refusal, Request, RequestNumber};
+use crate::access::{PeerId, Request, RequestNumber};
+use crate::commit::Inventory;
+use crate::refusal::Refusal;
 
 /// Sessions a second that one client may begin. Each can cost a snapshot of everything.
 const SESSION_RATE: u32 = 2;
@@ -27,8 +30,8 @@ const SESSION_RATE: u32 = 2;
 #[derive(Default)]
 struct Peer {
     session: Option<Session>,
-    requests: Allowance,
-    sessions: Allowance,
+    requests: TokenBucket,
+    sessions: TokenBucket,
     /// Its session was ended, and it has not been told yet.
     is_owed_farewell: bool,
     was_reported: bool,
@@ -47,7 +50,7 @@ struct Topic {
 pub(super) struct Server {
     peers: BTreeMap<PeerId, Peer>,
     topics: FxHashMap<Subject, Topic>,
-    stirred: Stirred,
+    dirty_feeds: DirtyFeeds,
     pub problems: Vec<NetProblem>,
 }
 
@@ -80,10 +83,21 @@ impl Server {
                     number,
                     agent,
                     body,
-                } => queue.extend(self.admit(from, number, agent, body)),
+                } => queue.extend(self.admit(from, number, agent, |find| {
+                    let request: Request<Handle> = read_body(body)?;
+                    Ok(request.rename(find).map(Task::Request))
+                })),
+                Message::Loadout {
+                    number,
+                    agent,
+                    body,
+                } => queue.extend(self.admit(from, number, agent, |find| {
+                    let (target, part) = read_body(body)?;
+                    Ok(find(target).map(|target| Task::Loadout(target, part)))
+                })),
             }
         }
-        self.dismiss_if_swamped(sender);
+        self.dismiss_if_overloaded(sender);
     }
 
     pub fn disconnect(&mut self, peer: PeerId) {
@@ -92,9 +106,9 @@ impl Server {
     }
 
     /// The answer reaches the client after the changes that the request made.
-    pub fn answer(&mut self, peer: PeerId, number: RequestNumber, outcome: Outcome) {
+    pub fn answer(&mut self, peer: PeerId, number: RequestNumber, reply: Reply) {
         if let Some(session) = self.session(peer) {
-            session.close_with(&Update::Finished(number, outcome));
+            session.close_with(&reply.update(number));
         }
     }
 
@@ -103,7 +117,7 @@ impl Server {
         let Some(topic) = self.topics.get_mut(&subject) else {
             return;
         };
-        (topic.feed, topic.agent) = (start_feed(subject, directory, &self.stirred), None);
+        (topic.feed, topic.agent) = (start_feed(subject, directory, &self.dirty_feeds), None);
         for (peer, watch) in &mut topic.watchers {
             if let Some(session) = session_of(&mut self.peers, *peer) {
                 session.refresh(watch);
@@ -139,9 +153,9 @@ impl Server {
     }
 
     /// If the client ever listens again, the farewell makes it begin a new session.
-    fn dismiss_if_swamped(&mut self, id: PeerId) {
+    fn dismiss_if_overloaded(&mut self, id: PeerId) {
         if let Some(peer) = self.peers.get_mut(&id)
-            && peer.session.as_ref().is_some_and(Session::is_swamped)
+            && peer.session.as_ref().is_some_and(Session::is_overloaded)
         {
             peer.is_owed_farewell = true;
             self.end_session(id);
@@ -161,7 +175,7 @@ impl Server {
             return;
         };
         let topic = self.topics.entry(subject).or_insert_with(|| Topic {
-            feed: start_feed(subject, from.directory, &self.stirred),
+            feed: start_feed(subject, from.directory, &self.dirty_feeds),
             ..Topic::default()
         });
         if let Entry::Vacant(place) = topic.watchers.entry(from.sender) {
@@ -186,13 +200,13 @@ impl Server {
         }
     }
 
-    /// Drops a repeated request, and refuses one that is too frequent or names nothing.
+    /// Drops a repeated task, and refuses one that is too frequent or names nothing.
     fn admit(
         &mut self,
         from: &Incoming,
         number: RequestNumber,
         agent: Handle,
-        mut body: &[u8],
+        read_task: impl FnOnce(&dyn Fn(Handle) -> Option<Inventory>) -> Result<Option<Task>, Refusal>,
     ) -> Option<Queued> {
         let peer = self.peers.get_mut(&from.sender)?;
         let session = peer.session.as_mut().filter(|it| it.is_compatible())?;
@@ -201,21 +215,20 @@ impl Server {
         }
         session.last_request = number;
         let subject = |handle| session.watches.get(&handle).copied();
-        let mut read = || {
+        let read = || {
             if !peer.requests.spend(from.settings.request_rate, from.now) {
                 return Err(Refusal::TooFrequent);
             }
-            let request: Request<Handle> = protocol::read(&mut body).or(Err(Refusal::Invalid))?;
-            let request = request.rename(|handle| from.directory.inventory(subject(handle)?));
+            let task = read_task(&|handle| from.directory.inventory(subject(handle)?))?;
             let agent = subject(agent).and_then(|subject| from.directory.agent(subject));
-            agent.zip(request).ok_or(Refusal::NoAccess)
+            agent.zip(task).ok_or(Refusal::NoAccess)
         };
         match read() {
-            Ok((agent, request)) => Some(Queued {
-                sender: Some(from.sender),
+            Ok((agent, task)) => Some(Queued {
+                origin: Origin::Peer(from.sender),
                 number,
                 agent,
-                request: Ok(request),
+                task: Ok(task),
             }),
             Err(refusal) => {
                 self.answer(from.sender, number, refusal.into());
@@ -231,10 +244,18 @@ fn session_of(peers: &mut BTreeMap<PeerId, Peer>, peer: PeerId) -> Option<&mut S
     session.filter(|session| session.is_compatible())
 }
 
-fn start_feed(subject: Subject, directory: &Directory, stirred: &Stirred) -> Option<Rc<Feed>> {
+fn start_feed(
+    subject: Subject,
+    directory: &Directory,
+    dirty_feeds: &DirtyFeeds,
+) -> Option<Rc<Feed>> {
     let Subject::Inventory(address) = subject else {
         return None;
     };
     let inventory = directory.inventories.get(address)?;
-    Some(Feed::start(inventory, address, stirred))
+    Some(Feed::start(inventory, address, dirty_feeds))
+}
+
+fn read_body<'a, T: serde::Deserialize<'a>>(mut body: &'a [u8]) -> Result<T, Refusal> {
+    protocol::read(&mut body).or(Err(Refusal::Invalid))
 }

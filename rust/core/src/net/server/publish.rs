@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::feed::Feed;
 use super::session::{Job, Session};
 use super::{Server, Topic, session_of};
+use crate::access::{Agent, PeerId, Sight};
 use crate::net::directory::Directory;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
 use crate::net::snapshot::encode_snapshot;
 use crate::net::{Address, Frame, NetError, NetProblem};
-use crate::{Agent, PeerId, Sight};
 
 impl Server {
     /// At most one frame for each peer that `is_ready`.
@@ -22,12 +22,12 @@ impl Server {
         now: Duration,
         is_ready: impl Fn(PeerId) -> bool,
     ) -> Vec<(PeerId, Frame)> {
-        for address in self.stirred.take() {
-            self.spread_news(address, directory);
+        for address in self.dirty_feeds.take() {
+            self.publish_changes(address, directory);
         }
-        self.spread_agents(directory);
+        self.publish_agents(directory);
         let clients = self.peers.len();
-        let (mut frames, mut swamped) = (Vec::new(), Vec::new());
+        let (mut frames, mut overloaded) = (Vec::new(), Vec::new());
         for (&id, peer) in &mut self.peers {
             let Some(session) = &mut peer.session else {
                 if peer.is_owed_farewell && is_ready(id) {
@@ -49,24 +49,25 @@ impl Server {
             if session.has_due_frame(now, clients) && is_ready(id) {
                 frames.push((id, session.next_frame(now)));
             }
-            swamped.extend(session.is_swamped().then_some(id));
+            overloaded.extend(session.is_overloaded().then_some(id));
         }
-        for id in swamped {
-            self.dismiss_if_swamped(id);
+        for id in overloaded {
+            self.dismiss_if_overloaded(id);
         }
         frames
     }
 
-    fn spread_news(&mut self, address: Address, directory: &Directory) {
+    fn publish_changes(&mut self, address: Address, directory: &Directory) {
         let Some(topic) = self.topics.get_mut(&Subject::Inventory(address)) else {
             return;
         };
-        let Some((feed, news)) = (topic.feed.as_ref()).and_then(|it| Some((it, it.take_news()?)))
+        let Some((feed, changes)) =
+            (topic.feed.as_ref()).and_then(|it| Some((it, it.take_changes()?)))
         else {
             return;
         };
         let outward = feed.outward_patch();
-        let full = LazyCell::new(|| feed.full_patch(&news));
+        let full = LazyCell::new(|| feed.full_patch(&changes));
         let tree = feed.inventory.tree();
         for (&peer, watch) in &mut topic.watchers {
             let Some(session) = session_of(&mut self.peers, peer) else {
@@ -77,8 +78,8 @@ impl Server {
                 continue;
             };
             let (patch, needs_snapshot) = match sight {
-                Sight::Full => (&*full, news.new_layout || news.new_overflow),
-                Sight::Outward => (&outward, news.new_layout),
+                Sight::Full => (&*full, changes.new_layout || changes.new_overflow),
+                Sight::Outward => (&outward, changes.new_layout),
             };
             let was_watching = watch.sight.is_some();
             let can_patch = watch.sight == Some(sight) && !watch.is_due && !needs_snapshot;
@@ -86,21 +87,21 @@ impl Server {
                 Ok(patch) if can_patch => session.patch(watch, patch),
                 _ => session.refresh(watch),
             }
-            for fit in news.fits.iter().filter(|fit| fit.holds(&tree)) {
+            for fit in changes.fits.iter().filter(|fit| fit.holds(&tree)) {
                 if was_watching && (sight == Sight::Full || feed.shows_outwardly(fit.part)) {
-                    let agent = fit.agent.as_ref();
+                    let agent = fit.actor.as_ref().and_then(Agent::of);
                     session.close_with(&Update::Fitted {
                         inventory: watch.handle,
                         host: fit.host,
                         part: fit.part,
-                        agent: agent.and_then(|agent| directory.agents.address_of(agent)),
+                        agent: agent.and_then(|agent| directory.agents.address_of(&agent)),
                     });
                 }
             }
         }
     }
 
-    fn spread_agents(&mut self, directory: &Directory) {
+    fn publish_agents(&mut self, directory: &Directory) {
         for (address, agent) in directory.agents.iter() {
             let Some(topic) = self.topics.get_mut(&Subject::Agent(address)) else {
                 continue;

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 /// A token bucket that holds one second of requests.
 #[derive(Default)]
-pub(super) struct Allowance {
+pub(super) struct TokenBucket {
     spent: f64,
     updated: Duration,
 }
 
-impl Allowance {
+impl TokenBucket {
     /// Spends one request, if the peer has one left. A rate of 0 is unlimited.
     pub fn spend(&mut self, per_second: u32, now: Duration) -> bool {
         let rate = f64::from(per_second);

@@ -5,17 +5,18 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::net::pace::Pace;
+use crate::access::{RequestNumber, Sight};
+use crate::net::Frame;
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
 use crate::net::stream::Sender;
-use crate::{Frame, RequestNumber, Sight};
+use crate::net::throttle::Throttle;
 
 /// The most things that one client watches.
 const WATCHES: usize = 1 << 17;
 /// Past this many bytes of waiting patches, a slow client gets fresh snapshots in their place.
 const BACKLOG_BYTES: usize = 1 << 20;
 /// Replies and fits cannot be replaced by snapshots. Past this many bytes, the session ends.
-const SWAMPED_BYTES: usize = 2 * BACKLOG_BYTES;
+const OVERLOAD_BYTES: usize = 2 * BACKLOG_BYTES;
 const USUAL_BATCH_BYTES: usize = 1024;
 /// Only a client that keeps asking and never listens has this many jobs waiting.
 const JOBS: usize = 4 * WATCHES;
@@ -48,7 +49,7 @@ pub(super) enum Job {
 pub(super) struct Session {
     pub greeting: Greeting,
     pub stream: Sender,
-    pace: Pace,
+    throttle: Throttle,
     pub watches: FxHashMap<Handle, Subject>,
     pub last_request: RequestNumber,
     jobs: VecDeque<Job>,
@@ -64,7 +65,7 @@ impl Session {
         Self {
             greeting,
             stream: Sender::new(answer),
-            pace: Pace::default(),
+            throttle: Throttle::default(),
             watches: FxHashMap::default(),
             last_request: RequestNumber::default(),
             jobs: VecDeque::new(),
@@ -78,8 +79,8 @@ impl Session {
         self.greeting.protocol == protocol::PROTOCOL
     }
 
-    pub fn is_swamped(&self) -> bool {
-        self.jobs.len() > JOBS || self.backlog + self.closing.len() > SWAMPED_BYTES
+    pub fn is_overloaded(&self) -> bool {
+        self.jobs.len() > JOBS || self.backlog + self.closing.len() > OVERLOAD_BYTES
     }
 
     pub fn can_watch(&self, handle: Handle) -> bool {
@@ -89,7 +90,7 @@ impl Session {
     pub fn refresh(&mut self, watch: &mut Watch) {
         if !std::mem::replace(&mut watch.is_due, true) {
             self.jobs.push_back(Job::Refresh(watch.handle));
-            self.pace.hurry();
+            self.throttle.hurry();
         }
     }
 
@@ -106,7 +107,7 @@ impl Session {
     /// Queues an update behind everything else of this tick.
     pub fn close_with(&mut self, update: &Update) {
         protocol::write(&mut self.closing, update);
-        self.pace.hurry();
+        self.throttle.hurry();
     }
 
     pub fn end_tick(&mut self) {
@@ -123,14 +124,14 @@ impl Session {
 
     /// Whether the stream has a frame that should not wait for more to gather.
     pub fn has_due_frame(&self, now: Duration, clients: usize) -> bool {
-        self.stream.has_frame() && (self.pace.is_due(now, clients) || !self.stream.has_room())
+        self.stream.has_frame() && (self.throttle.is_due(now, clients) || !self.stream.has_room())
     }
 
     pub fn next_frame(&mut self, now: Duration) -> Frame {
         let frame = self.stream.next_frame();
         match self.stream.is_drained() && self.jobs.is_empty() {
-            true => self.pace = Pace::done_at(now),
-            false => self.pace.hurry(),
+            true => self.throttle = Throttle::done_at(now),
+            false => self.throttle.hurry(),
         }
         frame
     }

@@ -1,5 +1,8 @@
 //! A player's own save, uploaded in parts and then replicated back.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use ns_backpack_core::*;
 
 pub use super::saves::seeds;
@@ -16,21 +19,24 @@ pub fn run(input: &[u8]) {
     // The server never touches the folder for a save that a player keeps.
     let store = Store::new(Folder::new(std::env::temp_dir().join("ns-backpack-unused")));
     let saves = Saves::new(store, game.server.definitions.clone());
-    let mut settings = KeeperSettings::new("body");
-    settings.custody = Custody::Player;
-    let _keeper = Keeper::start(&saves, &body, settings, Standalone).unwrap();
+    let mut settings = SaverSettings::new("body");
+    settings.file_owner = FileOwner::Player;
+    let _saver = Saver::start(&saves, &body, settings, Standalone).unwrap();
     game.sync();
     assert!(!body.is_ready());
 
     // An empty part opens a transfer, and alone says that there is no save.
     let parts: Vec<_> = [&[][..]].into_iter().chain(input.chunks(1000)).collect();
+    let last_answer = Rc::new(Cell::new(None));
     for (index, part) in parts.iter().enumerate() {
-        let request = Request::Upload {
-            target: client.inventory("body"),
-            part: part.to_vec(),
+        let part = LoadoutPart {
+            bytes: part.to_vec(),
             is_last: index + 1 == parts.len(),
         };
-        client.request("body", request);
+        let last_answer = last_answer.clone();
+        let listener = Box::new(move |answer| last_answer.set(Some(answer)));
+        let (agent, target) = (client.agent("body"), client.inventory("body"));
+        client.network.send_loadout(&agent, &target, part, listener);
     }
     game.settle();
 
@@ -40,7 +46,7 @@ pub fn run(input: &[u8]) {
     assert_eq!(client.inventory("body").tree().overflow(), tree.overflow());
     assert_eq!(*tree.layout(), layout);
     assert!(tree.weight(ROOT) <= Weight::from(MAX_WEIGHT));
-    let is_rejected = client.answers().last().unwrap().1.0 > 0;
+    let is_rejected = last_answer.get().unwrap().is_err();
     assert!(tree.is_empty() || !is_rejected);
 
     // Without this, an upload that never arrived would pass.

@@ -64,7 +64,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         client.acting("use", "thief", kit.coins, rich_data()),
         client.picking_up("ground1"),
         client.opening("ground1"),
-        Request::Close,
+        Request::from(request::Close),
     ]);
     let packet = |request| {
         client.request("thief", request);

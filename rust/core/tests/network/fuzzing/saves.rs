@@ -28,7 +28,7 @@ fn lay_down(text: &str, expected: u64) {
     let saves = Saves::new(store, Rc::new(catalog()));
     for _ in 0..2 {
         let field = Field::new(8);
-        let keeper = field.keep(&saves, "ground");
+        let saver = field.keep(&saves, "ground");
         let inventories = field.inventories();
         (inventories.iter()).for_each(|it| it.tree().check_invariants().unwrap());
         let entries = field.roster.tree().len() as u64;
@@ -36,7 +36,7 @@ fn lay_down(text: &str, expected: u64) {
             inventories.iter().map(units).sum::<u64>() - entries,
             expected
         );
-        keeper.save_now().unwrap();
+        saver.save_now().unwrap();
     }
 }
 

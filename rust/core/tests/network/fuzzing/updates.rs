@@ -27,7 +27,7 @@ fn stage() -> (Game, Rc<Peer>, Kit) {
 
 pub fn run(input: &[u8]) {
     let (game, client, _) = stage();
-    let request = client.request("body", Request::Close);
+    let request = client.request("body", Request::from(request::Close));
     game.tick(&client);
     let mut parts = parts(input);
     while let Some([kind, ..]) = parts.next() {

@@ -8,7 +8,7 @@ use ns_backpack_core::*;
 use super::{Heard, Peer};
 
 type Veto = dyn Fn(&Agent, &str, Option<&Location>) -> bool;
-type Handler = dyn Fn(&str, Option<&Goods>, &Data) -> Outcome;
+type Handler = dyn Fn(&str, Option<&Portion>, &Data) -> Outcome;
 
 /// The host of an inventory.
 pub struct Node {
@@ -70,12 +70,13 @@ impl Host for Node {
 
     fn can_request(
         &self,
-        agent: &Agent,
+        actor: &Actor,
         action: &str,
-        _: Option<&Goods>,
+        _: Option<&Portion>,
         location: Option<&Location>,
     ) -> bool {
-        (self.veto.borrow().as_ref()).is_none_or(|veto| veto(agent, action, location))
+        (self.veto.borrow().as_ref())
+            .is_none_or(|veto| veto(&Agent::of(actor).unwrap(), action, location))
     }
 
     fn synced(&self) {
@@ -85,10 +86,12 @@ impl Host for Node {
     fn announce(&self, _: &Inventory, event: Event<'_>) {
         match event {
             Event::Changed => self.peer().hear(Heard::Changed(self.name.clone())),
-            Event::Fitted { host, part, agent } => self.peer().hear(Heard::Fitted {
+            Event::Fitted { host, part, actor } => self.peer().hear(Heard::Fitted {
                 host: host.item.id,
                 part: part.item.id,
-                agent: agent.map(|agent| hand(agent).name.clone()),
+                agent: actor
+                    .and_then(Agent::of)
+                    .map(|agent| hand(&agent).name.clone()),
             }),
             _ => {}
         }
@@ -106,7 +109,7 @@ impl Hand {
         }
     }
 
-    pub fn on_action(&self, handler: impl Fn(&str, Option<&Goods>, &Data) -> Outcome + 'static) {
+    pub fn on_action(&self, handler: impl Fn(&str, Option<&Portion>, &Data) -> Outcome + 'static) {
         self.handler.replace(Some(Box::new(handler)));
     }
 }
@@ -120,7 +123,7 @@ impl AgentHost for Hand {
         *node(inventory).name != *self.shuns.get()
     }
 
-    fn handle_action(&self, action: &str, item: Option<&Goods>, args: &Data) -> Outcome {
+    fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {
         (self.handler.borrow().as_ref()).map_or(Outcome::OK, |handle| handle(action, item, args))
     }
 

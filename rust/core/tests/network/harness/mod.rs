@@ -169,7 +169,7 @@ impl Game {
 
     /// Makes a request through one of `peer`'s agents, and gives its one answer.
     #[track_caller]
-    pub fn ask(&self, peer: &Peer, agent: &str, request: Request<Inventory>) -> Answer {
+    pub fn ask(&self, peer: &Peer, agent: &str, request: Request<Inventory>) -> Verdict {
         let number = peer.request(agent, request);
         self.settle();
         peer.answer(number)

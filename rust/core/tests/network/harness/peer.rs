@@ -9,7 +9,7 @@ use ns_backpack_core::*;
 use super::{Hand, Node};
 use crate::common::{catalog, list};
 
-pub type Answer = Result<(), Refusal>;
+pub type Verdict = Result<(), Refusal>;
 type Listener = dyn Fn(&Peer, &Heard);
 
 /// A signal, with the name of its inventory or agent.
@@ -185,7 +185,9 @@ impl Peer {
     /// Every answer that it has heard, in order.
     pub fn answers(&self) -> Vec<(RequestNumber, Outcome)> {
         let answer = |heard: &Heard| match heard {
-            Heard::Agent(_, AgentEvent::Finished(number, outcome)) => Some((*number, *outcome)),
+            Heard::Agent(_, AgentEvent::Finished(number, answer)) => {
+                Some((*number, answer.outcome))
+            }
             _ => None,
         };
         self.heard.borrow().iter().filter_map(answer).collect()
@@ -193,7 +195,7 @@ impl Peer {
 
     /// The answer to a request, which must have come exactly once.
     #[track_caller]
-    pub fn answer(&self, request: RequestNumber) -> Answer {
+    pub fn answer(&self, request: RequestNumber) -> Verdict {
         let mut answers = self.answers();
         answers.retain(|(number, _)| *number == request);
         assert_eq!(answers.len(), 1, "the answers to {request:?}");

@@ -19,73 +19,73 @@ impl Peer {
         target: &str,
         location: Location,
     ) -> Wish {
-        Request::Move {
+        Request::from(request::Move {
             source: self.inventory(source),
             id,
             units,
             target: self.inventory(target),
             location,
-        }
+        })
     }
 
     pub fn swapping(&self, source: &str, id: ItemId, target: &str, other: ItemId) -> Wish {
-        Request::Swap {
+        Request::from(request::Swap {
             source: self.inventory(source),
             id,
             target: self.inventory(target),
             other,
-        }
+        })
     }
 
     pub fn transferring(&self, source: &str, id: ItemId, target: &str) -> Wish {
-        Request::Transfer {
+        Request::from(request::Transfer {
             source: self.inventory(source),
             id,
             units: None,
             target: self.inventory(target),
-        }
+        })
     }
 
     pub fn sorting(&self, target: &str, parent: ItemId) -> Wish {
-        Request::Sort {
+        Request::from(request::Sort {
             target: self.inventory(target),
             parent,
             mode: SortMode::Size,
-        }
+        })
     }
 
     pub fn reloading(&self, source: &str, gun: ItemId) -> Wish {
         let source = self.inventory(source);
-        Request::Reload { source, gun }
+        Request::from(request::Reload { source, gun })
     }
 
     pub fn unloading(&self, source: &str, id: ItemId) -> Wish {
         let source = self.inventory(source);
-        Request::Unload { source, id }
+        Request::from(request::Unload { source, id })
     }
 
     pub fn opening(&self, target: &str) -> Wish {
         let target = self.inventory(target);
-        Request::Open { target }
+        Request::from(request::Open { target })
     }
 
     pub fn picking_up(&self, source: &str) -> Wish {
         let source = self.inventory(source);
-        Request::PickUp { source }
+        Request::from(request::PickUp { source })
     }
 
     pub fn dropping(&self, source: &str, id: ItemId, units: Option<u64>) -> Wish {
         let source = self.inventory(source);
-        Request::Drop { source, id, units }
+        Request::from(request::Drop { source, id, units })
     }
 
     pub fn acting(&self, action: &str, source: &str, id: ItemId, args: Data) -> Wish {
-        Request::Action {
+        Request::from(request::Action {
             action: action.into(),
             source: Some(self.inventory(source)),
             id,
             args,
-        }
+        })
     }
 
     /// Every kind of request that names an item of `source`.

@@ -35,7 +35,7 @@ impl Ledger {
     }
 
     fn book(&mut self, item: &Item, sign: i64) {
-        for stack in item.rounds.runs().iter().chain([&item.stack]) {
+        for stack in item.rounds().runs().iter().chain([&item.stack]) {
             self.expect(&stack.definition, -sign * i64::from(stack.quantity.get()));
         }
     }

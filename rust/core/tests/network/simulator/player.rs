@@ -55,7 +55,7 @@ impl Player {
     /// Each answer must be the first to a request that was made.
     pub fn hear(&mut self, heard: &Heard, tally: &mut Tally) {
         match heard {
-            Heard::Agent(_, AgentEvent::Finished(number, outcome)) => {
+            Heard::Agent(_, AgentEvent::Finished(number, Answer { outcome, .. })) => {
                 let wish = self.pending.remove(number).expect("a second answer");
                 if *outcome == Outcome::OK {
                     assert_eq!(wish.agent, self.name, "another's agent obeyed");

@@ -86,7 +86,7 @@ impl Wisher<'_> {
             "reload" => peer.reloading(from, id),
             "unload" => peer.unloading(from, id),
             "open" => peer.opening(&self.nearby(|_| true)?),
-            "close" => Request::Close,
+            "close" => Request::from(request::Close),
             "pick_up" => peer.picking_up(&self.nearby(Inventory::is_world_item)?),
             "drop" => peer.dropping(from, id, self.units().filter(|_| self.rng.bool())),
             _ => peer.acting(kind, from, id, Data::default()),

@@ -73,7 +73,7 @@ impl Generator<'_> {
         let definition = self.rng.choice(&pool).unwrap();
         let most = definition.max_stack.units() + u64::from(self.one_in(8));
         Stack {
-            data: self.data(),
+            state: ItemState::new(self.data()),
             ..stack(definition, self.rng.u64(1..=most))
         }
     }
@@ -89,14 +89,14 @@ impl Generator<'_> {
         self.rng.u8(..4).into()
     }
 
-    /// Half of the time something that `goods` could join, load or be fitted to.
-    fn location(&mut self, owner: usize, goods: Option<&Stack>) -> Location {
-        if let Some(goods) = goods.filter(|_| self.rng.bool()) {
-            let rules = &goods.definition;
+    /// Half of the time something that `portion` could join, load or be fitted to.
+    fn location(&mut self, owner: usize, portion: Option<&Stack>) -> Location {
+        if let Some(portion) = portion.filter(|_| self.rng.bool()) {
+            let rules = &portion.definition;
             let partner = self.pick(owner, |item| {
                 let other = item.definition();
                 let takes_rounds = other.magazine.is_some() || other.firearm.is_some();
-                (item.stack.is_like(goods) && item.stack.room() > 0)
+                (item.stack.is_like(portion) && item.stack.room() > 0)
                     || (rules.ammo_caliber.is_some() && takes_rounds)
                     || (rules.magazine.is_some() && other.firearm.is_some())
             });

@@ -77,7 +77,7 @@ impl Game<'_> {
         self.book(it, &call, totals);
         match call {
             Call::Add(stack) => it
-                .add(&stack.definition, &stack.data, stack.quantity.units())
+                .add(&stack.definition, &stack.state.data, stack.quantity.units())
                 .map(|added| totals.add(&stack.definition, added as i64)),
             Call::AddToSlots(stack) => it
                 .add_to_slots(&stack.definition, stack.quantity.units())

@@ -49,7 +49,7 @@ impl Game<'_> {
         let vetoes = Vetoes(self.rng.bool().then(|| self.rng.u64(..)));
         self.vetoes = vetoes;
         for script in self.inventories.iter().map(script) {
-            script.on_enter(move |goods, at| vetoes.may_enter(&goods.stack.definition, at));
+            script.on_enter(move |portion, at| vetoes.may_enter(&portion.stack.definition, at));
             script.on_leave(move |item| vetoes.may_leave(item));
         }
     }

@@ -29,10 +29,10 @@ impl Listener {
     fn hear(&self, event: Event<'_>) {
         let mut items = self.0.borrow_mut();
         match event {
-            Event::Added(ItemState { item, .. }) => {
+            Event::Added(ItemSnapshot { item, .. }) => {
                 assert_eq!(items.insert(item.id, item.clone()), None);
             }
-            Event::Removed(ItemState { item, .. }) => {
+            Event::Removed(ItemSnapshot { item, .. }) => {
                 assert_eq!(items.remove(&item.id).as_ref(), Some(item));
             }
             Event::Moved { item: moved, from } => {
@@ -40,9 +40,9 @@ impl Listener {
                 assert_eq!(known, from);
                 *known = moved.item.location.clone();
             }
-            Event::Altered(ItemState { item, .. }) => {
+            Event::Altered(ItemSnapshot { item, .. }) => {
                 let known = items.get_mut(&item.id).unwrap();
-                (known.stack, known.rounds) = (item.stack.clone(), item.rounds.clone());
+                known.stack = item.stack.clone();
             }
             Event::Fitted { host, part, .. } => {
                 assert_eq!(items[&part.item.id].location.parent, host.item.id);

@@ -24,7 +24,7 @@ impl Totals {
 }
 
 fn stacks_of(item: &Item) -> impl Iterator<Item = &Stack> {
-    item.rounds.runs().iter().chain([&item.stack])
+    item.rounds().runs().iter().chain([&item.stack])
 }
 
 /// The catalogue's weights are binary fractions, so these sums are exact.
@@ -121,7 +121,7 @@ impl State {
             let weight = inventories[*owner].tree().weight(item.id);
             assert_eq!(f64::from(weight), own_weight(item) + load.unwrap_or(&0.0));
             let is_loose = item.location.slot().is_none();
-            let counts_as_stock = is_loose && load.is_none() && item.rounds.is_empty();
+            let counts_as_stock = is_loose && load.is_none() && item.rounds().is_empty();
             *counts.entry((*owner, item.definition())).or_default() +=
                 item.quantity().units() * u64::from(counts_as_stock);
         }

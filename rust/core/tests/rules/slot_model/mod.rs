@@ -49,7 +49,7 @@ fn definition(kind: Kind) -> &'static Definition {
 fn real(pile: Pile) -> Stack {
     let mut stack = stack(definition(pile.kind), pile.units);
     if pile.data != 0 {
-        stack.data = data("mark", pile.data);
+        stack.state.data = data("mark", pile.data);
     }
     stack
 }
@@ -157,7 +157,7 @@ impl Game {
         script.on_accept(move |definition, slot| hooks.accepts(&definition.id, slot));
         script.on_leave(move |item| hooks.may_leave(&item.definition().id));
         if let Some(least) = hooks.joinable_from {
-            script.on_stack(move |stack| mark(&stack.data) >= least);
+            script.on_stack(move |stack| mark(&stack.state.data) >= least);
         }
     }
 

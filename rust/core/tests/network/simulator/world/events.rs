@@ -61,7 +61,7 @@ impl World<'_> {
             }
             self.arm(&body);
             let ledger = self.ledger.clone();
-            hand(&self.server.agent(&name)).on_action(move |_, goods, _| eat(goods, &ledger));
+            hand(&self.server.agent(&name)).on_action(move |_, portion, _| eat(portion, &ledger));
             self.touched.insert(name.clone());
         }
         self.server.agent(&name).set_peer(peer.id);
@@ -165,8 +165,8 @@ fn chest_name(number: usize) -> Name {
 }
 
 /// The game's own action, which destroys one unit of the item's kind.
-fn eat(goods: Option<&Goods>, ledger: &RefCell<Ledger>) -> Outcome {
-    let Some((inventory, item)) = goods.and_then(|goods| goods.origin.as_ref()) else {
+fn eat(portion: Option<&Portion>, ledger: &RefCell<Ledger>) -> Outcome {
+    let Some((inventory, item)) = portion.and_then(|portion| portion.origin.as_ref()) else {
         return Refusal::Invalid.into();
     };
     let eaten = inventory.consume(item.definition(), 1);

@@ -1,14 +1,17 @@
 //! A save that a player keeps, on its way from their file into the server's inventory.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::duty::{Duty, owner_on};
+use super::role::{SaveRole, owner_on};
 use super::state::Phase;
-use super::{KeeperEvent, KeeperState};
-use crate::refusal::require;
+use super::{SaverEvent, SaverState};
+use crate::access::{LoadoutPart, LoadoutProgress, PeerId};
+use crate::commit;
+use crate::limits;
+use crate::refusal::{Refusal, require};
 use crate::save::restore::Source;
 use crate::save::{LoadReport, SaveError, text};
-use crate::{Outcome, PeerId, Refusal, Request, RequestNumber, commit, limits};
 
 /// Each part waits for the answer to the one before, so that no transport's buffer overflows.
 const PART_BYTES: usize = limits::DATA_BYTES;
@@ -18,11 +21,10 @@ const PART_BYTES: usize = limits::DATA_BYTES;
 #[derive(Default)]
 pub(super) struct Upload {
     bytes: Vec<u8>,
-    /// On the client: the latest part, and the request that carries it.
+    /// On the client: the latest part.
     part: Range<usize>,
-    awaited: Option<RequestNumber>,
-    /// On the client: the last request of a transfer that it gave up.
-    forgotten: Option<RequestNumber>,
+    /// On the client: present while it waits for an answer. One to an abandoned part finds it gone.
+    awaited: Option<Rc<()>>,
     /// On the client: its file could not be used, so it joins without it and leaves it alone.
     is_stand_in: bool,
     /// On the server: whose bytes these are.
@@ -34,10 +36,13 @@ pub(super) struct Upload {
 impl Upload {
     pub fn abandon(&mut self) {
         *self = Self {
-            forgotten: self.awaited.or(self.forgotten),
             is_spent: self.is_spent,
             ..Self::default()
         };
+    }
+
+    fn advance(&mut self) {
+        self.part = self.part.end..self.bytes.len().min(self.part.end + PART_BYTES);
     }
 
     /// Gives the whole text once it has arrived, or has grown too large.
@@ -51,7 +56,7 @@ impl Upload {
     }
 }
 
-impl KeeperState {
+impl SaverState {
     /// Validates a player's save, shows it to the game, and only then lets it in.
     pub(super) fn take_loadout(&self, text: &str) -> Result<LoadReport, SaveError> {
         let save = text::read(text, limits::LOADOUT_BYTES)?;
@@ -62,28 +67,38 @@ impl KeeperState {
         self.inventory.adopt(&restored)
     }
 
-    /// On the server. The answer to the last part is minus the number of stacks that were moved.
-    pub(crate) fn receive_upload(&self, part: &[u8], is_last: bool) -> Result<Outcome, Refusal> {
-        self.update_duty();
-        let is_expected = self.duty.get() == Duty::Receive && self.phase.get() == Phase::Waiting;
+    /// On the server.
+    pub(super) fn receive_upload(
+        &self,
+        sender: PeerId,
+        part: &LoadoutPart,
+    ) -> Result<LoadoutProgress, Refusal> {
+        self.update_role();
+        let is_expected =
+            self.role.get() == SaveRole::Receiver && self.phase.get() == Phase::Waiting;
         let is_spent = self.upload.borrow().is_spent;
         require(is_expected && !is_spent, Refusal::NotAllowed)?;
-        let sender = commit::actor().map(|actor| actor.agent.peer());
-        let Some(bytes) = self.upload.borrow_mut().receive(sender, part, is_last) else {
-            return Ok(Outcome::OK);
+
+        let Some(bytes) = self
+            .upload
+            .borrow_mut()
+            .receive(Some(sender), &part.bytes, part.is_last)
+        else {
+            return Ok(LoadoutProgress::Incomplete);
         };
         self.phase.set(Phase::Stopped);
         let loaded = match bytes.len() {
             0 => Ok(None),
             1..=limits::LOADOUT_BYTES => {
                 let text = text::decode(bytes);
-                commit::acting(None, || self.take_loadout(&text?).map(Some))
+                commit::act_as(None, || self.take_loadout(&text?).map(Some))
             }
             _ => Err(SaveError::TooLarge(limits::LOADOUT_BYTES)),
         };
         let report = self.report(loaded).map_err(|_| Refusal::NotAllowed)?;
-        self.tell(KeeperEvent::Loaded(report));
-        Ok(Outcome(-(report.unwrap_or_default().moved as i64)))
+        self.tell(SaverEvent::Loaded(report));
+        let moved = report.unwrap_or_default().moved;
+        Ok(LoadoutProgress::Loaded { moved })
     }
 
     pub(super) fn is_sending(&self) -> bool {
@@ -103,32 +118,24 @@ impl KeeperState {
         self.send_part();
     }
 
-    /// On the client. Whether this answers one of its parts, which the game is not told of.
-    pub(crate) fn take_answer(&self, number: RequestNumber, outcome: Outcome) -> bool {
-        let mut upload = self.upload.borrow_mut();
-        if upload.awaited.take_if(|it| *it == number).is_none() {
-            return upload.forgotten.take_if(|it| *it == number).is_some();
-        }
-        let refusal = Refusal::from_code(outcome.0);
-        let rest = upload.part.end..upload.bytes.len();
-        if refusal.is_none() {
-            upload.part = rest.start..rest.end.min(rest.start + PART_BYTES);
-        }
-        drop(upload);
-        match refusal {
-            Some(Refusal::TooFrequent | Refusal::NotReady) => self.send_part(),
-            Some(Refusal::Disconnected) => self.let_go(Phase::Waiting),
-            Some(_) => {
+    fn take_answer(&self, answer: Result<LoadoutProgress, Refusal>) {
+        self.upload.borrow_mut().awaited = None;
+        match answer {
+            Ok(LoadoutProgress::Loaded { moved }) => self.finish_sending(moved),
+            Ok(LoadoutProgress::Incomplete) => {
+                self.upload.borrow_mut().advance();
+                self.send_part();
+            }
+            Err(Refusal::TooFrequent | Refusal::NotReady) => self.send_part(),
+            Err(Refusal::Disconnected) => self.let_go(Phase::Waiting),
+            Err(_) => {
                 self.upload.take();
                 self.phase.set(Phase::Stopped);
-                self.tell(KeeperEvent::Failed(SaveError::Rejected));
+                self.tell(SaverEvent::Failed(SaveError::Rejected));
             }
-            None if rest.is_empty() => self.finish_sending(outcome.0.unsigned_abs() as usize),
-            None => self.send_part(),
         }
         let owner = owner_on(self.host.local_peer(), &self.inventory);
-        self.owner_changed_life(owner.is_none_or(|agent| agent.is_alive()));
-        true
+        self.follow_life(owner.is_none_or(|agent| agent.is_alive()));
     }
 
     fn finish_sending(&self, moved: usize) {
@@ -143,16 +150,24 @@ impl KeeperState {
     }
 
     fn send_part(&self) {
-        let request = {
-            let upload = self.upload.borrow();
-            Request::Upload {
-                target: self.inventory.clone(),
-                part: upload.bytes[upload.part.clone()].to_vec(),
-                is_last: upload.part.end == upload.bytes.len(),
-            }
+        let upload = self.upload.borrow();
+        let part = LoadoutPart {
+            bytes: upload.bytes[upload.part.clone()].to_vec(),
+            is_last: upload.part.end == upload.bytes.len(),
         };
+        drop(upload);
+        let token = Rc::new(());
+        let (this, awaited) = (self.this.clone(), Rc::downgrade(&token));
+        let listener = Box::new(move |answer| {
+            if let Some(this) = this.upgrade().filter(|_| awaited.strong_count() > 0) {
+                this.take_answer(answer);
+            }
+        });
         let agent = owner_on(self.host.local_peer(), &self.inventory);
-        let awaited = agent.and_then(|agent| self.host.request(&agent, request));
-        self.upload.borrow_mut().awaited = awaited;
+        let is_sent = agent.is_some_and(|agent| {
+            self.host
+                .send_loadout(&agent, &self.inventory, part, listener)
+        });
+        self.upload.borrow_mut().awaited = is_sent.then_some(token);
     }
 }

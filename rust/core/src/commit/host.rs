@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use crate::{Agent, Definition, Event, Goods, IdSource, Inventory, Item, ItemId, Location, Stack};
+use super::{Actor, Event, Inventory, Portion};
+use crate::item::{Definition, IdSource, Item, ItemId, Location, Stack};
 
 /// What the program is to the other players, as far as one inventory can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ pub trait Host: Any {
     }
 
     /// A veto for any place in the tree.
-    fn can_enter(&self, goods: &Goods, location: &Location) -> bool {
+    fn can_enter(&self, portion: &Portion, location: &Location) -> bool {
         true
     }
 
@@ -54,12 +55,12 @@ pub trait Host: Any {
         true
     }
 
-    /// A veto on what a player asks for. `goods` is the item, and `location` where it would go.
+    /// A veto on what a player asks for. `portion` is the item, and `location` where it would go.
     fn can_request(
         &self,
-        agent: &Agent,
+        actor: &Actor,
         action: &str,
-        goods: Option<&Goods>,
+        portion: Option<&Portion>,
         location: Option<&Location>,
     ) -> bool {
         true

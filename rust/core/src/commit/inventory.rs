@@ -1,16 +1,14 @@
 //! The handle through which an inventory is read and changed.
 
 use std::any::Any;
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
-use crate::access::Sharing;
-use crate::commit::{self, Change};
-use crate::refusal::require;
-use crate::tree::Edit;
-use crate::{Host, Layout, Refusal, Role, Standalone, Tree};
+use super::{Change, Host, Role, Standalone};
+use crate::refusal::{Refusal, require};
+use crate::tree::{Edit, Layout, Tree};
 
 /// Follows an inventory from inside this library, as replication and saving do. It runs no game
 /// code, so it hears of a change before any signal handler can make the next one.
@@ -25,7 +23,9 @@ pub(crate) trait Observer {
 struct Shared {
     tree: RefCell<Tree>,
     host: Box<dyn Host>,
-    sharing: Sharing,
+    /// What the access layer keeps with it.
+    attachment: OnceCell<Box<dyn Any>>,
+    is_replicated: Cell<bool>,
     observers: RefCell<Vec<Weak<dyn Observer>>>,
     is_replica: Cell<bool>,
     is_following: Cell<bool>,
@@ -50,7 +50,8 @@ impl Inventory {
         Self(Rc::new(Shared {
             tree: RefCell::new(Tree::new(layout.into())),
             host: Box::new(host),
-            sharing: Sharing::default(),
+            attachment: OnceCell::new(),
+            is_replicated: Cell::new(true),
             observers: RefCell::default(),
             is_replica: Cell::new(false),
             is_following: Cell::new(false),
@@ -108,8 +109,23 @@ impl Inventory {
         &*self.0.host
     }
 
-    pub(crate) fn sharing(&self) -> &Sharing {
-        &self.0.sharing
+    /// Whether it belongs to the server in a multiplayer game. True at first.
+    pub fn is_replicated(&self) -> bool {
+        self.0.is_replicated.get()
+    }
+
+    /// See [`is_replicated`](Self::is_replicated).
+    pub fn set_replicated(&self, replicated: bool) {
+        self.0.is_replicated.set(replicated);
+        self.audience_changed();
+    }
+
+    pub(crate) fn audience_changed(&self) {
+        self.tell_observers(|observer| observer.audience_changed());
+    }
+
+    pub(crate) fn attachment(&self, make: fn() -> Box<dyn Any>) -> &dyn Any {
+        &**self.0.attachment.get_or_init(make)
     }
 
     /// Notes that it follows a server, and tells whether it did not before.
@@ -136,10 +152,10 @@ impl Inventory {
         body: impl FnOnce() -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.check_writable()?;
-        commit::atomically(body)
+        super::atomically(body)
     }
 
-    /// For the journal alone: everything else goes through [`commit::write`].
+    /// For the journal alone: everything else goes through [`write`](super::write).
     pub(crate) fn apply(&self, edit: &mut Edit) -> Result<(), Refusal> {
         let tree = self.0.tree.try_borrow_mut();
         tree.map_err(|_| Refusal::Busy)?.apply(edit)

@@ -1,11 +1,11 @@
-//! What a game chooses about a keeper.
+//! What a game chooses about a saver.
 
 use std::time::Duration;
 
 /// Who has the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Custody {
+pub enum FileOwner {
     /// The server.
     #[default]
     Server,
@@ -13,30 +13,30 @@ pub enum Custody {
     Player,
 }
 
-/// How a [`Keeper`](super::Keeper) behaves.
+/// How a [`Saver`](super::Saver) behaves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct KeeperSettings {
+pub struct SaverSettings {
     /// Names the save. Nothing is loaded or written while it is empty.
     pub key: String,
-    /// Whether it loads and writes unasked. With [`Custody::Player`] it always loads.
+    /// Whether it loads and writes unasked. With [`FileOwner::Player`] it always loads.
     pub autosave: bool,
     /// From the first unsaved change to the write.
     pub delay: Duration,
     /// Who has the file.
-    pub custody: Custody,
-    /// Whether its owner's death erases the save and stops the keeper.
+    pub file_owner: FileOwner,
+    /// Whether its owner's death erases the save and stops the saver.
     pub erase_on_death: bool,
 }
 
-impl KeeperSettings {
+impl SaverSettings {
     /// The server loads it, writes it a second after a change, and erases it on its owner's death.
     pub fn new(key: impl Into<String>) -> Self {
         Self {
             key: key.into(),
             autosave: true,
             delay: Duration::from_secs(1),
-            custody: Custody::Server,
+            file_owner: FileOwner::Server,
             erase_on_death: true,
         }
     }

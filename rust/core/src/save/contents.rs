@@ -1,19 +1,20 @@
-//! What a keeper saves: one inventory, or the drops that a roster lists.
+//! What a saver saves: one inventory, or the drops that a roster lists.
 
 use std::rc::Rc;
 
 use super::format::SaveFile;
 use super::{Ground, LoadReport, SaveError, ground};
-use crate::{Catalog, Inventory};
+use crate::commit::Inventory;
+use crate::item::Catalog;
 
 #[derive(Clone)]
-pub(super) struct Subject {
+pub(super) struct Contents {
     pub inventory: Inventory,
     /// Present if `inventory` is a roster.
     pub ground: Option<Rc<dyn Ground>>,
 }
 
-impl Subject {
+impl Contents {
     pub fn serialize(&self) -> Result<String, SaveError> {
         match &self.ground {
             Some(ground) => ground::serialize(&self.inventory, &**ground),

@@ -1,13 +1,13 @@
-//! What a keeper has to tell its host, kept until it is safe to run the game's code.
+//! What a saver has to tell its host, kept until it is safe to run the game's code.
 
-use super::KeeperState;
+use super::SaverState;
 use super::state::Phase;
 use crate::save::{LoadReport, SaveError};
 
-/// What a keeper tells its host.
+/// What a saver tells its host.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum KeeperEvent {
+pub enum SaverEvent {
     /// The inventory is ready. `None` if no save was loaded, so that it kept what it had.
     Loaded(Option<LoadReport>),
     /// Its text is on the disk.
@@ -16,12 +16,12 @@ pub enum KeeperEvent {
     Failed(SaveError),
 }
 
-impl KeeperState {
+impl SaverState {
     pub(super) fn report<T>(&self, result: Result<T, SaveError>) -> Result<T, SaveError> {
-        result.inspect_err(|error| self.tell(KeeperEvent::Failed(error.clone())))
+        result.inspect_err(|error| self.tell(SaverEvent::Failed(error.clone())))
     }
 
-    pub(in crate::save) fn tell(&self, event: KeeperEvent) {
+    pub(in crate::save) fn tell(&self, event: SaverEvent) {
         self.events.borrow_mut().push(event);
         self.call();
     }

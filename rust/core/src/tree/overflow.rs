@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::format::SavedItem;
-use super::{SaveError, text, writer};
-use crate::{Data, Name, Quantity, limits};
+use crate::item::{Data, Name, Quantity, SavedItem, text};
+use crate::limits;
+use crate::refusal::Refusal;
 
 // What waits counts as much as it would in the inventory, which keeps the list shorter than any that
 // a save refuses to read.
@@ -14,7 +14,7 @@ const LEAST_PER_ITEM: usize = 192;
 const LEAST_PER_RUN: usize = 64;
 
 #[derive(Debug)]
-struct List {
+struct WaitingList {
     items: Vec<SavedItem>,
     /// The entries as they stand in a save.
     text: String,
@@ -22,17 +22,17 @@ struct List {
 }
 
 /// The text says all, and unlike a float it always equals itself.
-impl PartialEq for List {
+impl PartialEq for WaitingList {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
     }
 }
 
-impl Eq for List {}
+impl Eq for WaitingList {}
 
 /// An inventory's overflow list. It takes no room and has no weight.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Overflow(Option<Arc<List>>);
+pub struct Overflow(Option<Arc<WaitingList>>);
 
 /// One stack in an [`Overflow`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,13 +47,13 @@ pub struct Waiting<'a> {
 }
 
 impl Overflow {
-    pub(super) fn new(items: Vec<SavedItem>) -> Result<Self, SaveError> {
+    pub(crate) fn new(items: Vec<SavedItem>) -> Result<Self, Refusal> {
         let (mut text, mut least) = (String::new(), 0);
         for item in &items {
-            writer::write_entry(&mut text, item)?;
+            item.write_line(&mut text)?;
             least += LEAST_PER_ITEM + LEAST_PER_RUN * item.rounds.len();
         }
-        let list = List {
+        let list = WaitingList {
             save_bytes: text.len().max(least),
             items,
             text,
@@ -89,11 +89,11 @@ impl Overflow {
         })
     }
 
-    pub(super) fn entries(&self) -> &[SavedItem] {
+    pub(crate) fn entries(&self) -> &[SavedItem] {
         self.0.as_ref().map_or(&[], |list| &list.items)
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         self.0.as_ref().map_or("", |list| &list.text)
     }
 
@@ -114,9 +114,13 @@ impl<'de> Deserialize<'de> for Overflow {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match <&str>::deserialize(deserializer)? {
             "" => Ok(Self::default()),
-            entries => text::read(&format!("[{entries}]"), limits::SAVE_BYTES)
-                .and_then(Self::new)
-                .map_err(de::Error::custom),
+            entries if entries.len() > limits::SAVE_BYTES => {
+                Err(de::Error::custom(Refusal::TooBig))
+            }
+            entries => {
+                let items = text::options().from_str(&format!("[{entries}]"));
+                Self::new(items.map_err(de::Error::custom)?).map_err(de::Error::custom)
+            }
         }
     }
 }

@@ -12,12 +12,12 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 /// When one recurring piece of work is due.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pace {
+pub(super) struct Throttle {
     /// `None` while it must not wait.
     last_done: Option<Duration>,
 }
 
-impl Pace {
+impl Throttle {
     pub fn hurry(&mut self) {
         self.last_done = None;
     }

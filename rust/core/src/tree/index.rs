@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Data, Definition, Item, ItemId};
+use crate::item::{Definition, Item, ItemId, ItemState};
 
 /// The items of one definition.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Shelf {
+pub(crate) struct DefinitionIndex {
     /// Those in the numbered slots by their corner, then the others.
     pub stacks: BTreeSet<(u64, ItemId)>,
-    /// The stacks that have room, by a digest of their data.
+    /// The stacks that have room, by a digest of their state.
     pub open: BTreeSet<(u64, ItemId)>,
     /// Of a kind that can hold others: those that are loose and empty.
     pub spare: BTreeSet<ItemId>,
@@ -21,7 +21,7 @@ pub(crate) struct Shelf {
     pub numbered: u64,
 }
 
-impl Shelf {
+impl DefinitionIndex {
     /// What `item` adds to `loose` and to `numbered`.
     fn share(item: &Item) -> (u64, u64) {
         let units = |counts: bool| u64::from(counts) * item.quantity().units();
@@ -38,7 +38,7 @@ impl Shelf {
         self.numbered = self.numbered - old.1 + new.1;
         let spot = |item: &Item| (rank(item), item.id);
         let opening =
-            |item: &Item| (item.stack.room() > 0).then(|| (digest(&item.stack.data), item.id));
+            |item: &Item| (item.stack.room() > 0).then(|| (item.stack.state.digest(), item.id));
         update_set(&mut self.stacks, before.map(spot), after.map(spot));
         update_set(
             &mut self.open,
@@ -47,9 +47,9 @@ impl Shelf {
         );
     }
 
-    /// The stacks with room whose data may be like `data`.
-    pub fn open_like(&self, data: &Data) -> impl Iterator<Item = &ItemId> + use<'_> {
-        let like = (digest(data), ItemId::ROOT)..=(digest(data), ItemId::UNBORN);
+    /// The stacks with room whose state may be like `state`.
+    pub fn open_like(&self, state: &ItemState) -> impl Iterator<Item = &ItemId> + use<'_> {
+        let like = (state.digest(), ItemId::ROOT)..=(state.digest(), ItemId::UNBORN);
         self.open.range(like).map(|(_, id)| id)
     }
 }
@@ -61,10 +61,6 @@ fn rank(item: &Item) -> u64 {
     })
 }
 
-fn digest(data: &Data) -> u64 {
-    data.likeness() as u64
-}
-
 /// What only the tree can tell of an item that can hold others.
 #[derive(Default)]
 pub(super) struct Inside {
@@ -74,8 +70,8 @@ pub(super) struct Inside {
 
 /// Indexes over all items of a tree.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Stock {
-    shelves: FxHashMap<Definition, Shelf>,
+pub(crate) struct Index {
+    by_definition: FxHashMap<Definition, DefinitionIndex>,
     /// Containers that automatic placement may use, and that have a free cell.
     pub auto_containers: BTreeSet<ItemId>,
     pub magazines: BTreeSet<ItemId>,
@@ -83,9 +79,9 @@ pub(crate) struct Stock {
     pub save_bytes: usize,
 }
 
-impl Stock {
-    pub fn shelf(&self, definition: &Definition) -> Option<&Shelf> {
-        self.shelves.get(definition)
+impl Index {
+    pub fn of(&self, definition: &Definition) -> Option<&DefinitionIndex> {
+        self.by_definition.get(definition)
     }
 
     /// Follows the change of one item.
@@ -107,13 +103,13 @@ impl Stock {
             self.note_inside(gone, &Inside::default());
         }
         // An entry would need a copy of the handle, which costs more than a second look.
-        let shelf = match self.shelves.get_mut(definition) {
-            Some(shelf) => shelf,
-            None => self.shelves.entry(definition.clone()).or_default(),
+        let kind = match self.by_definition.get_mut(definition) {
+            Some(kind) => kind,
+            None => self.by_definition.entry(definition.clone()).or_default(),
         };
-        shelf.recount(before, after);
-        if shelf.stacks.is_empty() {
-            self.shelves.remove(definition);
+        kind.recount(before, after);
+        if kind.stacks.is_empty() {
+            self.by_definition.remove(definition);
         }
     }
 
@@ -121,8 +117,8 @@ impl Stock {
     pub(super) fn note_inside(&mut self, holder: &Item, inside: &Inside) {
         let is_open = inside.has_free_cell && holder.definition().is_auto_container();
         set_member(&mut self.auto_containers, holder.id, is_open);
-        if let Some(shelf) = self.shelves.get_mut(holder.definition()) {
-            set_member(&mut shelf.spare, holder.id, inside.is_spare);
+        if let Some(kind) = self.by_definition.get_mut(holder.definition()) {
+            set_member(&mut kind.spare, holder.id, inside.is_spare);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The handle that keeps one inventory saved, and what it asks of the program around it.
 
-mod duty;
 mod events;
 mod in_slot;
+mod link;
 mod loading;
 mod loadout;
+mod role;
 mod settings;
 mod state;
 mod writing;
@@ -13,24 +14,31 @@ use std::any::Any;
 use std::rc::Rc;
 use std::time::Duration;
 
-pub use self::events::KeeperEvent;
-pub use self::settings::{Custody, KeeperSettings};
-pub(crate) use self::state::KeeperState;
-use super::subject::Subject;
+pub use self::events::SaverEvent;
+pub use self::settings::{FileOwner, SaverSettings};
+pub(crate) use self::state::SaverState;
+use super::contents::Contents;
 use super::{Ground, LoadReport, SaveError, Saves};
-use crate::{Agent, Inventory, PeerId, Request, RequestNumber};
+use crate::access::{Agent, LoadoutListener, LoadoutPart, PeerId};
+use crate::commit::Inventory;
 
-/// The engine's side of one keeper.
+/// The engine's side of one saver.
 #[allow(unused_variables)]
-pub trait KeeperHost: Any {
+pub trait SaverHost: Any {
     /// This program's peer.
     fn local_peer(&self) -> PeerId {
         PeerId::SERVER
     }
 
-    /// Passes a request to [`Network::request`](crate::Network::request).
-    fn request(&self, agent: &Agent, request: Request<Inventory>) -> Option<RequestNumber> {
-        None
+    /// Passes it to [`Network::send_loadout`](crate::Network::send_loadout). False if there is no network.
+    fn send_loadout(
+        &self,
+        agent: &Agent,
+        target: &Inventory,
+        part: LoadoutPart,
+        listener: LoadoutListener,
+    ) -> bool {
+        false
     }
 
     /// A veto on a player's save, which is shown as a read-only copy.
@@ -39,27 +47,27 @@ pub trait KeeperHost: Any {
     }
 
     /// It may read, change or close anything.
-    fn announce(&self, event: KeeperEvent) {}
+    fn announce(&self, event: SaverEvent) {}
 }
 
-impl KeeperHost for crate::Standalone {}
+impl SaverHost for crate::commit::Standalone {}
 
 /// Saves one inventory until it is closed.
 #[derive(Clone)]
-pub struct Keeper(pub(super) Rc<KeeperState>);
+pub struct Saver(pub(super) Rc<SaverState>);
 
-impl Keeper {
+impl Saver {
     /// Loads at once if it can. Until it has, requests for `inventory` are refused as not ready.
     pub fn start(
         saves: &Rc<Saves>,
         inventory: &Inventory,
-        settings: KeeperSettings,
-        host: impl KeeperHost,
+        settings: SaverSettings,
+        host: impl SaverHost,
     ) -> Result<Self, SaveError> {
         let (inventory, ground) = (inventory.clone(), None);
         Self::keep(
             saves,
-            Subject { inventory, ground },
+            Contents { inventory, ground },
             settings,
             Box::new(host),
         )
@@ -71,13 +79,13 @@ impl Keeper {
         saves: &Rc<Saves>,
         roster: &Inventory,
         ground: Rc<dyn Ground>,
-        settings: KeeperSettings,
-        host: impl KeeperHost,
+        settings: SaverSettings,
+        host: impl SaverHost,
     ) -> Result<Self, SaveError> {
         let (inventory, ground) = (roster.clone(), Some(ground));
         Self::keep(
             saves,
-            Subject { inventory, ground },
+            Contents { inventory, ground },
             settings,
             Box::new(host),
         )
@@ -85,14 +93,14 @@ impl Keeper {
 
     fn keep(
         saves: &Rc<Saves>,
-        subject: Subject,
-        settings: KeeperSettings,
-        host: Box<dyn KeeperHost>,
+        contents: Contents,
+        settings: SaverSettings,
+        host: Box<dyn SaverHost>,
     ) -> Result<Self, SaveError> {
-        if subject.inventory.keeper().is_some() {
+        if contents.inventory.saver().is_some() {
             return Err(SaveError::InventoryTaken);
         }
-        Ok(Self(KeeperState::start(saves, subject, settings, host)))
+        Ok(Self(SaverState::start(saves, contents, settings, host)))
     }
 
     /// The inventory that it saves.
@@ -100,15 +108,15 @@ impl Keeper {
         &self.0.inventory
     }
 
-    /// A new key or custody first saves under the old one, and then loads anew.
-    pub fn configure(&self, settings: KeeperSettings) {
+    /// A new key or file_owner first saves under the old one, and then loads anew.
+    pub fn configure(&self, settings: SaverSettings) {
         self.0.configure(settings);
     }
 
     /// Writes now, along with every other save that has changed, and returns when that is done.
     pub fn save_now(&self) -> Result<(), SaveError> {
         let handed_over = self.0.report(self.0.hand_over());
-        // A write that fails is told to every keeper in it, this one too.
+        // A write that fails is told to every saver in it, this one too.
         self.announcing(handed_over.and_then(|()| self.0.saves.flush()))
     }
 
@@ -121,7 +129,7 @@ impl Keeper {
     pub fn erase(&self) -> Result<(), SaveError> {
         let erased = self.0.report(self.0.erase());
         // Inside an open change, the next tick does it.
-        let flush = |()| match crate::is_changing() {
+        let flush = |()| match crate::commit::is_changing() {
             true => Ok(()),
             false => self.0.saves.flush(),
         };

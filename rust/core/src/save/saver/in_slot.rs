@@ -1,24 +1,24 @@
-//! A keeper's part in a save slot.
+//! A saver's part in a save slot.
 
-use super::duty::Duty;
+use super::role::SaveRole;
 use super::state::Phase;
-use super::{KeeperEvent, KeeperState};
+use super::{SaverEvent, SaverState};
 use crate::save::LoadReport;
 
-impl KeeperState {
+impl SaverState {
     /// Its key in a new save slot, if it takes part in one.
     pub(in crate::save) fn slot_key(&self) -> Option<String> {
         self.review();
         let is_in_play = matches!(self.phase.get(), Phase::Saving | Phase::Stopped);
-        let takes_part = self.duty.get() == Duty::Keep && is_in_play;
+        let takes_part = self.role.get() == SaveRole::Local && is_in_play;
         self.held_key.borrow().clone().filter(|_| takes_part)
     }
 
     /// A dead body can too, unless another has its key: loading a slot goes back to when it lived.
     pub(in crate::save) fn can_take_slot(&self) -> bool {
-        self.update_duty();
+        self.update_role();
         let has_key = self.held_key.borrow().is_some() || !self.saves.is_held(&self.key());
-        self.duty.get() == Duty::Keep && has_key
+        self.role.get() == SaveRole::Local && has_key
     }
 
     pub(in crate::save) fn took_slot(&self, report: LoadReport) {
@@ -30,6 +30,6 @@ impl KeeperState {
             _ => {}
         }
         self.mark_dirty();
-        self.tell(KeeperEvent::Loaded(Some(report)));
+        self.tell(SaverEvent::Loaded(Some(report)));
     }
 }

@@ -1,16 +1,15 @@
-//! A keeper's life: its phase, its duty and its hold on a key.
+//! A saver's life: its phase, its role and its hold on a key.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::duty::Duty;
 use super::loadout::Upload;
-use super::{Custody, KeeperEvent, KeeperHost, KeeperSettings};
-use crate::commit::Change;
-use crate::inventory::Observer;
-use crate::save::subject::Subject;
+use super::role::SaveRole;
+use super::{FileOwner, SaverEvent, SaverHost, SaverSettings};
+use crate::commit::{Change, Inventory, Observer};
+use crate::item::Item;
+use crate::save::contents::Contents;
 use crate::save::{Ground, SaveError, Saves};
-use crate::{Inventory, Item};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -26,14 +25,14 @@ pub(super) enum Phase {
     Closed,
 }
 
-pub(crate) struct KeeperState {
+pub(crate) struct SaverState {
     pub(super) inventory: Inventory,
     /// Present if `inventory` is a roster.
     pub(super) ground: Option<Rc<dyn Ground>>,
     pub(super) saves: Rc<Saves>,
-    pub(super) host: Box<dyn KeeperHost>,
-    pub(super) settings: RefCell<KeeperSettings>,
-    pub(super) duty: Cell<Duty>,
+    pub(super) host: Box<dyn SaverHost>,
+    pub(super) settings: RefCell<SaverSettings>,
+    pub(super) role: Cell<SaveRole>,
     pub(super) phase: Cell<Phase>,
     pub(super) upload: RefCell<Upload>,
     pub(super) is_dirty: Cell<bool>,
@@ -48,15 +47,15 @@ pub(crate) struct KeeperState {
     /// The next tick is going to visit it.
     pub(super) has_called: Cell<bool>,
     pub(super) ticks_without_key: Cell<u8>,
-    pub(super) events: RefCell<Vec<KeeperEvent>>,
+    pub(super) events: RefCell<Vec<SaverEvent>>,
 }
 
-impl KeeperState {
+impl SaverState {
     pub(super) fn start(
         saves: &Rc<Saves>,
-        Subject { inventory, ground }: Subject,
-        settings: KeeperSettings,
-        host: Box<dyn KeeperHost>,
+        Contents { inventory, ground }: Contents,
+        settings: SaverSettings,
+        host: Box<dyn SaverHost>,
     ) -> Rc<Self> {
         let state = Rc::new_cyclic(|this| Self {
             inventory: inventory.clone(),
@@ -64,7 +63,7 @@ impl KeeperState {
             saves: saves.clone(),
             host,
             settings: RefCell::new(settings),
-            duty: Cell::new(Duty::None),
+            role: Cell::new(SaveRole::None),
             phase: Cell::new(Phase::Waiting),
             upload: RefCell::default(),
             is_dirty: Cell::default(),
@@ -78,17 +77,18 @@ impl KeeperState {
             ticks_without_key: Cell::default(),
             events: RefCell::default(),
         });
-        inventory.sharing().keeper.replace(state.this.clone());
+        inventory.set_save_link(Some(state.this.clone()));
         inventory.observe(state.this.clone());
         state.watch_drops(inventory.tree().items());
         state.review_soon();
         state
     }
 
-    pub(super) fn configure(&self, settings: KeeperSettings) {
+    pub(super) fn configure(&self, settings: SaverSettings) {
         let old = self.settings.replace(settings.clone());
-        let is_another_save = (old.key, old.custody) != (settings.key, settings.custody);
-        let is_receiving = self.duty.get() == Duty::Receive && settings.custody == Custody::Player;
+        let is_another_save = (old.key, old.file_owner) != (settings.key, settings.file_owner);
+        let is_receiving =
+            self.role.get() == SaveRole::Receiver && settings.file_owner == FileOwner::Player;
         if is_another_save && !is_receiving && self.phase.get() != Phase::Closed {
             self.let_go(Phase::Waiting);
             self.review_soon();
@@ -102,15 +102,15 @@ impl KeeperState {
     pub(super) fn close(&self) {
         if self.phase.get() != Phase::Closed {
             self.let_go(Phase::Closed);
-            self.duty.set(Duty::None);
-            self.inventory.sharing().keeper.take();
+            self.role.set(SaveRole::None);
+            self.inventory.set_save_link(None);
             self.saves.dismiss(self.number);
             self.events.take();
         }
     }
 
-    pub(in crate::save) fn subject(&self) -> Subject {
-        Subject {
+    pub(in crate::save) fn contents(&self) -> Contents {
+        Contents {
             inventory: self.inventory.clone(),
             ground: self.ground.clone(),
         }
@@ -123,15 +123,17 @@ impl KeeperState {
         };
         for (_, inventory) in entries.into_iter().filter_map(|it| ground.find_drop(it)) {
             inventory.observe(self.this.clone());
-            inventory.sharing().ground_keeper.replace(self.this.clone());
+            if !inventory.has_saver() {
+                inventory.set_save_link(Some(self.this.clone()));
+            }
         }
     }
 
     /// The ground is no player's.
-    pub(super) fn custody(&self) -> Custody {
+    pub(super) fn file_owner(&self) -> FileOwner {
         match self.ground {
-            Some(_) => Custody::Server,
-            None => self.settings.borrow().custody,
+            Some(_) => FileOwner::Server,
+            None => self.settings.borrow().file_owner,
         }
     }
 
@@ -139,15 +141,16 @@ impl KeeperState {
         self.settings.borrow().key.clone()
     }
 
-    pub(super) fn update_duty(&self) {
+    pub(super) fn update_role(&self) {
         // A body that loses its agent, as when its player leaves, does not become the host's.
-        let is_abandoned = self.duty.get() == Duty::Receive && self.inventory.owners().is_empty();
+        let is_abandoned =
+            self.role.get() == SaveRole::Receiver && self.inventory.owners().is_empty();
         if is_abandoned || self.phase.get() == Phase::Closed {
             return;
         }
-        let duty = Duty::of(self.host.local_peer(), &self.inventory, self.custody());
-        if self.duty.get() != duty && self.phase.get() != Phase::Dead {
-            let has_received = duty == Duty::Receive && self.upload.borrow().is_spent;
+        let role = SaveRole::of(self.host.local_peer(), &self.inventory, self.file_owner());
+        if self.role.get() != role && self.phase.get() != Phase::Dead {
+            let has_received = role == SaveRole::Receiver && self.upload.borrow().is_spent;
             self.let_go(if has_received {
                 Phase::Stopped
             } else {
@@ -157,7 +160,7 @@ impl KeeperState {
             self.watch_drops(self.inventory.tree().unordered_items());
             self.audience_changed();
         }
-        self.duty.set(duty);
+        self.role.set(role);
     }
 
     pub(super) fn claim_key(&self) -> Result<String, SaveError> {
@@ -179,19 +182,19 @@ impl KeeperState {
         self.phase.set(next);
         self.upload.borrow_mut().abandon();
         if let Some(key) = self.held_key.take() {
-            let unsaved = is_unsaved.then(|| self.subject());
+            let unsaved = is_unsaved.then(|| self.contents());
             self.saves.release(&key, unsaved);
         }
     }
 }
 
-impl Drop for KeeperState {
+impl Drop for SaverState {
     fn drop(&mut self) {
         self.close();
     }
 }
 
-impl Observer for KeeperState {
+impl Observer for SaverState {
     fn committed(&self, change: &Change) {
         if change.inventory == self.inventory {
             let new = change.items.iter().filter(|it| it.before.is_none());
@@ -206,16 +209,5 @@ impl Observer for KeeperState {
     fn audience_changed(&self) {
         self.needs_review.set(true);
         self.call();
-    }
-}
-
-impl Inventory {
-    /// Whether a [`Keeper`](crate::Keeper) looks after it.
-    pub fn has_keeper(&self) -> bool {
-        self.keeper().is_some()
-    }
-
-    pub(crate) fn keeper(&self) -> Option<Rc<KeeperState>> {
-        self.sharing().keeper.borrow().upgrade()
     }
 }

@@ -1,0 +1,149 @@
+//! What a player can ask for. Each request has a file, with its name, its inventories, its check
+//! and its effect.
+//!
+//! A request names inventories by `I`: an [`Inventory`] in a program, and a number on the wire.
+
+mod action;
+mod close;
+mod drop_item;
+mod move_item;
+mod open;
+mod pick_up;
+mod reload;
+mod sort;
+mod swap;
+mod transfer;
+mod unload;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::action::Action;
+pub use self::close::Close;
+pub use self::drop_item::Drop;
+pub use self::move_item::Move;
+pub use self::open::Open;
+pub use self::pick_up::PickUp;
+pub use self::reload::Reload;
+pub use self::sort::Sort;
+pub use self::swap::Swap;
+pub use self::transfer::Transfer;
+pub use self::unload::Unload;
+use crate::access::{Agent, Answer};
+use crate::commit::Inventory;
+use crate::item::Location;
+use crate::refusal::Refusal;
+use crate::rules::Landing;
+
+/// What each request must say. Only the hint for animations has a default.
+pub(crate) trait Handler {
+    /// The name that hooks see. `None` if they are not asked, or go by the game's own name.
+    fn name(&self) -> Option<&'static str>;
+
+    /// The source and the target, if it does nothing but move items about in them. A client
+    /// carries such a request out itself if both are its own.
+    fn rearranges(&self) -> Option<[&Inventory; 2]>;
+
+    /// Whether `agent` has access to every end, and the inventory that an item would leave agrees.
+    /// The places that it would enter are asked as the change is planned.
+    fn check(&self, agent: &Agent) -> Result<(), Refusal>;
+
+    /// What the rules would say, as far as that can be told without trying.
+    fn check_rules(&self) -> Result<Landing, Refusal>;
+
+    /// Makes the change, for an agent that has been checked or else for the game itself.
+    fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal>;
+
+    /// See [`Request::aimed_mount`].
+    fn aimed_mount(&self) -> Option<(&Inventory, Location)> {
+        None
+    }
+}
+
+macro_rules! requests {
+    ($($name:ident$(<$names:ident>)?,)*) => {
+        /// Any request.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Request<I> {
+            $(
+                #[doc = concat!("See [`", stringify!($name), "`].")]
+                $name($name$(<$names>)?),
+            )*
+        }
+
+        $(
+            impl<I> From<$name$(<$names>)?> for Request<I> {
+                fn from(request: $name$(<$names>)?) -> Self {
+                    Self::$name(request)
+                }
+            }
+        )*
+
+        impl<I> Request<I> {
+            /// The same request with its inventories named another way; `None` if one has no such
+            /// name.
+            pub(crate) fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Request<J>> {
+                match self {
+                    $(Self::$name(request) => request.rename(name).map(Request::$name),)*
+                }
+            }
+        }
+
+        impl Request<Inventory> {
+            pub(crate) fn handler(&self) -> &dyn Handler {
+                match self {
+                    $(Self::$name(request) => request,)*
+                }
+            }
+        }
+    };
+}
+
+// Their order is their number on the wire.
+requests! {
+    Move<I>,
+    Swap<I>,
+    Transfer<I>,
+    Sort<I>,
+    Reload<I>,
+    Unload<I>,
+    Open<I>,
+    Close,
+    PickUp<I>,
+    Drop<I>,
+    Action<I>,
+}
+
+impl Request<Inventory> {
+    /// What it would come to for `agent`, as far as this peer knows, or with `None` what
+    /// [`apply`](Self::apply) would answer. The rules are asked about a move, a swap and a
+    /// transfer; other requests are checked only for access and for the game's veto.
+    pub fn preview(&self, agent: Option<&Agent>) -> Result<Landing, Refusal> {
+        let handler = self.handler();
+        let Some(agent) = agent else {
+            let ends = handler.rearranges().ok_or(Refusal::NotAllowed)?;
+            ends.into_iter().try_for_each(Inventory::check_writable)?;
+            return handler.check_rules();
+        };
+        agent.check_can_act()?;
+        agent.act(handler.name(), || {
+            handler.check(agent)?;
+            handler.check_rules()
+        })
+    }
+
+    /// Carries it out at once as the game's own doing, as a UI without an agent does. A request
+    /// that needs an agent is `NotAllowed`.
+    pub fn apply(&self) -> Answer {
+        self.handler().carry_out(None).unwrap_or_else(Answer::from)
+    }
+
+    /// The slot of an item that it would fit a part into, so that an animation can start at once.
+    pub fn aimed_mount(&self) -> Option<(&Inventory, Location)> {
+        self.handler().aimed_mount()
+    }
+}
+
+/// For the requests that mean nothing without an agent.
+fn required(agent: Option<&Agent>) -> Result<&Agent, Refusal> {
+    agent.ok_or(Refusal::NotAllowed)
+}

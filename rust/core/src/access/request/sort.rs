@@ -1,0 +1,52 @@
+use serde::{Deserialize, Serialize};
+
+use super::Handler;
+use crate::access::{Agent, Answer};
+use crate::commit::Inventory;
+use crate::item::ItemId;
+use crate::refusal::Refusal;
+use crate::rules::{Landing, SortMode};
+
+/// Asks for [`Inventory::sort`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sort<I> {
+    /// The inventory.
+    pub target: I,
+    /// The container whose grids are sorted, or the root.
+    pub parent: ItemId,
+    /// The order.
+    pub mode: SortMode,
+}
+
+impl<I> Sort<I> {
+    pub(super) fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Sort<J>> {
+        Some(Sort {
+            target: name(self.target)?,
+            parent: self.parent,
+            mode: self.mode,
+        })
+    }
+}
+
+impl Handler for Sort<Inventory> {
+    fn name(&self) -> Option<&'static str> {
+        Some("sort")
+    }
+
+    fn rearranges(&self) -> Option<[&Inventory; 2]> {
+        Some([&self.target, &self.target])
+    }
+
+    fn check(&self, agent: &Agent) -> Result<(), Refusal> {
+        agent.check_item_or_root(&self.target, self.name(), self.parent)
+    }
+
+    fn check_rules(&self) -> Result<Landing, Refusal> {
+        Ok(Landing::Settles)
+    }
+
+    fn carry_out(&self, _: Option<&Agent>) -> Result<Answer, Refusal> {
+        self.target.sort(self.parent, self.mode)?;
+        Ok(Answer::OK)
+    }
+}

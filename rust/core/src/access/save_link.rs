@@ -1,0 +1,82 @@
+//! What agents and replication need from whatever saves an inventory, without knowing what that is.
+
+use std::any::Any;
+use std::rc::{Rc, Weak};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, PeerId, Sight};
+use crate::commit::Inventory;
+use crate::refusal::{Refusal, require};
+
+/// The next part of the save that a player keeps for one of their inventories.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LoadoutPart {
+    /// A text of several parts begins with an empty one. An empty text says that there is no save.
+    pub bytes: Vec<u8>,
+    /// Whether the text ends here.
+    pub is_last: bool,
+}
+
+/// What the server has done with a [`LoadoutPart`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LoadoutProgress {
+    /// It waits for the next part.
+    Incomplete,
+    /// The inventory has the loadout.
+    Loaded {
+        /// Stacks that went somewhere else than their saved place.
+        moved: usize,
+    },
+}
+
+/// Hears the answer to a [`LoadoutPart`], exactly once.
+pub type LoadoutListener = Box<dyn FnOnce(Result<LoadoutProgress, Refusal>)>;
+
+pub(crate) trait SaveLink: Any {
+    /// Whether `inventory` waits for its save.
+    fn is_loading(&self, inventory: &Inventory) -> bool;
+
+    fn owner_changed_life(&self, inventory: &Inventory, alive: bool);
+
+    /// A server's state is about to replace the contents.
+    fn expect_snapshot(&self, inventory: &Inventory, sight: Sight);
+
+    fn receive_loadout(
+        &self,
+        inventory: &Inventory,
+        sender: PeerId,
+        part: &LoadoutPart,
+    ) -> Result<LoadoutProgress, Refusal>;
+}
+
+impl Inventory {
+    /// False while it waits for its save, which would replace anything that a player did with it.
+    pub fn is_ready(&self) -> bool {
+        self.save_link().is_none_or(|link| !link.is_loading(self))
+    }
+
+    pub(crate) fn save_link(&self) -> Option<Rc<dyn SaveLink>> {
+        self.sharing().save_link.borrow().as_ref()?.upgrade()
+    }
+
+    pub(crate) fn set_save_link(&self, link: Option<Weak<dyn SaveLink>>) {
+        self.sharing().save_link.replace(link);
+    }
+}
+
+impl Agent {
+    /// Takes a part of the save that `sender` keeps for `target`. For the server to call.
+    pub fn receive_loadout(
+        &self,
+        sender: PeerId,
+        target: &Inventory,
+        part: &LoadoutPart,
+    ) -> Result<LoadoutProgress, Refusal> {
+        self.check_can_act()?;
+        let is_theirs = sender == self.peer() && self.own().contains(target);
+        require(is_theirs, Refusal::NoAccess)?;
+        let link = target.save_link().ok_or(Refusal::NotAllowed)?;
+        link.receive_loadout(target, sender, part)
+    }
+}

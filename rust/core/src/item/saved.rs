@@ -1,0 +1,185 @@
+//! An item as a save states it. Every later release must read what this writes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Stack};
+use crate::refusal::Refusal;
+
+/// An item cannot be named outside this program, since its definition has no id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("an item's definition has no id")]
+pub struct UnnamedDefinition;
+
+/// Where a drop lies: the axes, and then the origin. The variants' names are part of the save format.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GroundPose {
+    /// In a flat world.
+    Transform2D([f32; 2], [f32; 2], [f32; 2]),
+    /// In space.
+    Transform3D([f32; 3], [f32; 3], [f32; 3], [f32; 3]),
+}
+
+/// An item as a file states it. Nothing in it can be relied on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Item")]
+pub(crate) struct SavedItem {
+    /// Only for others of the same list to name as their parent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: u64,
+    pub item: Name,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub quantity: Quantity,
+    /// It was above its stack limit when it was saved, so the limit has not been lowered since.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overfilled: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slot: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grid: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<(i64, i64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: i64,
+    /// Where it lies, if it is on the ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pose: Option<Box<GroundPose>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data: Data,
+    #[serde(
+        default,
+        skip_serializing_if = "is_default",
+        deserialize_with = "super::bounded::deserialize"
+    )]
+    pub rounds: Vec<SavedRounds>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Rounds")]
+pub(crate) struct SavedRounds {
+    pub item: Name,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub quantity: Quantity,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data: Data,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn one() -> Quantity {
+    Quantity::ONE
+}
+
+fn is_one(quantity: &Quantity) -> bool {
+    *quantity == Quantity::ONE
+}
+
+impl SavedRounds {
+    pub(super) fn of(run: &Stack) -> Result<Self, UnnamedDefinition> {
+        // No `..`, so that a new field must say whether a loaded round keeps it.
+        let SavedItem {
+            item,
+            quantity,
+            data,
+            id: _,
+            overfilled: _,
+            parent: _,
+            slot: _,
+            grid: _,
+            at: _,
+            rotation: _,
+            pose: _,
+            rounds: _,
+        } = SavedItem::of_stack(run)?;
+        Ok(Self {
+            item,
+            quantity,
+            data,
+        })
+    }
+
+    /// The same things as an item that has no place.
+    pub fn into_item(self) -> SavedItem {
+        let Self {
+            item,
+            quantity,
+            data,
+        } = self;
+        SavedItem {
+            data,
+            ..SavedItem::plain(item, quantity)
+        }
+    }
+}
+
+impl SavedItem {
+    fn plain(item: Name, quantity: Quantity) -> Self {
+        Self {
+            id: 0,
+            item,
+            quantity,
+            overfilled: false,
+            parent: 0,
+            slot: None,
+            grid: 0,
+            at: None,
+            rotation: 0,
+            pose: None,
+            data: Data::default(),
+            rounds: Vec::new(),
+        }
+    }
+
+    fn of_stack(stack: &Stack) -> Result<Self, UnnamedDefinition> {
+        if stack.definition.id.is_empty() {
+            return Err(UnnamedDefinition);
+        }
+        let mut saved = Self::plain(stack.definition.id.clone(), stack.quantity);
+        stack.state.save(&mut saved)?;
+        Ok(saved)
+    }
+
+    pub fn of(item: &Item, id: u64, parent: u64) -> Result<Self, UnnamedDefinition> {
+        let mut saved = Self::of_stack(&item.stack)?;
+        (saved.id, saved.parent) = (id, parent);
+        saved.overfilled = item.quantity() > item.definition().max_stack;
+        match &item.location.place {
+            Place::Slot(name) => saved.slot = Some(name.clone()),
+            Place::Grid(spot) => {
+                saved.grid = spot.grid.into();
+                saved.at = Some((spot.x.into(), spot.y.into()));
+                saved.rotation = spot.rotation.turns().into();
+            }
+        }
+        Ok(saved)
+    }
+
+    /// Its saved place on `parent`, if that is one that a parent can have.
+    pub fn location(&self, parent: ItemId) -> Option<Location> {
+        if let Some(slot) = &self.slot {
+            return Some(Location::in_slot(parent, slot.clone()));
+        }
+        let (x, y) = self.at?;
+        let corner = (x.try_into().ok()?, y.try_into().ok()?);
+        let (grid, rotation) = (self.grid.try_into().ok()?, Rotation::new(self.rotation));
+        Some(Location::on_grid(parent, grid, corner, rotation))
+    }
+
+    /// Appends its line of a save's list.
+    pub fn write_line(&self, text: &mut String) -> Result<(), Refusal> {
+        text.push_str("        ");
+        super::text::write(text, self)?;
+        text.push_str(",\n");
+        Ok(())
+    }
+
+    /// Makes it an item of the root that has no place.
+    pub fn forget_place(&mut self) {
+        (self.parent, self.slot, self.at) = (0, None, None);
+        (self.grid, self.rotation) = (0, 0);
+    }
+}
