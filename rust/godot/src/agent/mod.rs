@@ -60,6 +60,15 @@ pub struct NsBackpackAgent {
     base: Base<Node>,
 }
 
+threads::unbound_getters!(NsBackpackAgent => {
+    get_backpacks = backpacks: ExportedArray<Option<Gd<Node>>>,
+    get_body = body: NodeRef,
+    get_drop_point = drop_point: NodeRef,
+    get_reach = reach: f64,
+    get_peer_id = peer_id: i64,
+    get_alive = alive: bool,
+});
+
 #[godot_api]
 impl INode for NsBackpackAgent {
     fn init(base: Base<Node>) -> Self {
@@ -189,15 +198,12 @@ impl NsBackpackAgent {
     // For the inspector. A doc comment would put it in the help.
     #[func(gd_self, rename = _get_setup_problems)]
     fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
-        threads::guard(this)
-            .map(|it| it.bind().setup_problems())
-            .unwrap_or_default()
+        threads::read(this, Self::setup_problems)
     }
 
-    #[func]
-    fn get_backpacks(&self) -> ExportedArray<Option<Gd<Node>>> {
-        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
-        backpacks.unwrap_or_default()
+    #[func(gd_self, rename = get_backpacks)]
+    fn backpacks(this: Gd<Self>) -> ExportedArray<Option<Gd<Node>>> {
+        threads::read(this, |node| node.backpack_list())
     }
 
     #[func(gd_self)]
@@ -213,14 +219,14 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func]
-    fn get_body(&self) -> NodeRef {
+    #[func(gd_self, rename = get_body)]
+    fn body(this: Gd<Self>) -> NodeRef {
         // In the editor, the default must not be saved as a choice.
         let body = |host: &NodeAgent| match in_editor() {
             true => host.body.get(),
             false => NodeRef::new(host.body().as_ref()),
         };
-        self.host().map(body).unwrap_or_default()
+        threads::read(this, |node| node.host().map(body).unwrap_or_default())
     }
 
     #[func(gd_self)]
@@ -232,11 +238,13 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func]
-    fn get_drop_point(&self) -> NodeRef {
-        self.host()
-            .map(|it| it.drop_point.get())
-            .unwrap_or_default()
+    #[func(gd_self, rename = get_drop_point)]
+    fn drop_point(this: Gd<Self>) -> NodeRef {
+        threads::read(this, |node| {
+            node.host()
+                .map(|it| it.drop_point.get())
+                .unwrap_or_default()
+        })
     }
 
     #[func(gd_self)]
@@ -248,9 +256,9 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func]
-    fn get_reach(&self) -> f64 {
-        self.core.get().map_or(0.0, |_| self.reach)
+    #[func(gd_self, rename = get_reach)]
+    fn reach(this: Gd<Self>) -> f64 {
+        threads::read(this, |node| node.reach)
     }
 
     #[func(gd_self)]
@@ -262,9 +270,9 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func]
-    fn get_peer_id(&self) -> i64 {
-        self.core.get().map_or(0, |it| it.0.peer().0.into())
+    #[func(gd_self, rename = get_peer_id)]
+    fn peer_id(this: Gd<Self>) -> i64 {
+        threads::read(this, |node| node.core.0.peer().0.into())
     }
 
     #[func(gd_self)]
@@ -281,9 +289,9 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func]
-    fn get_alive(&self) -> bool {
-        self.core.get().is_some_and(|it| it.0.is_alive())
+    #[func(gd_self, rename = get_alive)]
+    fn alive(this: Gd<Self>) -> bool {
+        threads::read(this, |node| node.core.0.is_alive())
     }
 
     #[func(gd_self)]
@@ -316,13 +324,17 @@ impl NsBackpackAgent {
         agent
     }
 
-    /// `None`, with an error, on the wrong thread.
     fn host(&self) -> Option<&NodeAgent> {
-        NodeAgent::of(&self.core.get()?.0)
+        NodeAgent::of(&self.core.0)
+    }
+
+    fn backpack_list(&self) -> ExportedArray<Option<Gd<Node>>> {
+        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
+        backpacks.unwrap_or_default()
     }
 
     fn setup_problems(&self) -> PackedStringArray {
-        let entries = self.get_backpacks().entries::<Gd<Node>>();
+        let entries = self.backpack_list().entries::<Gd<Node>>();
         let mut problems = Vec::new();
         if entries.is_empty() {
             problems.push("It has no backpack. Add one to backpacks.".to_owned());

@@ -4,20 +4,23 @@
 //! object is free to move between threads only until it is *pinned* to the main one.
 //!
 //! A node class keeps its state in a [`ThreadBound::for_node`], and pins it on entering the tree.
-//! Its methods and setters take `gd_self` and begin with [`guard`]. Its getters, which gdext makes
-//! take `&self`, begin with [`ThreadBound::get`]. A call that needs the hubs or the saves whatever its
-//! object, as a static one may, begins with [`require_main`].
+//! Its methods, getters and setters take `gd_self`, and begin with [`guard`] or [`read`]; the getters
+//! are listed in [`unbound_getters`]. A call that needs the hubs or the saves whatever its object, as
+//! a static one may, begins with [`require_main`].
 
 mod bound;
+mod getters;
 mod pin;
 
 use std::cell::Cell;
 use std::fmt::Display;
 
+use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 pub use godot::sys::is_main_thread;
 
 pub use self::bound::{ThreadBound, drop_deferred};
+pub(crate) use self::getters::unbound_getters;
 pub use self::pin::ThreadPin;
 use crate::convert::IntoGd;
 use crate::sidecar::Sidecar;
@@ -35,6 +38,16 @@ pub fn guard<T: GodotClass>(node: impl IntoGd<T>) -> Option<Gd<T>> {
         return None;
     }
     Some(node)
+}
+
+/// Reads from a node, or gives the default with an error if this thread may not use it.
+pub fn read<T, R: Default>(node: Gd<T>, read: impl FnOnce(&T) -> R) -> R
+where
+    T: GodotClass + Bounds<Declarer = bounds::DeclUser>,
+{
+    guard(node)
+        .map(|node| read(&node.bind()))
+        .unwrap_or_default()
 }
 
 /// Whether this is the main thread. If not, it logs an error about `what`.

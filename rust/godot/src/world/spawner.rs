@@ -44,6 +44,11 @@ pub struct NsWorldItemSpawner {
     base: Base<Node>,
 }
 
+threads::unbound_getters!(NsWorldItemSpawner => {
+    get_scene = scene: Option<Gd<PackedScene>>,
+    get_spawn_parent = spawn_parent: NodeRef,
+});
+
 #[godot_api]
 impl INode for NsWorldItemSpawner {
     fn init(base: Base<Node>) -> Self {
@@ -144,9 +149,9 @@ impl NsWorldItemSpawner {
             .collect()
     }
 
-    #[func]
-    fn get_scene(&self) -> Option<Gd<PackedScene>> {
-        self.spawned.get().and_then(|_| self.scene.clone())
+    #[func(gd_self, rename = get_scene)]
+    fn scene(this: Gd<Self>) -> Option<Gd<PackedScene>> {
+        threads::read(this, |node| node.scene.clone())
     }
 
     #[func(gd_self)]
@@ -156,12 +161,9 @@ impl NsWorldItemSpawner {
         }
     }
 
-    #[func]
-    fn get_spawn_parent(&self) -> NodeRef {
-        self.spawned
-            .get()
-            .map(|it| it.parent.get())
-            .unwrap_or_default()
+    #[func(gd_self, rename = get_spawn_parent)]
+    fn spawn_parent(this: Gd<Self>) -> NodeRef {
+        threads::read(this, |node| node.spawned.parent.get())
     }
 
     #[func(gd_self)]
