@@ -33,9 +33,9 @@ mod save;
 mod tree;
 
 pub use access::{
-    Agent, AgentEvent, AgentHost, Aim, Answer, Details, Distance, LoadoutListener, LoadoutPart,
-    LoadoutProgress, Outcome, PeerId, Preview, Reach, Request, RequestNumber, Sight, Visibility,
-    request,
+    Agent, AgentEvent, AgentHost, Aim, Answer, Details, Distance, DropKind, DropPlan, DropPlanner,
+    LoadoutListener, LoadoutPart, LoadoutProgress, Outcome, PeerId, Preview, Reach, Request,
+    RequestNumber, Sight, Visibility, request,
 };
 pub use commit::{
     Actor, Event, Host, Inventory, ItemSnapshot, Portion, Role, Standalone, is_changing,

@@ -13,15 +13,11 @@ const DECLARED := r"(?m)^(?:static )?(?:var|const|func|signal) (_\w+)"
 
 
 func test_no_script_uses_a_private_member_of_another_object() -> void:
-	check_eq(AddonScripts.search(AFTER_A_DOT), {})
+	check_eq(_list_files_with(AFTER_A_DOT, AddonScripts.ADDON), [NATIVE_WRAPPER])
 
 
 func test_only_one_script_of_the_ui_calls_private_methods_by_name() -> void:
-	var callers := {}
-	for path in AddonScripts.list(UI):
-		if _find(BY_NAME, FileAccess.get_file_as_string(path)):
-			callers[path.get_file()] = true
-	check_eq(callers.keys(), [NATIVE_WRAPPER])
+	check_eq(_list_files_with(BY_NAME, UI), [NATIVE_WRAPPER])
 
 
 func test_no_script_of_the_ui_uses_a_private_member_of_its_base() -> void:
@@ -41,6 +37,12 @@ func test_each_way_to_reach_a_private_member_is_noticed() -> void:
 		check_eq(_find(AFTER_A_DOT, line), [], line)
 	check_eq(_find(BY_NAME, 'view.call(&"_invalidate")'), ["_invalidate"])
 	check_eq(_find_inherited("func _init(): _invalidate()", NsInventoryView), ["_invalidate"])
+
+
+func _list_files_with(pattern: String, folder: String) -> Array:
+	var matches := func(path):
+		return not _find(pattern, FileAccess.get_file_as_string(path)).is_empty()
+	return Array(AddonScripts.list(folder)).filter(matches).map(func(path): return path.get_file())
 
 
 func _find_inherited(source: String, base: GDScript) -> Array:

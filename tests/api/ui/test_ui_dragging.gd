@@ -30,7 +30,7 @@ func test_the_preview_has_the_shape_and_place_of_the_drop() -> void:
 	put(mine, &"hook", cell(0, 0))
 	put(mine, &"apple", cell(4, 2))
 	await player.carry(point(mine, cell(0, 0)), point(mine, cell(3, 2)))
-	var move = Overlay.of(self).drag.move
+	var move = Overlay.of(self).drag.plan
 	var preview = view._highlight_layer._find_landing(move)
 	var covers := func(at: NsLocation) -> bool:
 		var local: Vector2 = view.get_location_rect(at).get_center() - preview.rect.position

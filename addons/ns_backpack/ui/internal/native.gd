@@ -1,6 +1,93 @@
 @tool
 extends RefCounted
 ## The only script of the UI that calls the private methods of the Rust classes.
+##
+## Every agent here may be null. The rules are in the core's [code]access/drop_plan[/code].
+
+const NsPlan := preload("moves/plan.gd")
+
+
+## A drop with the item's corner at [param location] and the pointer on the cell [param pointed].
+static func plan_drop_on(
+	agent: NsBackpackAgent,
+	item: NsItem,
+	quantity: int,
+	target: NsInventory,
+	location: NsLocation,
+	pointed: NsLocation
+) -> NsPlan:
+	var fields := NsBackpackAgent._plan_drop_on(
+		agent, item.inventory, item.id, quantity, target, location, pointed
+	)
+	return _read_plan(fields, agent, item, quantity)
+
+
+## Null if the player has no means to drop things into the world.
+static func plan_drop_to_world(agent: NsBackpackAgent, item: NsItem, quantity: int) -> NsPlan:
+	if not agent or not agent.can_drop():
+		return null
+	var fields := NsBackpackAgent._plan_drop_to_world(agent, item.inventory, item.id, quantity)
+	return _read_plan(fields, agent, item, quantity)
+
+
+## Null if no slot takes it.
+static func plan_equip(agent: NsBackpackAgent, item: NsItem, wearers: Array[NsInventory]) -> NsPlan:
+	var fields := NsBackpackAgent._plan_equip(agent, item.inventory, item.id, wearers)
+	return _read_plan(fields, agent, item, item.quantity)
+
+
+static func plan_unequip(agent: NsBackpackAgent, item: NsItem) -> NsPlan:
+	var fields := NsBackpackAgent._plan_unequip(agent, item.inventory, item.id)
+	return _read_plan(fields, agent, item, item.quantity)
+
+
+## Null if there is no other inventory among [param targets].
+static func plan_transfer(
+	agent: NsBackpackAgent, item: NsItem, targets: Array[NsInventory]
+) -> NsPlan:
+	var fields := NsBackpackAgent._plan_transfer(agent, item.inventory, item.id, targets)
+	return _read_plan(fields, agent, item, item.quantity)
+
+
+static func plan_sort(
+	agent: NsBackpackAgent, target: NsInventory, parent_id: int, mode: int
+) -> NsPlan:
+	return _wrap(agent, NsBackpackAgent._plan_sort(agent, target, parent_id, mode))
+
+
+static func plan_reload(agent: NsBackpackAgent, gun: NsItem) -> NsPlan:
+	return _wrap(agent, NsBackpackAgent._plan_reload(agent, gun.inventory, gun.id))
+
+
+static func plan_unload(agent: NsBackpackAgent, item: NsItem) -> NsPlan:
+	return _wrap(agent, NsBackpackAgent._plan_unload(agent, item.inventory, item.id))
+
+
+## An action of the game's own. Null with no agent, since it is the agent that handles those.
+static func plan_action(agent: NsBackpackAgent, action: StringName, item: NsItem) -> NsPlan:
+	if not agent:
+		return null
+	return _wrap(agent, agent.request_action.bind(action, item.inventory, item.id))
+
+
+static func offers_transfer(
+	agent: NsBackpackAgent, item: NsItem, targets: Array[NsInventory]
+) -> bool:
+	return NsBackpackAgent._offers_transfer(agent, item.inventory, item.id, targets)
+
+
+static func offers_split(agent: NsBackpackAgent, item: NsItem, targets: Array[NsInventory]) -> bool:
+	return NsBackpackAgent._offers_split(agent, item.inventory, item.id, targets)
+
+
+## False if the game vetoes this action on the item [param id], or with 0 on the inventory. Other
+## refusals are worth telling the player, so they do not count.
+static func offers_action(
+	agent: NsBackpackAgent, action: StringName, inventory: NsInventory, id: int
+) -> bool:
+	if not agent or Engine.is_editor_hint():
+		return true
+	return agent.check_request(action, inventory, id) != NsRefusal.NOT_ALLOWED
 
 
 ## An inventory with the start items of [param backpack], for the editor to show.
@@ -8,5 +95,26 @@ static func preview_start_items(backpack: Node) -> NsInventory:
 	return backpack.call(&"_preview_start_items")
 
 
-static func check_transfer(agent: NsBackpackAgent, item: NsItem, target: NsInventory) -> int:
-	return agent.call(&"_check_transfer", item.inventory, item.id, target)
+static func _wrap(agent: NsBackpackAgent, request: Callable) -> NsPlan:
+	var plan := NsPlan.new()
+	plan.agent = agent
+	plan.request = request
+	return plan
+
+
+static func _read_plan(
+	fields: Dictionary, agent: NsBackpackAgent, item: NsItem, quantity: int
+) -> NsPlan:
+	if fields.is_empty():
+		return null
+	var request: Callable = fields["request"]
+	var plan := _wrap(agent, request)
+	plan.result = fields["result"]
+	plan.item = item
+	plan.kind = NsPlan.NsKind[fields["kind"]]
+	plan.quantity = quantity
+	plan.arriving = fields["units"]
+	plan.target = fields["target"]
+	plan.location = fields["location"]
+	plan.receiver_id = fields["receiver_id"]
+	return plan

@@ -7,6 +7,7 @@ const NsDrag := preload("input/drag.gd")
 const NsHighlightLayer := preload("drawing/highlight_layer.gd")
 const NsItemCommands := preload("moves/item_commands.gd")
 const NsItemLayer := preload("drawing/item_layer.gd")
+const NsNative := preload("native.gd")
 const NsOverlay := preload("overlay.gd")
 const NsPopups := preload("popups/popups.gd")
 const NsRequestTracker := preload("moves/request_tracker.gd")
@@ -86,6 +87,4 @@ func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> vo
 
 
 func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:
-	var request := func(agent: NsBackpackAgent) -> int:
-		return agent.request_sort(view.inventory, parent_id, mode)
-	requests.run(view, request, view.inventory.sort.bind(parent_id, mode))
+	requests.submit(view, NsNative.plan_sort(view.agent, view.inventory, parent_id, mode))

@@ -3,6 +3,7 @@
 mod agent;
 mod answer;
 mod checks;
+mod drop_plan;
 mod execute;
 mod preview;
 mod reach;
@@ -12,6 +13,7 @@ mod sharing;
 
 pub use agent::{Agent, AgentEvent, AgentHost, PeerId};
 pub use answer::{Answer, Details, Outcome, RequestNumber};
+pub use drop_plan::{DropKind, DropPlan, DropPlanner};
 pub use preview::{Aim, Preview};
 pub use reach::{Distance, Reach};
 pub use request::Request;

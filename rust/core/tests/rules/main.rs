@@ -5,6 +5,7 @@ mod common;
 
 mod checks;
 mod definitions;
+mod drop_plans;
 mod equipment;
 mod guns;
 mod hard_limits;

@@ -4,6 +4,7 @@ mod defaults;
 mod drop_target;
 mod host;
 pub mod pass_through;
+mod plans;
 mod previews;
 mod requests;
 mod setup_error;

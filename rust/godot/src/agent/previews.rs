@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Aim, Data, Outcome, Refusal, Request, request};
 
-use super::requests::{swap_request, transfer_request};
+use super::requests::swap_request;
 use super::{NodeAgent, NsBackpackAgent};
 use crate::convert::{Arg, to_id, to_part};
 use crate::inventory::NsInventory;
@@ -84,21 +84,6 @@ impl NsBackpackAgent {
         let agent = Self::core(&this);
         Outcome::from(
             swap_request(&source, id, &target, other_id).and_then(|it| it.preview(Some(&agent))),
-        )
-        .0
-    }
-
-    // For the item menu. A doc comment would put it in the help.
-    #[func(gd_self, rename = _check_transfer)]
-    fn check_transfer(
-        this: Gd<Self>,
-        source: Arg<NsInventory>,
-        id: i64,
-        target: Arg<NsInventory>,
-    ) -> i64 {
-        let agent = Self::core(&this);
-        Outcome::from(
-            transfer_request(&source, id, &target, 0).and_then(|it| it.preview(Some(&agent))),
         )
         .0
     }

@@ -177,7 +177,7 @@ impl NsBackpackAgent {
 impl NsBackpackAgent {
     /// Gives the request's number; 0 on the wrong thread, and in the editor, where there is no game
     /// to answer it.
-    fn submit(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
+    pub(super) fn submit(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
         if !threads::require_main("A request") {
             return 0;
         }
@@ -260,7 +260,7 @@ fn aimed_host(request: &Request<Inventory>) -> Option<(Gd<NsItem>, StringName)> 
     Some((host, from_name(at.slot()?)))
 }
 
-pub(super) fn transfer_request(
+fn transfer_request(
     source: &Arg<NsInventory>,
     id: i64,
     target: &Arg<NsInventory>,

@@ -5,8 +5,8 @@ extends Control
 
 const NsHighlightLayer := preload("highlight_layer.gd")
 const NsItemLayer := preload("item_layer.gd")
-const NsMove := preload("../moves/move.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsPlan := preload("../moves/plan.gd")
 const NsTile := preload("tile.gd")
 
 const NODE := ^"NsHighlightLayer"
@@ -14,7 +14,7 @@ const FLASH_SECONDS := 0.25
 
 var _view: NsInventoryView
 var _items: NsItemLayer
-var _flashing: NsMove
+var _flashing: NsPlan
 var _glow := 0.0:
 	set(value):
 		_glow = value
@@ -35,8 +35,8 @@ func _draw() -> void:
 	var overlay := NsOverlay.find(_view)
 	if not overlay:
 		return
-	for move in overlay.requests.get_pending():
-		_draw_pending(move)
+	for plan in overlay.requests.get_pending():
+		_draw_pending(plan)
 	if _glow > 0.0:
 		_highlight(_find_landing(_flashing), Color(_items.get_style().hover_color, _glow), 0.4)
 	if overlay.drag.is_active():
@@ -60,18 +60,18 @@ static func of(view: NsInventoryView) -> NsHighlightLayer:
 
 
 ## Lets the place where a move has landed glow for a moment.
-func flash(move: NsMove) -> void:
-	if move.target == _view.inventory and is_visible_in_tree():
-		_flashing = move
+func flash(plan: NsPlan) -> void:
+	if plan.target == _view.inventory and is_visible_in_tree():
+		_flashing = plan
 		var tween := create_tween().set_ignore_time_scale()
 		tween.tween_property(self, ^"_glow", 0.0, FLASH_SECONDS).from(1.0)
 
 
-func _draw_pending(move: NsMove) -> void:
+func _draw_pending(plan: NsPlan) -> void:
 	var style := _items.get_style()
-	_dim(move.item)
-	var landing := _find_landing(move)
-	if landing and not move.receiver:
+	_dim(plan.item)
+	var landing := _find_landing(plan)
+	if landing and not plan.receiver_id:
 		landing.draw(self, style)
 		landing.appearance.draw_tint(self, landing.rect.position, Color(style.veil_color, 0.4))
 	_highlight(landing, Color(style.hover_color, 0.45), 0.0)
@@ -79,9 +79,9 @@ func _draw_pending(move: NsMove) -> void:
 
 func _draw_drag(overlay: NsOverlay) -> void:
 	_dim(overlay.drag.item)
-	var move := overlay.drag.move
-	if move and overlay.drag.is_over(_view):
-		_highlight(_find_landing(move), move.get_color(_items.get_style()), 0.3)
+	var plan := overlay.drag.plan
+	if plan and overlay.drag.is_over(_view):
+		_highlight(_find_landing(plan), plan.get_color(_items.get_style()), 0.3)
 
 
 func _draw_cursor(overlay: NsOverlay) -> void:
@@ -96,12 +96,12 @@ func _draw_cursor(overlay: NsOverlay) -> void:
 		draw_style_box(style.cursor, _view.get_location_rect(overlay.cursor.location))
 
 
-func _find_landing(move: NsMove) -> NsTile:
-	if move.target != _view.inventory:
+func _find_landing(plan: NsPlan) -> NsTile:
+	if plan.target != _view.inventory:
 		return null
-	if move.receiver:
-		return _items.get_tile(move.receiver.id)
-	return _items.make_tile(move.item, move.quantity, move.location)
+	if plan.receiver_id:
+		return _items.get_tile(plan.receiver_id)
+	return _items.make_tile(plan.item, plan.quantity, plan.location)
 
 
 func _dim(item: NsItem) -> void:

@@ -13,8 +13,8 @@ signal clicked(location: NsLocation)
 
 const NsItemLayer := preload("item_layer.gd")
 const NsLayout := preload("layout.gd")
+const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
-const NsPlanner := preload("../moves/planner.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsTile := preload("tile.gd")
 const NsTileAppearance := preload("tile_appearance.gd")
@@ -134,7 +134,10 @@ func make_tile(item: NsItem, quantity: int, location: NsLocation) -> NsTile:
 
 ## Whether the player is offered to sort the grids of that parent.
 func can_sort(parent_id: int) -> bool:
-	return _view.show_sort_buttons and NsPlanner.is_allowed(_view, &"sort", parent_id)
+	return (
+		_view.show_sort_buttons
+		and NsNative.offers_action(_view.agent, &"sort", _view.inventory, parent_id)
+	)
 
 
 func _draw() -> void:

@@ -7,9 +7,9 @@ const NsCellArea := preload("../drawing/cell_area.gd")
 const NsDragScroller := preload("drag_scroller.gd")
 const NsEvents := preload("events.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
-const NsMove := preload("../moves/move.gd")
+const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
-const NsPlanner := preload("../moves/planner.gd")
+const NsPlan := preload("../moves/plan.gd")
 const NsTile := preload("../drawing/tile.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
@@ -22,7 +22,7 @@ const LIFT := Vector2(7, -7)
 ## Null while there is no drag.
 var item: NsItem
 ## What a drop would do now. Null where it would do nothing.
-var move: NsMove
+var plan: NsPlan
 
 var _overlay: NsOverlay
 var _source: NsInventoryView
@@ -34,7 +34,7 @@ var _grab_offset: Vector2
 var _point: Vector2
 var _finger := NOTHING
 var _follows_cursor := false
-# All that the move was worked out from. While it stays the same, the core is not asked again.
+# All that the plan was worked out from. While it stays the same, the core is not asked again.
 var _plan_inputs := []
 var _source_revision: int
 var _tile: NsTile
@@ -100,7 +100,7 @@ func _draw() -> void:
 		_tile.draw(self, style)
 		# It hides much of its own preview, so it takes that color too.
 		_tile.appearance.draw_highlight(
-			self, Vector2.ZERO, move.get_color(style) if move else style.hover_color, 0.1
+			self, Vector2.ZERO, plan.get_color(style) if plan else style.hover_color, 0.1
 		)
 
 
@@ -194,7 +194,7 @@ func _rotate() -> void:
 
 func _drop() -> void:
 	_update()
-	var chosen := move
+	var chosen := plan
 	var source := _source
 	# With keys there is no button to let go of, so the player may try another place.
 	if chosen and chosen.result != OK and _follows_cursor:
@@ -204,13 +204,12 @@ func _drop() -> void:
 		_end()
 	else:
 		cancel()
-	if chosen:
-		_overlay.requests.perform(source, chosen)
+	_overlay.requests.submit(source, chosen)
 
 
 func _end() -> void:
 	item = null
-	move = null
+	plan = null
 	_tile = null
 	_note.text = ""
 	_over = null
@@ -266,7 +265,7 @@ func _update() -> void:
 		inputs.append_array([area, cell, corner])
 	if inputs != _plan_inputs:
 		_plan_inputs = inputs
-		move = _plan(picked, area, corner, cell)
+		plan = _make_plan(picked, area, corner, cell)
 		_restyle()
 	scale = NsViewportSpace.get_scale(_get_style_source())
 	var held := _grab_offset * NsItemLayer.of(_get_style_source()).get_style().cell_size
@@ -281,13 +280,13 @@ func _snap(area: NsCellArea, local: Vector2) -> Vector2i:
 	return Vector2i(exact.round()).clamp(Vector2i.ZERO, last)
 
 
-func _plan(picked: Control, area: NsCellArea, corner: Vector2i, cell: Vector2i) -> NsMove:
+func _make_plan(picked: Control, area: NsCellArea, corner: Vector2i, cell: Vector2i) -> NsPlan:
 	var agent := _source.agent if _source.agent or not _over else _over.agent
-	var planner := NsPlanner.new(agent, item, _quantity)
 	if area:
 		var location := area.get_location(corner, _turns)
-		return planner.drop_on(_over.inventory, location, area.get_location(cell))
-	return null if picked else planner.drop()
+		var pointed := area.get_location(cell)
+		return NsNative.plan_drop_on(agent, item, _quantity, _over.inventory, location, pointed)
+	return null if picked else NsNative.plan_drop_to_world(agent, item, _quantity)
 
 
 ## The view whose cells the carried item is drawn to match.
@@ -301,11 +300,11 @@ func _restyle() -> void:
 	if not _tile or _tile.appearance != appearance:
 		_tile = NsTile.new(item, _quantity, appearance)
 	queue_redraw()
-	var text := move.describe() if move else ""
+	var text := plan.describe() if plan else ""
 	_note.visible = not text.is_empty()
 	if _note.visible and text != _note.text:
 		_note.text = text
-		_note.self_modulate = move.get_color(items.get_style())
+		_note.self_modulate = plan.get_color(items.get_style())
 		_note.reset_size()
 	_overlay.repaint()
 

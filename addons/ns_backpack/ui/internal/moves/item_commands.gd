@@ -1,22 +1,22 @@
 extends RefCounted
 ## What the player can do with one item short of dragging it: its menu and its shortcuts.
 
-const NsMove := preload("move.gd")
+const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
-const NsPlanner := preload("planner.gd")
+const NsPlan := preload("plan.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
 var _overlay: NsOverlay
 var _view: NsInventoryView
 var _item: NsItem
-var _planner: NsPlanner
+var _agent: NsBackpackAgent
 
 
 func _init(overlay: NsOverlay, view: NsInventoryView, item: NsItem) -> void:
 	_overlay = overlay
 	_view = view
 	_item = item
-	_planner = NsPlanner.new(view.agent, item, item.quantity)
+	_agent = view.agent
 
 
 ## Opens the menu at [param point] of the viewport.
@@ -26,15 +26,16 @@ func open_menu(point: Vector2) -> void:
 	var is_worn := not _item.location.slot.is_empty()
 	var is_gun := _item.definition.find_fragment(NsFirearmFragment) != null
 	var has_rounds := _item.inventory.get_round_count(_item.id) > 0
+	var targets := _get_transfer_targets()
 	_offer(menu, can_use() and _may(&"use"), &"use", tr("Use"))
 	_offer(menu, _can_open(), &"open", tr("Open"))
 	_offer(menu, not _is_worn_by_player() and _plan_equip() != null, &"equip", tr("Equip"))
 	_offer(menu, is_worn and _is_own(), &"unequip", tr("Unequip"))
-	_offer(menu, _can_transfer(), &"transfer", tr("Transfer"))
-	_offer(menu, _can_split(), &"split", tr("Split"))
+	_offer(menu, NsNative.offers_transfer(_agent, _item, targets), &"transfer", tr("Transfer"))
+	_offer(menu, NsNative.offers_split(_agent, _item, targets), &"split", tr("Split"))
 	_offer(menu, is_gun and _may(&"reload"), &"reload", tr("Reload"))
 	_offer(menu, has_rounds and _may(&"unload"), &"unload", tr("Unload"))
-	_offer(menu, _planner.drop() != null and _may(&"drop"), &"drop", tr("Drop"))
+	_offer(menu, _plan_drop() != null and _may(&"drop"), &"drop", tr("Drop"))
 	_view.menu_opening.emit(menu)
 	if is_instance_valid(_view):
 		_overlay.popups.show_menu(_view, menu, point)
@@ -55,9 +56,7 @@ func can_use() -> bool:
 
 
 func use() -> void:
-	if _view.agent:
-		var number := _view.agent.request_action(&"use", _item.inventory, _item.id)
-		_overlay.requests.track(_view, _view.agent, number)
+	_submit(NsNative.plan_action(_agent, &"use", _item))
 	_view.item_used.emit(_item)
 
 
@@ -73,19 +72,15 @@ func toggle_equipped() -> void:
 
 
 func equip() -> void:
-	var move := _plan_equip()
-	if move:
-		_overlay.requests.perform(_view, move)
+	_submit(_plan_equip())
 
 
 func unequip() -> void:
-	_overlay.requests.perform(_view, _planner.unequip())
+	_submit(NsNative.plan_unequip(_agent, _item))
 
 
 func transfer() -> void:
-	var target := _find_transfer_target()
-	if target:
-		_overlay.requests.perform(_view, _planner.start(NsMove.NsKind.TRANSFER, target))
+	_submit(NsNative.plan_transfer(_agent, _item, _get_transfer_targets()))
 
 
 func split() -> void:
@@ -93,21 +88,19 @@ func split() -> void:
 
 
 func reload() -> void:
-	var request := func(agent: NsBackpackAgent) -> int:
-		return agent.request_reload(_item.inventory, _item.id)
-	_overlay.requests.run(_view, request, _item.inventory.reload.bind(_item.id))
+	_submit(NsNative.plan_reload(_agent, _item))
 
 
 func unload() -> void:
-	var request := func(agent: NsBackpackAgent) -> int:
-		return agent.request_unload(_item.inventory, _item.id)
-	_overlay.requests.run(_view, request, _item.inventory.unload.bind(_item.id))
+	_submit(NsNative.plan_unload(_agent, _item))
 
 
 func drop() -> void:
-	var move := _planner.drop()
-	if move:
-		_overlay.requests.perform(_view, move)
+	_submit(_plan_drop())
+
+
+func _submit(plan: NsPlan) -> void:
+	_overlay.requests.submit(_view, plan)
 
 
 ## The entry calls the method that is named [param id], on the item as it is by then.
@@ -121,21 +114,7 @@ func _offer(menu: NsItemMenu, applies: bool, id: StringName, text: String) -> vo
 
 
 func _may(action: StringName) -> bool:
-	return NsPlanner.is_allowed(_view, action, _item.id)
-
-
-## Whether there is a target, and neither end forbids it. A lack of room is told when it is tried.
-func _can_transfer() -> bool:
-	var target := _find_transfer_target()
-	return target != null and _planner.may_transfer_to(target)
-
-
-## Whether a part of the stack would be allowed anywhere at hand.
-func _can_split() -> bool:
-	var targets := _get_transfer_candidates()
-	targets.append(_item.inventory)
-	var part := NsPlanner.new(_view.agent, _item, 1)
-	return _item.quantity > 1 and targets.any(part.is_welcome_in)
+	return NsNative.offers_action(_agent, action, _item.inventory, _item.id)
 
 
 func _can_open() -> bool:
@@ -147,40 +126,33 @@ func _can_open() -> bool:
 
 
 func _is_own() -> bool:
-	return not _view.agent or _item.inventory in _view.agent.get_inventories()
+	return not _agent or _item.inventory in _agent.get_inventories()
 
 
 func _is_worn_by_player() -> bool:
 	return _is_own() and not _item.location.slot.is_empty()
 
 
-func _plan_equip() -> NsMove:
-	if _view.agent:
-		return _planner.equip(_view.agent.get_inventories())
+func _plan_equip() -> NsPlan:
+	if _agent:
+		return NsNative.plan_equip(_agent, _item, _agent.get_inventories())
 	var wearers := _get_other_shown()
 	wearers.push_front(_item.inventory)
-	return _planner.equip(wearers)
+	return NsNative.plan_equip(null, _item, wearers)
 
 
-## The first candidate that has room, else the first.
-func _find_transfer_target() -> NsInventory:
-	var candidates := _get_transfer_candidates()
-	candidates.erase(_item.inventory)
-	for candidate in candidates:
-		if candidate.find_free_location(_item.definition):
-			return candidate
-	return null if candidates.is_empty() else candidates[0]
+func _plan_drop() -> NsPlan:
+	return NsNative.plan_drop_to_world(_agent, _item, _item.quantity)
 
 
-func _get_transfer_candidates() -> Array[NsInventory]:
+func _get_transfer_targets() -> Array[NsInventory]:
 	if is_instance_valid(_view.transfer_target) and NsInventory.of(_view.transfer_target):
 		return [NsInventory.of(_view.transfer_target)]
-	var agent := _view.agent
-	if not agent:
+	if not _agent:
 		return _get_other_shown()
-	if _is_own() and agent.get_loot():
-		return [agent.get_loot()]
-	return agent.get_inventories()
+	if _is_own() and _agent.get_loot():
+		return [_agent.get_loot()]
+	return _agent.get_inventories()
 
 
 func _get_other_shown() -> Array[NsInventory]:

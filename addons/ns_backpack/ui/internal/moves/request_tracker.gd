@@ -1,20 +1,20 @@
 extends Node
-## Carries out the player's moves, keeps those that await an answer, and shows how each ended.
+## Carries out the player's plans, keeps those that await an answer, and shows how each ended.
 
 const NsHighlightLayer := preload("../drawing/highlight_layer.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
-const NsMove := preload("move.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsPlan := preload("plan.gd")
 const NsSpringBack := preload("spring_back.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
 
-## A request that has no answer yet. Sorts and the like have no move.
+## A request that has no answer yet.
 class NsPending:
 	var agent_id: int
 	var number: int
 	var view: NsInventoryView
-	var move: NsMove
+	var plan: NsPlan
 
 
 var _overlay: NsOverlay
@@ -27,61 +27,39 @@ func _init(overlay: NsOverlay) -> void:
 	add_child(_audio_player)
 
 
-func get_pending() -> Array[NsMove]:
-	var moves: Array[NsMove] = []
+## The plans that move an item and await an answer.
+func get_pending() -> Array[NsPlan]:
+	var plans: Array[NsPlan] = []
 	for pending in _pending:
-		if pending.move:
-			moves.append(pending.move)
-	return moves
+		if pending.plan.item:
+			plans.append(pending.plan)
+	return plans
 
 
 ## Whether the item is on its way somewhere, and so cannot be picked up again.
 func is_busy(id: int) -> bool:
-	return get_pending().any(func(move: NsMove) -> bool: return move.item.id == id)
+	return get_pending().any(func(plan: NsPlan) -> bool: return plan.item.id == id)
 
 
-func perform(view: NsInventoryView, move: NsMove) -> void:
-	if move.result != OK:
-		refuse(view, move.result)
-	elif move.kind == NsMove.NsKind.STAY:
+## The one way in which the UI changes anything. A null [param plan] does nothing.
+func submit(view: NsInventoryView, plan: NsPlan) -> void:
+	if not plan:
 		return
-	elif move.agent:
-		track(view, move.agent, move.request(), move)
+	if plan.result != OK:
+		refuse(view, plan.result)
+		return
+	if plan.request.is_null():
+		return
+	# Made first, because a handler of the change may free the view.
+	var pending := NsPending.new()
+	pending.view = view
+	pending.plan = plan
+	if plan.agent:
+		pending.number = plan.request.call()
+		_wait_for_answer(pending, plan.agent)
 	else:
-		# A handler of the change may free the view.
-		var pending := NsPending.new()
-		pending.view = view
-		pending.move = move
-		_finish(pending, move.apply())
-
-
-## Has the view's agent call [param request], or with no agent calls [param change].
-func run(view: NsInventoryView, request: Callable, change: Callable) -> void:
-	if view.agent:
-		var number: int = request.call(view.agent)
-		track(view, view.agent, number)
-		return
-	var pending := NsPending.new()
-	pending.view = view
-	var result: int = change.call() if view.inventory.can_change() else NsRefusal.NOT_AUTHORITY
-	_finish(pending, result)
-
-
-func track(view: NsInventoryView, agent: NsBackpackAgent, number: int, move: NsMove = null) -> void:
-	if not agent.is_inside_tree():
-		refuse(view, NsRefusal.NOT_READY)
-		return
-	var pending := NsPending.new()
-	pending.agent_id = agent.get_instance_id()
-	pending.number = number
-	pending.view = view
-	pending.move = move
-	_pending.append(pending)
-	var on_answer := _on_answer.bind(pending.agent_id)
-	if not agent.request_finished.is_connected(on_answer):
-		agent.request_finished.connect(on_answer)
-		agent.tree_exited.connect(_forget.bind(pending.agent_id))
-	_overlay.repaint()
+		var result: int = plan.request.call()
+		_finish(pending, result)
 
 
 func refuse(view: NsInventoryView, code: int) -> void:
@@ -96,6 +74,19 @@ func spring_back(item: NsItem, start: Vector2) -> void:
 		if tile:
 			_overlay.add_child(NsSpringBack.new(view, tile, start))
 			return
+
+
+func _wait_for_answer(pending: NsPending, agent: NsBackpackAgent) -> void:
+	if not agent or not agent.is_inside_tree():
+		_finish(pending, NsRefusal.NOT_READY)
+		return
+	pending.agent_id = agent.get_instance_id()
+	_pending.append(pending)
+	var on_answer := _on_answer.bind(pending.agent_id)
+	if not agent.request_finished.is_connected(on_answer):
+		agent.request_finished.connect(on_answer)
+		agent.tree_exited.connect(_forget.bind(pending.agent_id))
+	_overlay.repaint()
 
 
 func _on_answer(number: int, result: int, agent_id: int) -> void:
@@ -118,20 +109,20 @@ func _finish(pending: NsPending, result: int) -> void:
 	if not is_instance_valid(pending.view) or not pending.view.is_inside_tree():
 		return
 	if result != OK:
-		if pending.move:
-			_spring_ghost_back(pending.move)
+		if pending.plan.item:
+			_spring_ghost_back(pending.plan)
 		refuse(pending.view, result)
-	elif pending.move:
-		_play(pending.move.get_sound(), pending.view.audio_bus)
+	elif pending.plan.item:
+		_play(pending.plan.get_sound(), pending.view.audio_bus)
 		for view in NsViewportSpace.get_views(self):
-			NsHighlightLayer.of(view).flash(pending.move)
+			NsHighlightLayer.of(view).flash(pending.plan)
 
 
-func _spring_ghost_back(move: NsMove) -> void:
+func _spring_ghost_back(plan: NsPlan) -> void:
 	for view in NsViewportSpace.get_views(self):
-		var ghost := view.get_location_rect(move.location)
-		if view.inventory == move.target and ghost.has_area():
-			spring_back(move.item, NsViewportSpace.to_viewport(view, ghost).position)
+		var ghost := view.get_location_rect(plan.location)
+		if view.inventory == plan.target and ghost.has_area():
+			spring_back(plan.item, NsViewportSpace.to_viewport(view, ghost).position)
 			return
 
 

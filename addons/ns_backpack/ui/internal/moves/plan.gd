@@ -1,0 +1,62 @@
+extends RefCounted
+## Something that the player may do, and what the core says would come of it. Plans are made by
+## native.gd, and carried out by request_tracker.gd.
+
+## The core's [code]DropKind[/code], by name.
+enum NsKind { STAY, PLACE, JOIN, LOAD, SWAP, ATTACH, STOW, TRANSFER, DROP }
+
+const NsViewStyle := preload("../style/view_style.gd")
+
+var agent: NsBackpackAgent:
+	get:
+		return agent if is_instance_valid(agent) else null
+var result: int = OK
+## With an agent it gives the request's number, and with none the result. It is empty if the plan
+## is refused, or has nothing to do.
+var request: Callable
+
+## The item that moves. For a sort, a reload and the like it is null, and what follows is unused.
+var item: NsItem
+var kind := NsKind.PLACE
+## How many are carried.
+var quantity: int
+## How many of those would arrive.
+var arriving: int
+var target: NsInventory
+var location: NsLocation
+## The item that it joins, loads or goes into, or 0.
+var receiver_id: int
+
+
+func get_color(style: NsViewStyle) -> Color:
+	if result != OK:
+		return style.refusal_color
+	match kind:
+		NsKind.JOIN, NsKind.SWAP, NsKind.STOW:
+			return style.join_color
+		NsKind.LOAD, NsKind.ATTACH, NsKind.DROP:
+			return style.load_color
+		NsKind.STAY:
+			return style.hover_color
+	return style.fit_color
+
+
+## A few words for the player, or "" for a plain move.
+func describe() -> String:
+	if result != OK:
+		return NsRefusal.describe(result)
+	var texts: Dictionary[NsKind, String] = {
+		NsKind.JOIN: tr("Add {0}"),
+		NsKind.LOAD: tr("Load {0}"),
+		NsKind.SWAP: tr("Swap"),
+		NsKind.ATTACH: tr("Attach"),
+		NsKind.STOW: tr("Put inside"),
+		NsKind.DROP: tr("Drop"),
+	}
+	return texts[kind].format([arriving]) if kind in texts else ""
+
+
+## Its pick-up sound if it ends with the player, and its drop sound anywhere else.
+func get_sound() -> AudioStream:
+	var is_kept := target in agent.get_inventories() if agent else target == item.inventory
+	return item.definition.pickup_sound if is_kept else item.definition.drop_sound

@@ -1,0 +1,299 @@
+//! What a drop, or a shortcut such as "equip", is taken to mean.
+
+use ns_backpack_core::*;
+
+use crate::common::*;
+
+fn planner(source: &Inventory, id: ItemId) -> DropPlanner<'_> {
+    DropPlanner::new(None, source, id, None).unwrap()
+}
+
+/// With the pointer on the dragged item's corner.
+fn drop_at(inventory: &Inventory, id: ItemId, at: Location) -> DropPlan {
+    planner(inventory, id).drop_on(inventory, &at, &at)
+}
+
+#[track_caller]
+fn carry_out(plan: DropPlan, kind: DropKind) {
+    assert_eq!(plan.kind, kind);
+    let answer = plan.request.unwrap().unwrap().apply();
+    assert_eq!(answer.outcome, Outcome::OK);
+}
+
+fn owner_of(inventory: &Inventory) -> Agent {
+    let agent = Agent::new(Standalone);
+    agent.set_own(vec![inventory.clone()]);
+    agent
+}
+
+#[test]
+fn a_drop_on_free_cells_moves_and_planning_it_changes_nothing() {
+    let bag = Inventory::new(grid(4, 4));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 0, 0));
+    let before = snapshot(&bag);
+
+    let plan = drop_at(&bag, key, cell(ROOT, 2, 1));
+
+    assert_eq!(snapshot(&bag), before);
+    assert_eq!(plan.location, Some(cell(ROOT, 2, 1)));
+    carry_out(plan, DropKind::Place);
+    assert_eq!(item(&bag, key).location, cell(ROOT, 2, 1));
+}
+
+#[test]
+fn a_stack_or_a_part_that_is_put_back_asks_for_nothing() {
+    let (bag, at) = (Inventory::new(grid(4, 4)), cell(ROOT, 0, 0));
+    let coins = put(&bag, &COIN, 10, at.clone());
+    for units in [None, Some(4), Some(10)] {
+        let planner = DropPlanner::new(None, &bag, coins, units).unwrap();
+        let plan = planner.drop_on(&bag, &at, &at);
+        assert_eq!((plan.kind, plan.request), (DropKind::Stay, Ok(None)));
+    }
+}
+
+#[test]
+fn a_join_counts_what_would_arrive() {
+    let bag = Inventory::new(grid(4, 4));
+    let dragged = put(&bag, &NAIL, 6, cell(ROOT, 0, 0));
+    let pile = put(&bag, &NAIL, 7, cell(ROOT, 1, 0));
+
+    let plan = drop_at(&bag, dragged, cell(ROOT, 1, 0));
+
+    assert_eq!((plan.units, plan.receiver), (3, Some(pile)));
+    carry_out(plan, DropKind::Join);
+    assert_eq!(item(&bag, dragged).quantity().units(), 3);
+}
+
+#[test]
+fn a_stack_joins_the_one_under_the_pointer_wherever_its_corner_is() {
+    let bag = Inventory::new(grid(6, 4));
+    let dragged = put(&bag, &HOOK, 1, cell(ROOT, 0, 0));
+    let pile = put(&bag, &HOOK, 1, cell(ROOT, 4, 0));
+    put(&bag, &KEY, 1, cell(ROOT, 3, 0));
+
+    let plan = planner(&bag, dragged).drop_on(&bag, &cell(ROOT, 3, 0), &cell(ROOT, 4, 0));
+
+    carry_out(plan, DropKind::Join);
+    assert_eq!(item(&bag, pile).quantity().units(), 2);
+}
+
+#[test]
+fn rounds_are_loaded_unless_their_caliber_is_wrong() {
+    let bag = Inventory::new(grid(4, 4));
+    let drum = put(&bag, &DRUM, 1, cell(ROOT, 2, 2));
+    let right = put(&bag, &ROUND, 12, cell(ROOT, 0, 0));
+    let wrong = put(&bag, &PISTOL_ROUND, 12, cell(ROOT, 1, 0));
+
+    let refused = drop_at(&bag, wrong, cell(ROOT, 3, 3));
+    assert_eq!(refused.refusal(), Some(Refusal::WrongCaliber));
+    carry_out(drop_at(&bag, right, cell(ROOT, 3, 3)), DropKind::Load);
+    assert_eq!(bag.tree().round_count(drum), 12);
+}
+
+#[test]
+fn a_magazine_is_attached_to_a_gun_in_place_of_the_old_one() {
+    let bag = Inventory::new(grid(4, 4));
+    let rifle = put(&bag, &RIFLE, 1, cell(ROOT, 0, 0));
+    let first = put(&bag, &MAGAZINE, 1, cell(ROOT, 0, 1));
+    let second = put(&bag, &MAGAZINE, 1, cell(ROOT, 1, 1));
+
+    for magazine in [first, second] {
+        let plan = drop_at(&bag, magazine, cell(ROOT, 1, 0));
+        assert_eq!(plan.receiver, Some(rifle));
+        carry_out(plan, DropKind::Attach);
+        assert_eq!(item(&bag, magazine).location.parent, rifle);
+    }
+    assert_eq!(item(&bag, first).location, cell(ROOT, 1, 1));
+}
+
+#[test]
+fn an_item_goes_inside_a_container_rather_than_swap_with_it() {
+    let bag = Inventory::new(grid(4, 4));
+    let pouch = put(&bag, &POUCH, 1, cell(ROOT, 0, 0));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 1, 0));
+
+    carry_out(drop_at(&bag, key, cell(ROOT, 0, 0)), DropKind::Stow);
+
+    assert_eq!(item(&bag, key).location, cell(pouch, 0, 0));
+}
+
+#[test]
+fn a_containers_reason_replaces_a_mere_lack_of_room() {
+    let bag = Inventory::new(grid(4, 4));
+    put(&bag, &AMMO_CASE, 1, cell(ROOT, 0, 0));
+    let brick = put(&bag, &BRICK, 1, cell(ROOT, 2, 2));
+
+    let plan = drop_at(&bag, brick, cell(ROOT, 0, 0));
+
+    assert_eq!(plan.refusal(), Some(Refusal::NotAllowed));
+    assert_eq!(plan.location, Some(cell(ROOT, 0, 0)));
+}
+
+#[test]
+fn on_a_grid_only_items_of_one_size_at_one_corner_swap() {
+    let bag = Inventory::new(grid(6, 6));
+    let brick = put(&bag, &BRICK, 1, cell(ROOT, 0, 0));
+    let helmet = put(&bag, &HELMET, 1, cell(ROOT, 2, 0));
+    put(&bag, &KEY, 1, cell(ROOT, 0, 4));
+
+    for askew in [cell(ROOT, 3, 1), cell(ROOT, 0, 4)] {
+        assert_eq!(drop_at(&bag, brick, askew).refusal(), Some(Refusal::NoRoom));
+    }
+    carry_out(drop_at(&bag, brick, cell(ROOT, 2, 0)), DropKind::Swap);
+    assert_eq!(item(&bag, helmet).location, cell(ROOT, 0, 0));
+}
+
+#[test]
+fn in_a_list_items_of_any_size_swap_but_a_part_of_a_stack_does_not() {
+    let (bag, at) = (Inventory::new(list(3)), cell(ROOT, 1, 0));
+    let coins = put(&bag, &COIN, 10, cell(ROOT, 0, 0));
+    put(&bag, &POLE, 1, at.clone());
+
+    let part = DropPlanner::new(None, &bag, coins, Some(4)).unwrap();
+    assert_eq!(
+        part.drop_on(&bag, &at, &at).refusal(),
+        Some(Refusal::NoRoom)
+    );
+    carry_out(drop_at(&bag, coins, at), DropKind::Swap);
+}
+
+#[test]
+fn in_a_named_slot_a_swap_comes_before_stowing() {
+    let hero = Inventory::new(body());
+    let old = put(&hero, &PACK, 1, worn("pack"));
+    let new = put(&hero, &PACK, 1, cell(ROOT, 0, 0));
+
+    carry_out(drop_at(&hero, new, worn("pack")), DropKind::Swap);
+
+    assert_eq!(item(&hero, old).location, cell(ROOT, 0, 0));
+}
+
+#[test]
+fn equipping_takes_any_empty_slot_before_it_swaps() {
+    let hero = Inventory::new(body());
+    let pack = put(&hero, &PACK, 1, worn("pack"));
+    put(&hero, &RIFLE, 1, worn("weapon"));
+    let [second, third] = [0, 1].map(|x| put(&hero, &RIFLE, 1, cell(ROOT, x, 0)));
+    let key = put(&hero, &KEY, 1, cell(ROOT, 2, 0));
+    let equip = |id| planner(&hero, id).equip(std::slice::from_ref(&hero));
+
+    carry_out(equip(second).unwrap(), DropKind::Place);
+    carry_out(equip(third).unwrap(), DropKind::Swap);
+
+    assert_eq!(item(&hero, second).location.parent, pack);
+    assert_eq!(item(&hero, third).location, worn("weapon"));
+    assert_eq!(equip(key), None);
+}
+
+#[test]
+fn equipping_over_a_locked_item_says_why_not() {
+    let hero = Inventory::new(body());
+    put(&hero, &CURSED_CROWN, 1, worn("head"));
+    let helmet = put(&hero, &HELMET, 1, cell(ROOT, 0, 0));
+
+    let plan = planner(&hero, helmet).equip(std::slice::from_ref(&hero));
+
+    assert_eq!(plan.unwrap().refusal(), Some(Refusal::Locked));
+}
+
+#[test]
+fn unequipping_uses_a_worn_container_but_never_the_item_itself() {
+    let mut layout = list(0);
+    layout.fittings.equipment_slots = names(&["head", "pack"]);
+    let hero = Inventory::new(layout);
+    let pack = put(&hero, &PACK, 1, worn("pack"));
+    let helmet = put(&hero, &HELMET, 1, worn("head"));
+
+    carry_out(planner(&hero, helmet).unequip(), DropKind::Place);
+
+    assert_eq!(item(&hero, helmet).location.parent, pack);
+    let refused = planner(&hero, pack).unequip();
+    assert_eq!(refused.refusal(), Some(Refusal::NoRoom));
+}
+
+#[test]
+fn a_transfer_goes_to_the_first_other_inventory_that_has_room() {
+    let all = [2, 0, 1].map(|slots| Inventory::new(list(slots)));
+    let key = put(&all[0], &KEY, 1, cell(ROOT, 0, 0));
+    let planner = planner(&all[0], key);
+
+    assert_eq!(planner.transfer(&all[..1]), None);
+    let refused = planner.transfer(&all[..2]).unwrap();
+    assert_eq!(refused.refusal(), Some(Refusal::NoRoom));
+    carry_out(planner.transfer(&all).unwrap(), DropKind::Transfer);
+    assert_eq!(total(&all[2], &KEY), 1);
+}
+
+#[test]
+fn a_transfer_is_offered_to_a_full_inventory_but_not_of_a_forbidden_item() {
+    let (bag, full) = (scripted(list(1)), [Inventory::new(list(0))]);
+    let key = put(&bag, &KEY, 1, cell(ROOT, 0, 0));
+    assert!(planner(&bag, key).offers_transfer(&full));
+    assert!(!planner(&bag, key).offers_transfer(&[]));
+
+    let picky = [scripted(list(1))];
+    script(&picky[0]).on_enter(|_, _| false);
+    assert!(!planner(&bag, key).offers_transfer(&picky));
+}
+
+#[test]
+fn a_split_is_offered_where_a_part_of_the_stack_is_allowed() {
+    let (bag, chest) = (scripted(list(3)), [Inventory::new(list(1))]);
+    let coins = put(&bag, &COIN, 2, cell(ROOT, 0, 0));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 1, 0));
+    assert!(planner(&bag, coins).offers_split(&[]));
+    assert!(!planner(&bag, key).offers_split(&chest));
+
+    script(&bag).on_enter(|_, _| false);
+    assert!(!planner(&bag, coins).offers_split(&[]));
+    assert!(planner(&bag, coins).offers_split(&chest));
+}
+
+#[test]
+fn only_an_agent_drops_into_the_world() {
+    let bag = Inventory::new(list(1));
+    let coins = put(&bag, &COIN, 5, cell(ROOT, 0, 0));
+    let agent = owner_of(&bag);
+    assert_eq!(planner(&bag, coins).drop_to_world(), None);
+
+    let by_agent = DropPlanner::new(Some(&agent), &bag, coins, Some(2)).unwrap();
+    let plan = by_agent.drop_to_world().unwrap();
+    assert_eq!((plan.kind, plan.units), (DropKind::Drop, 2));
+    assert_eq!(plan.refusal(), None);
+}
+
+#[test]
+fn an_agent_plans_only_within_its_access() {
+    let (bag, chest) = (Inventory::new(list(2)), Inventory::new(list(2)));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 0, 0));
+    let (agent, at) = (owner_of(&bag), cell(ROOT, 1, 0));
+    let planner = DropPlanner::new(Some(&agent), &bag, key, None).unwrap();
+
+    assert_eq!(planner.drop_on(&bag, &at, &at).refusal(), None);
+    let refused = planner.drop_on(&chest, &at, &at);
+    assert_eq!(refused.refusal(), Some(Refusal::NoAccess));
+}
+
+#[test]
+fn without_an_agent_a_replica_refuses_every_drop() {
+    let bag = scripted(list(3));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 0, 0));
+    put(&bag, &GEM, 1, cell(ROOT, 1, 0));
+    script(&bag).set_role(Role::Client);
+
+    for x in [1, 2] {
+        let plan = drop_at(&bag, key, cell(ROOT, x, 0));
+        assert_eq!(plan.refusal(), Some(Refusal::NotAuthority));
+    }
+}
+
+#[test]
+fn an_item_that_is_gone_has_no_planner() {
+    let bag = Inventory::new(list(1));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 0, 0));
+    bag.remove(key).unwrap();
+
+    let planner = DropPlanner::new(None, &bag, key, None);
+
+    assert_eq!(planner.err(), Some(Refusal::NotFound));
+}
