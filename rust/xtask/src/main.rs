@@ -34,7 +34,7 @@ use crate::error::Result;
 /// Builds, runs, tests and packages NsBackpack.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
-enum Task {
+enum XtaskCommand {
     /// Open the demo in a host and a client window
     Demo(demo::DemoOptions),
     /// Run the Rust tests and the in-engine tests
@@ -50,7 +50,7 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    match run(Task::parse()) {
+    match run(XtaskCommand::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -61,14 +61,14 @@ fn main() -> ExitCode {
 }
 
 /// Returns whether every check of the task passed.
-fn run(task: Task) -> Result<bool> {
+fn run(task: XtaskCommand) -> Result<bool> {
     match task {
-        Task::Demo(options) => demo::run(&options)?,
-        Task::Test(options) => return Ok(test::run(&options)),
-        Task::Bench(options) => bench::run(&options)?,
-        Task::Lint(options) => return Ok(lint::run(&options)),
-        Task::Package(options) => package::run(&options)?,
-        Task::Godot => println!("{}", Godot::find()?.path().display()),
+        XtaskCommand::Demo(options) => demo::run(&options)?,
+        XtaskCommand::Test(options) => return Ok(test::run(&options)),
+        XtaskCommand::Bench(options) => bench::run(&options)?,
+        XtaskCommand::Lint(options) => return Ok(lint::run(&options)),
+        XtaskCommand::Package(options) => package::run(&options)?,
+        XtaskCommand::Godot => println!("{}", Godot::find()?.path().display()),
     }
     Ok(true)
 }
