@@ -57,21 +57,16 @@ func test_every_property_of_a_node_that_was_never_in_the_tree_works() -> void:
 			check_false(_is_refused(copy), "%s.%s" % [type, property.name])
 
 
-func test_a_refused_getter_does_not_disturb_the_main_thread() -> void:
-	var agent: NsBackpackAgent = add(NsBackpackAgent.new())
-	var read := func():
-		for _turn in 2_000:
-			agent.get_reach()
-	expect_error(REFUSED)
-	var thread := Thread.new()
-	thread.start(read)
-	var steps := 0
-	agent.reach = 0
-	while thread.is_alive():
-		agent.reach += 1
-		steps += 1
-	thread.wait_to_finish()
-	check_eq(agent.reach, float(steps))
+func test_a_script_may_call_every_getter_while_its_node_is_freed() -> void:
+	for type in _classes_with_state().filter(ClassDB.can_instantiate):
+		var source := "var reads: Array\nfunc _notification(_what):\n"
+		for property in _properties_of(type):
+			source += "\treads.append(typeof(get_%s()))\n" % property.name
+		var reads := []
+		var node := build(type, {}, source)
+		node.reads = reads
+		node.free()
+		check(reads.size() >= _properties_of(type).size(), type)
 
 
 func test_a_refusal_cannot_be_taken_for_an_empty_inventory() -> void:

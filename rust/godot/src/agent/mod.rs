@@ -61,15 +61,6 @@ pub struct NsBackpackAgent {
     base: Base<Node>,
 }
 
-threads::unbound_getters!(NsBackpackAgent => {
-    get_backpacks = backpacks: ExportedArray<Option<Gd<Node>>>,
-    get_body = body: NodeRef,
-    get_drop_point = drop_point: NodeRef,
-    get_reach = reach: f64,
-    get_peer_id = peer_id: i64,
-    get_alive = alive: bool,
-});
-
 #[godot_api]
 impl INode for NsBackpackAgent {
     fn init(base: Base<Node>) -> Self {
@@ -150,25 +141,25 @@ impl NsBackpackAgent {
 
     /// Whether it belongs to this peer. A client learns `peer_id` after the node's `_ready()`, so
     /// ask again on `peer_id_changed`.
-    #[func(gd_self)]
-    fn is_local(this: Gd<Self>) -> bool {
-        threads::require_main("NsBackpackAgent.is_local()") && is_local(&Self::core(&this))
+    #[func]
+    fn is_local(&self) -> bool {
+        threads::require_main("NsBackpackAgent.is_local()") && is_local(&self.core.0)
     }
 
     /// The inventories of `backpacks`.
-    #[func(gd_self)]
-    fn get_inventories(this: Gd<Self>) -> Array<Gd<NsInventory>> {
-        Self::core(&this)
-            .own()
-            .iter()
-            .map(NsInventory::wrapper_of)
-            .collect()
+    #[func]
+    fn get_inventories(&self) -> Array<Gd<NsInventory>> {
+        let Some(OwnedAgent(agent)) = self.core.get() else {
+            return Array::new();
+        };
+        NodeAgent::refresh_own(agent);
+        agent.own().iter().map(NsInventory::wrapper_of).collect()
     }
 
     /// The inventory that it has open, or null. Only the server and its own peer know it.
-    #[func(gd_self)]
-    fn get_loot(this: Gd<Self>) -> Option<Gd<NsInventory>> {
-        let loot = Self::core(&this).loot().filter(|loot| !loot.is_closed());
+    #[func]
+    fn get_loot(&self) -> Option<Gd<NsInventory>> {
+        let loot = self.core.get()?.0.loot().filter(|loot| !loot.is_closed());
         loot.as_ref().map(NsInventory::wrapper_of)
     }
 
@@ -199,12 +190,15 @@ impl NsBackpackAgent {
     // For the inspector. A doc comment would put it in the help.
     #[func(gd_self, rename = _get_setup_problems)]
     fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
-        threads::read(this, Self::setup_problems)
+        threads::guard(this)
+            .map(|it| it.bind().setup_problems())
+            .unwrap_or_default()
     }
 
-    #[func(gd_self, rename = get_backpacks)]
-    fn backpacks(this: Gd<Self>) -> ExportedArray<Option<Gd<Node>>> {
-        threads::read(this, |node| node.backpack_list())
+    #[func]
+    fn get_backpacks(&self) -> ExportedArray<Option<Gd<Node>>> {
+        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
+        backpacks.unwrap_or_default()
     }
 
     #[func(gd_self)]
@@ -220,14 +214,14 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func(gd_self, rename = get_body)]
-    fn body(this: Gd<Self>) -> NodeRef {
+    #[func]
+    fn get_body(&self) -> NodeRef {
         // In the editor, the default must not be saved as a choice.
         let body = |host: &NodeAgent| match in_editor() {
             true => host.body.get(),
             false => NodeRef::new(host.body().as_ref()),
         };
-        threads::read(this, |node| node.host().map(body).unwrap_or_default())
+        self.host().map(body).unwrap_or_default()
     }
 
     #[func(gd_self)]
@@ -239,13 +233,11 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func(gd_self, rename = get_drop_point)]
-    fn drop_point(this: Gd<Self>) -> NodeRef {
-        threads::read(this, |node| {
-            node.host()
-                .map(|it| it.drop_point.get())
-                .unwrap_or_default()
-        })
+    #[func]
+    fn get_drop_point(&self) -> NodeRef {
+        self.host()
+            .map(|it| it.drop_point.get())
+            .unwrap_or_default()
     }
 
     #[func(gd_self)]
@@ -257,9 +249,9 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func(gd_self, rename = get_reach)]
-    fn reach(this: Gd<Self>) -> f64 {
-        threads::read(this, |node| node.reach)
+    #[func]
+    fn get_reach(&self) -> f64 {
+        self.core.get().map_or(0.0, |_| self.reach)
     }
 
     #[func(gd_self)]
@@ -271,9 +263,9 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func(gd_self, rename = get_peer_id)]
-    fn peer_id(this: Gd<Self>) -> i64 {
-        threads::read(this, |node| node.core.0.peer().0.into())
+    #[func]
+    fn get_peer_id(&self) -> i64 {
+        self.core.get().map_or(0, |it| it.0.peer().0.into())
     }
 
     #[func(gd_self)]
@@ -290,9 +282,9 @@ impl NsBackpackAgent {
         }
     }
 
-    #[func(gd_self, rename = get_alive)]
-    fn alive(this: Gd<Self>) -> bool {
-        threads::read(this, |node| node.core.0.is_alive())
+    #[func]
+    fn get_alive(&self) -> bool {
+        self.core.get().is_some_and(|it| it.0.is_alive())
     }
 
     #[func(gd_self)]
@@ -325,17 +317,13 @@ impl NsBackpackAgent {
         agent
     }
 
+    /// `None`, with an error, on the wrong thread.
     fn host(&self) -> Option<&NodeAgent> {
-        NodeAgent::of(&self.core.0)
-    }
-
-    fn backpack_list(&self) -> ExportedArray<Option<Gd<Node>>> {
-        let backpacks = self.host().map(|host| host.backpacks.borrow().clone());
-        backpacks.unwrap_or_default()
+        NodeAgent::of(&self.core.get()?.0)
     }
 
     fn setup_problems(&self) -> PackedStringArray {
-        let entries = self.backpack_list().entries::<Gd<Node>>();
+        let entries = self.get_backpacks().entries::<Gd<Node>>();
         let mut problems = Vec::new();
         if entries.is_empty() {
             problems.push("It has no backpack. Add one to backpacks.".to_owned());

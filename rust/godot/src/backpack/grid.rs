@@ -27,12 +27,11 @@ backpack_node! {
         #[var(get = get_grid_width, set = set_grid_width)]
         grid_width: PhantomVar<i64>,
     }
-    getters { get_grid_width = grid_width: i64, }
     accessors {
         /// The cells in a row.
-        #[func(gd_self, rename = get_grid_width)]
-        fn grid_width(this: Gd<Self>) -> i64 {
-            layout::slots(&Self::core_before_start(&this)).size().width().into()
+        #[func]
+        fn get_grid_width(&self) -> i64 {
+            self.core.get().map_or(0, |it| layout::slots(&it.0).size().width().into())
         }
 
         #[func(gd_self)]

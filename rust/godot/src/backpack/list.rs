@@ -22,7 +22,6 @@ backpack_node! {
     /// items, quantities under 1 and bad indices change nothing. All calls work outside the tree too.
     NsBackpack, slots: Slots::HOTBAR,
     exports {}
-    getters {}
     accessors {}
 }
 

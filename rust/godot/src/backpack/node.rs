@@ -5,7 +5,6 @@ macro_rules! backpack_node {
         $(#[$($class_meta:tt)*])*
         $class:ident, slots: $slots:expr,
         exports { $($(#[$($meta:tt)*])* $field:ident: $type:ty,)* }
-        getters { $($getters:tt)* }
         accessors { $($accessors:tt)* }
     ) => {
         $(#[$($class_meta)*])*
@@ -64,20 +63,6 @@ macro_rules! backpack_node {
             core: ThreadBound<OwnedInventory>,
             base: Base<Node>,
         }
-
-        threads::unbound_getters!($class => {
-            get_slot_count = slot_count: i64,
-            get_start_items = start_items: start::StartItems,
-            get_equipment_slots = equipment_slots: ExportedArray<StringName>,
-            get_extra_grids = extra_grids: ExportedArray<Vector2i>,
-            get_max_weight = max_weight: f64,
-            get_enforce_weight = enforce_weight: bool,
-            get_replicated = replicated: bool,
-            get_lootable = lootable: bool,
-            get_visibility = visibility: i64,
-            get_inventory = inventory: Gd<NsInventory>,
-            $($getters)*
-        });
 
         #[godot_api]
         impl INode for $class {
@@ -212,9 +197,9 @@ macro_rules! backpack_node {
             }
 
             /// The number of slots.
-            #[func(gd_self, rename = get_slot_count)]
-            fn slot_count(this: Gd<Self>) -> i64 {
-                Self::core_before_start(&this).tree().slot_count() as i64
+            #[func]
+            fn get_slot_count(&self) -> i64 {
+                self.core.get().map_or(0, |it| it.0.tree().slot_count() as i64)
             }
 
             #[func(gd_self)]
@@ -227,9 +212,9 @@ macro_rules! backpack_node {
 
             $($accessors)*
 
-            #[func(gd_self, rename = get_start_items)]
-            fn start_items(this: Gd<Self>) -> start::StartItems {
-                threads::read(this, |node| node.start_items.clone())
+            #[func]
+            fn get_start_items(&self) -> start::StartItems {
+                self.core.get().map(|_| self.start_items.clone()).unwrap_or_default()
             }
 
             #[func(gd_self)]
@@ -241,9 +226,9 @@ macro_rules! backpack_node {
                 }
             }
 
-            #[func(gd_self, rename = get_equipment_slots)]
-            fn equipment_slots(this: Gd<Self>) -> ExportedArray<StringName> {
-                threads::read(this, |node| node.arrays_for_script().equipment_slots)
+            #[func]
+            fn get_equipment_slots(&self) -> ExportedArray<StringName> {
+                self.arrays_for_script().equipment_slots
             }
 
             #[func(gd_self)]
@@ -251,9 +236,9 @@ macro_rules! backpack_node {
                 Self::set_arrays(this.into_gd(), "equipment_slots", |arrays| arrays.equipment_slots = equipment_slots);
             }
 
-            #[func(gd_self, rename = get_extra_grids)]
-            fn extra_grids(this: Gd<Self>) -> ExportedArray<Vector2i> {
-                threads::read(this, |node| node.arrays_for_script().extra_grids)
+            #[func]
+            fn get_extra_grids(&self) -> ExportedArray<Vector2i> {
+                self.arrays_for_script().extra_grids
             }
 
             #[func(gd_self)]
@@ -261,9 +246,9 @@ macro_rules! backpack_node {
                 Self::set_arrays(this.into_gd(), "extra_grids", |arrays| arrays.extra_grids = extra_grids);
             }
 
-            #[func(gd_self, rename = get_max_weight)]
-            fn max_weight(this: Gd<Self>) -> f64 {
-                let limit = Self::core_before_start(&this).tree().layout().fittings.max_weight;
+            #[func]
+            fn get_max_weight(&self) -> f64 {
+                let limit = self.core.get().and_then(|it| it.0.tree().layout().fittings.max_weight);
                 limit.unwrap_or_default().into()
             }
 
@@ -275,9 +260,9 @@ macro_rules! backpack_node {
                 });
             }
 
-            #[func(gd_self, rename = get_enforce_weight)]
-            fn enforce_weight(this: Gd<Self>) -> bool {
-                threads::read(this, |node| node.core.0.tree().layout().fittings.enforce_weight)
+            #[func]
+            fn get_enforce_weight(&self) -> bool {
+                self.core.get().is_some_and(|it| it.0.tree().layout().fittings.enforce_weight)
             }
 
             #[func(gd_self)]
@@ -288,9 +273,9 @@ macro_rules! backpack_node {
                 });
             }
 
-            #[func(gd_self, rename = get_replicated)]
-            fn replicated(this: Gd<Self>) -> bool {
-                threads::read(this, |node| node.core.0.is_replicated())
+            #[func]
+            fn get_replicated(&self) -> bool {
+                self.core.get().is_some_and(|it| it.0.is_replicated())
             }
 
             #[func(gd_self)]
@@ -305,9 +290,9 @@ macro_rules! backpack_node {
                 }
             }
 
-            #[func(gd_self, rename = get_lootable)]
-            fn lootable(this: Gd<Self>) -> bool {
-                threads::read(this, |node| node.core.0.is_lootable())
+            #[func]
+            fn get_lootable(&self) -> bool {
+                self.core.get().is_some_and(|it| it.0.is_lootable())
             }
 
             #[func(gd_self)]
@@ -315,11 +300,11 @@ macro_rules! backpack_node {
                 Self::core_before_start(&this.into_gd()).set_lootable(lootable);
             }
 
-            #[func(gd_self, rename = get_visibility)]
-            fn visibility(this: Gd<Self>) -> i64 {
-                match Self::core_before_start(&this).visibility() {
-                    Visibility::All => NsInventory::VISIBLE_TO_ALL,
-                    Visibility::Viewers => NsInventory::VISIBLE_TO_VIEWERS,
+            #[func]
+            fn get_visibility(&self) -> i64 {
+                match self.core.get().map(|it| it.0.visibility()) {
+                    Some(Visibility::All) | None => NsInventory::VISIBLE_TO_ALL,
+                    Some(Visibility::Viewers) => NsInventory::VISIBLE_TO_VIEWERS,
                 }
             }
 
@@ -336,9 +321,9 @@ macro_rules! backpack_node {
                 }
             }
 
-            #[func(gd_self, rename = get_inventory)]
-            fn inventory(this: Gd<Self>) -> Gd<NsInventory> {
-                NsInventory::wrapper_of(&core_of(&this))
+            #[func]
+            fn get_inventory(&self) -> Gd<NsInventory> {
+                NsInventory::of_owner(&self.core)
             }
         }
 
@@ -370,6 +355,9 @@ macro_rules! backpack_node {
 
             /// A script that gets an array may append to it, so the next call looks at them again.
             fn arrays_for_script(&self) -> layout::LayoutArrays {
+                if self.core.get().is_none() {
+                    return layout::LayoutArrays::default();
+                }
                 let host = NodeHost::of(&self.core.0).filter(|host| !host.has_postponed());
                 if let Some(host) = host.filter(|_| !self.has_started) {
                     let this = self.to_gd();

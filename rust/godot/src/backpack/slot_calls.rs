@@ -156,9 +156,9 @@ macro_rules! slot_calls {
 
             #[func(gd_self, rename = _get_setup_problems)]
             fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
-                threads::read(this, |node| {
-                    start::setup_problems(&node.core.0, &node.start_items)
-                })
+                let problems =
+                    |it: Gd<Self>| start::setup_problems(&core_of(&it), &it.bind().start_items);
+                threads::guard(this).map(problems).unwrap_or_default()
             }
         }
     };

@@ -41,14 +41,10 @@ pub struct NsInventory {
     /// The node that has this inventory. Null once that is freed, and for a detached copy.
     #[var(get = get_backpack, no_set)]
     backpack: PhantomVar<Option<Gd<Node>>>,
-
+    core: ThreadBound<Inventory>,
     registration: Option<ThreadBound<registry::Registration>>,
     base: Base<RefCounted>,
 }
-
-threads::unbound_getters!(NsInventory => {
-    get_backpack = backpack: Option<Gd<Node>>,
-});
 
 /// Why a script's transaction is undone.
 enum TransactionError {
@@ -142,9 +138,9 @@ impl NsInventory {
         result.is_ok()
     }
 
-    #[func(gd_self, rename = get_backpack)]
-    fn backpack(this: Gd<Self>) -> Option<Gd<Node>> {
-        NodeHost::of(&core_of(&this))?.node()
+    #[func]
+    fn get_backpack(&self) -> Option<Gd<Node>> {
+        NodeHost::of(self.core.get()?)?.node()
     }
 }
 
@@ -155,7 +151,7 @@ impl NsInventory {
             let thread_pin = thread_pin_of(inventory);
             let mut wrapper = Gd::from_init_fn(|base| Self {
                 backpack: PhantomVar::default(),
-
+                core: ThreadBound::new(&thread_pin, inventory.clone()),
                 registration: None,
                 base,
             });
@@ -166,6 +162,14 @@ impl NsInventory {
         match NodeHost::of(inventory).filter(|_| !inventory.is_closed()) {
             Some(host) => host.wrapper(make),
             None => make(),
+        }
+    }
+
+    /// What the `inventory` of a node gives. On the wrong thread it is one that refuses everything.
+    pub fn of_owner(owner: &ThreadBound<OwnedInventory>) -> Gd<Self> {
+        match owner.get() {
+            Some(owned) => Self::wrapper_of(&owned.0),
+            None => Self::wrapper_of(&registry::closed_inventory()),
         }
     }
 

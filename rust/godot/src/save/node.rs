@@ -60,15 +60,6 @@ pub struct NsBackpackSave {
     base: Base<Node>,
 }
 
-threads::unbound_getters!(NsBackpackSave => {
-    get_backpack = backpack: NodeRef,
-    get_key = key: GString,
-    get_autosave = autosave: bool,
-    get_delay = delay: f64,
-    get_storage = storage: i64,
-    get_erase_on_death = erase_on_death: bool,
-});
-
 /// It closes on being dropped, for a node that another thread has freed.
 struct OwnedSaver(Option<Saver>);
 
@@ -166,15 +157,14 @@ impl NsBackpackSave {
     }
 
     /// The absolute path of the file for `key`, whether or not it exists.
-    #[func(gd_self)]
-    fn get_file_path(this: Gd<Self>) -> GString {
-        let Some(this) = threads::guard(this) else {
+    #[func]
+    fn get_file_path(&self) -> GString {
+        if self.saver.get().is_none() {
             return GString::new();
-        };
-        let node = this.bind();
+        }
         let unstarted =
-            || folders::open(&crate::settings::save_folder()).describe(&node.key.to_string());
-        let path = node
+            || folders::open(&crate::settings::save_folder()).describe(&self.key.to_string());
+        let path = self
             .saver
             .0
             .as_ref()
@@ -211,9 +201,9 @@ impl NsBackpackSave {
         with_slot(&folder, SaveSlot::erase)
     }
 
-    #[func(gd_self, rename = get_backpack)]
-    fn backpack(this: Gd<Self>) -> NodeRef {
-        threads::read(this, |node| node.backpack)
+    #[func]
+    fn get_backpack(&self) -> NodeRef {
+        self.saver.get().map(|_| self.backpack).unwrap_or_default()
     }
 
     #[func(gd_self)]
@@ -228,9 +218,12 @@ impl NsBackpackSave {
         }
     }
 
-    #[func(gd_self, rename = get_key)]
-    fn key(this: Gd<Self>) -> GString {
-        threads::read(this, |node| node.key.clone())
+    #[func]
+    fn get_key(&self) -> GString {
+        self.saver
+            .get()
+            .map(|_| self.key.clone())
+            .unwrap_or_default()
     }
 
     #[func(gd_self)]
@@ -238,9 +231,9 @@ impl NsBackpackSave {
         Self::configure(this.into_gd(), |node| node.key = key);
     }
 
-    #[func(gd_self, rename = get_autosave)]
-    fn autosave(this: Gd<Self>) -> bool {
-        threads::read(this, |node| node.autosave)
+    #[func]
+    fn get_autosave(&self) -> bool {
+        self.saver.get().is_some() && self.autosave
     }
 
     #[func(gd_self)]
@@ -248,9 +241,9 @@ impl NsBackpackSave {
         Self::configure(this.into_gd(), |node| node.autosave = autosave);
     }
 
-    #[func(gd_self, rename = get_delay)]
-    fn delay(this: Gd<Self>) -> f64 {
-        threads::read(this, |node| node.delay)
+    #[func]
+    fn get_delay(&self) -> f64 {
+        self.saver.get().map_or(0.0, |_| self.delay)
     }
 
     #[func(gd_self)]
@@ -258,9 +251,11 @@ impl NsBackpackSave {
         Self::configure(this.into_gd(), |node| node.delay = delay);
     }
 
-    #[func(gd_self, rename = get_storage)]
-    fn storage(this: Gd<Self>) -> i64 {
-        threads::read(this, |node| node.storage)
+    #[func]
+    fn get_storage(&self) -> i64 {
+        self.saver
+            .get()
+            .map_or(Self::STORAGE_SERVER, |_| self.storage)
     }
 
     #[func(gd_self)]
@@ -274,9 +269,9 @@ impl NsBackpackSave {
         Self::configure(this, |node| node.storage = value);
     }
 
-    #[func(gd_self, rename = get_erase_on_death)]
-    fn erase_on_death(this: Gd<Self>) -> bool {
-        threads::read(this, |node| node.erase_on_death)
+    #[func]
+    fn get_erase_on_death(&self) -> bool {
+        self.saver.get().is_some() && self.erase_on_death
     }
 
     #[func(gd_self)]

@@ -7,10 +7,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 
-use super::{NODE_PINS, ThreadPin};
+use super::{NODE_PINS, ThreadPin, refuse_pinned};
 use crate::sidecar::Attachment;
 
-/// An object's core handles. Check the thread before using them.
+/// An object's core handles. `Deref` is for code that has already checked the thread.
 pub struct ThreadBound<T: 'static> {
     value: ManuallyDrop<T>,
     pin: ThreadPin,
@@ -53,6 +53,15 @@ impl<T> ThreadBound<T> {
 
     pub fn thread_pin(&self) -> &ThreadPin {
         &self.pin
+    }
+
+    /// The value, or `None` with an error if this thread may not use it.
+    pub fn get(&self) -> Option<&T> {
+        if !self.pin.allows_this_thread() {
+            refuse_pinned("object");
+            return None;
+        }
+        Some(&self.value)
     }
 }
 

@@ -4,23 +4,24 @@
 //! object is free to move between threads only until it is *pinned* to the main one.
 //!
 //! A node class keeps its state in a [`ThreadBound::for_node`], and pins it on entering the tree.
-//! Its methods, getters and setters take `gd_self`, and begin with [`guard`] or [`read`]; the getters
-//! are listed in [`unbound_getters`]. A call that needs the hubs or the saves whatever its object, as
-//! a static one may, begins with [`require_main`].
+//! What changes it takes `gd_self` and begins with [`guard`]. What only reads it takes `&self` and
+//! begins with [`ThreadBound::get`]. A call that needs the hubs or the saves whatever its object, as a
+//! static one may, begins with [`require_main`].
+//!
+//! Reads cannot take `gd_self`, which panics in the last notification that a freed node's script
+//! gets. The price is that gdext binds the node before a read is refused, and a `bind_mut()` on the
+//! main thread at that very moment can panic.
 
 mod bound;
-mod getters;
 mod pin;
 
 use std::cell::Cell;
 use std::fmt::Display;
 
-use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 pub use godot::sys::is_main_thread;
 
 pub use self::bound::{ThreadBound, drop_deferred};
-pub(crate) use self::getters::unbound_getters;
 pub use self::pin::ThreadPin;
 use crate::convert::IntoGd;
 use crate::sidecar::Sidecar;
@@ -38,16 +39,6 @@ pub fn guard<T: GodotClass>(node: impl IntoGd<T>) -> Option<Gd<T>> {
         return None;
     }
     Some(node)
-}
-
-/// Reads from a node, or gives the default with an error if this thread may not use it.
-pub fn read<T, R: Default>(node: Gd<T>, read: impl FnOnce(&T) -> R) -> R
-where
-    T: GodotClass + Bounds<Declarer = bounds::DeclUser>,
-{
-    guard(node)
-        .map(|node| read(&node.bind()))
-        .unwrap_or_default()
 }
 
 /// Whether this is the main thread. If not, it logs an error about `what`.

@@ -48,7 +48,9 @@ macro_rules! loot_container {
         #[godot_api]
         impl $interface for $class {
             fn init(base: Base<$base>) -> Self {
-                let find = |node: &Gd<Node>| threads::read(node.clone().try_cast().ok()?, Self::core);
+                let find = |node: &Gd<Node>| {
+                    threads::guard(node.clone().try_cast::<Self>().ok()?)?.bind().core()
+                };
                 let node = base.to_init_gd();
                 let finder = register_finder(node.instance_id(), find);
                 Self {
@@ -100,13 +102,14 @@ macro_rules! loot_container {
                 this.tr("Open {name}").replace("{name}", &this.tr(&name))
             }
 
-            #[func(gd_self, rename = get_backpack)]
-            fn backpack(this: Gd<Self>) -> NodeRef {
+            #[func]
+            fn get_backpack(&self) -> NodeRef {
                 // In the editor, the default must not be saved as a choice.
-                threads::read(this, |node| match in_editor() {
-                    true => node.backpack,
-                    false => NodeRef::new(node.backpack_node().as_ref()),
-                })
+                match self.finder.get() {
+                    None => NodeRef::default(),
+                    Some(_) if in_editor() => self.backpack,
+                    Some(_) => NodeRef::new(self.backpack_node().as_ref()),
+                }
             }
 
             #[func(gd_self)]
@@ -117,9 +120,9 @@ macro_rules! loot_container {
                 }
             }
 
-            #[func(gd_self, rename = get_display_name)]
-            fn display_name(this: Gd<Self>) -> GString {
-                threads::read(this, |node| node.display_name.clone())
+            #[func]
+            fn get_display_name(&self) -> GString {
+                self.finder.get().map(|_| self.display_name.clone()).unwrap_or_default()
             }
 
             #[func(gd_self)]
@@ -129,9 +132,10 @@ macro_rules! loot_container {
                 }
             }
 
-            #[func(gd_self, rename = get_inventory)]
-            fn inventory(this: Gd<Self>) -> Option<Gd<NsInventory>> {
-                threads::read(this, Self::core).as_ref().map(NsInventory::wrapper_of)
+            #[func]
+            fn get_inventory(&self) -> Option<Gd<NsInventory>> {
+                self.finder.get()?;
+                self.core().as_ref().map(NsInventory::wrapper_of)
             }
         }
 
@@ -156,9 +160,3 @@ loot_container! {
     /// A chest, crate or locker in a 2D world.
     NsLootContainer2D: StaticBody2D, IStaticBody2D, CanvasItemNotification
 }
-
-threads::unbound_getters!(NsLootContainer2D, NsLootContainer3D => {
-    get_backpack = backpack: NodeRef,
-    get_display_name = display_name: GString,
-    get_inventory = inventory: Option<Gd<NsInventory>>,
-});

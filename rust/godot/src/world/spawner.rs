@@ -44,11 +44,6 @@ pub struct NsWorldItemSpawner {
     base: Base<Node>,
 }
 
-threads::unbound_getters!(NsWorldItemSpawner => {
-    get_scene = scene: Option<Gd<PackedScene>>,
-    get_spawn_parent = spawn_parent: NodeRef,
-});
-
 #[godot_api]
 impl INode for NsWorldItemSpawner {
     fn init(base: Base<Node>) -> Self {
@@ -141,17 +136,17 @@ impl NsWorldItemSpawner {
     }
 
     /// The world items that it has put into the level, oldest first.
-    #[func(gd_self)]
-    fn get_world_items(this: Gd<Self>) -> Array<Gd<Node>> {
-        let nodes = threads::guard(this).map(|it| it.bind().spawned.nodes());
+    #[func]
+    fn get_world_items(&self) -> Array<Gd<Node>> {
+        let nodes = self.spawned.get().map(|it| it.nodes());
         (nodes.into_iter().flatten())
             .filter(|it| it.is_inside_tree() && !it.is_queued_for_deletion())
             .collect()
     }
 
-    #[func(gd_self, rename = get_scene)]
-    fn scene(this: Gd<Self>) -> Option<Gd<PackedScene>> {
-        threads::read(this, |node| node.scene.clone())
+    #[func]
+    fn get_scene(&self) -> Option<Gd<PackedScene>> {
+        self.spawned.get().and_then(|_| self.scene.clone())
     }
 
     #[func(gd_self)]
@@ -161,9 +156,12 @@ impl NsWorldItemSpawner {
         }
     }
 
-    #[func(gd_self, rename = get_spawn_parent)]
-    fn spawn_parent(this: Gd<Self>) -> NodeRef {
-        threads::read(this, |node| node.spawned.parent.get())
+    #[func]
+    fn get_spawn_parent(&self) -> NodeRef {
+        self.spawned
+            .get()
+            .map(|it| it.parent.get())
+            .unwrap_or_default()
     }
 
     #[func(gd_self)]

@@ -12,7 +12,7 @@ use super::visuals;
 use crate::agent::{NsBackpackAgent, pass_through};
 use crate::convert::{Arg, IntoGd};
 use crate::engine::in_editor;
-use crate::inventory::{self, NodeHost, NsInventory, NsItem, OwnedInventory};
+use crate::inventory::{NodeHost, NsInventory, NsItem, OwnedInventory};
 use crate::items::{ItemArg, ItemDefinition, catalog, resource_of};
 use crate::report::Report;
 use crate::threads::{self, ThreadBound};
@@ -156,7 +156,7 @@ macro_rules! world_item {
                         let (item, quantity) = (self.definition.clone(), self.quantity);
                         self.view.was_filled.update(|it| it || core.check_writable().is_ok());
                         self.view.refresh_soon();
-                        if !self.view.is_solid.get() {
+                        if !self.get_solid() {
                             pass_through::let_agents_pass(&mut self.to_gd().upcast(), true);
                         }
                         let _reentrant = self.base_mut();
@@ -174,17 +174,17 @@ macro_rules! world_item {
             fn changed();
 
             /// The item that lies here, or null.
-            #[func(gd_self)]
-            fn get_item(this: Gd<Self>) -> Option<Gd<NsItem>> {
-                let core = threads::guard(this)?.bind().core.0.clone();
-                core.tree().slot(0).map(|item| NsItem::of(&core, item))
+            #[func]
+            fn get_item(&self) -> Option<Gd<NsItem>> {
+                let core = &self.core.get()?.0;
+                core.tree().slot(0).map(|item| NsItem::of(core, item))
             }
 
             /// The seconds for which this peer has shown its item. A pick-up by walking over it can
             /// pass over one that has just been dropped.
-            #[func(gd_self)]
-            fn get_age(this: Gd<Self>) -> f64 {
-                threads::read(this, |node| node.view.age())
+            #[func]
+            fn get_age(&self) -> f64 {
+                self.view.get().map_or(0.0, |view| view.age())
             }
 
             /// Has `agent` ask to pick it up, and returns the request's number. The server may call
@@ -207,9 +207,9 @@ macro_rules! world_item {
                 interaction_text(&this.upcast(), &core)
             }
 
-            #[func(gd_self, rename = get_definition)]
-            fn definition(this: Gd<Self>) -> Option<Gd<ItemDefinition>> {
-                threads::read(this, |node| node.definition.clone())
+            #[func]
+            fn get_definition(&self) -> Option<Gd<ItemDefinition>> {
+                self.core.get().and_then(|_| self.definition.clone())
             }
 
             #[func(gd_self)]
@@ -220,9 +220,9 @@ macro_rules! world_item {
                 }
             }
 
-            #[func(gd_self, rename = get_quantity)]
-            fn quantity(this: Gd<Self>) -> i64 {
-                threads::read(this, |node| node.quantity)
+            #[func]
+            fn get_quantity(&self) -> i64 {
+                self.core.get().map_or(0, |_| self.quantity)
             }
 
             #[func(gd_self)]
@@ -232,9 +232,9 @@ macro_rules! world_item {
                 }
             }
 
-            #[func(gd_self, rename = get_show_item)]
-            fn show_item(this: Gd<Self>) -> bool {
-                threads::read(this, |node| node.show_item)
+            #[func]
+            fn get_show_item(&self) -> bool {
+                self.core.get().is_some() && self.show_item
             }
 
             #[func(gd_self)]
@@ -245,9 +245,9 @@ macro_rules! world_item {
                 }
             }
 
-            #[func(gd_self, rename = get_solid)]
-            fn solid(this: Gd<Self>) -> bool {
-                threads::read(this, |node| node.view.is_solid.get())
+            #[func]
+            fn get_solid(&self) -> bool {
+                self.view.get().is_some_and(|view| view.is_solid.get())
             }
 
             #[func(gd_self)]
@@ -260,9 +260,9 @@ macro_rules! world_item {
                 }
             }
 
-            #[func(gd_self, rename = get_inventory)]
-            fn inventory(this: Gd<Self>) -> Gd<NsInventory> {
-                NsInventory::wrapper_of(&inventory::core_of(&this))
+            #[func]
+            fn get_inventory(&self) -> Gd<NsInventory> {
+                NsInventory::of_owner(&self.core)
             }
         }
 
@@ -286,11 +286,3 @@ world_item! {
     /// view, set `gravity_scale` to 1 and `linear_damp` to 0.
     NsWorldItem2D: RigidBody2D, IRigidBody2D, CanvasItemNotification, visuals::in_2d, set_top_down_defaults
 }
-
-threads::unbound_getters!(NsWorldItem2D, NsWorldItem3D => {
-    get_definition = definition: Option<Gd<ItemDefinition>>,
-    get_quantity = quantity: i64,
-    get_show_item = show_item: bool,
-    get_solid = solid: bool,
-    get_inventory = inventory: Gd<NsInventory>,
-});
