@@ -287,3 +287,16 @@ func test_a_transfer_with_no_agent_says_why_it_is_refused() -> void:
 	var refusals := record(view.refused)
 	await choose(chest, cell(0, 0), "Transfer")
 	check_eq(refusals.calls, [[NsRefusal.TOO_HEAVY]])
+
+
+func test_a_window_opened_from_a_window_emits_through_the_first_view() -> void:
+	var bag := add_grid(Vector2i(3, 3))
+	var shown := add_view(bag, Vector2(20, 400))
+	var outer := put(bag, &"pack", cell(0, 0))
+	var inner := put(bag, &"pack", cell(0, 0, 0, outer))
+	var apple := put(bag, &"apple", cell(0, 0, 0, inner))
+	var used := record(shown.item_used)
+	await frames(2)
+	for parent_id in [0, outer, inner]:
+		await player.double_click(point(bag, cell(0, 0, 0, parent_id)))
+	check_eq(used.calls.map(func(arguments): return arguments[0].id), [apple])
