@@ -141,7 +141,7 @@ macro_rules! loot_container {
 
         impl $class {
             fn backpack_node(&self) -> Option<Gd<Node>> {
-                find_backpack(&self.to_gd().upcast(), self.backpack)
+                find_backpack(&self.base().clone().upcast(), self.backpack)
             }
 
             fn core(&self) -> Option<Inventory> {
