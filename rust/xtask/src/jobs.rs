@@ -13,7 +13,7 @@ use crate::scoreboard::{Scoreboard, TestResults};
 use crate::{files, workspace};
 
 /// An engine's test spends much of its time waiting for the next frame or for a peer.
-const JOBS_PER_CORE: usize = 3;
+const JOBS_PER_CORE: usize = 2;
 const DURATIONS_FILE: &str = "test-durations.json";
 
 /// How long each job took when it last passed, by its name.
@@ -44,7 +44,7 @@ impl<'a> TestJob<'a> {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct JobPool {
-    /// How many files or checks run at once [default: three for each core]
+    /// How many files or checks run at once [default: two for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }
