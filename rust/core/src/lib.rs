@@ -34,8 +34,8 @@ mod tree;
 
 pub use access::{
     Agent, AgentEvent, AgentHost, Aim, Answer, Details, Distance, DropKind, DropPlan, DropPlanner,
-    LoadoutListener, LoadoutPart, LoadoutProgress, Outcome, PeerId, Preview, Reach, Request,
-    RequestNumber, Sight, Visibility, request,
+    LoadoutListener, LoadoutPart, LoadoutProgress, LoanId, Outcome, PeerId, Preview, Reach,
+    Request, RequestNumber, SaveChannel, SaveListener, SaveUpdate, Sight, Visibility, request,
 };
 pub use commit::{
     Actor, Event, Host, Inventory, ItemSnapshot, Portion, Role, Standalone, is_changing,
@@ -51,7 +51,8 @@ pub use net::{Address, Frame, NetError, NetProblem, Network, PROTOCOL, Settings,
 pub use refusal::Refusal;
 pub use rules::{Landing, ROUNDS_SLOT, SortMode};
 pub use save::{
-    Batch, FORMAT_VERSION, FileOwner, Folder, Ground, LoadReport, SaveError, SaveSlot, Saver,
-    SaverEvent, SaverHost, SaverSettings, Saves, Storage, Store,
+    Budget, CommitError, CommitId, Completion, FORMAT_VERSION, FileOwner, Folder, FolderStore,
+    Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Record, Revision, SaveError,
+    SaveSlot, SaveText, Saver, SaverEvent, SaverHost, SaverSettings, Saves, Storage, Store,
 };
 pub use tree::{Fittings, Layout, Overflow, Slots, Tree, Violation, Waiting};

@@ -18,5 +18,7 @@ pub use preview::{Aim, Preview};
 pub use reach::{Distance, Reach};
 pub use request::Request;
 pub(crate) use save_link::SaveLink;
-pub use save_link::{LoadoutListener, LoadoutPart, LoadoutProgress};
+pub use save_link::{
+    LoadoutListener, LoadoutPart, LoadoutProgress, LoanId, SaveChannel, SaveListener, SaveUpdate,
+};
 pub use sharing::{Sight, Visibility};

@@ -9,9 +9,16 @@ use super::{Agent, PeerId, Sight};
 use crate::commit::Inventory;
 use crate::refusal::{Refusal, require};
 
+/// Names one loan of a player's save to a server. The player picks it, at random.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LoanId(pub u64);
+
 /// The next part of the save that a player keeps for one of their inventories.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LoadoutPart {
+    /// An inventory that has this loan already carries on with it, and ignores the rest.
+    pub loan: LoanId,
     /// A text of several parts begins with an empty one. An empty text says that there is no save.
     pub bytes: Vec<u8>,
     /// Whether the text ends here.
@@ -33,14 +40,53 @@ pub enum LoadoutProgress {
 /// Hears the answer to a [`LoadoutPart`], exactly once.
 pub type LoadoutListener = Box<dyn FnOnce(Result<LoadoutProgress, Refusal>)>;
 
+/// What a player's file should say, for when replication cannot tell them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SaveUpdate {
+    /// Which of their saves.
+    pub loan: LoanId,
+    /// The inventory's text; `None` if it cannot be written.
+    pub text: Option<String>,
+    /// Whether the inventory's owner lives.
+    pub is_alive: bool,
+    /// The server is done with the save.
+    pub is_last: bool,
+}
+
+/// Hears the updates of one loan, and `None` if the connection ends before the last.
+pub type SaveListener = Rc<dyn Fn(Option<SaveUpdate>)>;
+
+/// Carries the saves that players keep. A [`Network`](crate::Network) is one.
+pub trait SaveChannel {
+    /// On a client, sends a part of the save for `target`, which `agent` owns. `listener` is
+    /// called in a later tick.
+    fn send_loadout(
+        &self,
+        agent: &Agent,
+        target: &Inventory,
+        part: LoadoutPart,
+        listener: LoadoutListener,
+    );
+
+    /// On a client, passes the updates of a loan to `listener`, or with `None` to nobody.
+    fn listen(&self, loan: LoanId, listener: Option<SaveListener>);
+
+    /// On the server, whether replication is sending `peer` all of `inventory`. The inventory's
+    /// observers hear when that stops.
+    fn is_watched(&self, inventory: &Inventory, peer: PeerId) -> bool;
+
+    /// On the server, sends an update behind all that has been sent.
+    fn send_update(&self, peer: PeerId, update: SaveUpdate);
+}
+
 pub(crate) trait SaveLink: Any {
-    /// Whether `inventory` waits for its save.
-    fn is_loading(&self, inventory: &Inventory) -> bool;
+    /// False while the inventory waits for its save.
+    fn is_ready(&self) -> bool;
 
     fn owner_changed_life(&self, inventory: &Inventory, alive: bool);
 
     /// A server's state is about to replace the contents.
-    fn expect_snapshot(&self, inventory: &Inventory, sight: Sight);
+    fn expect_snapshot(&self, sight: Sight);
 
     fn receive_loadout(
         &self,
@@ -53,7 +99,7 @@ pub(crate) trait SaveLink: Any {
 impl Inventory {
     /// False while it waits for its save, which would replace anything that a player did with it.
     pub fn is_ready(&self) -> bool {
-        self.save_link().is_none_or(|link| !link.is_loading(self))
+        self.save_link().is_none_or(|link| link.is_ready())
     }
 
     pub(crate) fn save_link(&self) -> Option<Rc<dyn SaveLink>> {

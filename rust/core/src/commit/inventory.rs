@@ -6,7 +6,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
-use super::{Change, Host, Role, Standalone};
+use super::{Change, Gate, Host, Role, SharedGate, Standalone};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Edit, Layout, Tree};
 
@@ -14,7 +14,8 @@ use crate::tree::{Edit, Layout, Tree};
 /// code, so it hears of a change before any signal handler can make the next one.
 #[allow(unused_variables)]
 pub(crate) trait Observer {
-    fn committed(&self, change: &Change);
+    /// `commit[index]` is the change of the inventory that it follows.
+    fn committed(&self, commit: &[Change], index: usize);
 
     /// Who owns it, sees it or may change it may be different now.
     fn audience_changed(&self) {}
@@ -25,6 +26,7 @@ struct Shared {
     host: Box<dyn Host>,
     /// What the access layer keeps with it.
     attachment: OnceCell<Box<dyn Any>>,
+    gate: RefCell<Option<SharedGate>>,
     is_replicated: Cell<bool>,
     observers: RefCell<Vec<Weak<dyn Observer>>>,
     is_replica: Cell<bool>,
@@ -51,6 +53,7 @@ impl Inventory {
             tree: RefCell::new(Tree::new(layout.into())),
             host: Box::new(host),
             attachment: OnceCell::new(),
+            gate: RefCell::default(),
             is_replicated: Cell::new(true),
             observers: RefCell::default(),
             is_replica: Cell::new(false),
@@ -124,6 +127,22 @@ impl Inventory {
         self.tell_observers(|observer| observer.audience_changed());
     }
 
+    pub(crate) fn set_gate(&self, gate: Option<SharedGate>) {
+        self.0.gate.replace(gate);
+    }
+
+    pub(super) fn gate(&self) -> Gate {
+        self.0
+            .gate
+            .borrow()
+            .as_ref()
+            .map_or(Gate::Open, |gate| gate.get())
+    }
+
+    pub(super) fn shared_gate(&self) -> Option<SharedGate> {
+        self.0.gate.borrow().clone()
+    }
+
     pub(crate) fn attachment(&self, make: fn() -> Box<dyn Any>) -> &dyn Any {
         &**self.0.attachment.get_or_init(make)
     }
@@ -155,7 +174,7 @@ impl Inventory {
         super::atomically(body)
     }
 
-    /// For the journal alone: everything else goes through [`write`](super::write).
+    /// For the journal, and for an inventory that nobody has seen yet. Everything else goes through [`write`](super::write).
     pub(crate) fn apply(&self, edit: &mut Edit) -> Result<(), Refusal> {
         let tree = self.0.tree.try_borrow_mut();
         tree.map_err(|_| Refusal::Busy)?.apply(edit)

@@ -4,7 +4,9 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::Gate;
 use super::Inventory;
+use super::gate::ExchangeWatch;
 use super::record::{Change, Fit, ItemChange};
 use crate::refusal::Refusal;
 use crate::tree::Edit;
@@ -14,6 +16,8 @@ pub(super) struct Journal {
     /// One for each write, oldest first. They hold old states only, until they are settled.
     changes: Vec<Change>,
     pub is_open: bool,
+    /// Present once it has written to an inventory that takes only start items.
+    exchange: Option<ExchangeWatch>,
 }
 
 impl Journal {
@@ -24,6 +28,7 @@ impl Journal {
         Self {
             changes: Vec::new(),
             is_open: false,
+            exchange: None,
         }
     }
 
@@ -32,14 +37,29 @@ impl Journal {
     }
 
     pub fn split_off(&mut self, mark: usize) -> Self {
+        let changes = self.changes.split_off(mark);
+        if self.exchange.take().is_some() {
+            let is_gated = |change: &Change| change.inventory.gate() == Gate::StartItems;
+            self.exchange = self
+                .changes
+                .iter()
+                .any(is_gated)
+                .then(ExchangeWatch::default);
+        }
         Self {
-            changes: self.changes.split_off(mark),
-            is_open: false,
+            changes,
+            ..Self::new()
         }
     }
 
     pub fn apply(&mut self, inventory: &Inventory, edit: &mut Edit) -> Result<(), Refusal> {
-        let change = Change::before(inventory, edit);
+        let (change, gate) = (Change::before(inventory, edit), inventory.gate());
+        gate.check(edit)?;
+        if gate == Gate::StartItems || self.exchange.is_some() {
+            self.exchange
+                .get_or_insert_default()
+                .check(&self.changes, &change)?;
+        }
         inventory.apply(edit)?;
         self.changes.push(change);
         Ok(())
@@ -58,6 +78,7 @@ impl Journal {
             let undone = change.inventory.apply(&mut Edit {
                 layout: change.old_layout,
                 overflow: change.old_overflow,
+                own_data: change.old_own_data,
                 items: change.items.into_iter().map(old).collect(),
             });
             debug_assert_eq!(undone, Ok(()), "the state before a change is sound");
@@ -80,6 +101,7 @@ impl Journal {
     /// Empties it for the next commit, which then need not allocate.
     pub fn recycled(mut self) -> Self {
         self.changes.clear();
+        self.exchange = None;
         self.changes.shrink_to(Self::USUAL);
         self
     }

@@ -2,6 +2,7 @@
 
 mod actor;
 mod event;
+mod gate;
 mod host;
 mod inventory;
 mod journal;
@@ -13,6 +14,7 @@ mod transaction;
 pub use actor::Actor;
 pub(crate) use actor::{Acting, act_as, acting};
 pub use event::Event;
+pub(crate) use gate::{Gate, SharedGate};
 pub use host::{Host, Role, Standalone};
 pub use inventory::Inventory;
 pub(crate) use inventory::Observer;

@@ -135,9 +135,9 @@ pub(crate) fn ask<T>(hook: impl FnOnce() -> T) -> T {
 fn publish() {
     let mut journal = JOURNAL.take();
     journal.settle();
-    for change in journal.changes() {
-        let inventory = &change.inventory;
-        inventory.tell_observers(|observer| observer.committed(change));
+    let commit = journal.changes();
+    for (index, change) in commit.iter().enumerate() {
+        (change.inventory).tell_observers(|observer| observer.committed(commit, index));
     }
     // A change made by a handler is heard after all of the change that it answers.
     let first = UNANNOUNCED.with_borrow_mut(|unannounced| match unannounced {

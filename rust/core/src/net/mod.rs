@@ -10,6 +10,7 @@ mod error;
 mod patch;
 mod protocol;
 mod queue;
+mod save_channel;
 mod server;
 mod snapshot;
 mod stream;
@@ -18,7 +19,7 @@ mod transport;
 mod wire_item;
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -32,7 +33,7 @@ use self::server::{Incoming, Server};
 pub use self::stream::Frame;
 use self::throttle::Throttle;
 pub use self::transport::Transport;
-use crate::access::{Agent, PeerId, RequestNumber};
+use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener};
 use crate::commit::{self, Inventory, Role};
 use crate::item::Catalog;
 
@@ -64,6 +65,7 @@ pub struct Network {
     side: RefCell<Side>,
     queue: RefCell<VecDeque<Queued>>,
     problems: RefCell<Vec<NetProblem>>,
+    save_listeners: RefCell<BTreeMap<LoanId, SaveListener>>,
     last_request: Cell<RequestNumber>,
     view_reviews: Cell<Throttle>,
     /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
@@ -80,6 +82,7 @@ impl Network {
             side: RefCell::new(Side::Server(Server::default())),
             queue: RefCell::default(),
             problems: RefCell::default(),
+            save_listeners: RefCell::default(),
             last_request: Cell::default(),
             view_reviews: Cell::default(),
             ticking: RefCell::default(),

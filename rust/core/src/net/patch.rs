@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::NetError;
 use super::protocol::{read_all, write};
 use super::wire_item::{DefinitionRef, Packer, WireItem, WirePlace};
-use crate::item::{Catalog, Item, ItemId, Quantity, Rotation, StateDiff};
+use crate::item::{Catalog, Data, Item, ItemId, Quantity, Rotation, StateDiff};
 use crate::tree::{Edit, Tree};
 
 #[derive(Serialize, Deserialize)]
@@ -18,6 +18,7 @@ enum Step {
     Count(ItemId, Quantity),
     Remove(ItemId),
     State(ItemId, StateDiff),
+    OwnData(Data),
 }
 
 /// Encodes pairs of an item before and after. It is empty if none of them differ.
@@ -59,6 +60,11 @@ pub(super) fn encode_patch<'a>(
     Ok(bytes)
 }
 
+/// Adds the inventory's own data to a patch.
+pub(super) fn write_own_data(bytes: &mut Vec<u8>, data: &Data) {
+    write(bytes, &Step::OwnData(data.clone()));
+}
+
 fn write_references(bytes: &mut Vec<u8>, packer: &mut Packer) {
     for reference in packer.references.drain(..) {
         write(bytes, &Step::Define(reference));
@@ -71,7 +77,7 @@ pub(super) fn decode_patch(
     tree: &Tree,
     catalog: &dyn Catalog,
 ) -> Result<Edit, NetError> {
-    let mut definitions = Vec::new();
+    let (mut definitions, mut own_data) = (Vec::new(), None);
     let mut items = BTreeMap::<ItemId, Option<Item>>::new();
     for step in read_all(bytes) {
         let present = |id| {
@@ -87,6 +93,10 @@ pub(super) fn decode_patch(
             Step::Move(id, turn, place) => (id, Some(present(id)?.moved_to(place.location(turn)))),
             Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
             Step::Remove(id) => (id, None),
+            Step::OwnData(data) => {
+                own_data = Some(data);
+                continue;
+            }
             Step::State(id, diff) => {
                 let mut item = present(id)?.clone();
                 let state = item.stack.state.patched(diff, &definitions);
@@ -101,6 +111,7 @@ pub(super) fn decode_patch(
     }
     Ok(Edit {
         items: items.into_iter().collect(),
+        own_data,
         ..Edit::default()
     })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::access::{Details, LoadoutProgress, Outcome, PeerId, RequestNumber};
+use crate::access::{Details, LoadoutProgress, Outcome, PeerId, RequestNumber, SaveUpdate};
 use crate::item::ItemId;
 use crate::limits;
 
@@ -96,6 +96,7 @@ pub(super) enum Update<'a> {
     Detailed(RequestNumber, Details),
     /// The answer to a part of a loadout that was taken. `Finished` refuses one.
     Loadout(RequestNumber, LoadoutProgress),
+    Save(SaveUpdate),
 }
 
 /// Appends `value` to `bytes`.

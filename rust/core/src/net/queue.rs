@@ -120,20 +120,7 @@ impl Network {
         )
     }
 
-    /// Sends the server a part of the save that this peer keeps for `target`, which `agent` owns.
-    /// `listener` is called in a later [`tick`](Self::tick).
-    pub fn send_loadout(
-        &self,
-        agent: &Agent,
-        target: &Inventory,
-        part: LoadoutPart,
-        listener: LoadoutListener,
-    ) {
-        let task = Task::Loadout(target.clone(), part);
-        self.enqueue(agent, Ok(task), Listener::Loadout(listener));
-    }
-
-    fn enqueue(
+    pub(super) fn enqueue(
         &self,
         agent: &Agent,
         task: Result<Task, Refusal>,

@@ -6,7 +6,7 @@ use super::NetError;
 use super::protocol::{encode, read};
 use super::wire_item::{DefinitionRef, Packer, WireItem};
 use crate::access::Sight;
-use crate::item::{Catalog, Item, ItemId, Rotation};
+use crate::item::{Catalog, Data, Item, ItemId, Rotation};
 use crate::tree::{Edit, Fittings, Layout, Overflow, Slots, Tree};
 
 const ROTATIONS_PER_BYTE: usize = 4;
@@ -17,6 +17,7 @@ struct SlotsLane {
     slot_count: u32,
     fittings: Fittings,
     overflow: Overflow,
+    own_data: Data,
     references: Vec<DefinitionRef>,
     /// By id, each with the step from the id before it.
     items: Vec<(u64, WireItem)>,
@@ -49,6 +50,10 @@ pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3],
         slot_count: slots.count() as u32,
         fittings,
         overflow,
+        own_data: match sight {
+            Sight::Full => tree.own_data().clone(),
+            Sight::Outward => Data::default(),
+        },
         references: packer.references,
         items: packed,
     };
@@ -85,7 +90,7 @@ pub(super) fn decode_snapshot(
         items.push(wire.unpack(ItemId::new(id), rotation, &definitions)?);
     }
     let mut edit = Edit::replacing(tree, layout, items);
-    edit.overflow = Some(lane.overflow);
+    (edit.overflow, edit.own_data) = (Some(lane.overflow), Some(lane.own_data));
     Ok((edit, lane.sight))
 }
 

@@ -34,7 +34,13 @@ impl Inventory {
         if self.is_replica() {
             return self.set_layout(layout);
         }
-        commit::atomically(|| self.write_layout(layout))
+        // A save replaces the numbered slots, and nothing else of the layout.
+        let write = || commit::atomically(|| self.write_layout(layout.clone()));
+        let is_same_size = layout.slots == self.tree().layout().slots;
+        match is_same_size {
+            true => self.regardless_of_save(write),
+            false => write(),
+        }
     }
 
     fn write_layout(&self, layout: Layout) -> Result<(), Refusal> {

@@ -31,6 +31,15 @@ impl Inventory {
         })
     }
 
+    /// Replaces the inventory's [own data](crate::Tree::own_data).
+    pub fn set_own_data(&self, data: Data) -> Result<(), Refusal> {
+        let edit = Edit {
+            own_data: Some(data),
+            ..Edit::default()
+        };
+        self.change(|| commit::write(self, edit))
+    }
+
     /// Destroys `units` of what [`Tree::count`](crate::Tree::count) counts, the outermost first,
     /// or nothing if there are too few.
     pub fn consume(&self, definition: &Definition, units: u64) -> Result<(), Refusal> {

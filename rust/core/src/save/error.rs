@@ -40,6 +40,28 @@ pub enum SaveError {
     NoKey,
     #[error("another node holds the save key {0:?}")]
     KeyTaken(String),
+    #[error("another running program holds the save key {0:?}")]
+    KeyInUse(String),
+    #[error("the save {0:?} has been written by another program since this one loaded it")]
+    Conflict(String),
+    #[error(
+        "the save {key:?} is held back, because it has exchanged items with {partner:?}, which cannot be written: {cause}"
+    )]
+    HeldBack {
+        key: String,
+        partner: String,
+        cause: Box<Self>,
+    },
+    #[error("this body lives again, but another has saved under its key {0:?} since it died")]
+    Superseded(String),
+    #[error("the save {0:?} was written without the items whose definitions have no id")]
+    LeftOut(String),
+    #[error("the save {0:?} is still loading")]
+    Loading(String),
+    #[error("{0:.80} is not the id of a key, or is in the slot twice")]
+    BadKeyId(String),
+    #[error("no game is open")]
+    NoGame,
     #[error("another save node keeps this inventory")]
     InventoryTaken,
     #[error(

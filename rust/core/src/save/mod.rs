@@ -1,31 +1,29 @@
-//! Saves: their text, how one is restored into a game that has changed since, and their files.
+//! Saves: their text, how one is restored, where they are kept, and when they are written.
+//!
+//! A save belongs to a key. A [`Saver`] ties one inventory to one key for a while, [`Saves`] has
+//! all the keys of one [`Store`], and its autosave decides what goes into each commit.
 
-mod collections;
-mod contents;
+mod autosave;
 mod error;
-mod folder;
 mod format;
-mod ground;
-mod lineage;
-mod outbox;
-mod placer;
+mod game;
+mod loans;
+mod partners;
 mod restore;
 mod saver;
 mod saves;
 mod slot;
-mod storage;
 mod store;
-mod text;
-mod writer;
 
+pub use autosave::Budget;
 pub use error::SaveError;
-pub use folder::Folder;
 pub use format::FORMAT_VERSION;
-pub use ground::Ground;
-pub use restore::LoadReport;
+pub use restore::{Ground, LoadReport};
 use saver::SaverState;
 pub use saver::{FileOwner, Saver, SaverEvent, SaverHost, SaverSettings};
 pub use saves::Saves;
 pub use slot::SaveSlot;
-pub use storage::Storage;
-pub use store::{Batch, Store};
+pub use store::{
+    CommitError, CommitId, Completion, Folder, FolderStore, Key, KeyWrite, LockGuard, MemoryStore,
+    Record, Revision, SaveText, Storage, Store,
+};

@@ -1,22 +1,29 @@
-//! Decides when the saves of one folder are written.
+//! The keys of one store, and the savers that hold them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use super::contents::Contents;
-use super::outbox::{Outbox, Receipt};
-use super::{SaveError, Saver, SaverEvent, SaverState, Store};
+use rustc_hash::FxHashMap;
+
+use super::autosave::{Allowance, Autosave, Budget, WriteEvent};
+use super::format::writer::Unnamed;
+use super::format::{SaveFile, text};
+use super::game::Mode;
+use super::loans::Loans;
+use super::partners::Partners;
+use super::restore::Contents;
+use super::store::{Key, SaveText, Store};
+use super::{SaveError, Saver, SaverEvent, SaverState};
 use crate::commit::is_changing;
 use crate::item::Catalog;
-use crate::refusal::Refusal;
+use crate::limits;
+use crate::refusal::{Refusal, require};
 
-const RETRY_INTERVAL: Duration = Duration::from_secs(1);
-
-/// The savers of one [`Store`]. Whenever one is due, all that have changed are written as one
-/// batch, so that no crash doubles or loses an item that moved between two of them. Dropping
-/// it writes what is unsaved, but only [`flush`](Self::flush) can tell of a failure.
+/// The saves of one [`Store`]. Keys that have exchanged items are written together, so that no
+/// crash doubles or loses one. Dropping it writes what is unsaved, but only
+/// [`flush`](Self::flush) can tell of a failure.
 ///
 /// ```
 /// # use ns_backpack_core::*;
@@ -25,7 +32,7 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// let gem = Definition::from(Draft { id: "gem".into(), ..Draft::default() }.compile()?);
 /// let catalog = Rc::new(HashMap::from([(gem.id.clone(), gem.clone())]));
 /// for run in 0..3 {
-///     let saves = Saves::new(Store::new(Folder::new(&folder)), catalog.clone());
+///     let saves = Saves::new(FolderStore::new(Folder::new(&folder)), catalog.clone());
 ///     let chest = Inventory::new(Slots::list(8)?);
 ///     let _saver = Saver::start(&saves, &chest, SaverSettings::new("chest"), Standalone)?;
 ///     assert_eq!(chest.tree().count(&gem), run);
@@ -36,210 +43,330 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// ```
 pub struct Saves {
     pub(super) catalog: Rc<dyn Catalog>,
+    pub(super) mode: Cell<Mode>,
+    pub(super) autosave: RefCell<Autosave>,
+    pub(super) partners: RefCell<Partners>,
+    pub(super) loans: RefCell<Loans>,
+    /// Keeps the game's own values, from when they are first used.
+    pub(super) game_saver: RefCell<Option<Saver>>,
+    /// Outside a game: the keys that were loaded and are not any more.
+    pub(super) unloaded: RefCell<BTreeSet<Key>>,
     /// By the order in which they started.
     savers: RefCell<BTreeMap<u64, Weak<SaverState>>>,
+    grounds: RefCell<Vec<Weak<SaverState>>>,
+    holders: RefCell<FxHashMap<Key, Weak<SaverState>>>,
+    /// The savers that the next tick visits. An idle one is not among them, and costs nothing.
+    to_visit: RefCell<Vec<Weak<SaverState>>>,
+    /// Work that needs a text, and came up while a change was open.
+    after_change: RefCell<Vec<AfterChange>>,
+    budget: Cell<Budget>,
     last_number: Cell<u64>,
-    /// The savers that the next tick visits. An idle one is in neither list, and costs nothing.
-    calling: RefCell<Vec<Weak<SaverState>>>,
-    /// The savers that the next write visits.
-    dirty: RefCell<Vec<Weak<SaverState>>>,
-    holders: RefCell<BTreeMap<String, Weak<SaverState>>>,
-    /// Those whose saver has let go of their key, and whose last state is still to be taken.
-    leaving: RefCell<Vec<(String, Contents)>>,
-    outbox: RefCell<Outbox>,
-    /// The shortest delay that was asked for since the last tick, whose time may be long past.
-    delay: Cell<Option<Duration>>,
-    due: Cell<Option<Duration>>,
-    not_before: Cell<Duration>,
     now: Cell<Duration>,
-    /// Failures whose saver is gone.
+    ticks: Cell<u64>,
+    /// Failures that no saver is left to hear.
     unheard: RefCell<Vec<SaveError>>,
+    last_unheard: RefCell<Option<SaveError>>,
 }
 
+type AfterChange = Box<dyn FnOnce(&Saves)>;
+
 impl Saves {
-    /// Nothing is read until a saver loads.
-    pub fn new(store: Store, catalog: Rc<dyn Catalog>) -> Rc<Self> {
+    /// Saves that are no [game](Self::open): a slot has only the keys that are loaded. Nothing is
+    /// read until a saver loads.
+    pub fn new(store: impl Store + 'static, catalog: Rc<dyn Catalog>) -> Rc<Self> {
         Rc::new(Self {
             catalog,
+            mode: Cell::new(Mode::Loose),
+            autosave: RefCell::new(Autosave::new(Box::new(store))),
+            partners: RefCell::default(),
+            loans: RefCell::default(),
+            game_saver: RefCell::default(),
+            unloaded: RefCell::default(),
             savers: RefCell::default(),
-            last_number: Cell::default(),
-            calling: RefCell::default(),
-            dirty: RefCell::default(),
+            grounds: RefCell::default(),
             holders: RefCell::default(),
-            leaving: RefCell::default(),
-            outbox: RefCell::new(Outbox::new(store)),
-            delay: Cell::default(),
-            due: Cell::default(),
-            not_before: Cell::default(),
+            to_visit: RefCell::default(),
+            after_change: RefCell::default(),
+            budget: Cell::default(),
+            last_number: Cell::default(),
             now: Cell::default(),
+            ticks: Cell::default(),
             unheard: RefCell::default(),
+            last_unheard: RefCell::default(),
         })
+    }
+
+    /// How much of a [`tick`](Self::tick) autosaving may take.
+    pub fn set_budget(&self, budget: Budget) {
+        self.budget.set(budget);
     }
 
     /// Every saver that is open, oldest first.
     pub fn savers(&self) -> Vec<Saver> {
         let savers = self.savers.borrow();
-        let alive = savers.values().filter_map(Weak::upgrade);
-        alive.map(Saver).collect()
+        savers
+            .values()
+            .filter_map(Weak::upgrade)
+            .map(Saver)
+            .collect()
     }
 
-    /// Loads what has become ready, starts a write that is due, and tells savers what happened.
-    /// Gives the failures that no saver is left to hear.
+    /// Where a key's save is, for people.
+    pub fn describe(&self, key: &Key) -> String {
+        self.autosave.borrow().store().describe(key)
+    }
+
+    /// Loads what has become ready, works on the writes that are due, and tells savers what
+    /// happened. Gives the failures that no saver is left to hear.
     pub fn tick(&self, now: Duration) -> Vec<SaveError> {
         self.now.set(now);
         if is_changing() {
             return Vec::new();
         }
-        let calling = self.calling.borrow().clone();
-        for saver in calling.iter().filter_map(Weak::upgrade) {
-            saver.review();
+        self.catch_up();
+        let visited: Vec<_> = self
+            .to_visit
+            .take()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .collect();
+        visited.iter().for_each(|saver| saver.visit());
+
+        let mut allowance = Allowance::new(self.budget.get());
+        self.join_recent();
+        if self.autosave.borrow_mut().is_due(now) {
+            self.notice_removed_drops();
         }
-        if let Some(delay) = self.delay.take() {
-            keep_least(&self.due, now.saturating_add(delay));
-        }
-        if !self.outbox.borrow().is_busy() {
-            // The savers hear of a failure.
-            let _ = self.finish_write();
-            if self.due.get().is_some_and(|due| due <= now) && self.not_before.get() <= now {
-                self.start_write();
-            }
-        }
-        for saver in self.calling.take().iter().filter_map(Weak::upgrade) {
-            saver.answer_call();
-        }
+        (self.autosave.borrow_mut()).tick(&|key| self.capture(key), &mut allowance);
+        self.partners.borrow_mut().end_tick(&self.autosave.borrow());
+        self.ticks.update(|ticks| ticks + 1);
+
+        visited.iter().for_each(|saver| saver.deliver());
+        while self.deliver_write_event() && allowance.spend() {}
+        self.let_go_of_store_if_closed();
         self.unheard.take()
     }
 
-    /// Writes everything that has changed, and returns when it is on the disk.
+    /// Writes everything that is going to be written, and returns when it is on the disk.
     pub fn flush(&self) -> Result<(), SaveError> {
-        crate::refusal::require(!is_changing(), Refusal::Busy)?;
-        // What fails here is tried again in the next line.
-        let _ = self.finish_write();
-        self.start_write();
-        self.finish_write()
+        self.prepare_flush()?;
+        self.autosave.borrow_mut().flush(&|key| self.capture(key))
     }
 
-    /// Makes sure that a write starts within `delay`.
-    pub(super) fn schedule(&self, delay: Duration) {
-        keep_least(&self.delay, delay);
+    /// Writes `key` and all that does not wait in a crowd, and returns when that has ended.
+    pub(super) fn flush_key(&self, key: &Key) -> Result<(), SaveError> {
+        self.prepare_flush()?;
+        let mut autosave = self.autosave.borrow_mut();
+        autosave.hurry(key);
+        autosave.flush_prompt(&|key| self.capture(key));
+        autosave.failure(key).map_or(Ok(()), Err)
+    }
+
+    fn prepare_flush(&self) -> Result<(), Refusal> {
+        require(!is_changing(), Refusal::Busy)?;
+        self.catch_up();
+        self.notice_removed_drops();
+        self.join_recent();
+        Ok(())
+    }
+
+    pub(super) fn join_recent(&self) {
+        self.partners
+            .borrow()
+            .join_recent(&mut self.autosave.borrow_mut());
+    }
+
+    pub(super) fn notice_removed_drops(&self) {
+        let grounds: Vec<_> = self
+            .grounds
+            .borrow()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .collect();
+        if grounds
+            .iter()
+            .filter(|it| it.notice_removed_drops())
+            .count()
+            > 0
+        {
+            self.join_recent();
+        }
+    }
+
+    fn capture(&self, key: &Key) -> Result<SaveText, SaveError> {
+        self.holder(key).ok_or(SaveError::NotSaving)?.capture()
+    }
+
+    /// False if there was none.
+    fn deliver_write_event(&self) -> bool {
+        let Some((key, event)) = self.autosave.borrow_mut().events.pop_front() else {
+            return false;
+        };
+        match (self.holder(&key).filter(|_| !key.is_games()), event) {
+            (Some(saver), event) => {
+                saver.note(event.into());
+                saver.deliver();
+            }
+            (None, WriteEvent::Failed(error)) => self.report_unheard(error),
+            (None, WriteEvent::Saved) => {}
+        }
+        true
+    }
+
+    /// What has become of the writes of one key, ahead of its turn.
+    pub(super) fn take_write_events(&self, key: &Key) -> Vec<SaverEvent> {
+        let events = &mut self.autosave.borrow_mut().events;
+        let (own, others): (Vec<_>, Vec<_>) = events.drain(..).partition(|(other, _)| other == key);
+        events.extend(others);
+        own.into_iter().map(|(_, event)| event.into()).collect()
+    }
+
+    /// A write that keeps failing in the same way is told once.
+    pub(super) fn report_unheard(&self, error: SaveError) {
+        if self.last_unheard.replace(Some(error.clone())).as_ref() != Some(&error) {
+            self.unheard.borrow_mut().push(error);
+        }
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.now.get()
+    }
+
+    pub(super) fn ticks(&self) -> u64 {
+        self.ticks.get()
     }
 
     /// Gives a new saver its number.
-    pub(super) fn enroll(&self, saver: Weak<SaverState>) -> u64 {
-        let number = self.last_number.get() + 1;
-        self.last_number.set(number);
-        self.savers.borrow_mut().insert(number, saver);
-        number
+    pub(super) fn enroll(&self, saver: Weak<SaverState>, is_ground: bool) -> u64 {
+        self.last_number.update(|number| number + 1);
+        self.grounds
+            .borrow_mut()
+            .extend(is_ground.then(|| saver.clone()));
+        self.savers
+            .borrow_mut()
+            .insert(self.last_number.get(), saver);
+        self.last_number.get()
     }
 
     pub(super) fn dismiss(&self, number: u64) {
-        self.savers.borrow_mut().remove(&number);
+        if let Some(saver) = self.savers.borrow_mut().remove(&number) {
+            self.grounds.borrow_mut().retain(|it| !it.ptr_eq(&saver));
+        }
     }
 
-    /// Has the next tick visit `saver`.
-    pub(super) fn call(&self, saver: Weak<SaverState>) {
-        self.calling.borrow_mut().push(saver);
+    pub(super) fn visit_soon(&self, saver: Weak<SaverState>) {
+        self.to_visit.borrow_mut().push(saver);
     }
 
-    /// Has a write take the text of `saver` within `delay`.
-    pub(super) fn note_dirty(&self, saver: Weak<SaverState>, delay: Duration) {
-        self.dirty.borrow_mut().push(saver);
-        self.schedule(delay);
-    }
-
-    pub(super) fn is_held(&self, key: &str) -> bool {
-        self.holder(key).is_some()
-    }
-
-    fn holder(&self, key: &str) -> Option<Rc<SaverState>> {
+    pub(super) fn holder(&self, key: &Key) -> Option<Rc<SaverState>> {
         self.holders.borrow().get(key)?.upgrade()
     }
 
     /// Gives `key` to `saver`, unless another has it.
-    pub(super) fn claim(&self, key: &str, saver: Weak<SaverState>) -> Result<(), SaveError> {
-        if self.is_held(key) {
-            return Err(SaveError::KeyTaken(key.to_owned()));
+    pub(super) fn claim(&self, key: &Key, saver: Weak<SaverState>) -> Result<(), SaveError> {
+        if self.holder(key).is_some() {
+            return Err(SaveError::KeyTaken(key.to_string()));
         }
-        self.holders.borrow_mut().insert(key.to_owned(), saver);
+        self.holders.borrow_mut().insert(key.clone(), saver);
+        self.unloaded.borrow_mut().remove(key);
         Ok(())
     }
 
-    /// Frees a key. `unsaved` is written under it one last time.
-    pub(super) fn release(&self, key: &str, unsaved: Option<Contents>) {
-        self.holders.borrow_mut().remove(key);
-        if let Some(contents) = unsaved {
-            self.leaving.borrow_mut().push((key.to_owned(), contents));
-            self.schedule(Duration::ZERO);
-            if !is_changing() {
-                self.capture_leaving();
+    /// Frees a key for the next saver. What is `unsaved` is taken as its text first.
+    pub(super) fn release(&self, key: Key, unsaved: Option<Contents>) {
+        self.holders.borrow_mut().remove(&key);
+        self.when_settled(move |saves| {
+            if let Some(contents) = unsaved {
+                saves.take_last_text(&key, &contents);
             }
+            saves.release_if_unheld(&key);
+        });
+    }
+
+    pub(super) fn release_if_unheld(&self, key: &Key) {
+        if self.holder(key).is_none() && !self.loans.borrow().holds(key) {
+            self.autosave.borrow_mut().release(key);
         }
     }
 
-    /// The newest text of a key, whether or not it has reached the disk.
-    pub(super) fn read(&self, key: &str) -> Result<Option<String>, SaveError> {
-        self.capture_leaving();
-        self.outbox.borrow().read(key)
-    }
-
-    /// The full name of a key's file.
-    pub(super) fn describe(&self, key: &str) -> String {
-        self.outbox.borrow().store.describe(key)
-    }
-
-    /// Puts the newest text of a key, or with `None` its erasure, into the next write.
-    pub(super) fn put(&self, key: &str, text: Option<String>) {
-        self.leaving.borrow_mut().retain(|(other, _)| other != key);
-        self.outbox.borrow_mut().put(key.to_owned(), text);
-        self.schedule(Duration::ZERO);
-    }
-
-    fn capture_leaving(&self) {
-        for (key, contents) in self.leaving.take() {
-            match contents.serialize() {
-                Ok(text) => self.outbox.borrow_mut().put(key, Some(text)),
-                Err(error) => self.unheard.borrow_mut().push(error),
-            }
+    /// An item that cannot be saved goes with its inventory, and must not hold the rest back for ever.
+    fn take_last_text(&self, key: &Key, contents: &Contents) {
+        let text = self.serialize(key, contents, Unnamed::Refuse).or_else(|_| {
+            let text = self.serialize(key, contents, Unnamed::LeaveOut)?;
+            self.report_unheard(SaveError::LeftOut(key.to_string()));
+            Ok(text)
+        });
+        match text {
+            Ok(text) => self.autosave.borrow_mut().put(key, text),
+            Err(error) => self.report_unheard(error),
         }
     }
 
-    fn start_write(&self) {
-        self.due.set(None);
-        self.delay.set(None);
-        self.capture_leaving();
-        for saver in self.dirty.take().iter().filter_map(Weak::upgrade) {
-            if let Some((key, text)) = saver.capture() {
-                self.outbox.borrow_mut().put(key, Some(text));
-            }
-        }
-        self.outbox.borrow_mut().start();
+    /// A game must be able to list its keys, so its saves state theirs.
+    pub(super) fn stated_key<'a>(&self, key: &'a Key) -> Option<&'a str> {
+        key.name().filter(|_| self.is_game())
     }
 
-    /// Waits for the running write, and tells its savers how it went.
-    fn finish_write(&self) -> Result<(), SaveError> {
-        let Some(Receipt { batch, result }) = self.outbox.borrow_mut().finish() else {
-            return Ok(());
-        };
-        let mut was_heard = false;
-        for (key, text) in batch.iter() {
-            match (&result, self.holder(key)) {
-                (Ok(()), Some(saver)) if text.is_some() => saver.tell(SaverEvent::Saved),
-                (Err(error), Some(saver)) => {
-                    saver.tell(SaverEvent::Failed(error.clone()));
-                    was_heard = true;
-                }
-                _ => {}
-            }
+    pub(super) fn serialize(
+        &self,
+        key: &Key,
+        contents: &Contents,
+        unnamed: Unnamed,
+    ) -> Result<SaveText, SaveError> {
+        Ok(Some(
+            contents.serialize(self.stated_key(key), unnamed)?.into(),
+        ))
+    }
+
+    /// Does `work` now, unless what inventories hold now may still be undone.
+    pub(super) fn when_settled(&self, work: impl FnOnce(&Self) + 'static) {
+        self.after_change.borrow_mut().push(Box::new(work));
+        self.catch_up();
+    }
+
+    pub(super) fn catch_up(&self) {
+        if !is_changing() {
+            self.after_change
+                .take()
+                .into_iter()
+                .for_each(|work| work(self));
         }
-        if let Err(error) = &result {
-            let is_first_failure = self.not_before.get().is_zero();
-            let unheard = (is_first_failure && !was_heard).then(|| error.clone());
-            self.unheard.borrow_mut().extend(unheard);
-            self.due.set(Some(Duration::ZERO));
+    }
+
+    /// Takes hold of a key in the store. The inner result is its newest text.
+    pub(super) fn load(&self, key: &Key) -> Result<Result<SaveText, SaveError>, SaveError> {
+        self.catch_up();
+        match self.autosave.borrow_mut().load(key) {
+            std::task::Poll::Ready(loaded) => loaded,
+            std::task::Poll::Pending => Err(SaveError::Loading(key.to_string())),
         }
-        let retry = result.is_err().then(|| self.now.get() + RETRY_INTERVAL);
-        self.not_before.set(retry.unwrap_or_default());
-        result
+    }
+
+    /// Reads a key's text, and names its file if that is what is wrong.
+    pub(super) fn parse(
+        &self,
+        key: &Key,
+        loaded: Result<SaveText, SaveError>,
+    ) -> Result<Option<SaveFile>, SaveError> {
+        let save =
+            loaded.and_then(|it| it.map(|it| text::read(&it, limits::SAVE_BYTES)).transpose());
+        save.map_err(|error| error.in_file(self.describe(key)))
+    }
+
+    /// Gives a key its newest text, or erases it, without delay.
+    pub(super) fn put(&self, key: &Key, text: SaveText) {
+        let mut autosave = self.autosave.borrow_mut();
+        autosave.put(key, text);
+        autosave.schedule(key, Duration::ZERO, true);
+    }
+}
+
+impl From<WriteEvent> for SaverEvent {
+    fn from(event: WriteEvent) -> Self {
+        match event {
+            WriteEvent::Saved => Self::Saved,
+            WriteEvent::Failed(error) => Self::Failed(error),
+        }
     }
 }
 
@@ -247,8 +374,4 @@ impl Drop for Saves {
     fn drop(&mut self) {
         let _ = self.flush();
     }
-}
-
-fn keep_least(least: &Cell<Option<Duration>>, other: Duration) {
-    least.set(Some(least.get().map_or(other, |it| it.min(other))));
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::index::Inside;
 use super::{Layout, Overflow, Tree, root_holder};
-use crate::item::{Item, ItemId, Weight};
+use crate::item::{Data, Item, ItemId, Weight};
 use crate::limits;
 use crate::refusal::{Refusal, require};
 
@@ -20,6 +20,7 @@ const SAVE_HEADER: usize = 1024;
 pub(crate) struct Edit {
     pub layout: Option<Box<Layout>>,
     pub overflow: Option<Overflow>,
+    pub own_data: Option<Data>,
     /// Each id at most once. `None` removes the item.
     pub items: SmallVec<[(ItemId, Option<Item>); 1]>,
 }
@@ -71,8 +72,10 @@ impl Tree {
         }
         require(count <= limits::ITEMS, Refusal::TooManyItems)?;
         let overflow = edit.overflow.as_ref().unwrap_or(&self.overflow);
+        let own_data = edit.own_data.as_ref().unwrap_or(&self.own_data);
         require(
-            SAVE_HEADER + bytes + overflow.save_bytes() <= limits::SAVE_BYTES,
+            SAVE_HEADER + bytes + overflow.save_bytes() + own_data.save_bytes()
+                <= limits::SAVE_BYTES,
             Refusal::TooBig,
         )
     }
@@ -132,6 +135,9 @@ impl Tree {
         }
         if let Some(overflow) = &mut edit.overflow {
             swap(&mut self.overflow, overflow);
+        }
+        if let Some(own_data) = &mut edit.own_data {
+            swap(&mut self.own_data, own_data);
         }
         for (id, state) in &mut edit.items {
             let node = self.nodes.get_mut(*id);

@@ -14,6 +14,8 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// A list of no slots.
+    pub const NONE: Self = Self::within_limits(0, None);
     /// A list of one slot.
     pub const SINGLE: Self = Self::within_limits(1, None);
     /// A list of eight slots.

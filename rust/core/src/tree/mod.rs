@@ -28,8 +28,8 @@ use nodes::{Node, Nodes};
 pub use overflow::{Overflow, Waiting};
 
 use crate::item::{
-    Definition, Footprint, GridSize, Item, ItemId, Location, Name, Place, Rotation, Shape, Spot,
-    Stack, Weight,
+    Data, Definition, Footprint, GridSize, Item, ItemId, Location, Name, Place, Rotation, Shape,
+    Spot, Stack, Weight,
 };
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -44,6 +44,7 @@ pub(crate) type SearchOrder = (usize, ItemId, Rank, ItemId);
 pub struct Tree {
     layout: Layout,
     overflow: Overflow,
+    own_data: Data,
     root: Holder,
     nodes: Nodes,
     index: Index,
@@ -57,6 +58,7 @@ impl Tree {
             root: root_holder(&layout),
             layout,
             overflow: Overflow::default(),
+            own_data: Data::default(),
             nodes: Nodes::default(),
             index: Index::default(),
             open_corners: BTreeSet::new(),
@@ -71,6 +73,11 @@ impl Tree {
     /// Saved items that wait for a place or a definition.
     pub fn overflow(&self) -> &Overflow {
         &self.overflow
+    }
+
+    /// The game's own values for the inventory itself, such as a chest's label.
+    pub fn own_data(&self) -> &Data {
+        &self.own_data
     }
 
     /// The number of items, at any depth.

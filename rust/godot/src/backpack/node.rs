@@ -350,7 +350,7 @@ macro_rules! backpack_node {
                     (node.core(), arrays, node.start_items.clone())
                 };
                 arrays.apply(&core, layout::LayoutArrays::NAMES);
-                start::add_start_items(&core, &start_items);
+                core.regardless_of_save(|| start::add_start_items(&core, &start_items));
             }
 
             /// A script that gets an array may append to it, so the next call looks at them again.

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Aim, Data, Inventory, Landing, Outcome, Refusal};
 
 use super::{NsInventory, to_sort_mode};
-use crate::convert::{Arg, data_from_godot, from_id, to_id, to_part, to_units};
+use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, to_id, to_part, to_units};
 use crate::items::ItemArg;
 use crate::report::Report;
 use crate::values::{NsLocation, NsMovePreview};
@@ -195,6 +195,24 @@ impl NsInventory {
             .accept(data_from_godot(&data))
             .ok_or(Refusal::Invalid);
         inventory.code(data.and_then(|data| inventory.set_data(to_id(id), data)))
+    }
+
+    /// A copy of the inventory's own values, such as a chest's position or label. A client has them
+    /// if it may see the contents.
+    #[func(gd_self)]
+    fn get_own_data(this: Gd<Self>) -> VarDictionary {
+        data_to_godot(Self::core(&this).tree().own_data())
+    }
+
+    /// Replaces the inventory's own values, within the limits of `set_data()`. They are replicated and
+    /// saved with its items.
+    #[func(gd_self)]
+    fn set_own_data(this: Gd<Self>, data: AnyDictionary) -> i64 {
+        let inventory = Self::core(&this);
+        let data = inventory
+            .accept(data_from_godot(&data))
+            .ok_or(Refusal::Invalid);
+        inventory.code(data.and_then(|data| inventory.set_own_data(data)))
     }
 
     /// Destroys that many of what `count()` counts, the outermost first, or none if there are too few.

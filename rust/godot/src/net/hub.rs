@@ -25,7 +25,7 @@ thread_local!(static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new
 static HOST: OnceLock<&dyn HubHost> = OnceLock::new();
 
 pub struct Hub {
-    pub network: Network,
+    pub network: Rc<Network>,
     /// The agents whose `backpacks` are looked at each tick.
     pub agents: RefCell<Vec<Agent>>,
     pub(super) host: &'static dyn HubHost,
@@ -84,7 +84,7 @@ impl Hub {
         let root = ancestors.take_while(has_api).last()?;
         let host = *HOST.get()?;
         let hub = Rc::new(Self {
-            network: Network::new(host.catalog()),
+            network: Rc::new(Network::new(host.catalog())),
             host,
             agents: RefCell::default(),
             root: NodeRef::new(Some(&root)),

@@ -6,7 +6,7 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::folders;
+use super::stores;
 use crate::{engine, threads};
 
 thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
@@ -20,7 +20,7 @@ struct NsBackpackSaveDriver {}
 impl INode for NsBackpackSaveDriver {
     #[func(gd_self)]
     fn process(_this: Gd<Self>, _delta: f64) {
-        folders::tick_all(engine::now());
+        stores::tick_all(engine::now());
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -28,7 +28,7 @@ impl INode for NsBackpackSaveDriver {
             _ if !threads::is_main_thread() => {}
             // A phone may end a paused game without another word.
             NodeNotification::EXIT_TREE | NodeNotification::APPLICATION_PAUSED => {
-                folders::flush_all()
+                stores::flush_all()
             }
             NodeNotification::PREDELETE => IS_STARTED.set(false),
             _ => {}

@@ -6,11 +6,9 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, Catalog, Inventory, LoadReport, LoadoutListener, LoadoutPart, PeerId, SaverEvent,
-    SaverHost,
+    Catalog, Inventory, LoadReport, PeerId, SaveChannel, SaverEvent, SaverHost,
 };
 
-use crate::agent::NodeAgent;
 use crate::convert::from_text;
 use crate::hooks::{Hook, ScriptBridge};
 use crate::inventory::NsInventory;
@@ -36,6 +34,14 @@ impl NodeSaver {
             hub: RefCell::default(),
             script: ScriptBridge::new(node),
         }
+    }
+
+    fn hub(&self) -> Option<Rc<Hub>> {
+        let mut hub = self.hub.borrow_mut();
+        if hub.is_none() {
+            *hub = self.script.node().and_then(|it| Some(Hub::locate(&it)?.0));
+        }
+        hub.clone()
     }
 
     /// To a developer whose items are in the wrong folder, they would seem to vanish.
@@ -66,23 +72,12 @@ pub fn fail(script: &ScriptBridge, message: &str) {
 
 impl SaverHost for NodeSaver {
     fn local_peer(&self) -> PeerId {
-        let peer = |hub: &Rc<Hub>| hub.local_peer().unwrap_or(PeerId(0));
-        let mut hub = self.hub.borrow_mut();
-        if hub.is_none() {
-            *hub = self.script.node().and_then(|it| Some(Hub::locate(&it)?.0));
-        }
-        hub.as_ref().map_or(PeerId::SERVER, peer)
+        let peer = |hub: Rc<Hub>| hub.local_peer().unwrap_or(PeerId(0));
+        self.hub().map_or(PeerId::SERVER, peer)
     }
 
-    fn send_loadout(
-        &self,
-        agent: &Agent,
-        target: &Inventory,
-        part: LoadoutPart,
-        listener: LoadoutListener,
-    ) -> bool {
-        let send = |hub: Rc<Hub>| hub.network.send_loadout(agent, target, part, listener);
-        NodeAgent::hub_of(agent).map(send).is_some()
+    fn channel(&self) -> Option<Rc<dyn SaveChannel>> {
+        Some(self.hub()?.network.clone())
     }
 
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {

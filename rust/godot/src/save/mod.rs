@@ -1,10 +1,12 @@
 //! Saves on disk.
 
 mod driver;
-mod folders;
+mod game;
 mod host;
 mod node;
 mod packed;
+mod slots;
+mod stores;
 
 pub use driver::start_driver;
-pub use folders::shut_down;
+pub use stores::shut_down;

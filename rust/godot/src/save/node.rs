@@ -8,12 +8,13 @@ use godot::prelude::*;
 use ns_backpack_core::{FileOwner, Ground, Inventory, SaveError, SaveSlot, Saver, SaverSettings};
 
 use super::host::{NodeSaver, fail};
-use super::{folders, start_driver};
+use super::slots::{self, with_slot};
+use super::{start_driver, stores};
 use crate::convert::{IntoGd, NodeRef, from_lines, from_text};
 use crate::engine::in_editor;
 use crate::hooks::ScriptBridge;
 use crate::inventory::{NsInventory, core_of_node, thread_pin_of};
-use crate::items::catalog::ProjectCatalog;
+
 use crate::report::Report;
 use crate::threads::{self, ThreadBound, ThreadPin};
 use crate::values::NsLoadReport;
@@ -56,6 +57,11 @@ pub struct NsBackpackSave {
     #[export]
     #[var(get = get_erase_on_death, set = set_erase_on_death)]
     erase_on_death: bool,
+    /// If true, the backpack keeps the number of slots that its scene gives it, in place of the saved
+    /// number. Items that no longer fit move, or wait in the overflow list.
+    #[export]
+    #[var(get = get_keep_scene_size, set = set_keep_scene_size)]
+    keep_scene_size: bool,
     saver: ThreadBound<OwnedSaver>,
     base: Base<Node>,
 }
@@ -79,6 +85,7 @@ impl INode for NsBackpackSave {
             delay: 1.0,
             storage: Self::STORAGE_SERVER,
             erase_on_death: true,
+            keep_scene_size: false,
             saver: ThreadBound::for_node(
                 &base.to_init_gd(),
                 &ThreadPin::default(),
@@ -162,8 +169,7 @@ impl NsBackpackSave {
         if self.saver.get().is_none() {
             return GString::new();
         }
-        let unstarted =
-            || folders::open(&crate::settings::save_folder()).describe(&self.key.to_string());
+        let unstarted = || stores::describe(&self.key);
         let path = self
             .saver
             .0
@@ -177,21 +183,19 @@ impl NsBackpackSave {
     /// False, with an error, if there is no such node.
     #[func]
     fn save_all(folder: GString) -> bool {
-        with_slot(&folder, |slot| slot.save(&folders::all_savers()))
+        with_slot(&folder, slots::save_all)
     }
 
     /// Restores every node whose key is in the slot in `folder`, as one change.
     #[func]
     fn load_all(folder: GString) -> bool {
-        with_slot(&folder, |slot| {
-            slot.load(&folders::all_savers(), &ProjectCatalog)
-        })
+        with_slot(&folder, slots::load_all)
     }
 
     /// Whether `folder` has a save slot, even one that cannot be read.
     #[func]
     fn has_slot(folder: GString) -> bool {
-        threads::require_main("A save slot") && SaveSlot::new(folders::open(&folder)).exists()
+        threads::require_main("A save slot") && stores::slot(&folder).exists()
     }
 
     /// Removes the save slot in `folder`, even one that cannot be read. Other files stay. True if
@@ -278,6 +282,16 @@ impl NsBackpackSave {
     fn set_erase_on_death(this: impl IntoGd<NsBackpackSave>, erase_on_death: bool) {
         Self::configure(this.into_gd(), |node| node.erase_on_death = erase_on_death);
     }
+
+    #[func]
+    fn get_keep_scene_size(&self) -> bool {
+        self.saver.get().is_some() && self.keep_scene_size
+    }
+
+    #[func(gd_self)]
+    fn set_keep_scene_size(this: impl IntoGd<NsBackpackSave>, keep: bool) {
+        Self::configure(this.into_gd(), |node| node.keep_scene_size = keep);
+    }
 }
 
 impl NsBackpackSave {
@@ -305,6 +319,7 @@ impl NsBackpackSave {
             _ => FileOwner::Server,
         };
         settings.erase_on_death = self.erase_on_death;
+        settings.keep_size = self.keep_scene_size;
         settings
     }
 
@@ -335,7 +350,7 @@ impl NsBackpackSave {
         keyless.key.clear();
         let node = self.to_gd().upcast::<Node>();
         let host = NodeSaver::new(node.clone(), inventory.clone());
-        let saves = folders::current();
+        let saves = stores::current();
         start_driver();
         self.saver.0 = node.accept(match ground {
             Some(ground) => Saver::start_on_ground(&saves, &inventory, ground, keyless, host),
@@ -376,11 +391,4 @@ impl NsBackpackSave {
         });
         check.call_deferred(&[]);
     }
-}
-
-fn with_slot(folder: &GString, run: impl FnOnce(&SaveSlot) -> Result<(), SaveError>) -> bool {
-    threads::require_main("A save slot")
-        && run(&SaveSlot::new(folders::open(folder)))
-            .inspect_err(|error| godot_error!("Save slot {folder}: {error}"))
-            .is_ok()
 }

@@ -1,12 +1,12 @@
 //! A folder under `res://`.
 
-use std::any::Any;
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 
-use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
+use godot::classes::{DirAccess, FileAccess};
 use godot::prelude::*;
-use ns_backpack_core::Storage;
+use ns_backpack_core::{LockGuard, Storage};
 
 use crate::convert::from_text;
 
@@ -20,19 +20,34 @@ fn read_only<T>() -> io::Result<T> {
 }
 
 impl Storage for PackedFolder {
-    /// The writing thread never gets here, since it locks first.
-    fn read(&self, name: &str, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+    /// No writing thread ever gets here, since none starts without a lock.
+    fn read(&self, name: &str, bytes: Range<usize>) -> io::Result<Option<Vec<u8>>> {
         let path: GString = from_text(&self.describe(name));
         if !FileAccess::file_exists(&path) {
             return Ok(None);
         }
         let failure = || io::Error::other(format!("{:?}", FileAccess::get_open_error()));
         let mut file = FileAccess::open(&path, ModeFlags::READ).ok_or_else(failure)?;
-        let length = file.get_length().min(most_bytes as u64 + 1);
-        Ok(Some(file.get_buffer(length as i64).to_vec()))
+        let [start, end] = [bytes.start, bytes.end].map(|at| file.get_length().min(at as u64));
+        file.seek(start);
+        Ok(Some(file.get_buffer((end - start) as i64).to_vec()))
+    }
+
+    fn list(&self) -> io::Result<Vec<String>> {
+        let files = DirAccess::open(&from_text(&self.0)).map(|folder| folder.get_files());
+        Ok(files
+            .unwrap_or_default()
+            .as_slice()
+            .iter()
+            .map(String::from)
+            .collect())
     }
 
     fn write(&self, _: &str, _: &[u8]) -> io::Result<()> {
+        read_only()
+    }
+
+    fn append(&self, _: &str, _: &[u8]) -> io::Result<()> {
         read_only()
     }
 
@@ -44,11 +59,19 @@ impl Storage for PackedFolder {
         read_only()
     }
 
-    fn sync(&self) -> io::Result<()> {
+    fn sync_file(&self, _: &str) -> io::Result<()> {
         read_only()
     }
 
-    fn lock(&self) -> io::Result<Box<dyn Any>> {
+    fn sync_names(&self) -> io::Result<()> {
+        read_only()
+    }
+
+    fn lock(&self, _: &str) -> io::Result<LockGuard> {
+        read_only()
+    }
+
+    fn try_lock(&self, _: &str) -> io::Result<Option<LockGuard>> {
         read_only()
     }
 

@@ -160,7 +160,7 @@ macro_rules! world_item {
                             pass_through::let_agents_pass(&mut self.to_gd().upcast(), true);
                         }
                         let _reentrant = self.base_mut();
-                        add_start_item(&core, item, quantity);
+                        core.regardless_of_save(|| add_start_item(&core, item, quantity));
                     }
                     _ => {}
                 }

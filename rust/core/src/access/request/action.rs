@@ -50,6 +50,11 @@ impl Handler for Action<Inventory> {
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         let is_name = (1..=NAME_BYTES).contains(&self.action.len()) && !self.action.contains('\0');
         require(is_name, Refusal::Invalid)?;
+        // Nothing tells which of its inventories the game is going to touch.
+        require(
+            agent.own().iter().all(Inventory::is_ready),
+            Refusal::NotReady,
+        )?;
         match &self.source {
             Some(source) => agent.check_item_or_root(source, Some(&self.action), self.id),
             None => require(self.id.is_root(), Refusal::NoAccess),

@@ -1,7 +1,7 @@
 //! Applies the server's updates. Game code runs in between, so nothing stays borrowed.
 
 use super::Client;
-use crate::access::{Agent, RequestNumber};
+use crate::access::{Agent, RequestNumber, SaveUpdate};
 use crate::commit::{self, Fit, Inventory};
 use crate::net::patch::decode_patch;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
@@ -17,6 +17,7 @@ enum Notification {
     Agent(Agent, AgentState),
     LostAgent(Agent),
     Finished(Listener, RequestNumber, Reply),
+    Save(SaveUpdate),
 }
 
 impl Network {
@@ -75,6 +76,7 @@ impl Network {
                 Notification::Synced(inventory) if inventory.is_closed() => {}
                 Notification::Synced(inventory) => inventory.host().synced(),
                 Notification::Agent(agent, state) => self.adopt(&agent, state),
+                Notification::Save(update) => self.deliver_save(update),
                 Notification::LostAgent(agent) => self.note_view(&agent, None),
                 Notification::Finished(listener, number, reply) => listener.hear(number, reply),
             }
@@ -91,7 +93,7 @@ impl Network {
                 let written = self.write(handle, |inventory| {
                     let (edit, sight) = decode_snapshot(&lanes, &inventory.tree(), catalog)?;
                     if let Some(link) = inventory.save_link() {
-                        link.expect_snapshot(inventory, sight);
+                        link.expect_snapshot(sight);
                     }
                     Ok(edit)
                 });
@@ -106,6 +108,7 @@ impl Network {
                     self.with_client(|client| client.broken.note_patch(subject));
                 }
             }
+            Update::Save(update) => notifications.push(Notification::Save(update)),
             Update::Lost(handle) => {
                 if let Some(inventory) = self.followed(handle) {
                     inventory.stop_following();
@@ -166,7 +169,8 @@ impl Network {
         let written = decode(&inventory).and_then(|edit| {
             let ids = edit.items.iter().map(|(id, _)| *id);
             ids.for_each(|id| inventory.host().reserve_id(id));
-            commit::write(&inventory, edit).map_err(NetError::Unsound)
+            let write = || commit::write(&inventory, edit);
+            (inventory.regardless_of_save(write)).map_err(NetError::Unsound)
         });
         let Err(error) = written else {
             self.with_client(|client| client.broken.remove(subject));
@@ -230,6 +234,7 @@ impl Network {
         for (_, inventory) in self.directory.borrow().inventories.iter() {
             inventory.stop_following();
         }
+        self.end_loans();
         self.looting_agents().iter().for_each(Agent::close_loot);
         for (number, listener) in unanswered {
             listener.hear(number, Refusal::Disconnected.into());

@@ -18,8 +18,8 @@ use self::session::{Session, Watch};
 use super::directory::Directory;
 use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject};
 use super::queue::{Origin, Reply, Task};
-use super::{NetError, NetProblem, PROTOCOL, Queued, Settings};
-use crate::access::{PeerId, Request, RequestNumber};
+use super::{Address, NetError, NetProblem, PROTOCOL, Queued, Settings};
+use crate::access::{PeerId, Request, RequestNumber, SaveUpdate, Sight};
 use crate::commit::Inventory;
 use crate::refusal::Refusal;
 
@@ -112,6 +112,20 @@ impl Server {
         }
     }
 
+    pub fn send_save(&mut self, peer: PeerId, update: SaveUpdate) {
+        if let Some(session) = self.session(peer) {
+            session.send_save(update);
+        }
+    }
+
+    pub fn sends_in_full(&self, address: Address, peer: PeerId) -> bool {
+        let watch = self
+            .topics
+            .get(&Subject::Inventory(address))
+            .and_then(|topic| topic.watchers.get(&peer));
+        watch.is_some_and(|watch| watch.sight == Some(Sight::Full))
+    }
+
     /// Something came to an address or left it.
     pub fn subject_changed(&mut self, subject: Subject, directory: &Directory) {
         let Some(topic) = self.topics.get_mut(&subject) else {
@@ -194,6 +208,10 @@ impl Server {
     fn leave_topic(&mut self, peer: PeerId, subject: Subject) {
         if let Some(topic) = self.topics.get_mut(&subject) {
             topic.watchers.remove(&peer);
+            topic
+                .feed
+                .iter()
+                .for_each(|feed| feed.inventory.audience_changed());
             if topic.watchers.is_empty() {
                 self.topics.remove(&subject);
             }

@@ -40,6 +40,7 @@ impl Server {
             while let Some(job) = session.next_job() {
                 match job {
                     Job::Batch(batch) => session.stream.push_batch(&batch),
+                    Job::Save(update) => session.send(&Update::Save(update)),
                     Job::Refresh(handle) => {
                         let problem = session.send_state(id, handle, &mut self.topics, directory);
                         self.problems.extend(problem);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::access::{RequestNumber, Sight};
+use crate::access::{RequestNumber, SaveUpdate, Sight};
 use crate::net::Frame;
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
 use crate::net::stream::Sender;
@@ -44,6 +44,8 @@ pub(super) enum Job {
     Batch(Vec<u8>),
     /// Encoded only when its turn comes, and so never out of date.
     Refresh(Handle),
+    /// It may be far larger than a backlog, so only the newest of each loan waits.
+    Save(SaveUpdate),
 }
 
 pub(super) struct Session {
@@ -58,6 +60,8 @@ pub(super) struct Session {
     patches: Vec<u8>,
     /// This tick's updates that presume its patches and snapshots.
     closing: Vec<u8>,
+    /// This tick's saves, which follow its replies.
+    saves: Vec<SaveUpdate>,
 }
 
 impl Session {
@@ -72,6 +76,7 @@ impl Session {
             backlog: 0,
             patches: Vec::new(),
             closing: Vec::new(),
+            saves: Vec::new(),
         }
     }
 
@@ -110,6 +115,14 @@ impl Session {
         self.throttle.hurry();
     }
 
+    pub fn send_save(&mut self, update: SaveUpdate) {
+        self.jobs
+            .retain(|job| !matches!(job, Job::Save(older) if older.loan == update.loan));
+        self.saves.retain(|older| older.loan != update.loan);
+        self.saves.push(update);
+        self.throttle.hurry();
+    }
+
     pub fn end_tick(&mut self) {
         for batch in [&mut self.patches, &mut self.closing] {
             if !batch.is_empty() {
@@ -120,6 +133,7 @@ impl Session {
                 batch.shrink_to(USUAL_BATCH_BYTES);
             }
         }
+        self.jobs.extend(self.saves.drain(..).map(Job::Save));
     }
 
     /// Whether the stream has a frame that should not wait for more to gather.

@@ -21,24 +21,14 @@ impl SaverState {
         result.inspect_err(|error| self.tell(SaverEvent::Failed(error.clone())))
     }
 
-    pub(in crate::save) fn tell(&self, event: SaverEvent) {
+    /// Has the next tick deliver `event`, if nothing does sooner.
+    pub(super) fn tell(&self, event: SaverEvent) {
+        self.note(event);
+        self.visit_soon();
+    }
+
+    pub(in crate::save) fn note(&self, event: SaverEvent) {
         self.events.borrow_mut().push(event);
-        self.call();
-    }
-
-    /// Has the next tick visit it.
-    pub(super) fn call(&self) {
-        if !self.has_called.replace(true) {
-            self.saves.call(self.this.clone());
-        }
-    }
-
-    pub(in crate::save) fn answer_call(&self) {
-        self.has_called.set(false);
-        if self.needs_review.get() {
-            self.call();
-        }
-        self.deliver();
     }
 
     pub(in crate::save) fn deliver(&self) {

@@ -1,35 +1,82 @@
 //! A saver's part in a save slot.
 
 use super::role::SaveRole;
-use super::state::Phase;
+use super::state::{Phase, Provenance};
 use super::{SaverEvent, SaverState};
-use crate::save::LoadReport;
+use crate::save::store::Key;
+use crate::save::{LoadReport, SaveError};
 
 impl SaverState {
     /// Its key in a new save slot, if it takes part in one.
-    pub(in crate::save) fn slot_key(&self) -> Option<String> {
+    pub fn slot_key(&self) -> Option<Key> {
         self.review();
         let is_in_play = matches!(self.phase.get(), Phase::Saving | Phase::Stopped);
-        let takes_part = self.role.get() == SaveRole::Local && is_in_play;
-        self.held_key.borrow().clone().filter(|_| takes_part)
+        // A client's own save is out of date in the store while its replica is.
+        let takes_part =
+            self.role.get() == SaveRole::Local || (self.is_stale.get() && self.saves().is_game());
+        self.held_key().filter(|_| is_in_play && takes_part)
     }
 
-    /// A dead body can too, unless another has its key: loading a slot goes back to when it lived.
-    pub(in crate::save) fn can_take_slot(&self) -> bool {
+    /// A dead body takes its save too, unless another has its key: a slot goes back to when it lived.
+    pub fn key_to_take_from_slot(&self) -> Option<Key> {
         self.update_role();
-        let has_key = self.held_key.borrow().is_some() || !self.saves.is_held(&self.key());
-        self.role.get() == SaveRole::Local && has_key
+        let is_free = |key: &Key| self.holds_key() || self.saves().holder(key).is_none();
+        let takes_part = self.role.get() == SaveRole::Local && self.phase.get() != Phase::Detached;
+        self.key().filter(|key| takes_part && is_free(key))
     }
 
-    pub(in crate::save) fn took_slot(&self, report: LoadReport) {
-        match self.phase.get() {
-            Phase::Blocked | Phase::Stopped => self.phase.set(Phase::Stopped),
-            // It has not looked at its own file yet, which may be one that must be left alone.
-            Phase::Waiting if !self.has_readable_file() => self.phase.set(Phase::Stopped),
-            _ if self.claim_key().is_ok() => self.phase.set(Phase::Saving),
-            _ => {}
+    /// `None` if the slot lacked its key, so that it is new again.
+    pub fn took_slot(&self, report: Option<LoadReport>) {
+        match self.saves().is_game() {
+            true => self.follow_game_into_slot(report),
+            false => self.follow_slot_alone(),
         }
-        self.mark_dirty();
-        self.tell(SaverEvent::Loaded(Some(report)));
+        self.tell(SaverEvent::Loaded(report));
+    }
+
+    /// The game has already given its key the slot's text.
+    fn follow_game_into_slot(&self, report: Option<LoadReport>) {
+        if self
+            .report(self.claim_key().and_then(|key| self.saves().load(&key)))
+            .is_ok()
+        {
+            self.is_stale.set(false);
+            self.enter(Phase::Saving);
+            self.provenance.set(Provenance::Stored);
+            self.has_loaded_save.set(report.is_some());
+        }
+    }
+
+    fn follow_slot_alone(&self) {
+        let is_autosaved = self.settings.borrow().autosave;
+        let may_write = match self.phase.get() {
+            Phase::Unreadable | Phase::Stopped => false,
+            _ => self.report(self.claim_for_slot(is_autosaved)).is_ok(),
+        };
+        self.enter(if may_write {
+            Phase::Saving
+        } else {
+            Phase::Stopped
+        });
+        // Without autosave, a slot leaves its own file alone.
+        if let Some(key) = self.held_key().filter(|_| !is_autosaved) {
+            self.discard_change(&key);
+        }
+        self.provenance.set(if is_autosaved {
+            Provenance::Stored
+        } else {
+            Provenance::Fresh
+        });
+        self.mark_stale();
+    }
+
+    fn claim_for_slot(&self, is_autosaved: bool) -> Result<(), SaveError> {
+        let (key, saves) = (self.claim_key()?, self.saves());
+        if self.phase.get() != Phase::Saving && (is_autosaved || self.phase.get() == Phase::Waiting)
+        {
+            // It has not looked at its own file, which may be one that must be left alone.
+            saves.parse(&key, saves.load(&key)?)?;
+        }
+        Ok(())
     }
 }

@@ -9,29 +9,34 @@ use super::state::Phase;
 use crate::access::{LoadoutPart, LoadoutProgress, PeerId, SaveLink, Sight};
 use crate::commit::Inventory;
 use crate::refusal::{Refusal, require};
+use crate::save::store::Key;
 
 impl SaveLink for SaverState {
-    fn is_loading(&self, inventory: &Inventory) -> bool {
-        let is_waiting = matches!(self.phase.get(), Phase::Waiting | Phase::Blocked);
-        let is_elsewhere =
-            || self.role.get() == SaveRole::None && inventory.check_writable().is_err();
-        is_waiting && !is_elsewhere()
+    fn is_ready(&self) -> bool {
+        !self.is_loading()
     }
 
     fn owner_changed_life(&self, inventory: &Inventory, alive: bool) {
-        if *inventory == self.inventory {
+        if inventory == self.inventory() {
             self.follow_life(alive);
         }
     }
 
     /// Only the whole of a player's own inventory may reach their file, so in any other case what
     /// is unsaved is taken first.
-    fn expect_snapshot(&self, inventory: &Inventory, sight: Sight) {
-        let goes_on = self.role.get() == SaveRole::Sender && sight == Sight::Full;
-        if *inventory == self.inventory && self.phase.get() == Phase::Saving && !goes_on {
-            if let Some((key, text)) = self.capture() {
-                self.saves.put(&key, Some(text));
+    fn expect_snapshot(&self, sight: Sight) {
+        let is_lent = self.role.get() == SaveRole::Sender;
+        let goes_on = is_lent && sight == Sight::Full;
+        if let Some(key) = self.held_key().filter(|_| self.is_stale.get() && !goes_on) {
+            match self.take_unsaved(&key).map(|_| self.capture()) {
+                Some(Ok(text)) => self.saves().autosave.borrow_mut().put(&key, text),
+                Some(Err(_)) => self.saves().autosave.borrow_mut().discard(&key),
+                None => {}
             }
+        }
+        if is_lent {
+            self.sending.borrow_mut().is_partial = !goes_on;
+        } else if self.phase.get() == Phase::Saving {
             self.let_go(Phase::Stopped);
         }
     }
@@ -42,21 +47,33 @@ impl SaveLink for SaverState {
         sender: PeerId,
         part: &LoadoutPart,
     ) -> Result<LoadoutProgress, Refusal> {
-        require(*inventory == self.inventory, Refusal::NotAllowed)?;
-        self.receive_upload(sender, part)
+        require(inventory == self.inventory(), Refusal::NotAllowed)?;
+        self.receive(sender, part)
     }
 }
 
 impl Inventory {
     /// Whether a [`Saver`](crate::Saver) looks after it.
     pub fn has_saver(&self) -> bool {
-        self.saver().is_some()
+        self.linked_saver()
+            .is_some_and(|saver| saver.inventory() == self)
     }
 
-    pub(super) fn saver(&self) -> Option<Rc<SaverState>> {
+    /// Its own saver, or that of the ground which it lies on.
+    fn linked_saver(&self) -> Option<Rc<SaverState>> {
         let link: Rc<dyn Any> = self.save_link()?;
-        link.downcast()
-            .ok()
-            .filter(|saver: &Rc<SaverState>| saver.inventory == *self)
+        link.downcast().ok()
+    }
+
+    pub(super) fn is_kept_by(&self, saver: &SaverState) -> bool {
+        self.linked_saver()
+            .is_some_and(|linked| std::ptr::eq(&*linked, saver))
+    }
+
+    /// The key whose save its changes go into.
+    pub(super) fn recorded_key(&self) -> Option<Key> {
+        self.linked_saver()
+            .filter(|saver| saver.is_recording())?
+            .held_key()
     }
 }

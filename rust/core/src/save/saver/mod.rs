@@ -2,25 +2,28 @@
 
 mod events;
 mod in_slot;
+mod life;
 mod link;
 mod loading;
-mod loadout;
+mod receiving;
 mod role;
+mod sending;
 mod settings;
 mod state;
+mod switching;
 mod writing;
 
 use std::any::Any;
 use std::rc::Rc;
-use std::time::Duration;
 
 pub use self::events::SaverEvent;
 pub use self::settings::{FileOwner, SaverSettings};
-pub(crate) use self::state::SaverState;
-use super::contents::Contents;
+pub(super) use self::state::SaverState;
+use super::restore::Contents;
+use super::store::Key;
 use super::{Ground, LoadReport, SaveError, Saves};
-use crate::access::{Agent, LoadoutListener, LoadoutPart, PeerId};
-use crate::commit::Inventory;
+use crate::access::{PeerId, SaveChannel};
+use crate::commit::{Inventory, Standalone, is_changing};
 
 /// The engine's side of one saver.
 #[allow(unused_variables)]
@@ -30,16 +33,13 @@ pub trait SaverHost: Any {
         PeerId::SERVER
     }
 
-    /// Passes it to [`Network::send_loadout`](crate::Network::send_loadout). False if there is no network.
-    fn send_loadout(
-        &self,
-        agent: &Agent,
-        target: &Inventory,
-        part: LoadoutPart,
-        listener: LoadoutListener,
-    ) -> bool {
-        false
+    /// The [`Network`](crate::Network) that its inventory is or was in.
+    fn channel(&self) -> Option<Rc<dyn SaveChannel>> {
+        None
     }
+
+    /// As a part of the open change, gives an emptied inventory its start items again.
+    fn restock(&self) {}
 
     /// A veto on a player's save, which is shown as a read-only copy.
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
@@ -50,14 +50,15 @@ pub trait SaverHost: Any {
     fn announce(&self, event: SaverEvent) {}
 }
 
-impl SaverHost for crate::commit::Standalone {}
+impl SaverHost for Standalone {}
 
 /// Saves one inventory until it is closed.
 #[derive(Clone)]
 pub struct Saver(pub(super) Rc<SaverState>);
 
 impl Saver {
-    /// Loads at once if it can. Until it has, requests for `inventory` are refused as not ready.
+    /// Loads at once if it can. Until it has, `inventory` is not ready: it takes start items until the
+    /// next tick, and no other change.
     pub fn start(
         saves: &Rc<Saves>,
         inventory: &Inventory,
@@ -97,15 +98,22 @@ impl Saver {
         settings: SaverSettings,
         host: Box<dyn SaverHost>,
     ) -> Result<Self, SaveError> {
-        if contents.inventory.saver().is_some() {
+        if contents.inventory.has_saver() {
             return Err(SaveError::InventoryTaken);
         }
         Ok(Self(SaverState::start(saves, contents, settings, host)))
     }
 
+    /// Keeps the game's own values. It has loaded, or else failed.
+    pub(super) fn for_game(saves: &Rc<Saves>, inventory: &Inventory) -> Result<Self, SaveError> {
+        let saver = Self::start(saves, inventory, SaverSettings::new(""), Standalone)?;
+        saver.0.load_as(Key::of_game())?;
+        Ok(saver)
+    }
+
     /// The inventory that it saves.
     pub fn inventory(&self) -> &Inventory {
-        &self.0.inventory
+        self.0.inventory()
     }
 
     /// A new key or file_owner first saves under the old one, and then loads anew.
@@ -113,11 +121,14 @@ impl Saver {
         self.0.configure(settings);
     }
 
-    /// Writes now, along with every other save that has changed, and returns when that is done.
+    /// Writes now, and returns when that is done. Every other save that has changed goes along,
+    /// but for those that changed in a crowd.
     pub fn save_now(&self) -> Result<(), SaveError> {
-        let handed_over = self.0.report(self.0.hand_over());
-        // A write that fails is told to every saver in it, this one too.
-        self.announcing(handed_over.and_then(|()| self.0.saves.flush()))
+        let saved = self
+            .0
+            .report(self.0.demand_write())
+            .and_then(|key| self.flush(&key));
+        self.announcing(saved)
     }
 
     /// Replaces the contents with the last save, and saves from then on.
@@ -125,32 +136,45 @@ impl Saver {
         self.announcing(self.0.report(self.0.reload()))
     }
 
-    /// Removes the file, even one that cannot be read. The next change is saved again.
+    /// Removes the save, even one that cannot be read. The next change is saved again.
     pub fn erase(&self) -> Result<(), SaveError> {
-        let erased = self.0.report(self.0.erase());
-        // Inside an open change, the next tick does it.
-        let flush = |()| match crate::commit::is_changing() {
-            true => Ok(()),
-            false => self.0.saves.flush(),
-        };
-        self.announcing(erased.and_then(flush))
+        let erased = self
+            .0
+            .report(self.0.erase())
+            .and_then(|()| match self.0.key() {
+                Some(key) if !is_changing() => self.flush(&key),
+                // The next tick does it.
+                _ => Ok(()),
+            });
+        self.announcing(erased)
     }
 
-    /// The full name of its file.
+    /// Where its save is, for people.
     pub fn describe(&self) -> String {
-        self.0.saves.describe(&self.0.key())
+        self.0
+            .saves()
+            .describe(&self.0.key().unwrap_or_else(|| Key::new("")))
     }
 
     /// Has what is unsaved written without delay.
     pub fn hurry(&self) {
-        if self.0.is_dirty.get() {
-            self.0.saves.schedule(Duration::ZERO);
-        }
+        self.0.hurry();
     }
 
     /// Saves one last time, and frees the key.
     pub fn close(&self) {
         self.0.close();
+    }
+
+    fn flush(&self, key: &Key) -> Result<(), SaveError> {
+        let saves = self.0.saves();
+        let flushed = saves.flush_key(key);
+        let mut events = saves.take_write_events(key);
+        // A failure that was told before is told again to whoever asks.
+        let failure = flushed.clone().err().map(SaverEvent::Failed);
+        events.extend(failure.filter(|failure| !events.contains(failure)));
+        events.into_iter().for_each(|event| self.0.note(event));
+        flushed
     }
 
     fn announcing<T>(&self, result: T) -> T {

@@ -25,8 +25,10 @@ pub struct SaverSettings {
     pub delay: Duration,
     /// Who has the file.
     pub file_owner: FileOwner,
-    /// Whether its owner's death erases the save and stops the saver.
+    /// Whether its owner's death erases the save, and stops the saver until the owner lives again.
     pub erase_on_death: bool,
+    /// Whether the inventory keeps its number of slots when it loads, in place of the saved one.
+    pub keep_size: bool,
 }
 
 impl SaverSettings {
@@ -38,6 +40,7 @@ impl SaverSettings {
             delay: Duration::from_secs(1),
             file_owner: FileOwner::Server,
             erase_on_death: true,
+            keep_size: false,
         }
     }
 }

@@ -1,13 +1,20 @@
 //! Saving to text, and restoring from it.
 
-use super::format::SaveFile;
-use super::placer::Placer;
-use super::{SaveError, text, writer};
+mod contents;
+mod ground;
+mod parents;
+mod placer;
+
+pub(super) use self::contents::Contents;
+pub use self::ground::Ground;
+use self::placer::Placer;
+use super::SaveError;
+use super::format::{SaveFile, text, writer};
 use crate::commit::{self, Host, Inventory, transaction};
-use crate::item::{Catalog, ItemId};
+use crate::item::{Catalog, Data, ItemId};
 use crate::limits;
 use crate::refusal::{Refusal, require};
-use crate::tree::{Edit, Layout, Overflow};
+use crate::tree::{Edit, Layout, Overflow, Slots};
 
 /// What a restore had to do because the game has changed, or the save was edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,11 +28,20 @@ pub struct LoadReport {
 
 /// Where a save comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
-    /// The game's own. It sets the size of the root, and may be over the root's weight limit.
+pub(in crate::save) enum Source {
+    /// The game's own. It may be over the root's weight limit.
     Trusted,
-    /// A player's. It gets the places and limits that the server has set.
+    /// A player's. It gets the limits that the server has set.
     Loadout,
+}
+
+/// How many numbered slots an inventory has after a restore.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Size {
+    Saved,
+    Present,
+    /// Whichever is more.
+    Larger,
 }
 
 /// Has no hooks, and borrows ids from the inventory that it is a draft of.
@@ -38,7 +54,7 @@ impl Host for DraftHost {
 }
 
 /// A save, laid out in an inventory of its own.
-pub(super) struct Restored {
+pub(in crate::save) struct Restored {
     pub draft: Inventory,
     pub report: LoadReport,
 }
@@ -46,14 +62,14 @@ pub(super) struct Restored {
 impl Inventory {
     /// The contents as RON text.
     pub fn serialize(&self) -> Result<String, SaveError> {
-        writer::write(&self.tree())
+        writer::write(&self.tree(), None, writer::Unnamed::Refuse)
     }
 
     /// Replaces the contents with a save's. No hook is asked, and every item gets a fresh id. What
     /// has no place or no definition waits in the overflow list.
     pub fn deserialize(&self, text: &str, catalog: &dyn Catalog) -> Result<LoadReport, SaveError> {
         self.check_writable()?;
-        self.restore(text::read(text, limits::SAVE_BYTES)?, catalog)
+        self.restore(text::read(text, limits::SAVE_BYTES)?, catalog, Size::Saved)
     }
 
     /// Places what it can of the overflow list, and gives the number of items that still wait.
@@ -70,24 +86,34 @@ impl Inventory {
         })
     }
 
-    pub(super) fn restore(
+    pub(in crate::save) fn restore(
         &self,
         save: SaveFile,
         catalog: &dyn Catalog,
+        size: Size,
     ) -> Result<LoadReport, SaveError> {
-        self.adopt(&self.draft(save, catalog, Source::Trusted)?)
+        self.adopt(&self.draft(save, catalog, Source::Trusted, size)?)
     }
 
-    pub(super) fn draft(
+    pub(in crate::save) fn draft(
         &self,
         mut save: SaveFile,
         catalog: &dyn Catalog,
         source: Source,
+        size: Size,
     ) -> Result<Restored, SaveError> {
         require(!save.is_oversized(), Refusal::TooBig)?;
         let mut layout = self.tree().layout().clone();
+        let is_wanted = |saved: &Slots| match size {
+            Size::Saved => true,
+            Size::Present => false,
+            Size::Larger => saved.count() > layout.slots.count(),
+        };
+        layout.slots = save
+            .slots(layout.slots)
+            .filter(is_wanted)
+            .unwrap_or(layout.slots);
         if source == Source::Trusted {
-            layout.slots = save.slots(layout.slots).unwrap_or(layout.slots);
             layout.fittings.enforce_weight = false;
         } else {
             let entries = save.items.iter_mut().chain(&mut save.overflow);
@@ -100,6 +126,7 @@ impl Inventory {
             placer.place_all(save.overflow);
             let (moved, overflow) = (placer.moved, placer.leftovers.len());
             draft.write_overflow(Overflow::new(placer.leftovers)?)?;
+            draft.set_own_data(save.data)?;
             // Its items are about to exist twice, so none may ever leave it.
             draft.close();
             Ok::<_, SaveError>(LoadReport { moved, overflow })
@@ -107,7 +134,7 @@ impl Inventory {
         Ok(Restored { draft, report })
     }
 
-    pub(super) fn adopt(&self, restored: &Restored) -> Result<LoadReport, SaveError> {
+    pub(in crate::save) fn adopt(&self, restored: &Restored) -> Result<LoadReport, SaveError> {
         self.change(|| {
             let (old, new) = (self.tree(), restored.draft.tree());
             let layout = Layout {
@@ -119,6 +146,7 @@ impl Inventory {
             items.sort_unstable_by_key(|item| item.id);
             let mut edit = Edit::replacing(&old, layout, items.into_iter().cloned().collect());
             edit.overflow = Some(new.overflow().clone());
+            edit.own_data = Some(new.own_data().clone());
             drop(old);
             commit::write(self, edit)?;
             self.host().restored();
@@ -127,7 +155,15 @@ impl Inventory {
         Ok(restored.report)
     }
 
-    pub(super) fn write_overflow(&self, overflow: Overflow) -> Result<(), SaveError> {
+    /// Gives a new inventory its saved own data outside any change, so that no transaction undoes that.
+    pub(in crate::save) fn set_loaded_data(&self, data: Data) -> Result<(), Refusal> {
+        self.apply(&mut Edit {
+            own_data: Some(data),
+            ..Edit::default()
+        })
+    }
+
+    pub(in crate::save) fn write_overflow(&self, overflow: Overflow) -> Result<(), SaveError> {
         let edit = Edit {
             overflow: Some(overflow),
             ..Edit::default()

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::lineage::{self, Parent};
+use super::parents::{self, Parent};
 use crate::commit::{self, Inventory, Portion};
 use crate::item::{
     Catalog, Definition, ItemId, ItemState, Location, Name, Quantity, SavedItem, SavedRounds, Stack,
@@ -265,7 +265,7 @@ impl Entry {
 }
 
 fn link(items: Vec<SavedItem>) -> Vec<Entry> {
-    let parents = lineage::parents(&items);
+    let parents = parents::parents(&items);
     let entry = |(item, parent): (_, &Parent)| Entry::new(item, *parent);
     let mut entries: Vec<_> = items.into_iter().zip(&parents).map(entry).collect();
     for (index, parent) in parents.into_iter().enumerate() {

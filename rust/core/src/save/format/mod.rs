@@ -1,16 +1,20 @@
 //! The fields of a save. Every later release must read what this writes.
 
+mod collections;
+pub(super) mod text;
+pub(super) mod writer;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::collections::distinct_keys;
-use crate::item::{SavedItem, bounded};
+use self::collections::distinct_keys;
+use crate::item::{Data, SavedItem, bounded};
 use crate::limits;
 use crate::tree::Slots;
 
-/// The version that this release writes.
-pub const FORMAT_VERSION: u64 = 1;
+/// The newest version. A save that uses nothing of it is written as version 1.
+pub const FORMAT_VERSION: u64 = 2;
 
 /// An inventory reckons at least 64 bytes of its save for each stack.
 const MOST_STACKS: usize = limits::SAVE_BYTES / 64;
@@ -18,11 +22,16 @@ const MOST_STACKS: usize = limits::SAVE_BYTES / 64;
 /// One inventory. A misspelt field is an error, since ignoring it would lose what it says.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Save")]
-pub(super) struct SaveFile {
+pub(in crate::save) struct SaveFile {
     #[serde(rename = "version")]
     _version: Version,
+    /// It only tells what a file is called. A copy under another key loads all the same.
+    #[serde(rename = "key")]
+    _key: Option<String>,
     pub slots: Option<i64>,
     pub width: Option<i64>,
+    #[serde(default)]
+    pub data: Data,
     #[serde(deserialize_with = "bounded::deserialize")]
     pub items: Vec<SavedItem>,
     #[serde(default, deserialize_with = "bounded::deserialize")]
@@ -32,11 +41,16 @@ pub(super) struct SaveFile {
 /// Many inventories, by key.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Slot")]
-pub(super) struct SlotFile {
+pub(in crate::save) struct SlotFile {
     #[serde(rename = "version")]
     _version: Version,
     #[serde(deserialize_with = "distinct_keys")]
     pub inventories: BTreeMap<String, SaveFile>,
+    /// By their key's id: files of format 1, which do not state their key.
+    #[serde(default, deserialize_with = "distinct_keys")]
+    pub unnamed: BTreeMap<String, SaveFile>,
+    /// The game's own values, as a save without items.
+    pub game: Option<SaveFile>,
 }
 
 /// A version that this release can read. It is written first, so that it is what a reader of an
@@ -64,8 +78,10 @@ impl SaveFile {
     pub fn of(items: Vec<SavedItem>) -> Self {
         Self {
             _version: Version,
+            _key: None,
             slots: None,
             width: None,
+            data: Data::default(),
             items,
             overflow: Vec::new(),
         }

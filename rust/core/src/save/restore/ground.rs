@@ -5,12 +5,12 @@
 
 use std::cell::Cell;
 
-use super::format::SaveFile;
-use super::restore::Source;
-use super::{LoadReport, SaveError, lineage, writer};
+use super::{LoadReport, Size, Source, parents};
 use crate::commit::{self, Inventory, transaction};
 use crate::item::{Catalog, GroundPose, Item, SavedItem};
 use crate::refusal::{Refusal, require};
+use crate::save::SaveError;
+use crate::save::format::{SaveFile, writer};
 use crate::tree::{Edit, Overflow};
 
 /// The drops that one saved drop may become, as when a stack limit has been lowered. The rest waits.
@@ -22,6 +22,12 @@ pub trait Ground {
     /// answer while the level is being freed, and must not change an inventory.
     fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)>;
 
+    /// Whether the game has removed a drop, since the last call, that the roster still lists. It is
+    /// asked before each write, and must not change an inventory.
+    fn take_removals(&self) -> bool {
+        false
+    }
+
     /// As a part of the open change, makes a drop, has `fill` stock it, and enters it in the roster.
     /// If it fails, it leaves nothing behind.
     fn lay(
@@ -31,14 +37,17 @@ pub trait Ground {
     ) -> Result<(), Refusal>;
 }
 
-pub(super) fn drops(roster: &Inventory, ground: &dyn Ground) -> Vec<(GroundPose, Inventory)> {
+pub(in crate::save) fn drops(
+    roster: &Inventory,
+    ground: &dyn Ground,
+) -> Vec<(GroundPose, Inventory)> {
     let tree = roster.tree();
     let entries = tree.items().into_iter();
     entries.filter_map(|it| ground.find_drop(it)).collect()
 }
 
 /// Replaces every drop with those of `save`, as one change.
-pub(super) fn restore(
+pub(in crate::save) fn restore(
     roster: &Inventory,
     ground: &dyn Ground,
     save: SaveFile,
@@ -54,7 +63,7 @@ pub(super) fn restore(
         }
         let (mut moved, mut waiting) = (0, Vec::new());
         let lists = [save.items, save.overflow];
-        for mut family in lists.into_iter().flat_map(lineage::families) {
+        for mut family in lists.into_iter().flat_map(parents::families) {
             let pose = family.iter().find_map(|item| item.pose.clone());
             for _ in 0..MOST_PIECES {
                 let pose = pose.as_deref().filter(|_| !family.is_empty());
@@ -65,7 +74,7 @@ pub(super) fn restore(
             }
             let outermost = family.iter_mut().filter(|item| item.parent == 0);
             outermost.for_each(|item| item.pose.clone_from(&pose));
-            lineage::append(&mut waiting, family);
+            parents::append(&mut waiting, family);
         }
         let overflow = waiting.len();
         roster.write_overflow(Overflow::new(waiting)?)?;
@@ -95,7 +104,7 @@ fn lay(
     let laid = Cell::new(None);
     let fill = |inventory: &Inventory| {
         let save = SaveFile::of(items.to_vec());
-        let restored = inventory.draft(save, catalog, Source::Trusted)?;
+        let restored = inventory.draft(save, catalog, Source::Trusted, Size::Present)?;
         require(!restored.draft.tree().is_empty(), Refusal::NoRoom)?;
         let moved = inventory.adopt(&restored)?.moved;
         let rest = inventory.tree().overflow().entries().to_vec();
@@ -106,6 +115,16 @@ fn lay(
     made.ok().and(laid.take())
 }
 
-pub(super) fn serialize(roster: &Inventory, ground: &dyn Ground) -> Result<String, SaveError> {
-    writer::write_ground(&drops(roster, ground), roster.tree().overflow())
+pub(super) fn serialize(
+    roster: &Inventory,
+    ground: &dyn Ground,
+    key: Option<&str>,
+    unnamed: writer::Unnamed,
+) -> Result<String, SaveError> {
+    writer::write_ground(
+        &drops(roster, ground),
+        roster.tree().overflow(),
+        key,
+        unnamed,
+    )
 }

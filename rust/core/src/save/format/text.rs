@@ -3,14 +3,14 @@
 use ron::error::{Position, SpannedError};
 use serde::de::DeserializeOwned;
 
-use super::SaveError;
 use crate::item::text::options;
+use crate::save::SaveError;
 
 /// A message may quote the file, which may be one huge word.
 const CAUSE_CHARS: usize = 300;
 
 /// Reads a file's bytes as UTF-8, or as the UTF-16 that an editor on Windows may have chosen.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, SaveError> {
+pub(in crate::save) fn decode(bytes: Vec<u8>) -> Result<String, SaveError> {
     let unit: fn([u8; 2]) -> u16 = match bytes.first_chunk() {
         Some([0xFF, 0xFE]) => u16::from_le_bytes,
         Some([0xFE, 0xFF]) => u16::from_be_bytes,
@@ -38,7 +38,10 @@ fn not_text(sound_part: &str) -> SaveError {
 }
 
 /// Reads a text of at most `most_bytes`.
-pub(super) fn read<T: DeserializeOwned>(text: &str, most_bytes: usize) -> Result<T, SaveError> {
+pub(in crate::save) fn read<T: DeserializeOwned>(
+    text: &str,
+    most_bytes: usize,
+) -> Result<T, SaveError> {
     if text.len() > most_bytes {
         return Err(SaveError::TooLarge(most_bytes));
     }
@@ -74,4 +77,11 @@ fn has_parenthesis_from(text: &str, at: Position) -> bool {
     let lines = text.split_inclusive('\n').skip(at.line.saturating_sub(1));
     let mut rest = lines.flat_map(str::chars).skip(at.col.saturating_sub(1));
     rest.any(|character| character == ')')
+}
+
+/// The key that a save says it has. It reads nothing else, so a damaged save still has one.
+pub(in crate::save) fn stated_key(save: &str) -> Option<String> {
+    let (_, rest) = save.split_once("key:")?;
+    let mut reader = ron::Deserializer::from_str(rest).ok()?;
+    serde::Deserialize::deserialize(&mut reader).ok()
 }

@@ -1,16 +1,13 @@
 //! The storage that is a folder on a disk.
 
-mod system;
-
-use std::any::Any;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use self::system::System;
-use super::Storage;
+use super::storage::{LockGuard, Storage};
+use super::system::System;
 
-const LOCK: &str = ".lock";
 /// A path that no file can have, such as one with a `?` on Windows, has none.
 const NO_SUCH_FILE: [ErrorKind; 3] = [
     ErrorKind::NotFound,
@@ -27,25 +24,57 @@ impl Folder {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(path.into())
     }
+
+    fn open(&self, name: &str, options: &OpenOptions) -> io::Result<File> {
+        System::THIS.patiently(|| options.open(self.0.join(name)))
+    }
+
+    /// Opens a file for writing, and makes it and the folder if they are missing.
+    fn create(&self, name: &str, truncate: bool) -> io::Result<File> {
+        let mut options = File::options();
+        options.create(true).truncate(truncate).write(true);
+        match self.open(name, &options) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                create_folder(&self.0)?;
+                self.open(name, &options)
+            }
+            file => file,
+        }
+    }
 }
 
 impl Storage for Folder {
-    fn read(&self, name: &str, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+    fn read(&self, name: &str, range: Range<usize>) -> io::Result<Option<Vec<u8>>> {
         System::THIS.patiently(|| {
-            let file = match File::open(self.0.join(name)) {
+            let mut file = match File::open(self.0.join(name)) {
                 Err(error) if NO_SUCH_FILE.contains(&error.kind()) => return Ok(None),
                 file => file?,
             };
-            let (mut bytes, most) = (Vec::new(), (most_bytes as u64).saturating_add(1));
-            file.take(most).read_to_end(&mut bytes)?;
+            if range.start > 0 {
+                file.seek(SeekFrom::Start(range.start as u64))?;
+            }
+            let mut bytes = Vec::new();
+            file.take(range.len() as u64).read_to_end(&mut bytes)?;
             Ok(Some(bytes))
         })
     }
 
+    fn list(&self) -> io::Result<Vec<String>> {
+        match fs::read_dir(&self.0) {
+            Err(error) if NO_SUCH_FILE.contains(&error.kind()) => Ok(Vec::new()),
+            files => files?
+                .map(|file| Ok(file?.file_name().to_string_lossy().into_owned()))
+                .collect(),
+        }
+    }
+
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut file = System::THIS.patiently(|| File::create(self.0.join(name)))?;
-        file.write_all(bytes)?;
-        System::THIS.where_supported(file.sync_all())
+        self.create(name, true)?.write_all(bytes)
+    }
+
+    fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.open(name, File::options().append(true))?
+            .write_all(bytes)
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
@@ -56,18 +85,29 @@ impl Storage for Folder {
         System::THIS.patiently(|| fs::remove_file(self.0.join(name)))
     }
 
-    fn sync(&self) -> io::Result<()> {
+    fn sync_file(&self, name: &str) -> io::Result<()> {
+        // Windows flushes only a file that is open for writing.
+        let file = self.open(name, File::options().write(true))?;
+        System::THIS.where_supported(file.sync_all())
+    }
+
+    fn sync_names(&self) -> io::Result<()> {
         sync_folder(&self.0)
     }
 
-    fn lock(&self) -> io::Result<Box<dyn Any>> {
-        create_folder(&self.0)?;
-        let mut options = File::options();
-        options.create(true).truncate(false).write(true);
-        let file = System::THIS.patiently(|| options.open(self.0.join(LOCK)))?;
+    fn lock(&self, name: &str) -> io::Result<LockGuard> {
+        let file = self.create(name, false)?;
         // Any other error comes from a file system without locks, which must still take saves.
         while (file.lock()).is_err_and(|error| error.kind() == ErrorKind::Interrupted) {}
         Ok(Box::new(Lock(file)))
+    }
+
+    fn try_lock(&self, name: &str) -> io::Result<Option<LockGuard>> {
+        let file = self.create(name, false)?;
+        Ok(match file.try_lock() {
+            Err(TryLockError::WouldBlock) => None,
+            Ok(()) | Err(TryLockError::Error(_)) => Some(Box::new(Lock(file))),
+        })
     }
 
     fn describe(&self, name: &str) -> String {

@@ -1,0 +1,54 @@
+//! A queue of groups. When one of them is due, all of them go into one commit.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
+
+use super::groups::GroupId;
+use crate::save::store::Key;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Priority {
+    #[default]
+    Prompt,
+    /// For changes that came in a crowd, as when a world stocks its chests.
+    Bulk,
+}
+
+#[derive(Default)]
+pub(super) struct Lane {
+    waiting: BTreeSet<GroupId>,
+    due: Option<Duration>,
+    /// Present while texts are being captured, which may take several ticks.
+    pub round: Option<Round>,
+}
+
+/// A commit in the making.
+pub(super) struct Round {
+    pub todo: VecDeque<GroupId>,
+    /// When it reached the group at the front.
+    pub front_since: Duration,
+    /// Its keys count as being written already.
+    pub ready: Vec<Vec<Key>>,
+}
+
+impl Lane {
+    pub fn enter(&mut self, group: GroupId, due: Duration) {
+        self.waiting.insert(group);
+        self.due = Some(self.due.map_or(due, |other| other.min(due)));
+    }
+
+    pub fn is_due(&self, now: Duration) -> bool {
+        self.due.is_some_and(|due| due <= now)
+    }
+
+    /// Adds the waiting groups to the round, or begins one with them.
+    pub fn start_round(&mut self, now: Duration) {
+        let round = self.round.get_or_insert_with(|| Round {
+            todo: VecDeque::new(),
+            front_since: now,
+            ready: Vec::new(),
+        });
+        round.todo.extend(std::mem::take(&mut self.waiting));
+        self.due = None;
+    }
+}

@@ -1,0 +1,247 @@
+//! Decides when the changed keys of one store are written, and which of them together.
+//!
+//! It knows keys and texts, and nothing of items or nodes. A key goes round these states:
+//!
+//! ```text
+//! saved ── change ──► stale ── capture ──► captured ── commit ──► writing ── done ──► saved
+//!                       ▲                    │   ▲                   │
+//!                       └────── change ──────┘   └───── failure ─────┘
+//! ```
+//!
+//! A key that changes while it is being written is stale as well, and waits for that write. Keys
+//! that must be written together form a [group](groups), and groups wait in one of two
+//! [lanes](lane), so that one player does not wait behind a world's worth of chests.
+
+mod budget;
+mod groups;
+mod lane;
+mod writing;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::task::Poll;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+pub(super) use self::budget::Allowance;
+pub use self::budget::Budget;
+use self::groups::{GroupId, Groups};
+use self::lane::{Lane, Priority};
+use super::SaveError;
+use super::store::{CommitId, Key, Revision, SaveText, Store};
+
+/// When more keys than this change in one tick, those that are no player's can wait.
+const CROWD: usize = 256;
+
+/// Gives the present text of a stale key.
+pub(super) type Capture<'a> = &'a dyn Fn(&Key) -> Result<SaveText, SaveError>;
+
+/// What has become of a key's change.
+pub(super) enum WriteEvent {
+    Saved,
+    Failed(SaveError),
+}
+
+/// A key that this program holds.
+#[derive(Default)]
+struct KeyState {
+    revision: Revision,
+    /// Something has it loaded. Without that, it is released once it is saved.
+    is_in_use: bool,
+    /// Its inventory has changed since its text was last taken.
+    is_stale: bool,
+    /// Its newest text, if that is in no commit yet.
+    captured: Option<SaveText>,
+    /// Its text in an unfinished commit.
+    writing: Option<SaveText>,
+}
+
+/// A wish for a key to be written, whose delay runs from the next tick.
+struct Deadline {
+    key: Key,
+    delay: Duration,
+    is_players: bool,
+}
+
+/// The groups of one commit.
+struct Batch {
+    priority: Priority,
+    groups: Vec<Vec<Key>>,
+}
+
+pub(super) struct Autosave {
+    store: Box<dyn Store>,
+    keys: FxHashMap<Key, KeyState>,
+    groups: Groups,
+    deadlines: Vec<Deadline>,
+    lanes: [Lane; 2],
+    /// Groups that are due, and have a key which is still being written.
+    blocked: Vec<GroupId>,
+    commits: BTreeMap<CommitId, Batch>,
+    last_commit: u64,
+    now: Duration,
+    pub events: VecDeque<(Key, WriteEvent)>,
+}
+
+impl Autosave {
+    pub fn new(store: Box<dyn Store>) -> Self {
+        Self {
+            store,
+            keys: FxHashMap::default(),
+            groups: Groups::default(),
+            deadlines: Vec::new(),
+            lanes: Default::default(),
+            blocked: Vec::new(),
+            commits: BTreeMap::new(),
+            last_commit: 0,
+            now: Duration::ZERO,
+            events: VecDeque::new(),
+        }
+    }
+
+    pub fn store(&self) -> &dyn Store {
+        &*self.store
+    }
+
+    /// Takes hold of a key until [`release`](Self::release). The inner result is its newest text,
+    /// whether or not that has reached the store.
+    pub fn load(&mut self, key: &Key) -> Poll<Result<Result<SaveText, SaveError>, SaveError>> {
+        if let Some(state) = self.keys.get_mut(key) {
+            state.is_in_use = true;
+            if let Some(text) = state.captured.as_ref().or(state.writing.as_ref()) {
+                return Poll::Ready(Ok(Ok(text.clone())));
+            }
+        }
+        self.store.load(key).map_ok(|record| {
+            let state = self.keys.entry(key.clone()).or_default();
+            (state.revision, state.is_in_use) = (record.revision, true);
+            record.text
+        })
+    }
+
+    /// The key must not be stale. What is captured of it is still written.
+    pub fn release(&mut self, key: &Key) {
+        if let Some(state) = self.keys.get_mut(key) {
+            state.is_in_use = false;
+            self.release_if_saved(key);
+        }
+    }
+
+    fn release_if_saved(&mut self, key: &Key) {
+        let is_idle = |it: &KeyState| !it.is_in_use && it.writing.is_none();
+        if self.keys.get(key).is_some_and(is_idle) && self.groups.of(key).is_none() {
+            self.keys.remove(key);
+            self.store.release(key);
+        }
+    }
+
+    /// The key's inventory has changed.
+    pub fn mark_stale(&mut self, key: &Key) {
+        if let Some(state) = self.keys.get_mut(key) {
+            state.is_stale = true;
+            self.groups.note_change(key);
+        }
+    }
+
+    /// Gives the key its newest text.
+    pub fn put(&mut self, key: &Key, text: SaveText) {
+        if let Some(state) = self.keys.get_mut(key) {
+            (state.is_stale, state.captured) = (false, Some(text));
+            self.groups.note_change(key);
+        }
+    }
+
+    /// Forgets a change that has not been captured.
+    pub fn discard(&mut self, key: &Key) {
+        if let Some(state) = self.keys.get_mut(key) {
+            state.is_stale = false;
+            if state.captured.is_none() {
+                self.groups.leave_if_alone(key);
+            }
+        }
+    }
+
+    /// Has the key written within `delay`. Until then it is written only with a partner.
+    pub fn schedule(&mut self, key: &Key, delay: Duration, is_players: bool) {
+        let key = key.clone();
+        self.deadlines.push(Deadline {
+            key,
+            delay,
+            is_players,
+        });
+    }
+
+    /// From now until they are saved, neither key is written without the other.
+    pub fn join(&mut self, first: &Key, second: &Key) {
+        if first != second && self.keys.contains_key(first) && self.keys.contains_key(second) {
+            let group = self.groups.join(first, second);
+            self.enter_lane(group);
+        }
+    }
+
+    /// Whether the store has all of the key's changes.
+    pub fn is_saved(&self, key: &Key) -> bool {
+        self.groups.of(key).is_none() && self.keys.get(key).is_none_or(|it| it.writing.is_none())
+    }
+
+    /// Whether a partner that is going to be written depends on the key's change.
+    pub fn is_needed_by_partner(&mut self, key: &Key) -> bool {
+        let Some(group) = self.groups.of(key).filter(|it| it.keys.len() > 1) else {
+            return false;
+        };
+        group.due.is_some() || self.deadlines.iter().any(|it| group.keys.contains(&it.key))
+    }
+
+    /// Whether anything is still going to be written.
+    pub fn is_busy(&self) -> bool {
+        !self.commits.is_empty() || !self.deadlines.is_empty() || self.groups.any_due()
+    }
+
+    /// Why the key's last write did not happen.
+    pub fn failure(&self, key: &Key) -> Option<SaveError> {
+        Some(self.groups.of(key)?.failure.as_ref()?.told_to(key))
+    }
+
+    /// Every key that has a save, or is going to.
+    pub fn saved_keys(&self) -> Result<Vec<Key>, SaveError> {
+        let mut keys: BTreeSet<_> = self.store.keys()?.into_iter().collect();
+        for (key, state) in &self.keys {
+            let newest = state.captured.as_ref().or(state.writing.as_ref());
+            if state.is_stale || newest.is_some_and(Option::is_some) {
+                keys.replace(key.clone());
+            } else if newest.is_some() {
+                keys.remove(key);
+            }
+        }
+        Ok(keys.into_iter().collect())
+    }
+
+    /// Turns the wishes since the last tick into times.
+    fn apply_deadlines(&mut self) {
+        let deadlines = std::mem::take(&mut self.deadlines);
+        let is_crowd = deadlines.len() > CROWD;
+        for Deadline {
+            key,
+            delay,
+            is_players,
+        } in deadlines
+        {
+            let priority = match is_crowd && !is_players {
+                true => Priority::Bulk,
+                false => Priority::Prompt,
+            };
+            if let Some(group) =
+                self.groups
+                    .schedule(&key, self.now.saturating_add(delay), priority)
+            {
+                self.enter_lane(group);
+            }
+        }
+    }
+
+    fn enter_lane(&mut self, id: GroupId) {
+        if let Some((group, due)) = self.groups.get(id).and_then(|it| Some((it, it.due?))) {
+            self.lanes[group.priority as usize].enter(id, due.max(group.not_before));
+        }
+    }
+}

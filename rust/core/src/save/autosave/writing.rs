@@ -1,0 +1,277 @@
+//! Takes groups from their lanes to the store, and back again if that fails.
+
+use std::time::Duration;
+
+use super::groups::{Failure, GroupId};
+use super::lane::{Priority, Round};
+use super::{Allowance, Autosave, Batch, Capture, WriteEvent};
+use crate::save::SaveError;
+use crate::save::store::{CommitError, CommitId, Key, KeyWrite};
+
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+/// A group that changes faster than the budget can capture it is captured in one go after this long.
+const LONGEST_CAPTURE: Duration = Duration::from_secs(1);
+
+/// Whether a round keeps to the pause after a failure.
+#[derive(Clone, Copy, PartialEq)]
+enum Pacing {
+    Patient,
+    AtOnce,
+}
+
+impl Autosave {
+    /// Whether the next [`tick`](Self::tick) may capture a text.
+    pub fn is_due(&mut self, now: Duration) -> bool {
+        self.now = now;
+        self.apply_deadlines();
+        self.lanes
+            .iter()
+            .any(|lane| lane.round.is_some() || lane.is_due(now))
+    }
+
+    pub fn tick(&mut self, capture: Capture, allowance: &mut Allowance) {
+        self.apply_deadlines();
+        self.take_completions();
+        for priority in [Priority::Prompt, Priority::Bulk] {
+            let lane = &mut self.lanes[priority as usize];
+            if lane.round.is_none() && lane.is_due(self.now) {
+                lane.start_round(self.now);
+            }
+            self.run_round(priority, Pacing::Patient, capture, allowance);
+        }
+    }
+
+    /// Writes what waits in the prompt lane, and returns when that has ended.
+    pub fn flush_prompt(&mut self, capture: Capture) {
+        self.flush_lanes(&[Priority::Prompt], capture);
+    }
+
+    /// Writes all that is going to be written, and returns when that has ended.
+    pub fn flush(&mut self, capture: Capture) -> Result<(), SaveError> {
+        self.flush_lanes(&[Priority::Prompt, Priority::Bulk], capture);
+        self.store.finish();
+        self.groups
+            .first_failure()
+            .map_or(Ok(()), |failure| Err(failure.error.clone()))
+    }
+
+    /// Moves the key's group to the prompt lane.
+    pub fn hurry(&mut self, key: &Key) {
+        self.apply_deadlines();
+        if let Some(group) = self.groups.schedule(key, self.now, Priority::Prompt) {
+            self.enter_lane(group);
+        }
+    }
+
+    fn flush_lanes(&mut self, priorities: &[Priority], capture: Capture) {
+        self.apply_deadlines();
+        let is_wanted = |batch: &Batch| priorities.contains(&batch.priority);
+        // What fails here is tried again below.
+        self.wait_for(is_wanted);
+        loop {
+            self.unblock();
+            for &priority in priorities {
+                self.lanes[priority as usize].start_round(self.now);
+                self.run_round(priority, Pacing::AtOnce, capture, &mut {
+                    Allowance::UNLIMITED
+                });
+            }
+            let is_wanted_group = |id: &GroupId| {
+                self.groups
+                    .get(*id)
+                    .is_some_and(|it| priorities.contains(&it.priority))
+            };
+            if !self.blocked.iter().any(is_wanted_group) {
+                return self.wait_for(is_wanted);
+            }
+            self.run_round(Priority::Bulk, Pacing::Patient, capture, &mut {
+                Allowance::UNLIMITED
+            });
+            self.wait_for(|_| true);
+        }
+    }
+
+    fn wait_for(&mut self, is_wanted: impl Fn(&Batch) -> bool) {
+        while self.commits.values().any(&is_wanted) {
+            self.store.wait();
+            self.take_completions();
+        }
+    }
+
+    fn run_round(
+        &mut self,
+        priority: Priority,
+        pacing: Pacing,
+        capture: Capture,
+        allowance: &mut Allowance,
+    ) {
+        let Some(mut round) = self.lanes[priority as usize].round.take() else {
+            return;
+        };
+        while let Some(&id) = round.todo.front() {
+            if !self.prepare(id, &mut round, pacing, capture, allowance) {
+                self.lanes[priority as usize].round = Some(round);
+                return;
+            }
+            round.todo.pop_front();
+            round.front_since = self.now;
+        }
+        self.commit(priority, round.ready);
+    }
+
+    /// Captures a group for the round, or puts it off. False if the budget ran out first.
+    fn prepare(
+        &mut self,
+        id: GroupId,
+        round: &mut Round,
+        pacing: Pacing,
+        capture: Capture,
+        allowance: &mut Allowance,
+    ) -> bool {
+        let Some(group) = self.groups.get(id) else {
+            return true;
+        };
+        if pacing == Pacing::Patient && group.not_before > self.now {
+            self.enter_lane(id);
+            return true;
+        }
+        if group
+            .keys
+            .iter()
+            .any(|key| self.keys[key].writing.is_some())
+        {
+            self.blocked.push(id);
+            return true;
+        }
+        let is_overdue = self.now >= round.front_since + LONGEST_CAPTURE;
+        let mut may_go_on = true;
+        for key in &group.keys {
+            let Some(state) = self.keys.get_mut(key).filter(|state| state.is_stale) else {
+                continue;
+            };
+            if !may_go_on {
+                return false;
+            }
+            match capture(key) {
+                Ok(text) => (state.is_stale, state.captured) = (false, Some(text)),
+                Err(error) => {
+                    let culprit = Some(key.clone());
+                    self.hold_back(id, Failure { error, culprit });
+                    return true;
+                }
+            }
+            may_go_on = allowance.spend() || is_overdue;
+        }
+        self.take_into(id, round);
+        // The group is gone, so the next visit passes over it.
+        may_go_on || round.todo.len() == 1
+    }
+
+    fn take_into(&mut self, id: GroupId, round: &mut Round) {
+        let Some(group) = self.groups.remove(id) else {
+            return;
+        };
+        let mut written = Vec::new();
+        for key in group.keys {
+            match self
+                .keys
+                .get_mut(&key)
+                .filter(|state| state.captured.is_some())
+            {
+                Some(state) => {
+                    state.writing = state.captured.take();
+                    written.push(key);
+                }
+                None => self.release_if_saved(&key),
+            }
+        }
+        // A key that has failed before would take all others down with it.
+        match group.failure.and_then(|failure| failure.culprit) {
+            Some(_) => self.commit(group.priority, vec![written]),
+            None => round.ready.push(written),
+        }
+    }
+
+    fn hold_back(&mut self, id: GroupId, failure: Failure) {
+        let Some(group) = self.groups.get_mut(id) else {
+            return;
+        };
+        if !std::mem::replace(&mut group.is_reported, true) {
+            let event = |key: &Key| (key.clone(), WriteEvent::Failed(failure.told_to(key)));
+            self.events.extend(group.keys.iter().map(event));
+        }
+        (group.failure, group.not_before) = (Some(failure), self.now + RETRY_INTERVAL);
+        self.enter_lane(id);
+    }
+
+    fn commit(&mut self, priority: Priority, groups: Vec<Vec<Key>>) {
+        let write = |key: &Key| {
+            let state = &self.keys[key];
+            KeyWrite {
+                key: key.clone(),
+                revision: state.revision,
+                text: state.writing.clone().flatten(),
+            }
+        };
+        let writes: Vec<_> = groups.iter().flatten().map(write).collect();
+        if !writes.is_empty() {
+            self.last_commit += 1;
+            let id = CommitId(self.last_commit);
+            self.commits.insert(id, Batch { priority, groups });
+            self.store.commit(id, writes);
+        }
+    }
+
+    fn take_completions(&mut self) {
+        for (id, result) in self.store.poll() {
+            let Some(batch) = self.commits.remove(&id) else {
+                continue;
+            };
+            for keys in batch.groups {
+                match &result {
+                    Ok(()) => keys.into_iter().for_each(|key| self.note_saved(key)),
+                    Err(error) => self.take_back(&keys, batch.priority, error),
+                }
+            }
+            self.unblock();
+        }
+    }
+
+    fn unblock(&mut self) {
+        for id in std::mem::take(&mut self.blocked) {
+            self.enter_lane(id);
+        }
+    }
+
+    fn note_saved(&mut self, key: Key) {
+        let Some(state) = self.keys.get_mut(&key) else {
+            return;
+        };
+        state.revision = state.revision.next();
+        let has_text = state.writing.take().flatten().is_some();
+        match state.is_in_use {
+            true if has_text => self.events.push_back((key, WriteEvent::Saved)),
+            true => {}
+            false => self.release_if_saved(&key),
+        }
+    }
+
+    /// The group forms again, with whatever its keys have joined since.
+    fn take_back(&mut self, keys: &[Key], priority: Priority, failed: &CommitError) {
+        let Some(first) = keys.first() else {
+            return;
+        };
+        for key in keys {
+            if let Some(state) = self.keys.get_mut(key) {
+                state.captured = state.captured.take().or(state.writing.take());
+            }
+            self.groups.join(first, key);
+        }
+        self.groups.note_change(first);
+        let culprit = failed.key.clone().filter(|key| keys.contains(key));
+        if let Some(id) = self.groups.schedule(first, self.now, priority) {
+            let error = failed.error.clone();
+            self.hold_back(id, Failure { error, culprit });
+        }
+    }
+}

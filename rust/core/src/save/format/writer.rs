@@ -1,0 +1,151 @@
+//! Lays out the text of a save, with an item on each line.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{FORMAT_VERSION, SaveFile};
+use crate::commit::Inventory;
+use crate::item::{self, Data, GroundPose, SavedItem};
+use crate::limits;
+use crate::refusal::{Refusal, require};
+use crate::save::SaveError;
+use crate::tree::{Overflow, Tree};
+
+/// Well under what a save refuses to read.
+const MOST_STACKS_ON_THE_GROUND: usize = 2 * limits::ITEMS;
+
+/// What becomes of an item whose definition has no id.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::save) enum Unnamed {
+    Refuse,
+    /// For an inventory that is going, and the item with it. What is inside the item is kept.
+    LeaveOut,
+}
+
+/// A save's text. `key` is stated in it, if given.
+pub(in crate::save) fn write(
+    tree: &Tree,
+    key: Option<&str>,
+    unnamed: Unnamed,
+) -> Result<String, SaveError> {
+    let slots = tree.layout().slots;
+    let size = [Some(slots.count() as i64), slots.width().map(i64::from)];
+    write_lists(
+        header(key, size, tree.own_data())?,
+        [(None, tree)],
+        tree.overflow(),
+        unnamed,
+    )
+}
+
+/// The text of a save that was read, in the usual layout.
+pub(in crate::save) fn rewrite(save: &SaveFile, key: Option<&str>) -> Result<String, SaveError> {
+    let mut text = header(key, [save.slots, save.width], &save.data)?;
+    text.push_str("    items: [\n");
+    (save.items.iter()).try_for_each(|item| item.write_line(&mut text))?;
+    Ok(finish(text, &Overflow::new(save.overflow.clone())?))
+}
+
+/// Whether a text from here can be read by a release that knows only version 1.
+pub(in crate::save) fn is_version_1(text: &str) -> bool {
+    text.starts_with("(\n    version: 1,")
+}
+
+fn header(
+    key: Option<&str>,
+    [slots, width]: [Option<i64>; 2],
+    data: &Data,
+) -> Result<String, Refusal> {
+    let version = if key.is_none() && data.is_empty() {
+        1
+    } else {
+        FORMAT_VERSION
+    };
+    let mut text = format!("(\n    version: {version},\n");
+    write_field(&mut text, "key", key)?;
+    write_field(&mut text, "slots", slots)?;
+    write_field(&mut text, "width", width)?;
+    write_field(
+        &mut text,
+        "data",
+        Some(data).filter(|data| !data.is_empty()),
+    )?;
+    Ok(text)
+}
+
+fn write_field(
+    text: &mut String,
+    name: &str,
+    value: Option<impl Serialize>,
+) -> Result<(), Refusal> {
+    if let Some(value) = value {
+        let _ = write!(text, "    {name}: ");
+        item::text::write(text, &value)?;
+        text.push_str(",\n");
+    }
+    Ok(())
+}
+
+/// The text of many drops. Each is within the limits, but together they may not be.
+pub(in crate::save) fn write_ground(
+    drops: &[(GroundPose, Inventory)],
+    waiting: &Overflow,
+    key: Option<&str>,
+    unnamed: Unnamed,
+) -> Result<String, SaveError> {
+    let trees: Vec<_> = drops.iter().map(|(pose, it)| (*pose, it.tree())).collect();
+    let items = trees.iter().flat_map(|(_, tree)| tree.unordered_items());
+    let stacks: usize = items.map(|item| 1 + item.rounds().runs().len()).sum();
+    require(
+        stacks + waiting.len() <= MOST_STACKS_ON_THE_GROUND,
+        Refusal::TooBig,
+    )?;
+    let trees = trees.iter().map(|(pose, tree)| (Some(*pose), &**tree));
+    let text = write_lists(
+        header(key, [None; 2], &Data::default())?,
+        trees,
+        waiting,
+        unnamed,
+    )?;
+    require(text.len() <= limits::SAVE_BYTES, Refusal::TooBig)?;
+    Ok(text)
+}
+
+fn write_lists<'a>(
+    mut text: String,
+    trees: impl IntoIterator<Item = (Option<GroundPose>, &'a Tree)>,
+    waiting: &Overflow,
+    unnamed: Unnamed,
+) -> Result<String, SaveError> {
+    // Only parents are numbered, from 1, so the same contents always give the same text.
+    let mut numbers = FxHashMap::default();
+    text.push_str("    items: [\n");
+    for (pose, tree) in trees {
+        for item in tree.items() {
+            let parent = numbers.get(&item.location.parent).copied().unwrap_or(0);
+            let next = numbers.len() as u64 + 1;
+            let id = match item.definition().has_places() {
+                true => *numbers.entry(item.id).or_insert(next),
+                false => 0,
+            };
+            let mut saved = match SavedItem::of(item, id, parent) {
+                Err(_) if unnamed == Unnamed::LeaveOut => continue,
+                saved => saved?,
+            };
+            saved.pose = pose.filter(|_| parent == 0).map(Box::new);
+            saved.write_line(&mut text)?;
+        }
+    }
+    Ok(finish(text, waiting))
+}
+
+fn finish(mut text: String, waiting: &Overflow) -> String {
+    text.push_str("    ],\n");
+    if !waiting.is_empty() {
+        let _ = write!(text, "    overflow: [\n{}    ],\n", waiting.text());
+    }
+    text.push_str(")\n");
+    text
+}

@@ -1,0 +1,207 @@
+//! A saved game: saves whose keys outlive their inventories, with values and slots of their own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::autosave::Autosave;
+use super::format::writer;
+use super::slot::{self, SaveSlot};
+use super::store::{Key, MemoryStore, Store};
+use super::{SaveError, Saver, Saves};
+use crate::commit::{Inventory, is_changing, transaction};
+use crate::item::{Catalog, Data};
+use crate::refusal::{Refusal, require};
+use crate::tree::Slots;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Each saver minds its own file, and nothing looks at keys that are not loaded.
+    Loose,
+    Game,
+    /// The game was closed, and its last writes have not succeeded yet.
+    Closing,
+    Closed,
+}
+
+/// Keys that were taken hold of for one call.
+struct Borrowed<'a>(&'a Saves, Vec<Key>);
+
+impl Drop for Borrowed<'_> {
+    fn drop(&mut self) {
+        self.1.iter().for_each(|key| self.0.release_if_unheld(key));
+    }
+}
+
+impl Saves {
+    /// Begins a game in `store`. Every saver loads from it, whether or not it autosaves, and what
+    /// one leaves behind is there for the next.
+    pub fn open(store: impl Store + 'static, catalog: Rc<dyn Catalog>) -> Rc<Self> {
+        let saves = Self::new(store, catalog);
+        saves.mode.set(Mode::Game);
+        saves
+    }
+
+    /// Whether it is a game that is open.
+    pub fn is_game(&self) -> bool {
+        self.mode.get() == Mode::Game
+    }
+
+    /// Moves the savers of `others` here. Each saves where it was, and then loads. One whose key
+    /// has no save here is new again, so that no item crosses from one game into another.
+    pub fn take_over(self: &Rc<Self>, others: &[Rc<Self>]) -> Result<(), SaveError> {
+        require(!is_changing(), Refusal::Busy)?;
+        let mut savers: Vec<_> = others.iter().flat_map(|other| other.savers()).collect();
+        savers.retain(|saver| saver.0.move_to(self));
+        // Both may be in one folder. What fails is tried again, and told, by their ticks.
+        others.iter().for_each(|other| drop(other.flush()));
+        savers.iter().for_each(|saver| saver.0.review_soon());
+        Ok(())
+    }
+
+    /// Ends the game. Its inventories stay in play, and nothing saves them until another game
+    /// [takes them over](Self::take_over). After a failure, each [`tick`](Self::tick) tries on.
+    pub fn close(&self) -> Result<(), SaveError> {
+        self.check_open()?;
+        self.savers().iter().for_each(|saver| saver.0.detach());
+        self.game_saver.take().iter().for_each(Saver::close);
+        self.mode.set(Mode::Closing);
+        let flushed = self.flush();
+        self.let_go_of_store_if_closed();
+        flushed
+    }
+
+    /// Whether it is a closed game that has nothing left to write, and no saver.
+    pub fn is_finished(&self) -> bool {
+        self.mode.get() == Mode::Closed && self.savers().is_empty()
+    }
+
+    pub(super) fn let_go_of_store_if_closed(&self) {
+        if self.mode.get() == Mode::Closing
+            && !self.autosave.borrow().is_busy()
+            && self.loans.borrow().is_empty()
+        {
+            self.mode.set(Mode::Closed);
+            self.autosave
+                .replace(Autosave::new(Box::new(MemoryStore::default())));
+        }
+    }
+
+    /// The names of the keys that have a save and begin with `prefix`, in order.
+    pub fn keys(&self, prefix: &str) -> Result<Vec<String>, SaveError> {
+        self.catch_up();
+        let keys = self.autosave.borrow().saved_keys()?;
+        let names = keys
+            .iter()
+            .filter_map(Key::name)
+            .filter(|it| it.starts_with(prefix));
+        let names: BTreeSet<_> = names.map(str::to_owned).collect();
+        Ok(names.into_iter().collect())
+    }
+
+    /// Removes a key's save with the next write. If it is loaded, this is [`Saver::erase`].
+    pub fn erase_key(&self, key: &str) -> Result<(), SaveError> {
+        self.check_open()?;
+        let key = Key::new(key);
+        if let Some(holder) = self.holder(&key) {
+            return holder.erase();
+        }
+        require(!self.loans.borrow().holds(&key), Refusal::NotAuthority)?;
+        let _borrowed = self.borrow([key.clone()])?;
+        self.put(&key, None);
+        Ok(())
+    }
+
+    /// The game's own values.
+    pub fn data(self: &Rc<Self>) -> Result<Data, SaveError> {
+        Ok(self.game_inventory()?.tree().own_data().clone())
+    }
+
+    /// Replaces the game's own values. It is a change like any other, which a transaction can undo,
+    /// and it is written with all else that changes before the next tick.
+    pub fn set_data(self: &Rc<Self>, data: Data) -> Result<(), SaveError> {
+        Ok(self.game_inventory()?.set_own_data(data)?)
+    }
+
+    /// The values are the own data of an inventory without slots, so they need no rules of their own.
+    fn game_inventory(self: &Rc<Self>) -> Result<Inventory, SaveError> {
+        if !self.is_game() {
+            return Err(SaveError::NoGame);
+        }
+        if let Some(saver) = &*self.game_saver.borrow() {
+            return Ok(saver.inventory().clone());
+        }
+        let inventory = Inventory::new(Slots::NONE);
+        inventory.set_replicated(false);
+        let saver = Saver::for_game(self, &inventory)?;
+        self.game_saver.replace(Some(saver));
+        Ok(inventory)
+    }
+
+    /// Replaces `slot` with every key of the game as it is now, loaded or not.
+    pub fn save_slot(&self, slot: &SaveSlot) -> Result<(), SaveError> {
+        self.check_open()?;
+        let mut texts = slot::texts_of(&self.savers())?;
+        let mut others = self.autosave.borrow().saved_keys()?;
+        others.retain(|key| !texts.contains_key(key));
+        let mut borrowed = Borrowed(self, Vec::new());
+        for key in others {
+            let text = self.load(&key)?;
+            borrowed.1.push(key.clone());
+            if let Some(save) = self.parse(&key, text)? {
+                texts.insert(key, writer::rewrite(&save, None)?);
+            }
+        }
+        slot.write(&texts)
+    }
+
+    /// Puts the whole game back as `slot` has it, in the store too. A key that it lacks is new again.
+    pub fn load_slot(&self, slot: &SaveSlot) -> Result<(), SaveError> {
+        self.check_open()?;
+        require(self.loans.borrow().is_empty(), Refusal::NotAuthority)?;
+        let mut saves = slot.read_saves()?;
+        let mut keys: BTreeSet<_> = self.autosave.borrow().saved_keys()?.into_iter().collect();
+        saves.keys().for_each(|key| drop(keys.replace(key.clone())));
+        let texts = saves
+            .iter()
+            .map(|(key, save)| Ok((key.clone(), writer::rewrite(save, self.stated_key(key))?)));
+        let mut texts: BTreeMap<_, _> = texts.collect::<Result<_, SaveError>>()?;
+        let borrowed = self.borrow(keys)?;
+
+        let savers = self.savers();
+        let loaded = transaction(|| {
+            let loaded = slot::restore(&savers, &mut saves, true)?;
+            // Before any listener runs, so that what it changes is saved on top.
+            for key in &borrowed.1 {
+                self.put(key, texts.remove(key).map(Into::into));
+                self.autosave.borrow_mut().join(&borrowed.1[0], key);
+            }
+            loaded
+                .iter()
+                .for_each(|(saver, report)| saver.0.took_slot(*report));
+            Ok::<_, SaveError>(loaded)
+        });
+        savers.iter().for_each(|saver| saver.0.end_restore());
+        drop(borrowed);
+        let loaded = loaded?;
+        // The game is back in any case. A write that fails is told and tried again like any other.
+        let _ = self.flush();
+        loaded.iter().for_each(|(saver, _)| saver.0.deliver());
+        Ok(())
+    }
+
+    fn check_open(&self) -> Result<(), SaveError> {
+        require(!is_changing(), Refusal::Busy)?;
+        self.catch_up();
+        self.is_game().then_some(()).ok_or(SaveError::NoGame)
+    }
+
+    fn borrow(&self, keys: impl IntoIterator<Item = Key>) -> Result<Borrowed<'_>, SaveError> {
+        let mut borrowed = Borrowed(self, Vec::new());
+        for key in keys {
+            // A save that cannot be read can be replaced all the same.
+            let _text = self.load(&key)?;
+            borrowed.1.push(key);
+        }
+        Ok(borrowed)
+    }
+}
