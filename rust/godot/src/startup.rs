@@ -10,8 +10,10 @@ use crate::engine::in_editor;
 use crate::inventory::name_of_inventory;
 use crate::items::catalog::{self, ProjectCatalog};
 use crate::net::{Hub, HubHost};
+use crate::save;
+use crate::settings;
+use crate::threads;
 use crate::world::{self, pose_list};
-use crate::{save, settings, threads};
 
 pub fn start() {
     settings::register();

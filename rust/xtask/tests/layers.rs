@@ -15,7 +15,27 @@ const CORE: &[&[&str]] = &[
     &["net", "save"],
 ];
 
-const BINDING: &[&[&str]] = &[&["engine"], &["scoped"], &["name_cache"], &["sidecar"], &["settings"], &["convert"], &["report"], &["hooks"], &["pose"], &["threads"], &["items"], &["values"], &["net"], &["inventory"], &["agent"], &["backpack"], &["world"], &["save"], &["startup"]];
+const BINDING: &[&[&str]] = &[
+    &["engine"],
+    &["scoped"],
+    &["name_cache"],
+    &["sidecar"],
+    &["settings"],
+    &["convert"],
+    &["report"],
+    &["hooks"],
+    &["pose"],
+    &["threads"],
+    &["items"],
+    &["values"],
+    &["net"],
+    &["inventory"],
+    &["agent"],
+    &["backpack"],
+    &["world"],
+    &["save"],
+    &["startup"],
+];
 
 /// Uses against the order, which Godot's signatures force.
 const FORCED: &[(&str, &str)] = &[("inventory", "agent")];
@@ -32,21 +52,31 @@ impl Source {
         let module = path.split(['/', '\\', '.']).next().unwrap().to_owned();
         let (path, mut tokens) = (path.to_owned(), Vec::new());
         flatten(text.parse().unwrap(), &mut tokens);
-        Self { path, module, tokens }
+        Self {
+            path,
+            module,
+            tokens,
+        }
     }
 
     /// Each word that follows `prefix`.
     fn after<'a>(&'a self, prefix: &'a [&str]) -> impl Iterator<Item = &'a str> {
         let runs = self.tokens.windows(prefix.len() + 1);
-        runs.filter(move |run| run[..prefix.len()] == *prefix).map(|run| run[prefix.len()].as_str())
+        runs.filter(move |run| run[..prefix.len()] == *prefix)
+            .map(|run| run[prefix.len()].as_str())
     }
 
     /// The types that it declares. An associated type has its name from its trait.
     fn types(&self) -> BTreeSet<&str> {
         let kinds: [&[&str]; 3] = [&["struct"], &["enum"], &["trait"]];
         let aliases = self.top_level_aliases();
-        let names = kinds.into_iter().flat_map(|kind| self.after(kind)).chain(aliases);
-        names.filter(|name| name.starts_with(char::is_uppercase)).collect()
+        let names = kinds
+            .into_iter()
+            .flat_map(|kind| self.after(kind))
+            .chain(aliases);
+        names
+            .filter(|name| name.starts_with(char::is_uppercase))
+            .collect()
     }
 
     fn top_level_aliases(&self) -> impl Iterator<Item = &str> {
@@ -109,8 +139,12 @@ fn wrong_imports(sources: &[Source], order: &[&[&str]], forced: &[(&str, &str)])
         let is_inline_test = source.after(&["mod"]).any(|name| name == "tests");
         let by_super = source.after(&to_root).filter(|_| !is_inline_test);
         let used = source.after(&["crate", ":", ":"]).chain(by_super);
-        let is_wrong = |used: &&str| !may_use(order, module, used) && !forced.contains(&(module, used));
-        wrong.extend(used.filter(is_wrong).map(|used| format!("{path} uses {used}")));
+        let is_wrong =
+            |used: &&str| !may_use(order, module, used) && !forced.contains(&(module, used));
+        wrong.extend(
+            used.filter(is_wrong)
+                .map(|used| format!("{path} uses {used}")),
+        );
     }
     wrong
 }
@@ -127,9 +161,15 @@ fn wrong_calls(sources: &[Source], order: &[&[&str]]) -> Vec<String> {
     let mut wrong = Vec::new();
     for source in sources {
         for receiver in [&["self", "."], &["inventory", "."], &["tree", "."]] {
-            for name in source.after(receiver).filter(|name| !source.after(&[name]).all(|next| next != "(")) {
+            for name in source
+                .after(receiver)
+                .filter(|name| !source.after(&[name]).all(|next| next != "("))
+            {
                 let is_reachable = |home: &&str| may_use(order, &source.module, home);
-                if homes.get(name).is_some_and(|homes| !homes.iter().any(is_reachable)) {
+                if homes
+                    .get(name)
+                    .is_some_and(|homes| !homes.iter().any(is_reachable))
+                {
                     wrong.push(format!("{} calls {name}", source.path));
                 }
             }
@@ -156,25 +196,42 @@ fn the_binding_imports_in_one_direction_but_where_godot_forbids() {
 #[test]
 fn a_use_of_a_later_or_a_neighbouring_layer_is_found() {
     let sources = [
-        Source::new("item/a.rs", "use crate::save::X; use crate::{Y}; use crate::limits;"),
+        Source::new(
+            "item/a.rs",
+            "use crate::save::X; use crate::{Y}; use crate::limits;",
+        ),
         Source::new("net/mod.rs", "use super::save::X; // crate::other"),
         Source::new("tree/b.rs", "fn f(&self) { self.check_it() }"),
         Source::new("rules/c.rs", "fn check_it() {}"),
     ];
-    let imports = ["item/a.rs uses save", "item/a.rs uses {", "net/mod.rs uses save"];
+    let imports = [
+        "item/a.rs uses save",
+        "item/a.rs uses {",
+        "net/mod.rs uses save",
+    ];
     assert_eq!(wrong_imports(&sources, CORE, &[]), imports);
     assert_eq!(wrong_calls(&sources, CORE), ["tree/b.rs calls check_it"]);
 }
 
 #[test]
-fn the_core_re_exports_nothing_by_a_glob() {
+fn nothing_is_re_exported_by_a_glob() {
     let has_glob = |source: &&Source| {
-        let statements = source.tokens.split(|token| token == ";");
-        let mut exports = statements.filter(|it| it.iter().any(|token| token == "pub"));
-        exports.any(|it| it.ends_with(&[":", ":", "*"].map(String::from)))
+        let mut statements = source.tokens.split(|token| token == ";");
+        statements.any(|it| {
+            let start = it.iter().position(|token| token == "use");
+            // `pub use` or `pub(crate) use`.
+            let is_export =
+                start.is_some_and(|at| it[at.saturating_sub(4)..at].contains(&"pub".to_owned()));
+            is_export && it.iter().any(|token| token == "*")
+        })
     };
-    let core = sources("core");
-    let paths: Vec<_> = core.iter().filter(has_glob).map(|it| &it.path).collect();
+    let both = ["core", "godot"].map(sources);
+    let paths: Vec<_> = both
+        .iter()
+        .flatten()
+        .filter(has_glob)
+        .map(|it| &it.path)
+        .collect();
     assert_eq!(paths, NONE);
 }
 

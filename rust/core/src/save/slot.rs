@@ -8,8 +8,9 @@ use super::format::{FORMAT_VERSION, SaveFile, SlotFile, text};
 use super::store::{Key, Storage, read_text, replace_file};
 use super::{LoadReport, SaveError, Saver, Saves};
 use crate::commit::{is_changing, transaction};
+use crate::item;
+use crate::limits;
 use crate::refusal::{Refusal, require};
-use crate::{item, limits};
 
 const FILE: &str = "slot.ron";
 const MOST_BYTES: usize = 16 * limits::SAVE_BYTES;

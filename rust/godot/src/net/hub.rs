@@ -17,7 +17,8 @@ use super::transport::HubTransport;
 use crate::convert::NodeRef;
 use crate::engine::{self, in_editor, now};
 use crate::items::catalog;
-use crate::{settings, threads};
+use crate::settings;
+use crate::threads;
 
 thread_local!(static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) });
 

@@ -7,7 +7,8 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::stores;
-use crate::{engine, threads};
+use crate::engine;
+use crate::threads;
 
 thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
 

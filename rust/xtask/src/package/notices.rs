@@ -36,10 +36,10 @@ struct Crate {
 
 /// Licence texts, each once, in the order in which they were met.
 #[derive(Default)]
-struct Texts(Vec<String>);
+struct LicenceTexts(Vec<String>);
 
 pub fn entries() -> Result<ZipEntries> {
-    let (mut entries, mut texts) = (ZipEntries::new(), Texts::default());
+    let (mut entries, mut texts) = (ZipEntries::new(), LicenceTexts::default());
     let mut sections = vec![HEADING.to_owned()];
     if let Some(notices) = rust_notices()? {
         entries.insert(RUST_FILE.into(), notices);
@@ -69,7 +69,7 @@ impl Crate {
         }
     }
 
-    fn describe(&self, texts: &mut Texts) -> Result<String> {
+    fn describe(&self, texts: &mut LicenceTexts) -> Result<String> {
         let unlicensed = || TaskError::NoLicence(self.name.clone());
         let licence = self.license.as_deref().ok_or_else(unlicensed)?;
         let folder = self.manifest_path.with_file_name("");
@@ -95,7 +95,7 @@ impl Crate {
     }
 }
 
-impl Texts {
+impl LicenceTexts {
     fn number(&mut self, text: &str) -> String {
         let text = text.trim_end().replace("\r\n", "\n");
         let known = self.0.iter().position(|known| *known == text);
@@ -160,7 +160,11 @@ fn rust_notices() -> Result<Option<Vec<u8>>> {
 mod tests {
     use super::*;
 
-    fn describe(licence: &str, contents: &[(&str, &str)], texts: &mut Texts) -> Result<String> {
+    fn describe(
+        licence: &str,
+        contents: &[(&str, &str)],
+        texts: &mut LicenceTexts,
+    ) -> Result<String> {
         let folder = files::scratch().unwrap();
         for (file, text) in contents {
             files::write(&folder.path().join(file), text).unwrap();
@@ -177,7 +181,7 @@ mod tests {
 
     #[test]
     fn every_licence_file_is_given_and_each_text_once() {
-        let mut texts = Texts::default();
+        let mut texts = LicenceTexts::default();
         let first = [("LICENSE-A", "a"), ("License.md", "b"), ("src/lib.rs", "c")];
         let first = describe("MIT", &first, &mut texts).unwrap();
         let second = describe("MIT", &[("COPYING", "b\r\n")], &mut texts).unwrap();
@@ -187,7 +191,7 @@ mod tests {
 
     #[test]
     fn only_the_mpl_may_come_without_its_text() {
-        let bare = |licence| describe(licence, &[], &mut Texts::default());
+        let bare = |licence| describe(licence, &[], &mut LicenceTexts::default());
         assert!(bare("MPL-2.0").unwrap().ends_with(MPL.1));
         assert!(matches!(bare("MIT"), Err(TaskError::NoLicence(_))));
     }

@@ -9,12 +9,13 @@ use super::role::SaveRole;
 use super::state::Phase;
 use super::{SaverEvent, SaverState};
 use crate::access::{Agent, LoadoutPart, LoadoutProgress, LoanId, PeerId, SaveUpdate};
+use crate::commit;
+use crate::limits;
 use crate::refusal::{Refusal, require};
 use crate::save::format::text;
 use crate::save::format::writer::Unnamed;
 use crate::save::restore::{Size, Source};
 use crate::save::{LoadReport, SaveError};
-use crate::{commit, limits};
 
 /// The longest pause between two texts for a player who has no replica.
 const UPDATE_INTERVAL: Duration = Duration::from_secs(1);
