@@ -1,11 +1,18 @@
 //! A disk that fails at a chosen step, and that forgets what was not synced when its power goes.
 
-use std::any::Any;
-use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
-use std::sync::{Arc, Mutex, MutexGuard};
+#![allow(dead_code, reason = "each test binary uses a part")]
 
-use ns_backpack_core::Storage;
+#[path = "disk/files.rs"]
+mod files;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, ErrorKind};
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+
+use ns_backpack_core::{LockGuard, Storage};
+
+use self::files::{Files, is_hidden};
 
 /// What goes wrong at one step.
 #[derive(Clone, Copy, Debug)]
@@ -28,61 +35,114 @@ impl Fault {
     }
 }
 
-/// Names lead to contents by number, so that a write is seen under every name that it may have.
-type Names = BTreeMap<String, usize>;
-
-#[derive(Clone)]
-struct NameChange {
-    removed: Option<String>,
-    added: Option<(String, usize)>,
-}
-
-impl NameChange {
-    fn apply(&self, names: &mut Names) {
-        if let Some(name) = &self.removed {
-            names.remove(name);
-        }
-        names.extend(self.added.clone());
-    }
-}
-
 #[derive(Clone, Default)]
 struct State {
-    contents: Vec<Vec<u8>>,
-    names: Names,
-    synced_names: Names,
-    unsynced: Vec<NameChange>,
+    files: Files,
     fault: Option<Fault>,
+    /// Beginnings of the names that cannot be changed.
+    unwritable: BTreeSet<String>,
+    /// The program that holds each lock.
+    locks: BTreeMap<String, usize>,
+    crashed: BTreeSet<usize>,
+    last_program: usize,
     steps: usize,
     writes: usize,
+    syncs: usize,
+    bytes_read: usize,
+    reads: usize,
 }
 
 impl State {
-    fn change(&mut self, removed: Option<&str>, added: Option<(&str, usize)>) {
-        let change = NameChange {
-            removed: removed.map(String::from),
-            added: added.map(|(name, number)| (name.into(), number)),
-        };
-        change.apply(&mut self.names);
-        self.unsynced.push(change);
+    fn check_access(&self, program: usize, name: &str) -> io::Result<()> {
+        if self.crashed.contains(&program) {
+            return Err(io::Error::other("the program has crashed"));
+        }
+        match self.unwritable.iter().any(|it| name.starts_with(it)) {
+            true => Err(ErrorKind::PermissionDenied.into()),
+            false => Ok(()),
+        }
     }
 
-    fn find(&self, name: &str) -> io::Result<usize> {
-        Ok(*self.names.get(name).ok_or(ErrorKind::NotFound)?)
+    /// Counts a step, and gives the fault that strikes it.
+    fn next_fault(&mut self) -> Option<Fault> {
+        let step = self.steps;
+        self.steps += 1;
+        let strikes = |it: &Fault| it.step == step || (it.is_lasting && it.step < step);
+        self.fault.filter(strikes).map(|fault| Fault {
+            has_effect: fault.has_effect && fault.step == step,
+            ..fault
+        })
+    }
+
+    /// `effect` is told whether the step is going to fail.
+    fn step(&mut self, effect: impl FnOnce(&mut Files, bool) -> io::Result<()>) -> io::Result<()> {
+        let Some(fault) = self.next_fault() else {
+            return effect(&mut self.files, false);
+        };
+        if fault.has_effect {
+            let _ = effect(&mut self.files, true);
+        }
+        Err(io::Error::new(ErrorKind::StorageFull, "the disk is full"))
     }
 }
 
+/// One program's way to a disk. A clone is the same program.
 #[derive(Clone, Default)]
-pub struct Disk(Arc<Mutex<State>>);
+pub struct Disk {
+    shared: Arc<(Mutex<State>, Condvar)>,
+    program: usize,
+}
 
 impl Disk {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap()
+    fn of(state: State) -> Self {
+        Self {
+            shared: Arc::new((Mutex::new(state), Condvar::new())),
+            program: 0,
+        }
     }
 
-    /// Another disk in the same state.
+    fn with_files(files: Files) -> Self {
+        Self::of(State {
+            files,
+            ..State::default()
+        })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.shared.0.lock().unwrap()
+    }
+
+    /// The state, if this program may change the file.
+    fn access(&self, name: &str) -> io::Result<MutexGuard<'_, State>> {
+        let state = self.state();
+        state.check_access(self.program, name).map(|()| state)
+    }
+
+    /// Another disk in the same state, on which no program runs: what killing them all leaves.
     pub fn fork(&self) -> Self {
-        Self(Arc::new(Mutex::new(self.state().clone())))
+        Self::of(State {
+            locks: BTreeMap::new(),
+            crashed: BTreeSet::new(),
+            ..self.state().clone()
+        })
+    }
+
+    /// The same disk, for a program that can [`crash`](Self::crash) on its own.
+    pub fn for_another_program(&self) -> Self {
+        let mut state = self.state();
+        state.last_program += 1;
+        Self {
+            shared: self.shared.clone(),
+            program: state.last_program,
+        }
+    }
+
+    /// Frees this program's locks, and lets it change nothing more.
+    pub fn crash(&self) {
+        let mut state = self.state();
+        state.crashed.insert(self.program);
+        state.locks.retain(|_, holder| *holder != self.program);
+        self.shared.1.notify_all();
     }
 
     pub fn set_fault(&self, fault: Option<Fault>) {
@@ -98,97 +158,146 @@ impl Disk {
         }));
     }
 
+    /// Covers every file whose name begins with `name`, so `""` makes the folder read-only.
+    pub fn set_writable(&self, name: &str, is_writable: bool) {
+        match is_writable {
+            true => self.state().unwritable.remove(name),
+            false => self.state().unwritable.insert(name.to_owned()),
+        };
+    }
+
     /// The steps since the last [`set_fault`](Self::set_fault).
     pub fn steps(&self) -> usize {
         self.state().steps
     }
 
+    /// Of files that are not hidden.
     pub fn writes(&self) -> usize {
         self.state().writes
     }
 
+    /// Of files and of names.
+    pub fn syncs(&self) -> usize {
+        self.state().syncs
+    }
+
+    pub fn reads(&self) -> usize {
+        self.state().reads
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.state().bytes_read
+    }
+
+    /// Of files that are not hidden. [`Storage::list`] has all.
     pub fn names(&self) -> Vec<String> {
-        self.state().names.keys().cloned().collect()
+        let names = self.state().files.names();
+        names.into_iter().filter(|it| !is_hidden(it)).collect()
     }
 
-    /// All that a power cut can leave: each unsynced change of a name is kept or lost on its own.
+    /// All that a power cut can leave: each unsynced change of a name is kept or lost on its own,
+    /// and each file's unsynced bytes are kept, lost or torn. Hidden files share one fate.
     pub fn after_power_cut(&self) -> Vec<Self> {
-        let state = self.state();
-        let survivor = |kept: u32| {
-            let mut names = state.synced_names.clone();
-            let changes = state.unsynced.iter().enumerate();
-            for (_, change) in changes.filter(|(index, _)| kept >> index & 1 == 1) {
-                change.apply(&mut names);
-            }
-            Self(Arc::new(Mutex::new(State {
-                contents: state.contents.clone(),
-                synced_names: names.clone(),
-                names,
-                ..State::default()
-            })))
-        };
-        (0..1 << state.unsynced.len()).map(survivor).collect()
+        let survivors = self.state().files.every_survivor();
+        survivors.into_iter().map(Self::with_files).collect()
     }
 
-    /// `effect` is told whether the step is going to fail.
-    fn step(&self, effect: impl FnOnce(&mut State, bool) -> io::Result<()>) -> io::Result<()> {
-        let mut state = self.state();
-        let step = state.steps;
-        state.steps += 1;
-        let strikes = |it: &Fault| it.step == step || (it.is_lasting && it.step < step);
-        let Some(fault) = state.fault.filter(strikes) else {
-            return effect(&mut state, false);
-        };
-        if fault.has_effect && fault.step == step {
-            let _ = effect(&mut state, true);
+    /// One thing that a power cut can leave, for when there are too many.
+    pub fn after_seeded_power_cut(&self, seed: u64) -> Self {
+        Self::with_files(self.state().files.random_survivor(seed))
+    }
+
+    fn write_with(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        write: impl FnOnce(&mut Files, &[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut state = self.access(name)?;
+        state.step(|files, is_torn| write(files, &bytes[..bytes.len() >> u8::from(is_torn)]))?;
+        state.writes += usize::from(!is_hidden(name));
+        Ok(())
+    }
+
+    /// Like a real one, it needs room on the disk only to make its file.
+    fn take_lock(&self, name: &str, waits: bool) -> io::Result<Option<LockGuard>> {
+        let mut state = self.access(name)?;
+        if state.files.bytes(name).is_none() {
+            state.step(|files, _| files.write(name, &[]))?;
         }
-        Err(io::Error::new(ErrorKind::StorageFull, "the disk is full"))
+        while state.locks.contains_key(name) {
+            if !waits {
+                return Ok(None);
+            }
+            state = self.shared.1.wait(state).unwrap();
+        }
+        state.locks.insert(name.to_owned(), self.program);
+        Ok(Some(Box::new(Lock(self.clone(), name.to_owned()))))
+    }
+}
+
+struct Lock(Disk, String);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let Self(disk, name) = self;
+        let mut state = disk.state();
+        if state.locks.get(name) == Some(&disk.program) {
+            state.locks.remove(name);
+            disk.shared.1.notify_all();
+        }
     }
 }
 
 impl Storage for Disk {
-    fn read(&self, name: &str, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
-        let state = self.state();
-        let bytes = state.names.get(name).map(|at| &state.contents[*at]);
-        Ok(bytes.map(|bytes| bytes[..bytes.len().min(most_bytes + 1)].to_vec()))
+    fn read(&self, name: &str, range: Range<usize>) -> io::Result<Option<Vec<u8>>> {
+        let mut state = self.state();
+        let part = |all: &[u8]| all[range.start.min(all.len())..range.end.min(all.len())].to_vec();
+        let bytes = state.files.bytes(name).map(part);
+        state.reads += 1;
+        state.bytes_read += bytes.as_ref().map_or(0, Vec::len);
+        Ok(bytes)
+    }
+
+    fn list(&self) -> io::Result<Vec<String>> {
+        Ok(self.state().files.names())
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        self.step(|state, is_torn| {
-            let number = state.find(name).unwrap_or(state.contents.len());
-            if number == state.contents.len() {
-                state.contents.push(Vec::new());
-                state.change(None, Some((name, number)));
-            }
-            state.contents[number] = bytes[..bytes.len() >> u8::from(is_torn)].to_vec();
-            state.writes += 1;
-            Ok(())
-        })
+        self.write_with(name, bytes, |files, bytes| files.write(name, bytes))
+    }
+
+    fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.write_with(name, bytes, |files, bytes| files.append(name, bytes))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        self.step(|state, _| {
-            let number = state.find(from)?;
-            state.change(Some(from), Some((to, number)));
-            Ok(())
-        })
+        self.access(to)?.step(|files, _| files.rename(from, to))
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {
-        self.step(|state, _| state.find(name).map(|_| state.change(Some(name), None)))
+        self.access(name)?.step(|files, _| files.remove(name))
     }
 
-    fn sync(&self) -> io::Result<()> {
-        self.step(|state, _| {
-            state.synced_names = state.names.clone();
-            state.unsynced.clear();
-            Ok(())
-        })
+    fn sync_file(&self, name: &str) -> io::Result<()> {
+        let mut state = self.access(name)?;
+        state.syncs += 1;
+        let synced = state.step(|files, _| files.sync_file(name));
+        synced.inspect_err(|_| state.files.spoil(name))
     }
 
-    fn lock(&self) -> io::Result<Box<dyn Any>> {
-        self.step(|_, _| Ok(()))?;
-        Ok(Box::new(()))
+    fn sync_names(&self) -> io::Result<()> {
+        let mut state = self.access("")?;
+        state.syncs += 1;
+        state.step(|files, _| files.sync_names())
+    }
+
+    fn lock(&self, name: &str) -> io::Result<LockGuard> {
+        Ok(self.take_lock(name, true)?.unwrap())
+    }
+
+    fn try_lock(&self, name: &str) -> io::Result<Option<LockGuard>> {
+        self.take_lock(name, false)
     }
 
     fn describe(&self, name: &str) -> String {
