@@ -47,7 +47,7 @@ func test_a_text_that_cannot_be_read_changes_nothing_and_says_where() -> void:
 		"": "empty",
 		Kit.coins(5).left(30): "ends early",
 		'{"items": []}': "not a save",
-		"(version: 2)": "newer",
+		"(version: 3)": "newer",
 		scripted: "line 2, column",
 	}
 

@@ -8,3 +8,16 @@ mod node;
 mod overrides;
 mod slot_calls;
 mod start;
+
+use godot::prelude::*;
+
+/// If `node` is a backpack, which a new game has emptied, gives it its start items again.
+pub fn restock(node: &Gd<Node>) {
+    match node.clone().try_cast() {
+        Ok(backpack) => list::NsBackpack::restock(&backpack),
+        Err(node) => node
+            .try_cast()
+            .iter()
+            .for_each(grid::NsBackpackGrid::restock),
+    }
+}

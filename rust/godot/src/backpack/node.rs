@@ -353,6 +353,11 @@ macro_rules! backpack_node {
                 core.regardless_of_save(|| start::add_start_items(&core, &start_items));
             }
 
+            pub(super) fn restock(this: &Gd<Self>) {
+                let (core, start_items) = (this.bind().core(), this.bind().start_items.clone());
+                start::restock(&core, &start_items);
+            }
+
             /// A script that gets an array may append to it, so the next call looks at them again.
             fn arrays_for_script(&self) -> layout::LayoutArrays {
                 if self.core.get().is_none() {

@@ -58,6 +58,17 @@ pub fn add_start_items(inventory: &Inventory, start_items: &StartItems) {
     }
 }
 
+/// Fills a backpack that a new game has emptied.
+pub fn restock(inventory: &Inventory, start_items: &StartItems) {
+    // One that has not started yet may fill itself.
+    let inventory = NodeHost::run_postponed(inventory.clone());
+    if inventory.tree().is_empty() {
+        for problem in fill(&inventory, start_items) {
+            inventory.warning(problem);
+        }
+    }
+}
+
 /// A detached inventory of the same layout with the start items in it, and what did not fit.
 pub fn preview(inventory: &Inventory, start_items: &StartItems) -> (Inventory, Vec<String>) {
     let copy = Inventory::new(inventory.tree().layout().clone());

@@ -24,7 +24,7 @@ pub struct NsSaveGame {}
 impl NsSaveGame {
     /// Begins a game, and closes any other. `store` is the folder for its autosaves, or `""` to keep
     /// it in memory, for a game that saves in slots only. Nodes that exist already load from it too,
-    /// and one whose key it lacks is new again.
+    /// and one whose key it lacks is new again. If the folder cannot be written, nothing changes.
     #[func]
     fn open(store: GString) -> bool {
         let open = || {
@@ -39,6 +39,7 @@ impl NsSaveGame {
             if is_changing() || in_editor() {
                 return Err(SaveError::from(Refusal::Busy).into());
             }
+            stores::check_game_folder(&store)?;
             Self::close();
             start_driver();
             Ok(stores::open_game(&store)?)

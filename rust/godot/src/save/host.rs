@@ -11,11 +11,12 @@ use ns_backpack_core::{
 
 use crate::convert::from_text;
 use crate::hooks::{Hook, ScriptBridge};
-use crate::inventory::NsInventory;
+use crate::inventory::{NodeHost, NsInventory};
 use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
 use crate::report::Report;
 use crate::values::NsLoadReport;
+use crate::{backpack, world};
 
 /// A save may name any number of ids.
 const MOST_IDS_IN_A_WARNING: usize = 5;
@@ -78,6 +79,12 @@ impl SaverHost for NodeSaver {
 
     fn channel(&self) -> Option<Rc<dyn SaveChannel>> {
         Some(self.hub()?.network.clone())
+    }
+
+    fn restock(&self) {
+        let node = || NodeHost::of(&self.inventory).and_then(NodeHost::node);
+        node().iter().for_each(world::restock);
+        node().iter().for_each(backpack::restock);
     }
 
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {

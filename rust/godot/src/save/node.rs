@@ -24,9 +24,11 @@ const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child 
 
 /// Keeps a backpack saved.
 ///
-/// It loads once it is ready and has a `key`. Until then, requests for the backpack are refused with
-/// `NOT_READY` and nothing is written. After a change it writes off the main thread, and a crash at
-/// any moment leaves the last whole save. A file that cannot be read is never overwritten.
+/// It loads once it is ready and has a `key`, from the open `NsSaveGame` or else from the project's
+/// save folder. Until then nothing is written, and the backpack refuses requests and changes with
+/// `NOT_READY`, but for start items in its first frame. After a change it writes off the main thread,
+/// and a crash at any moment leaves the last whole save. A file that cannot be read is never
+/// overwritten.
 #[derive(GodotClass)]
 #[class(tool, base = Node)]
 pub struct NsBackpackSave {
@@ -35,13 +37,14 @@ pub struct NsBackpackSave {
     #[export]
     #[var(get = get_backpack, set = set_backpack)]
     backpack: NodeRef,
-    /// Names the save. It may be any text, and only one node at a time can hold it.
+    /// Names the save. It may be any text, and only one node of one running game can hold it.
     #[export]
     #[var(get = get_key, set = set_key)]
     key: GString,
     /// If false, nothing is loaded or written until you ask, with `save_all()` and `load_all()` or
     /// with `save_now()` and `load_now()`. Turning it on saves what the backpack holds, and does not
-    /// load. With `STORAGE_PLAYER` the file is always loaded.
+    /// load. With `STORAGE_PLAYER` the file is always loaded. In an `NsSaveGame` it is always loaded
+    /// too, and is written when the node is freed.
     #[export]
     #[var(get = get_autosave, set = set_autosave)]
     autosave: bool,
@@ -53,7 +56,8 @@ pub struct NsBackpackSave {
     #[export(enum = (Server = 0, Player = 1))]
     #[var(get = get_storage, set = set_storage)]
     storage: i64,
-    /// If true, the death of the backpack's agent erases the save, and this node stops saving.
+    /// If true, the death of the backpack's agent erases the save, and this node stops saving until
+    /// the agent lives again.
     #[export]
     #[var(get = get_erase_on_death, set = set_erase_on_death)]
     erase_on_death: bool,
@@ -117,8 +121,8 @@ impl INode for NsBackpackSave {
 
 #[godot_api]
 impl NsBackpackSave {
-    /// The server keeps the file. All its unsaved changes are written as one batch, so no crash
-    /// doubles or loses an item that moved between two saved backpacks.
+    /// The server keeps the file. Backpacks that have exchanged items are written together, so no
+    /// crash doubles or loses an item that moved between them.
     #[constant]
     const STORAGE_SERVER: i64 = 0;
     /// The player whose agent owns the backpack keeps the file, and sends it once on joining. Players
@@ -145,7 +149,8 @@ impl NsBackpackSave {
         true
     }
 
-    /// Writes now, along with every other save that has changed, and waits for the disk.
+    /// Writes now, and waits for the disk. The other saves that have changed go along, unless they
+    /// changed in a crowd of over 256 and have exchanged nothing with this one.
     #[func(gd_self)]
     fn save_now(this: Gd<Self>) -> bool {
         Self::saver(&this).and_then(|it| it.save_now()).is_ok()
@@ -163,7 +168,8 @@ impl NsBackpackSave {
         Self::saver(&this).and_then(|it| it.erase()).is_ok()
     }
 
-    /// The absolute path of the file for `key`, whether or not it exists.
+    /// The absolute path of the file for `key`, whether or not it exists. A game that is kept in
+    /// memory has no files.
     #[func]
     fn get_file_path(&self) -> GString {
         if self.saver.get().is_none() {
@@ -180,13 +186,15 @@ impl NsBackpackSave {
     }
 
     /// Writes every node that has a key and is in play into one save slot in `folder`, all or nothing.
-    /// False, with an error, if there is no such node.
+    /// False, with an error, if there is no such node. It warns if it leaves out a key that was loaded
+    /// earlier. While a game is open, it is `NsSaveGame.save_slot()`.
     #[func]
     fn save_all(folder: GString) -> bool {
         with_slot(&folder, slots::save_all)
     }
 
-    /// Restores every node whose key is in the slot in `folder`, as one change.
+    /// Restores every node whose key is in the slot in `folder`, as one change. While a game is open,
+    /// it is `NsSaveGame.load_slot()`.
     #[func]
     fn load_all(folder: GString) -> bool {
         with_slot(&folder, slots::load_all)

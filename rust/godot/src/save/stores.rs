@@ -83,6 +83,14 @@ pub fn describe(key: &GString) -> String {
     current().describe(&Key::new(&key.to_string()))
 }
 
+/// Whether a game could be kept in a folder, which is made if it is missing.
+pub fn check_game_folder(folder: &GString) -> Result<(), SaveError> {
+    match folder.is_empty() {
+        true => Ok(()),
+        false => FolderPath::of(folder).store().check_writable(),
+    }
+}
+
 /// Begins a game in a folder, or with an empty name in memory, and moves every node into it.
 pub fn open_game(folder: &GString) -> Result<(), SaveError> {
     let catalog = Rc::new(ProjectCatalog);

@@ -38,6 +38,8 @@ pub struct WorldItemView {
     has_changed: Cell<bool>,
     /// Its spawner replicates its pose.
     pub is_spawned: Cell<bool>,
+    /// Tells its spawner.
+    pub on_freed: Cell<Option<Box<dyn FnOnce()>>>,
     pub is_solid: Cell<bool>,
     pose_sync: RefCell<Weak<PoseSync>>,
 }
@@ -72,6 +74,7 @@ impl WorldItemView {
             was_filled: Cell::new(false),
             has_changed: Cell::new(false),
             is_spawned: Cell::new(false),
+            on_freed: Cell::new(None),
             is_solid: Cell::new(false),
             pose_sync: RefCell::default(),
         });

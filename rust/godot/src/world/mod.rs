@@ -6,6 +6,7 @@ mod loot_container;
 
 pub mod pose_list;
 mod pose_sync;
+mod removals;
 mod saved;
 mod spawned_items;
 mod spawner;
@@ -16,6 +17,7 @@ use godot::prelude::*;
 use ns_backpack_core::Host;
 
 pub use self::spawner::NsWorldItemSpawner;
+pub use self::world_item::restock;
 use crate::agent::DROP_TARGETS;
 use crate::convert::NodeRef;
 use crate::inventory::NodeHost;

@@ -1,7 +1,5 @@
 //! A spawner's world items, as a save sees them.
 
-use std::iter::successors;
-
 use godot::prelude::*;
 use ns_backpack_core::{Ground, GroundPose, Inventory, Item, Refusal};
 
@@ -12,9 +10,7 @@ use crate::pose::Pose;
 impl Ground for SpawnedItems {
     fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)> {
         let (node, inventory) = self.find(entry.id)?;
-        let node = node.filter(|it| !it.is_queued_for_deletion());
-        // Items that go because their level does are still to be saved.
-        if node.is_none() && self.spawner.get().is_some_and(is_in_play) {
+        if self.removals.has(entry.id, node.as_ref()) {
             return None;
         }
         let pose = node.as_ref().and_then(Pose::of).filter(|it| it.is_finite());
@@ -22,6 +18,11 @@ impl Ground for SpawnedItems {
             to_saved(pose.or_else(|| pose_list::pose_of(entry))?),
             inventory,
         ))
+    }
+
+    fn take_removals(&self) -> bool {
+        self.find_removals();
+        self.removals.take_news()
     }
 
     fn lay(
@@ -33,11 +34,6 @@ impl Ground for SpawnedItems {
         let (spawner, pose) = spawner.zip(from_saved(pose)).ok_or(Refusal::Invalid)?;
         NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
     }
-}
-
-fn is_in_play(spawner: Gd<Node>) -> bool {
-    spawner.is_inside_tree()
-        && successors(Some(spawner), |it| it.get_parent()).all(|it| !it.is_queued_for_deletion())
 }
 
 fn to_saved(pose: Pose) -> GroundPose {

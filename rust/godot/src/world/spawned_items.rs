@@ -9,9 +9,10 @@ use godot::prelude::*;
 use ns_backpack_core::{Event, Inventory, Item, ItemId};
 
 use super::body::{POSE_SECONDS, SyncedBody};
+use super::removals::Removals;
 use super::{NsWorldItemSpawner, pose_list, world_item};
 use crate::convert::NodeRef;
-use crate::inventory::InventoryListener;
+use crate::inventory::{InventoryListener, thread_pin_of};
 use crate::pose::Pose;
 use crate::report::Report;
 
@@ -22,6 +23,8 @@ pub struct SpawnedItems {
     bodies: RefCell<BTreeMap<ItemId, SyncedBody>>,
     /// They outlast their nodes, so that a level can be saved as it is freed.
     inventories: RefCell<BTreeMap<ItemId, Inventory>>,
+    pub removals: Removals,
+    is_update_due: Cell<bool>,
 }
 
 impl InventoryListener for Weak<SpawnedItems> {
@@ -45,6 +48,8 @@ impl SpawnedItems {
             parent: Cell::default(),
             bodies: RefCell::default(),
             inventories: RefCell::default(),
+            removals: Removals::new(NodeRef::new(Some(spawner))),
+            is_update_due: Cell::new(false),
         }
     }
 
@@ -55,13 +60,45 @@ impl SpawnedItems {
     }
 
     /// Makes `node` the one of an entry.
-    pub fn note(&self, id: ItemId, node: &Gd<Node>, pose: Pose) {
-        world_item::mark_as_spawned(node);
+    pub fn note(self: &Rc<Self>, id: ItemId, node: &Gd<Node>, pose: Pose) {
+        let this = Rc::downgrade(self);
+        let made = NodeRef::new(Some(node));
+        world_item::mark_as_spawned(node, move || {
+            this.upgrade().and_then(|it| it.note_freed(id, made));
+        });
         self.bodies
             .borrow_mut()
             .insert(id, SyncedBody::new(node, pose));
         let inventory = world_item::core_of(node).map(|it| (id, it));
         self.inventories.borrow_mut().extend(inventory);
+    }
+
+    fn note_freed(self: &Rc<Self>, id: ItemId, node: NodeRef) -> Option<()> {
+        self.body(id).filter(|body| body.node == node)?;
+        self.removals.note_freed(id, &node.get()?);
+        // Physics frames stop while the game is paused, and saves and peers must still hear of it.
+        let is_pinned = thread_pin_of(self.inventories.borrow().get(&id)?).is_pinned();
+        if is_pinned && !self.is_update_due.replace(true) {
+            let this = Rc::downgrade(self);
+            let update = move |_: &[&Variant]| this.upgrade().and_then(|it| it.update()).is_some();
+            Callable::from_fn("update_pose_list", update).call_deferred(&[]);
+        }
+        Some(())
+    }
+
+    fn update(&self) -> Option<()> {
+        self.is_update_due.set(false);
+        let spawner = self.spawner.get()?.try_cast::<NsWorldItemSpawner>().ok()?;
+        let (pose_list, _) = spawner.bind().ground();
+        self.update_pose_list(&pose_list);
+        Some(())
+    }
+
+    /// The engine tells nobody of `queue_free()`, so each node is asked.
+    pub fn find_removals(&self) {
+        for (id, body) in self.bodies.borrow().iter() {
+            self.removals.has(*id, body.node.get().as_ref());
+        }
     }
 
     /// The node of an entry, unless it has been freed, and its inventory.
@@ -142,6 +179,7 @@ impl SpawnedItems {
     fn remove_node(&self, id: ItemId) {
         let body = self.bodies.borrow_mut().remove(&id);
         self.inventories.borrow_mut().remove(&id);
+        self.removals.forget(id);
         if let Some(mut node) = body.and_then(|it| it.node.get()) {
             node.queue_free();
             // Its name may be needed again in this frame.
@@ -161,17 +199,25 @@ impl SpawnedItems {
             match body.node.get().as_ref().map(Pose::of) {
                 // The transaction that made it was undone.
                 _ if !is_listed => self.remove_node(id),
-                None => drop(pose_list.remove(id)),
+                None if self.removals.has(id, None) => drop(pose_list.remove(id)),
                 Some(Some(pose)) if body.has_moved_to(pose) => {
                     self.bodies.borrow_mut().insert(id, body);
                     pose_list.done(pose_list::set_pose(pose_list, id, pose));
                 }
-                Some(_) => {}
+                _ => {}
             }
         }
     }
 
-    pub fn free_orphans(&self) {
+    /// For the spawner's last notification.
+    pub fn end(&self) {
+        // Those that are gone already went with another branch of the level, or are known.
+        for (id, body) in self.bodies.borrow().iter() {
+            if let Some(node) = body.node.get() {
+                self.removals.has(*id, Some(&node));
+            }
+        }
+        self.removals.make_final();
         let is_orphan = |node: &Gd<Node>| node.get_parent().is_none();
         self.nodes()
             .into_iter()

@@ -87,7 +87,7 @@ impl INode for NsWorldItemSpawner {
                     spawned.update_pose_list(&pose_list);
                 }
             }
-            NodeNotification::PREDELETE => spawned.free_orphans(),
+            NodeNotification::PREDELETE => spawned.end(),
             _ => {}
         }
     }

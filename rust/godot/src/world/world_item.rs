@@ -27,6 +27,18 @@ fn add_start_item(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quant
     }
 }
 
+/// If `node` is a world item, which a new game has emptied, gives it its author's item again.
+pub fn restock(node: &Gd<Node>) {
+    let start = match node.clone().try_cast::<NsWorldItem3D>() {
+        Ok(item) => Some(item.bind().start_item()),
+        Err(node) => (node.try_cast::<NsWorldItem2D>().ok()).map(|it| it.bind().start_item()),
+    };
+    if let Some((inventory, (Some(item), quantity))) = core_of(node).zip(start) {
+        let item = ItemArg::of(Some(&item));
+        inventory.done(put(&inventory, &item, quantity, &inventory));
+    }
+}
+
 /// Makes one stack in an empty world item, and tells `maker` of a quantity that is not one.
 pub fn put(
     inventory: &Inventory,
@@ -79,9 +91,10 @@ fn set_top_down_defaults(mut body: Gd<RigidBody2D>) {
     body.set_lock_rotation_enabled(true);
 }
 
-pub fn mark_as_spawned(node: &Gd<Node>) {
+pub fn mark_as_spawned(node: &Gd<Node>, on_freed: impl FnOnce() + 'static) {
     if let Some((view, _)) = parts_of(node) {
         view.is_spawned.set(true);
+        view.on_freed.set(Some(Box::new(on_freed)));
     }
 }
 
@@ -153,7 +166,7 @@ macro_rules! world_item {
                     }
                     $notification::EXIT_TREE => NodeHost::update_membership(&core, false),
                     $notification::POST_ENTER_TREE => {
-                        let (item, quantity) = (self.definition.clone(), self.quantity);
+                        let (item, quantity) = self.start_item();
                         self.view.was_filled.update(|it| it || core.check_writable().is_ok());
                         self.view.refresh_soon();
                         if !self.get_solid() {
@@ -161,6 +174,9 @@ macro_rules! world_item {
                         }
                         let _reentrant = self.base_mut();
                         core.regardless_of_save(|| add_start_item(&core, item, quantity));
+                    }
+                    $notification::PREDELETE => {
+                        self.view.on_freed.take().into_iter().for_each(|tell| tell());
                     }
                     _ => {}
                 }
@@ -267,6 +283,10 @@ macro_rules! world_item {
         }
 
         impl $class {
+            fn start_item(&self) -> (Option<Gd<ItemDefinition>>, i64) {
+                (self.definition.clone(), self.quantity)
+            }
+
             fn parts(&self) -> (Rc<WorldItemView>, Inventory) {
                 (self.view.clone(), self.core.0.clone())
             }

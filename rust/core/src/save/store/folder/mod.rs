@@ -69,6 +69,12 @@ impl FolderStore {
         self
     }
 
+    /// Makes the folder if it is missing, and fails if nothing can be written to it.
+    pub fn check_writable(&self) -> Result<(), SaveError> {
+        let lock = self.storage.lock(storage::FOLDER_LOCK);
+        self.storage.check("write to", "", lock).map(drop)
+    }
+
     fn worker(&self) -> Result<Arc<Worker>, SaveError> {
         if let Some(worker) = &*self.worker.borrow() {
             return Ok(worker.clone());
