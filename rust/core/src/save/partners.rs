@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use super::autosave::Autosave;
 use super::store::Key;
 use crate::commit::{Change, Inventory, ItemSnapshot};
-use crate::item::Definition;
+use crate::item::Name;
 
 /// The keys that lost units, and those that gained some.
 type Flow = [Vec<Key>; 2];
 
-/// By what flowed. `None` stands for anything, as when a whole drop comes or goes.
-type Flows = FxHashMap<Option<Definition>, Flow>;
+/// By the id of what flowed. `None` stands for anything, as when a whole drop comes or goes.
+type Flows = FxHashMap<Option<Name>, Flow>;
 
 #[derive(Default)]
 pub(super) struct Partners {
@@ -50,14 +50,14 @@ impl Partners {
             {
                 self.note_flow(
                     key,
-                    Some(snapshot.item.definition().clone()),
+                    Some(snapshot.item.definition().id.clone()),
                     after > before,
                 );
             }
         }
     }
 
-    pub fn note_flow(&mut self, key: &Key, what: Option<Definition>, is_gain: bool) {
+    pub fn note_flow(&mut self, key: &Key, what: Option<Name>, is_gain: bool) {
         let keys = &mut self.flows.entry(what).or_default()[usize::from(is_gain)];
         if keys.last() != Some(key) {
             keys.push(key.clone());
@@ -66,6 +66,12 @@ impl Partners {
 
     pub fn note_change(&mut self, key: &Key) {
         self.changed.push(key.clone());
+    }
+
+    /// Whether a key has gained units in this tick or the one before.
+    pub fn has_recent_gain(&self) -> bool {
+        let mut flows = self.flows.values().chain(self.earlier_flows.values());
+        flows.any(|[_, gained]| !gained.is_empty())
     }
 
     /// Joins the keys whose changes in about one frame belong together.
@@ -86,7 +92,7 @@ impl Partners {
         }
     }
 
-    fn matching<'a>(&'a self, what: &'a Option<Definition>) -> impl Iterator<Item = &'a Flow> {
+    fn matching<'a>(&'a self, what: &'a Option<Name>) -> impl Iterator<Item = &'a Flow> {
         [&self.flows, &self.earlier_flows]
             .into_iter()
             .flat_map(move |flows| {

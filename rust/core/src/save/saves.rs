@@ -134,7 +134,8 @@ impl Saves {
 
         let mut allowance = Allowance::new(self.budget.get());
         self.join_recent();
-        if self.autosave.borrow_mut().is_due(now) {
+        // What a key has just gained may be from a drop that the game has freed.
+        if self.autosave.borrow_mut().is_due(now) || self.partners.borrow().has_recent_gain() {
             self.notice_removed_drops();
         }
         (self.autosave.borrow_mut()).tick(&|key| self.capture(key), &mut allowance);

@@ -23,7 +23,7 @@ pub trait Ground {
     fn find_drop(&self, entry: &Item) -> Option<(GroundPose, Inventory)>;
 
     /// Whether the game has removed a drop, since the last call, that the roster still lists. It is
-    /// asked before each write, and must not change an inventory.
+    /// asked before each write and after units were made, and must not change an inventory.
     fn take_removals(&self) -> bool {
         false
     }
