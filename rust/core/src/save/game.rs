@@ -34,7 +34,7 @@ impl Drop for Borrowed<'_> {
 
 impl Saves {
     /// Begins a game in `store`. Every saver loads from it, whether or not it autosaves, and what
-    /// one leaves behind is there for the next.
+    /// one leaves behind is there for the next. It holds the store until it is [closed](Self::close).
     pub fn open(store: impl Store + 'static, catalog: Rc<dyn Catalog>) -> Rc<Self> {
         let saves = Self::new(store, catalog);
         saves.mode.set(Mode::Game);
@@ -160,9 +160,9 @@ impl Saves {
         require(self.loans.borrow().is_empty(), Refusal::NotAuthority)?;
         let mut saves = slot.read_saves()?;
         let mut keys: BTreeSet<_> = self.autosave.borrow().saved_keys()?.into_iter().collect();
-        saves.keys().for_each(|key| drop(keys.replace(key.clone())));
-        let texts = saves
-            .iter()
+        saves.keys().for_each(|key| key.add_to(&mut keys));
+        let texts = keys.iter().filter_map(|key| Some((key, saves.get(key)?)));
+        let texts = texts
             .map(|(key, save)| Ok((key.clone(), writer::rewrite(save, self.stated_key(key))?)));
         let mut texts: BTreeMap<_, _> = texts.collect::<Result<_, SaveError>>()?;
         let borrowed = self.borrow(keys)?;

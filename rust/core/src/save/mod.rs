@@ -4,6 +4,7 @@
 //! all the keys of one [`Store`], and its autosave decides what goes into each commit.
 
 mod autosave;
+mod carriers;
 mod error;
 mod format;
 mod game;

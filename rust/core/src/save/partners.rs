@@ -3,9 +3,12 @@
 //! A change that spans inventories is the plain case. But games also hand an item over by way of
 //! an inventory that is not saved, or by removing it here and adding it there.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::autosave::Autosave;
+use super::carriers::Carriers;
 use super::store::Key;
 use crate::commit::{Change, Inventory, ItemSnapshot};
 use crate::item::Name;
@@ -16,11 +19,8 @@ type Flow = [Vec<Key>; 2];
 /// By the id of what flowed. `None` stands for anything, as when a whole drop comes or goes.
 type Flows = FxHashMap<Option<Name>, Flow>;
 
-#[derive(Default)]
 pub(super) struct Partners {
-    /// Inventories that are not saved, each with the last key that it exchanged with, while that
-    /// exchange is unsaved.
-    carriers: FxHashMap<Inventory, Key>,
+    carriers: Rc<Carriers>,
     flows: Flows,
     /// A node that is freed in one frame is gone only after that frame's tick.
     earlier_flows: Flows,
@@ -28,12 +28,24 @@ pub(super) struct Partners {
     changed: Vec<Key>,
 }
 
+impl Default for Partners {
+    fn default() -> Self {
+        Self {
+            carriers: Carriers::new(),
+            flows: Flows::default(),
+            earlier_flows: Flows::default(),
+            changed: Vec::new(),
+        }
+    }
+}
+
 impl Partners {
     /// `key` has exchanged with an inventory that is not saved.
     pub fn note_carrier(&mut self, autosave: &mut Autosave, carrier: &Inventory, key: &Key) {
-        let earlier = self.carriers.insert(carrier.clone(), key.clone());
-        if let Some(earlier) = earlier.filter(|earlier| !autosave.is_saved(earlier)) {
-            autosave.join(key, &earlier);
+        for earlier in self.carriers.replace(carrier, key) {
+            if !autosave.is_saved(&earlier) {
+                autosave.join(key, &earlier);
+            }
         }
     }
 
@@ -107,6 +119,6 @@ impl Partners {
     pub fn end_tick(&mut self, autosave: &Autosave) {
         self.earlier_flows = std::mem::take(&mut self.flows);
         self.changed.clear();
-        (self.carriers).retain(|carrier, key| !carrier.is_closed() && !autosave.is_saved(key));
+        self.carriers.forget_saved(|key| autosave.is_saved(key));
     }
 }

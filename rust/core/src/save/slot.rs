@@ -159,7 +159,7 @@ pub(super) fn restore<'a>(
         };
         match saves.remove(&key) {
             Some(save) => loaded.push((saver, Some(saver.0.restore(save)?))),
-            None if resets && saver.0.holds_key() => {
+            None if resets && saver.0.is_reset_by_slot() => {
                 loaded.push((saver, saver.0.reset().map(|()| None)?))
             }
             None => {}

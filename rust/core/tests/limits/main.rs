@@ -7,7 +7,6 @@ mod common;
 #[path = "../network/harness/mod.rs"]
 mod harness;
 
-#[allow(dead_code, reason = "the save tests use the rest")]
 #[path = "../saves/disk.rs"]
 mod disk;
 #[allow(dead_code, reason = "the save tests use the rest")]

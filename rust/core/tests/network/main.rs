@@ -15,6 +15,7 @@ mod fits;
 mod fuzz_seeds;
 mod item_state;
 mod mismatches;
+mod own_data;
 mod pacing;
 mod privacy;
 mod races;

@@ -195,6 +195,11 @@ impl Disk {
         names.into_iter().filter(|it| !is_hidden(it)).collect()
     }
 
+    /// The same for two disks that show the same files, and that a power cut leaves alike.
+    pub fn fingerprint(&self) -> u64 {
+        self.state().files.fingerprint()
+    }
+
     /// All that a power cut can leave: each unsynced change of a name is kept or lost on its own,
     /// and each file's unsynced bytes are kept, lost or torn. Hidden files share one fate.
     pub fn after_power_cut(&self) -> Vec<Self> {

@@ -5,9 +5,9 @@ use crate::support::*;
 
 fn load_file(bytes: &[u8]) -> Result<String, SaveError> {
     let disk = Disk::default();
-    disk.write(&Store::file_name("a"), bytes).unwrap();
+    disk.write(&file_name("a"), bytes).unwrap();
     let inventory = Inventory::new(fixture::layout());
-    inventory.deserialize(&Store::new(disk).read("a")?.unwrap(), &catalog())?;
+    inventory.deserialize(&store_on(&disk).read(&Key::new("a"))?.unwrap(), &catalog())?;
     Ok(text(&inventory))
 }
 
@@ -156,7 +156,7 @@ fn a_scripted_object_is_a_format_error() {
 
 #[test]
 fn a_newer_save_is_called_newer_whatever_else_it_has() {
-    assert_complains("(version: 2, shelves: <>)", "version 2, which is newer");
+    assert_complains("(version: 3, shelves: <>)", "version 3, which is newer");
     assert_complains("(version: 0, items: [])", "no format version 0");
 }
 

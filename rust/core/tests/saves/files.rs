@@ -18,15 +18,13 @@ fn every_key_gets_its_own_file_inside_the_folder() {
     ];
     let scratch = Scratch::new("keys");
     let folder = scratch.0.join("saves");
-    let store = Store::new(Folder::new(folder.clone()));
+    let store = FolderStore::new(Folder::new(folder.clone()));
 
-    store
-        .commit(&batch(&keys.map(|it| (it, Some(it)))))
-        .unwrap();
+    commit(&store, &batch(&keys.map(|it| (it, Some(it))))).unwrap();
 
     for key in keys {
-        assert_eq!(store.read(key).unwrap().as_deref(), Some(key));
-        let name = Store::file_name(key);
+        assert_eq!(read(&store, key).as_deref(), Some(key));
+        let name = file_name(key);
         assert!(folder.join(&name).is_file() && name.len() < 100);
         // What no file system folds, trims or reserves.
         let stem = name.strip_suffix(".ron").unwrap();
@@ -36,7 +34,7 @@ fn every_key_gets_its_own_file_inside_the_folder() {
                 .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'))
         );
     }
-    assert_eq!(HashSet::from(keys.map(Store::file_name)).len(), keys.len());
+    assert_eq!(HashSet::from(keys.map(file_name)).len(), keys.len());
     assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1);
 }
 
@@ -44,7 +42,7 @@ fn every_key_gets_its_own_file_inside_the_folder() {
 fn the_file_name_of_a_key_never_changes() {
     // From `printf 'Player 1' | sha256sum`.
     assert_eq!(
-        Store::file_name("Player 1"),
+        file_name("Player 1"),
         "player_1-27a99f01e114bf92a249aa3e2a3eb787.ron"
     );
 }
@@ -53,7 +51,7 @@ fn the_file_name_of_a_key_never_changes() {
 fn looking_for_a_save_makes_no_folder() {
     let scratch = Scratch::new("looking");
     assert_eq!(
-        Store::new(Folder::new(scratch.0.clone())).read("a"),
+        FolderStore::new(Folder::new(&scratch.0)).read(&Key::new("a")),
         Ok(None)
     );
     assert!(!scratch.0.exists());
@@ -62,31 +60,31 @@ fn looking_for_a_save_makes_no_folder() {
 #[test]
 fn a_file_that_cannot_be_written_is_named_and_keeps_its_old_save() {
     let scratch = Scratch::new("unwritable");
-    let store = Store::new(Folder::new(scratch.0.clone()));
+    let store = FolderStore::new(Folder::new(scratch.0.clone()));
     let both = |text| batch(&[("a", Some(text)), ("b", Some(text))]);
-    store.commit(&both("old")).unwrap();
+    commit(&store, &both("old")).unwrap();
     // Unlike a permission, this stops an administrator too.
-    let obstacle = scratch.0.join(Store::file_name("b") + ".new");
+    let obstacle = scratch.0.join(file_name("b") + ".new");
     fs::create_dir(&obstacle).unwrap();
 
-    let error = store.commit(&both("new")).unwrap_err().to_string();
+    let error = commit(&store, &both("new")).unwrap_err().error.to_string();
 
-    assert!(error.contains(&store.describe("b")), "{error}");
-    assert_eq!(store.read("a").unwrap().unwrap(), "old");
+    assert!(error.contains(&store.describe(&Key::new("b"))), "{error}");
+    assert_eq!(read(&store, "a").unwrap(), "old");
     fs::remove_dir(obstacle).unwrap();
-    store.commit(&both("new")).unwrap();
-    assert_eq!(store.read("a").unwrap().unwrap(), "new");
+    commit(&store, &both("new")).unwrap();
+    assert_eq!(read(&store, "a").unwrap(), "new");
 }
 
 #[test]
 fn a_huge_file_is_refused_without_being_read_whole() {
     let scratch = Scratch::new("huge");
     fs::create_dir_all(&scratch.0).unwrap();
-    let file = fs::File::create(scratch.0.join(Store::file_name("a"))).unwrap();
+    let file = fs::File::create(scratch.0.join(file_name("a"))).unwrap();
     file.set_len(2 * limits::SAVE_BYTES as u64).unwrap();
 
-    let error = Store::new(Folder::new(scratch.0.clone()))
-        .read("a")
+    let error = FolderStore::new(Folder::new(scratch.0.clone()))
+        .read(&Key::new("a"))
         .unwrap_err();
 
     assert!(error.to_string().contains("64 MiB"), "{error}");
@@ -97,24 +95,24 @@ fn a_folder_may_be_past_the_260_characters_of_windows_and_have_any_script() {
     let scratch = Scratch::new("long");
     // As Godot gives it: with forward slashes on every system.
     let folder = format!("{}{}", scratch.0.display(), "/Zoë 游戏 saves".repeat(25));
-    let store = Store::new(Folder::new(folder));
+    let store = FolderStore::new(Folder::new(folder));
     for text in ["old", "new"] {
         let both = batch(&[("a", Some(text)), ("b", Some(text))]);
-        store.commit(&both).unwrap();
-        assert_eq!(store.read("b").unwrap().unwrap(), text);
+        commit(&store, &both).unwrap();
+        assert_eq!(read(&store, "b").unwrap(), text);
     }
 }
 
 #[test]
 fn a_save_that_another_program_is_reading_is_replaced() {
     let scratch = Scratch::new("open");
-    let store = Store::new(Folder::new(&scratch.0));
-    store.commit(&batch(&[("a", Some("old"))])).unwrap();
-    let reader = fs::File::open(store.describe("a")).unwrap();
+    let store = FolderStore::new(Folder::new(&scratch.0));
+    commit(&store, &batch(&[("a", Some("old"))])).unwrap();
+    let reader = fs::File::open(store.describe(&Key::new("a"))).unwrap();
 
-    store.commit(&batch(&[("a", Some("new"))])).unwrap();
+    commit(&store, &batch(&[("a", Some("new"))])).unwrap();
 
-    assert_eq!(store.read("a").unwrap().unwrap(), "new");
+    assert_eq!(read(&store, "a").unwrap(), "new");
     assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
 }
 
@@ -124,26 +122,26 @@ fn a_save_that_a_virus_scanner_holds_for_a_moment_is_read_and_replaced() {
     use std::os::windows::fs::OpenOptionsExt;
 
     let scratch = Scratch::new("scanned");
-    let store = Store::new(Folder::new(&scratch.0));
+    let store = FolderStore::new(Folder::new(&scratch.0));
     let scan = || {
         let unshared = fs::File::options()
             .read(true)
             .share_mode(0)
-            .open(store.describe("a"));
+            .open(store.describe(&Key::new("a")));
         let file = unshared.unwrap();
         thread::spawn(move || {
             thread::sleep(SECOND / 20);
             drop(file);
         })
     };
-    store.commit(&batch(&[("a", Some("old"))])).unwrap();
+    commit(&store, &batch(&[("a", Some("old"))])).unwrap();
 
     let scanner = scan();
-    store.commit(&batch(&[("a", Some("new"))])).unwrap();
+    commit(&store, &batch(&[("a", Some("new"))])).unwrap();
     scanner.join().unwrap();
 
     let scanner = scan();
-    assert_eq!(store.read("a").unwrap().unwrap(), "new");
+    assert_eq!(read(&store, "a").unwrap(), "new");
     scanner.join().unwrap();
 }
 
@@ -151,18 +149,15 @@ fn a_save_that_a_virus_scanner_holds_for_a_moment_is_read_and_replaced() {
 fn a_writer_keeps_out_other_writers_but_holds_up_no_reader() {
     let scratch = Scratch::new("locked");
     let folder = Folder::new(&scratch.0);
-    let store = Store::new(folder.clone());
-    store.commit(&batch(&[("a", Some("old"))])).unwrap();
-    let writer = folder.lock().unwrap();
+    let store = FolderStore::new(folder.clone());
+    commit(&store, &batch(&[("a", Some("old"))])).unwrap();
+    let writer = folder.lock(".lock").unwrap();
     let rival = fs::File::open(scratch.0.join(".lock")).unwrap();
 
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(store.read("a")));
+    thread::spawn(move || sender.send(read(&store, "a")));
 
-    assert_eq!(
-        receiver.recv_timeout(60 * SECOND),
-        Ok(Ok(Some("old".into())))
-    );
+    assert_eq!(receiver.recv_timeout(60 * SECOND), Ok(Some("old".into())));
     assert!(rival.try_lock().is_err());
     drop(writer);
     assert!(rival.try_lock().is_ok());
@@ -174,8 +169,11 @@ fn a_folder_that_cannot_exist_has_no_slot_and_takes_no_save() {
     fs::create_dir_all(&scratch.0).unwrap();
     fs::write(scratch.0.join("file"), "").unwrap();
     for name in ["file/slot", &"long".repeat(100)] {
-        let store = Store::new(Folder::new(scratch.0.join(name)));
-        assert!(!SaveSlot::new(store.clone()).exists(), "{name}");
-        assert!(store.commit(&batch(&[("a", Some("new"))])).is_err());
+        let store = FolderStore::new(Folder::new(scratch.0.join(name)));
+        assert!(
+            !SaveSlot::new(Folder::new(scratch.0.join(name))).exists(),
+            "{name}"
+        );
+        assert!(commit(&store, &batch(&[("a", Some("new"))])).is_err());
     }
 }

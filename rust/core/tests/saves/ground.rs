@@ -64,7 +64,7 @@ impl Level {
 fn disk_with(player: &str, ground: &str) -> Disk {
     let (disk, player, ground) = (Disk::default(), save_of(player), save_of(ground));
     let files = batch(&[("player", Some(&player)), ("ground", Some(&ground))]);
-    Store::new(disk.clone()).commit(&files).unwrap();
+    commit(&store_on(&disk), &files).unwrap();
     disk
 }
 
@@ -148,11 +148,11 @@ fn a_drop_that_is_undone_is_not_saved() {
 #[test]
 fn a_slot_takes_back_a_drop_unless_the_load_is_undone() {
     let level = Level::open(&disk_with_coins());
-    let slot = SaveSlot::new(Store::new(Disk::default()));
+    let slot = SaveSlot::new(Disk::default());
     slot.save(&level.game.saves.savers()).unwrap();
     let lying = level.drop(&COIN, 3, 1.0);
     let before = level.state();
-    let load = || slot.load(&level.game.saves.savers(), &catalog());
+    let load = || slot.load(&level.game.saves.savers());
 
     let undone = transaction(|| load().and(Err::<(), _>(SaveError::Rejected)));
     assert_eq!(undone, Err(SaveError::Rejected));
@@ -204,14 +204,13 @@ fn a_file_that_cannot_be_read_changes_nothing_and_is_left_alone() {
         r#"(item: "coin", pose: Transform4D(1))"#.to_owned(),
     ];
     for file in bad_entries.map(|entry| save_of(&entry)) {
-        let store = &level.game.store;
-        store.commit(&batch(&[("ground", Some(&file))])).unwrap();
+        level.game.plant("ground", &file);
 
         assert!(level.saver.load_now().is_err());
 
         assert_eq!(level.state(), before);
         assert_eq!(level.saver.save_now(), Err(SaveError::NotSaving));
-        assert_eq!(store.read("ground").unwrap(), Some(file));
+        assert_eq!(level.game.file("ground"), Some(file));
     }
 }
 

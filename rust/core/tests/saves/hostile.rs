@@ -15,7 +15,13 @@ fn server() -> Peer {
 
 fn upload_as(sender: PeerId, server: &Peer, part: &[u8], is_last: bool) -> Option<Refusal> {
     let bytes = part.to_vec();
-    let part = LoadoutPart { bytes, is_last };
+    // A loan that the body has already would carry on.
+    let loan = LoanId(fastrand::u64(..));
+    let part = LoadoutPart {
+        loan,
+        bytes,
+        is_last,
+    };
     (server.agent)
         .receive_loadout(sender, &server.inventory, &part)
         .err()
@@ -46,6 +52,7 @@ fn only_the_bodys_peer_can_send_it() {
     );
     let stranger = Agent::new(Standalone);
     let part = LoadoutPart {
+        loan: LoanId(1),
         bytes: GEM_SAVE.to_vec(),
         is_last: true,
     };

@@ -3,10 +3,6 @@
 use crate::peers::Pair;
 use crate::support::*;
 
-fn coins(units: u64) -> String {
-    save_of(&format!("(item: \"coin\", quantity: {units}, at: (0, 0))"))
-}
-
 #[test]
 fn the_loadout_goes_up_and_changes_come_back_to_the_players_file_alone() {
     let file = save_of(r#"(item: "coin", quantity: 5), (item: "unknown")"#);
@@ -82,7 +78,7 @@ fn a_rejected_loadout_leaves_the_file_alone_even_through_death() {
 
 #[test]
 fn a_player_whose_file_is_unreadable_joins_without_it_and_it_is_left_alone() {
-    let pair = Pair::joining(Some("(version: 2)"));
+    let pair = Pair::joining(Some("(version: 3)"));
     pair.settle();
     give(&pair.server.inventory, &GEM, 1);
     pair.settle();
@@ -91,7 +87,7 @@ fn a_player_whose_file_is_unreadable_joins_without_it_and_it_is_left_alone() {
         pair.client.news()[..],
         [SaverEvent::Failed(SaveError::Unreadable { .. })]
     ));
-    assert_eq!(pair.client.file().unwrap(), "(version: 2)");
+    assert_eq!(pair.client.file().unwrap(), "(version: 3)");
 }
 
 #[test]

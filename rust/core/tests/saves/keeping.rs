@@ -174,9 +174,7 @@ fn an_inventory_has_one_saver() {
 #[test]
 fn a_file_that_cannot_be_read_is_never_overwritten_until_it_is_erased() {
     let game = Game::new(&Disk::default());
-    game.store
-        .commit(&batch(&[("a", Some("(version: 2)"))]))
-        .unwrap();
+    game.plant("a", "(version: 3)");
     let (kept, dying) = (game.keep("a"), game.keep("a"));
     assert!(matches!(
         game.hear(&kept)[..],
@@ -184,13 +182,14 @@ fn a_file_that_cannot_be_read_is_never_overwritten_until_it_is_erased() {
     ));
     assert!(!kept.inventory.is_ready());
 
-    give(&kept.inventory, &COIN, 1);
+    let added = kept.inventory.add(&COIN, &Data::default(), 1);
+    assert_eq!(added, Err(Refusal::NotReady));
     assert_eq!(kept.saver.save_now(), Err(SaveError::NotSaving));
     drop(kept);
     game.tick(NOW);
     dying.embody().set_alive(false);
     game.saves.flush().unwrap();
-    assert_eq!(game.store.read("a").unwrap().unwrap(), "(version: 2)");
+    assert_eq!(game.file("a").unwrap(), "(version: 3)");
 
     let kept = game.keep("a");
     kept.saver.erase().unwrap();
@@ -215,7 +214,7 @@ fn a_death_between_unsaved_moves_neither_doubles_nor_loses_what_was_handed_over(
         [Some(1), Some(5)]
     );
     game.saves.flush().unwrap();
-    assert_eq!(disk.names(), [Store::file_name("chest")]);
+    assert_eq!(disk.names(), [file_name("chest")]);
     assert_eq!(
         [&GEM, &COIN].map(|it| game.stored("chest", it)),
         [Some(1), Some(5)]

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::rc::Rc;
 use std::time::Duration;
 use std::{env, thread};
 
@@ -26,7 +27,8 @@ fn stamp(kept: &Kept) -> i64 {
 
 /// Ends by itself only if the test that reads its output has gone.
 fn save_until_killed(folder: Folder) {
-    let game = Game::new(&folder);
+    let saves = Saves::new(FolderStore::new(folder.clone()), Rc::new(catalog()));
+    let game = Game::of(saves, &folder);
     let all = load(&game);
     for next in stamp(&all[0]) + 1.. {
         let [from, to] = [next - 1, next].map(|at| &all[at as usize % all.len()].inventory);
@@ -67,7 +69,7 @@ fn every_reload_after_a_kill_is_whole_and_has_the_gem_once() {
     let all = load(&game);
     all.iter().for_each(|it| give(&it.inventory, &KEY, 1));
     give(&all[0].inventory, &GEM, 1);
-    game.saves.flush().unwrap();
+    drop((all, game));
 
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..KILLS {

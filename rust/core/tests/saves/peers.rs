@@ -37,7 +37,7 @@ type Veto = dyn Fn(&Inventory, LoadReport) -> bool;
 
 /// What the game is to its saver and its agent.
 pub struct Program {
-    pub network: Network,
+    pub network: Rc<Network>,
     pub veto: RefCell<Box<Veto>>,
     pub events: Events,
     pub answers: Cell<usize>,
@@ -51,15 +51,8 @@ impl SaverHost for Link {
         self.0.id.get()
     }
 
-    fn send_loadout(
-        &self,
-        agent: &Agent,
-        target: &Inventory,
-        part: LoadoutPart,
-        listener: LoadoutListener,
-    ) -> bool {
-        self.0.network.send_loadout(agent, target, part, listener);
-        true
+    fn channel(&self) -> Option<Rc<dyn SaveChannel>> {
+        Some(self.0.network.clone())
     }
 
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
@@ -92,9 +85,9 @@ impl Peer {
     /// Offline, with `file` under the key "me" and a key as its start item.
     fn new(file_owner: FileOwner, file: Option<&str>) -> Self {
         let game = Game::new(&Disk::default());
-        game.store.commit(&batch(&[("me", file)])).unwrap();
+        file.iter().for_each(|text| game.plant("me", text));
         let program = Rc::new(Program {
-            network: Network::new(Rc::new(catalog())),
+            network: Rc::new(Network::new(Rc::new(catalog()))),
             veto: RefCell::new(Box::new(|_, _| true)),
             events: Events::default(),
             answers: Cell::default(),
@@ -133,7 +126,7 @@ impl Peer {
 
     pub fn file(&self) -> Option<String> {
         self.game.saves.flush().unwrap();
-        self.game.store.read("me").unwrap()
+        self.game.file("me")
     }
 
     /// The units of a definition in its file, once everything is written.

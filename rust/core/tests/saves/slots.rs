@@ -29,7 +29,7 @@ impl World {
     }
 
     fn slot(&self) -> SaveSlot {
-        SaveSlot::new(Store::new(self.slot.clone()))
+        SaveSlot::new(self.slot.clone())
     }
 
     fn save(&self) -> Result<(), SaveError> {
@@ -37,7 +37,7 @@ impl World {
     }
 
     fn load(&self) -> Result<(), SaveError> {
-        self.slot().load(&self.game.saves.savers(), &catalog())
+        self.slot().load(&self.game.saves.savers()).map(drop)
     }
 
     fn gems(&self) -> [u64; 2] {
@@ -49,7 +49,7 @@ impl World {
     }
 
     fn file(&self) -> String {
-        String::from_utf8(self.slot.read("slot.ron", 1 << 20).unwrap().unwrap()).unwrap()
+        String::from_utf8(self.slot.read("slot.ron", 0..1 << 20).unwrap().unwrap()).unwrap()
     }
 }
 
@@ -79,7 +79,7 @@ fn a_version_1_slot_is_loaded_as_one_change_and_written_back_as_it_is() {
 
 #[test]
 fn a_slot_that_fails_at_any_step_is_the_old_or_the_new() {
-    for fault in Fault::all(6) {
+    for fault in Fault::all(7) {
         let mut world = World::new();
         world.save().unwrap();
         world.move_gem();
@@ -131,18 +131,14 @@ fn loading_a_slot_leaves_an_unreadable_file_alone() {
     let world = World::new();
     world.save().unwrap();
     world.game.saves.flush().unwrap();
-    world
-        .game
-        .store
-        .commit(&batch(&[("player", Some("?"))]))
-        .unwrap();
+    world.game.plant("player", "?");
     assert!(world.player.saver.load_now().is_err());
 
     world.load().unwrap();
 
     world.game.saves.flush().unwrap();
     assert!(world.player.inventory.is_ready());
-    assert_eq!(world.game.store.read("player").unwrap().unwrap(), "?");
+    assert_eq!(world.game.file("player").unwrap(), "?");
 }
 
 #[test]
@@ -190,7 +186,7 @@ fn a_key_that_a_slot_has_twice_is_an_error() {
 #[test]
 fn a_newer_slot_is_called_newer_and_is_not_overwritten() {
     let world = World::new();
-    let newer = "(version: 2, worlds: [])";
+    let newer = "(version: 3, worlds: [])";
     world.slot.write("slot.ron", newer.as_bytes()).unwrap();
     for result in [world.load(), world.save()] {
         assert!(result.unwrap_err().to_string().contains("newer"));

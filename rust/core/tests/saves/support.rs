@@ -1,11 +1,12 @@
 //! What the save tests share.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
-use std::{fs, process, thread};
+use std::task::Poll;
+use std::time::Duration;
+use std::{fs, process};
 
 pub use ns_backpack_core::*;
 
@@ -82,9 +83,89 @@ pub fn pass(definition: &Definition, from: &Inventory, to: &Inventory) {
     from.transfer(first(from, definition).id, None, to).unwrap();
 }
 
+/// Texts by key.
+pub type Batch = BTreeMap<String, Option<String>>;
+
 pub fn batch(texts: &[(&str, Option<&str>)]) -> Batch {
     let own = |(key, text): &(&str, Option<&str>)| (key.to_string(), text.map(String::from));
     texts.iter().map(own).collect()
+}
+
+/// A digest is slow without optimisation, and the crash tests need the same few very often.
+fn key_of(name: &str) -> Key {
+    thread_local!(static KEYS: RefCell<HashMap<String, Key>> = RefCell::default());
+    KEYS.with_borrow_mut(|keys| {
+        keys.entry(name.into())
+            .or_insert_with(|| Key::new(name))
+            .clone()
+    })
+}
+
+pub fn file_name(key: &str) -> String {
+    Key::new(key).file_name()
+}
+
+/// A store that does all its work in the next poll.
+pub fn store_on(storage: &(impl Storage + Clone + 'static)) -> FolderStore {
+    FolderStore::new(storage.clone()).without_thread(usize::MAX)
+}
+
+#[track_caller]
+pub fn hold(store: &dyn Store, key: &str) -> Result<Record, SaveError> {
+    let ask = |_| match store.load(&key_of(key)) {
+        Poll::Ready(loaded) => Some(loaded),
+        Poll::Pending => None,
+    };
+    (0..100).find_map(ask).expect("the store answers")
+}
+
+/// Takes hold of the keys, and gives the writes that replace their saves.
+pub fn writes_for(store: &dyn Store, batch: &Batch) -> Result<Vec<KeyWrite>, SaveError> {
+    let write = |(key, text): (&String, &Option<String>)| {
+        Ok(KeyWrite {
+            key: key_of(key),
+            revision: hold(store, key)?.revision,
+            text: text.as_deref().map(Into::into),
+        })
+    };
+    batch.iter().map(write).collect()
+}
+
+/// Returns when the store has reported it, which may be before it has tidied up.
+pub fn commit_writes(store: &dyn Store, writes: Vec<KeyWrite>) -> Result<(), CommitError> {
+    store.commit(CommitId(1), writes);
+    store.wait();
+    let [(id, result)] = store.poll().try_into().unwrap();
+    assert_eq!(id, CommitId(1));
+    result
+}
+
+pub fn commit(store: &dyn Store, batch: &Batch) -> Result<(), CommitError> {
+    commit_writes(store, writes_for(store, batch)?)
+}
+
+/// Writes a key's file, as someone with an editor does.
+pub fn plant(storage: &dyn Storage, key: &str, text: &str) {
+    storage.write(&file_name(key), text.as_bytes()).unwrap();
+    storage.sync_file(&file_name(key)).unwrap();
+    storage.sync_names().unwrap();
+}
+
+/// The last save of a key, whoever holds it.
+#[track_caller]
+pub fn read(store: &FolderStore, key: &str) -> Option<String> {
+    store.read(&Key::new(key)).unwrap().map(|it| it.to_string())
+}
+
+pub fn coins(units: u64) -> String {
+    save_of(&format!("(item: \"coin\", quantity: {units}, at: (0, 0))"))
+}
+
+/// The settings of a saver that loads and writes only when it is asked to.
+pub fn manual(key: &str) -> SaverSettings {
+    let mut settings = SaverSettings::new(key);
+    settings.autosave = false;
+    settings
 }
 
 /// A folder that does not exist yet, and is removed afterwards.
@@ -126,6 +207,15 @@ pub struct Kept {
 }
 
 impl Kept {
+    /// The failures that it has heard of since the last call.
+    pub fn failures(&self) -> Vec<SaveError> {
+        let failure = |event| match event {
+            SaverEvent::Failed(error) => Some(error),
+            _ => None,
+        };
+        self.events.take().into_iter().filter_map(failure).collect()
+    }
+
     /// Gives it a living owner.
     pub fn embody(&self) -> Agent {
         let agent = Agent::new(Standalone);
@@ -136,17 +226,29 @@ impl Kept {
 
 /// One run of a game, with a clock that the test turns.
 pub struct Game {
-    pub store: Store,
+    pub storage: Box<dyn Storage>,
+    new_store: Box<dyn Fn() -> FolderStore>,
     pub saves: Rc<Saves>,
     now: Cell<Duration>,
 }
 
 impl Game {
     pub fn new(storage: &(impl Storage + Clone + 'static)) -> Self {
-        let store = Store::new(storage.clone());
+        Self::of(Saves::new(store_on(storage), Rc::new(catalog())), storage)
+    }
+
+    /// A saved game, whose keys outlive their inventories.
+    pub fn open(storage: &(impl Storage + Clone + 'static)) -> Self {
+        Self::of(Saves::open(store_on(storage), Rc::new(catalog())), storage)
+    }
+
+    pub fn of(saves: Rc<Saves>, storage: &(impl Storage + Clone + 'static)) -> Self {
+        saves.set_budget(Budget::Inventories(usize::MAX));
+        let storage = storage.clone();
         Self {
-            saves: Saves::new(store.clone(), Rc::new(catalog())),
-            store,
+            storage: Box::new(storage.clone()),
+            new_store: Box::new(move || store_on(&storage)),
+            saves,
             now: Cell::default(),
         }
     }
@@ -169,24 +271,40 @@ impl Game {
         self.saves.tick(self.now.get())
     }
 
-    /// Ticks with the clock stopped, until the writing thread has given `kept` something to hear.
+    /// Ticks until what has changed is written, if its delay is the usual one and nothing fails.
+    pub fn autosave(&self) {
+        for passed in [Duration::ZERO, SECOND, Duration::ZERO, Duration::ZERO] {
+            self.tick(passed);
+        }
+    }
+
+    /// Ticks with the clock stopped, until `kept` has something to hear.
     #[track_caller]
     pub fn hear(&self, kept: &Kept) -> Vec<SaverEvent> {
-        let started = Instant::now();
-        while started.elapsed() < 60 * SECOND {
+        for _ in 0..100 {
             self.tick(Duration::ZERO);
             match kept.events.take() {
-                events if events.is_empty() => thread::sleep(Duration::from_millis(1)),
+                events if events.is_empty() => {}
                 events => return events,
             }
         }
         panic!("the saver heard nothing");
     }
 
+    /// What a game that started now would find.
+    #[track_caller]
+    pub fn file(&self, key: &str) -> Option<String> {
+        read(&(self.new_store)(), key)
+    }
+
+    pub fn plant(&self, key: &str, text: &str) {
+        plant(&*self.storage, key, text);
+    }
+
     /// The units of a definition in the file of a key, if it has one.
     #[track_caller]
     pub fn stored(&self, key: &str, definition: &Definition) -> Option<u64> {
-        let save = self.store.read(key).unwrap()?;
+        let save = self.file(key)?;
         Some(total(&restore(body(), &save).0, definition))
     }
 }

@@ -88,10 +88,8 @@ impl Groups {
             .and_modify(|group| group.is_reported = false);
     }
 
-    pub fn leave_if_alone(&mut self, key: &Key) {
-        if self.of(key).is_some_and(|group| group.keys.len() == 1) {
-            self.remove(self.ids[key]);
-        }
+    pub fn remove_with(&mut self, key: &Key) -> Option<Group> {
+        self.remove(*self.ids.get(key)?)
     }
 
     /// `None` if the key has nothing unsaved.
@@ -122,7 +120,9 @@ impl Groups {
 
     pub fn remove(&mut self, id: GroupId) -> Option<Group> {
         let group = self.groups.remove(&id)?;
-        for key in &group.keys { self.ids.remove(key); }
+        for key in &group.keys {
+            self.ids.remove(key);
+        }
         Some(group)
     }
 

@@ -23,10 +23,11 @@ pub(super) struct Lane {
 }
 
 /// A commit in the making.
+#[derive(Default)]
 pub(super) struct Round {
     pub todo: VecDeque<GroupId>,
-    /// When it reached the group at the front.
-    pub front_since: Duration,
+    /// The texts that it has taken of the group at the front.
+    pub front_captures: usize,
     /// Its keys count as being written already.
     pub ready: Vec<Vec<Key>>,
 }
@@ -37,17 +38,17 @@ impl Lane {
         self.due = Some(self.due.map_or(due, |other| other.min(due)));
     }
 
+    pub fn len(&self) -> usize {
+        self.waiting.len()
+    }
+
     pub fn is_due(&self, now: Duration) -> bool {
         self.due.is_some_and(|due| due <= now)
     }
 
     /// Adds the waiting groups to the round, or begins one with them.
-    pub fn start_round(&mut self, now: Duration) {
-        let round = self.round.get_or_insert_with(|| Round {
-            todo: VecDeque::new(),
-            front_since: now,
-            ready: Vec::new(),
-        });
+    pub fn start_round(&mut self) {
+        let round = self.round.get_or_insert_default();
         round.todo.extend(std::mem::take(&mut self.waiting));
         self.due = None;
     }

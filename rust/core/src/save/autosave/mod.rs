@@ -28,9 +28,10 @@ pub use self::budget::Budget;
 use self::groups::{GroupId, Groups};
 use self::lane::{Lane, Priority};
 use super::SaveError;
+use super::format::text;
 use super::store::{CommitId, Key, Revision, SaveText, Store};
 
-/// When more keys than this change in one tick, those that are no player's can wait.
+/// When more keys than this change in one tick, or wait for one commit, those that are no player's can wait.
 const CROWD: usize = 256;
 
 /// Gives the present text of a stale key.
@@ -77,6 +78,8 @@ pub(super) struct Autosave {
     lanes: [Lane; 2],
     /// Groups that are due, and have a key which is still being written.
     blocked: Vec<GroupId>,
+    /// A commit has failed for one key's sake, and its other groups are back in their lane.
+    has_bystanders: bool,
     commits: BTreeMap<CommitId, Batch>,
     last_commit: u64,
     now: Duration,
@@ -92,6 +95,7 @@ impl Autosave {
             deadlines: Vec::new(),
             lanes: Default::default(),
             blocked: Vec::new(),
+            has_bystanders: false,
             commits: BTreeMap::new(),
             last_commit: 0,
             now: Duration::ZERO,
@@ -155,9 +159,18 @@ impl Autosave {
     pub fn discard(&mut self, key: &Key) {
         if let Some(state) = self.keys.get_mut(key) {
             state.is_stale = false;
-            if state.captured.is_none() {
-                self.groups.leave_if_alone(key);
-            }
+        }
+        let is_unchanged = |key| !self.keys[key].is_stale && self.keys[key].captured.is_none();
+        if self
+            .groups
+            .of(key)
+            .is_some_and(|it| it.keys.iter().all(is_unchanged))
+        {
+            let keys = self
+                .groups
+                .remove_with(key)
+                .map_or(Vec::new(), |it| it.keys);
+            keys.iter().for_each(|key| self.release_if_saved(key));
         }
     }
 
@@ -173,7 +186,9 @@ impl Autosave {
 
     /// From now until they are saved, neither key is written without the other.
     pub fn join(&mut self, first: &Key, second: &Key) {
-        if first != second && self.keys.contains_key(first) && self.keys.contains_key(second) {
+        let keys = [first, second];
+        let is_unsaved = keys.iter().any(|key| self.groups.of(key).is_some());
+        if is_unsaved && first != second && keys.iter().all(|key| self.keys.contains_key(key)) {
             let group = self.groups.join(first, second);
             self.enter_lane(group);
         }
@@ -208,7 +223,12 @@ impl Autosave {
         for (key, state) in &self.keys {
             let newest = state.captured.as_ref().or(state.writing.as_ref());
             if state.is_stale || newest.is_some_and(Option::is_some) {
-                keys.replace(key.clone());
+                // A key that came from a file's name may lack the name that its text states.
+                let stated = || text::stated_key(newest?.as_deref()?);
+                match key.name().is_none().then(stated).flatten() {
+                    Some(name) => drop(keys.replace(key.clone().named(&name))),
+                    None => key.add_to(&mut keys),
+                }
             } else if newest.is_some() {
                 keys.remove(key);
             }
@@ -226,7 +246,9 @@ impl Autosave {
             is_players,
         } in deadlines
         {
-            let priority = match is_crowd && !is_players {
+            let priority = match (is_crowd || self.lanes[Priority::Prompt as usize].len() >= CROWD)
+                && !is_players
+            {
                 true => Priority::Bulk,
                 false => Priority::Prompt,
             };

@@ -9,8 +9,9 @@ use crate::save::SaveError;
 use crate::save::store::{CommitError, CommitId, Key, KeyWrite};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
-/// A group that changes faster than the budget can capture it is captured in one go after this long.
-const LONGEST_CAPTURE: Duration = Duration::from_secs(1);
+/// A group that changes faster than the budget can capture it is captured in one go, once it has
+/// cost this many texts for each key.
+const MOST_CAPTURES: usize = 2;
 
 /// Whether a round keeps to the pause after a failure.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,9 +36,12 @@ impl Autosave {
         for priority in [Priority::Prompt, Priority::Bulk] {
             let lane = &mut self.lanes[priority as usize];
             if lane.round.is_none() && lane.is_due(self.now) {
-                lane.start_round(self.now);
+                lane.start_round();
             }
             self.run_round(priority, Pacing::Patient, capture, allowance);
+        }
+        if self.is_blocked(Priority::Prompt) {
+            self.commit_ready_bulk();
         }
     }
 
@@ -68,26 +72,36 @@ impl Autosave {
         let is_wanted = |batch: &Batch| priorities.contains(&batch.priority);
         // What fails here is tried again below.
         self.wait_for(is_wanted);
+        let (mut pacing, mut allowance) = (Pacing::AtOnce, Allowance::UNLIMITED);
         loop {
             self.unblock();
+            self.has_bystanders = false;
             for &priority in priorities {
-                self.lanes[priority as usize].start_round(self.now);
-                self.run_round(priority, Pacing::AtOnce, capture, &mut {
-                    Allowance::UNLIMITED
-                });
+                self.lanes[priority as usize].start_round();
+                self.run_round(priority, pacing, capture, &mut allowance);
             }
-            let is_wanted_group = |id: &GroupId| {
-                self.groups
-                    .get(*id)
-                    .is_some_and(|it| priorities.contains(&it.priority))
-            };
-            if !self.blocked.iter().any(is_wanted_group) {
-                return self.wait_for(is_wanted);
+            let is_blocked = priorities.iter().any(|it| self.is_blocked(*it));
+            if is_blocked {
+                self.commit_ready_bulk();
             }
-            self.run_round(Priority::Bulk, Pacing::Patient, capture, &mut {
-                Allowance::UNLIMITED
-            });
-            self.wait_for(|_| true);
+            self.wait_for(|batch| is_blocked || is_wanted(batch));
+            if !is_blocked && !self.has_bystanders {
+                return;
+            }
+            pacing = Pacing::Patient;
+        }
+    }
+
+    fn is_blocked(&self, priority: Priority) -> bool {
+        let mut groups = self.blocked.iter().filter_map(|id| self.groups.get(*id));
+        groups.any(|group| group.priority == priority)
+    }
+
+    /// A prompt group may share a key with a bulk round, and must not wait for all of that.
+    fn commit_ready_bulk(&mut self) {
+        if let Some(round) = &mut self.lanes[Priority::Bulk as usize].round {
+            let ready = std::mem::take(&mut round.ready);
+            self.commit(Priority::Bulk, ready);
         }
     }
 
@@ -109,12 +123,17 @@ impl Autosave {
             return;
         };
         while let Some(&id) = round.todo.front() {
-            if !self.prepare(id, &mut round, pacing, capture, allowance) {
+            // One that has been hurried since is in the other lane too.
+            let is_ours = self
+                .groups
+                .get(id)
+                .is_some_and(|it| it.priority == priority);
+            if is_ours && !self.prepare(id, &mut round, pacing, capture, allowance) {
                 self.lanes[priority as usize].round = Some(round);
                 return;
             }
             round.todo.pop_front();
-            round.front_since = self.now;
+            round.front_captures = 0;
         }
         self.commit(priority, round.ready);
     }
@@ -143,7 +162,7 @@ impl Autosave {
             self.blocked.push(id);
             return true;
         }
-        let is_overdue = self.now >= round.front_since + LONGEST_CAPTURE;
+        let is_overdue = round.front_captures >= MOST_CAPTURES * group.keys.len();
         let mut may_go_on = true;
         for key in &group.keys {
             let Some(state) = self.keys.get_mut(key).filter(|state| state.is_stale) else {
@@ -160,6 +179,7 @@ impl Autosave {
                     return true;
                 }
             }
+            round.front_captures += 1;
             may_go_on = allowance.spend() || is_overdue;
         }
         self.take_into(id, round);
@@ -200,7 +220,8 @@ impl Autosave {
             let event = |key: &Key| (key.clone(), WriteEvent::Failed(failure.told_to(key)));
             self.events.extend(group.keys.iter().map(event));
         }
-        (group.failure, group.not_before) = (Some(failure), self.now + RETRY_INTERVAL);
+        (group.failure, group.not_before) =
+            (Some(failure), self.now.saturating_add(RETRY_INTERVAL));
         self.enter_lane(id);
     }
 
@@ -223,10 +244,16 @@ impl Autosave {
     }
 
     fn take_completions(&mut self) {
-        for (id, result) in self.store.poll() {
+        for (id, mut result) in self.store.poll() {
             let Some(batch) = self.commits.remove(&id) else {
                 continue;
             };
+            if let Err(failed) = &mut result {
+                // Otherwise every group would be a bystander, and be tried again without end.
+                failed
+                    .key
+                    .take_if(|key| !batch.groups.iter().flatten().any(|it| it == key));
+            }
             for keys in batch.groups {
                 match &result {
                     Ok(()) => keys.into_iter().for_each(|key| self.note_saved(key)),
@@ -268,9 +295,14 @@ impl Autosave {
             self.groups.join(first, key);
         }
         self.groups.note_change(first);
-        let culprit = failed.key.clone().filter(|key| keys.contains(key));
-        if let Some(id) = self.groups.schedule(first, self.now, priority) {
-            let error = failed.error.clone();
+        let Some(id) = self.groups.schedule(first, self.now, priority) else {
+            return;
+        };
+        if failed.key.as_ref().is_some_and(|key| !keys.contains(key)) {
+            self.has_bystanders = true;
+            self.enter_lane(id);
+        } else {
+            let (error, culprit) = (failed.error.clone(), failed.key.clone());
             self.hold_back(id, Failure { error, culprit });
         }
     }

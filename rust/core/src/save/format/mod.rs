@@ -26,8 +26,7 @@ pub(in crate::save) struct SaveFile {
     #[serde(rename = "version")]
     _version: Version,
     /// It only tells what a file is called. A copy under another key loads all the same.
-    #[serde(rename = "key")]
-    _key: Option<String>,
+    key: Option<String>,
     pub slots: Option<i64>,
     pub width: Option<i64>,
     #[serde(default)]
@@ -78,7 +77,7 @@ impl SaveFile {
     pub fn of(items: Vec<SavedItem>) -> Self {
         Self {
             _version: Version,
-            _key: None,
+            key: None,
             slots: None,
             width: None,
             data: Data::default(),

@@ -3,7 +3,9 @@
 use ron::error::{Position, SpannedError};
 use serde::de::DeserializeOwned;
 
+use super::SaveFile;
 use crate::item::text::options;
+use crate::limits;
 use crate::save::SaveError;
 
 /// A message may quote the file, which may be one huge word.
@@ -79,9 +81,25 @@ fn has_parenthesis_from(text: &str, at: Position) -> bool {
     rest.any(|character| character == ')')
 }
 
-/// The key that a save says it has. It reads nothing else, so a damaged save still has one.
+/// The key that a save says it has.
 pub(in crate::save) fn stated_key(save: &str) -> Option<String> {
-    let (_, rest) = save.split_once("key:")?;
-    let mut reader = ron::Deserializer::from_str(rest).ok()?;
+    leading_key(save).or_else(|| {
+        let whole = save
+            .contains("key")
+            .then(|| read::<SaveFile>(save, limits::SAVE_BYTES));
+        whole?.ok()?.key
+    })
+}
+
+/// The key where it is written. This reads nothing else, so a save that is damaged still has one.
+fn leading_key(save: &str) -> Option<String> {
+    fn after<'a>(text: &'a str, words: [&str; 3]) -> Option<&'a str> {
+        (words.iter()).try_fold(text, |rest, word| rest.trim_start().strip_prefix(word))
+    }
+    let rest = after(save.trim_start_matches('\u{feff}'), ["(", "version", ":"])?;
+    let rest = rest
+        .trim_start()
+        .trim_start_matches(|it: char| it.is_ascii_digit());
+    let mut reader = ron::Deserializer::from_str(after(rest, [",", "key", ":"])?).ok()?;
     serde::Deserialize::deserialize(&mut reader).ok()
 }

@@ -71,7 +71,7 @@ impl Inventory {
     }
 
     /// The key whose save its changes go into.
-    pub(super) fn recorded_key(&self) -> Option<Key> {
+    pub(in crate::save) fn recorded_key(&self) -> Option<Key> {
         self.linked_saver()
             .filter(|saver| saver.is_recording())?
             .held_key()

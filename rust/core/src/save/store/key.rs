@@ -1,6 +1,7 @@
 //! The name of a save.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -81,6 +82,13 @@ impl Key {
     /// What the game calls it. A file of format 1 does not say.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// Keeps whichever copy has the name.
+    pub(in crate::save) fn add_to(&self, keys: &mut BTreeSet<Self>) {
+        if self.name.is_some() || !keys.contains(self) {
+            keys.replace(self.clone());
+        }
     }
 
     /// The name of its file in a folder.

@@ -1,38 +1,35 @@
 //! A store that lasts as long as the program.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::task::Poll;
 
-use super::{CommitError, CommitId, Completion, Key, KeyWrite, Record, Revision, SaveText, Store};
+use super::{CommitError, CommitId, Completion, Key, KeyWrite, Record, Revision, Store};
 use crate::save::SaveError;
 
 /// Keeps the keys of a game that saves in slots only.
 #[derive(Default)]
 pub struct MemoryStore {
-    saves: RefCell<BTreeMap<Key, (Revision, SaveText)>>,
+    saves: RefCell<BTreeMap<Key, Arc<str>>>,
+    /// The keys that are held.
+    revisions: RefCell<HashMap<Key, Revision>>,
     completions: RefCell<Vec<Completion>>,
 }
 
 impl MemoryStore {
     fn write(&self, writes: Vec<KeyWrite>) -> Result<(), CommitError> {
-        let mut saves = self.saves.borrow_mut();
-        let revision = |key| saves.get(key).map(|(revision, _)| *revision);
-        if let Some(stale) = writes
-            .iter()
-            .find(|it| revision(&it.key) != Some(it.revision))
-        {
-            return Err(SaveError::Conflict(stale.key.to_string()).into());
+        let (mut saves, mut revisions) = (self.saves.borrow_mut(), self.revisions.borrow_mut());
+        let is_stale = |it: &&KeyWrite| revisions.get(&it.key) != Some(&it.revision);
+        if let Some(KeyWrite { key, .. }) = writes.iter().find(is_stale) {
+            let (error, key) = (SaveError::Conflict(key.to_string()), Some(key.clone()));
+            return Err(CommitError { error, key });
         }
-        for KeyWrite {
-            key,
-            revision,
-            text,
-        } in writes
-        {
+        for write in writes {
+            revisions.insert(write.key.clone(), write.revision.next());
             // A map keeps its first copy of a key, which may have no name.
-            saves.remove(&key);
-            saves.insert(key, (revision.next(), text));
+            saves.remove(&write.key);
+            saves.extend(write.text.map(|text| (write.key, text)));
         }
         Ok(())
     }
@@ -40,21 +37,13 @@ impl MemoryStore {
 
 impl Store for MemoryStore {
     fn load(&self, key: &Key) -> Poll<Result<Record, SaveError>> {
-        let (revision, text) = self
-            .saves
-            .borrow_mut()
-            .entry(key.clone())
-            .or_default()
-            .clone();
-        let text = Ok(text);
+        let revision = *self.revisions.borrow_mut().entry(key.clone()).or_default();
+        let text = Ok(self.saves.borrow().get(key).cloned());
         Poll::Ready(Ok(Record { revision, text }))
     }
 
     fn release(&self, key: &Key) {
-        let mut saves = self.saves.borrow_mut();
-        if saves.get(key).is_some_and(|(_, text)| text.is_none()) {
-            saves.remove(key);
-        }
+        self.revisions.borrow_mut().remove(key);
     }
 
     fn commit(&self, id: CommitId, writes: Vec<KeyWrite>) {
@@ -70,9 +59,7 @@ impl Store for MemoryStore {
     fn finish(&self) {}
 
     fn keys(&self) -> Result<Vec<Key>, SaveError> {
-        let saves = self.saves.borrow();
-        let saved = saves.iter().filter(|(_, (_, text))| text.is_some());
-        Ok(saved.map(|(key, _)| key.clone()).collect())
+        Ok(self.saves.borrow().keys().cloned().collect())
     }
 
     fn describe(&self, _: &Key) -> String {

@@ -16,9 +16,7 @@ pub fn run(input: &[u8]) {
     let client = game.connect();
     let layout = limited(body(), MAX_WEIGHT);
     let body = game.server.add_player("body", layout.clone(), client.id);
-    // The server never touches the folder for a save that a player keeps.
-    let store = Store::new(Folder::new(std::env::temp_dir().join("ns-backpack-unused")));
-    let saves = Saves::new(store, game.server.definitions.clone());
+    let saves = Saves::new(MemoryStore::default(), game.server.definitions.clone());
     let mut settings = SaverSettings::new("body");
     settings.file_owner = FileOwner::Player;
     let _saver = Saver::start(&saves, &body, settings, Standalone).unwrap();
@@ -30,6 +28,7 @@ pub fn run(input: &[u8]) {
     let last_answer = Rc::new(Cell::new(None));
     for (index, part) in parts.iter().enumerate() {
         let part = LoadoutPart {
+            loan: LoanId(1),
             bytes: part.to_vec(),
             is_last: index + 1 == parts.len(),
         };

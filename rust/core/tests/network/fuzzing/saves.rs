@@ -1,9 +1,5 @@
 //! The text of a save, restored over an inventory that has items, and onto the ground.
 
-#[allow(dead_code, reason = "no fault is needed here")]
-#[path = "../../saves/disk.rs"]
-mod disk;
-
 use std::rc::Rc;
 
 use ns_backpack_core::*;
@@ -22,9 +18,18 @@ fn units(inventory: &Inventory) -> u64 {
 
 /// The ground has as many units as an inventory that loads the same text, and keeps them when saved.
 fn lay_down(text: &str, expected: u64) {
-    let store = Store::new(disk::Disk::default());
-    let file = Batch::from([("ground".to_owned(), Some(text.to_owned()))]);
-    store.commit(&file).unwrap();
+    let (store, key) = (MemoryStore::default(), Key::new("ground"));
+    assert!(store.load(&key).is_ready());
+    let (revision, text) = (Revision::default(), Some(text.into()));
+    store.commit(
+        CommitId(0),
+        vec![KeyWrite {
+            key,
+            revision,
+            text,
+        }],
+    );
+    assert_eq!(store.poll(), [(CommitId(0), Ok(()))]);
     let saves = Saves::new(store, Rc::new(catalog()));
     for _ in 0..2 {
         let field = Field::new(8);
@@ -81,8 +86,9 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (item: "nail", quantity: 8, parent: 1, at: (1, 1)),
         (item: "gem", quantity: 99, pose: Transform3D((1, 0, 0), (0, 1, 0), (0, 0, 1), (2, 3, 4))),
     ], overflow: [(item: "lost", pose: Transform2D((1, 0), (0, 1), (0, 0)))])"#;
+    let own_data = r#"(version: 2, key: "a", data: {String("x"): Int(1)}, items: [])"#;
     let texts = saves
         .into_iter()
-        .chain([edited, values, ground].map(String::from));
+        .chain([edited, values, ground, own_data].map(String::from));
     texts.map(String::into_bytes).collect()
 }

@@ -1,6 +1,7 @@
 //! Files as a program sees them, and as much of them as is sure to survive a power cut.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
@@ -32,7 +33,7 @@ impl NameChange {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 struct Content {
     bytes: Arc<Vec<u8>>,
     synced: Arc<Vec<u8>>,
@@ -128,6 +129,21 @@ impl Files {
             change.apply(&mut self.synced_names);
         }
         Ok(())
+    }
+
+    /// Leaves out the hidden files, which mean nothing once their program has gone.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let file = |(name, at): (&String, &usize)| (name.clone(), &self.contents[*at]);
+        for names in [&self.names, &self.synced_names] {
+            let visible = names.iter().filter(|(name, _)| !is_hidden(name));
+            Vec::from_iter(visible.map(file)).hash(&mut hasher);
+        }
+        for change in self.unsynced.iter().filter(|it| !it.is_hidden()) {
+            let added = change.added.as_ref().map(|(name, at)| file((name, at)));
+            (&change.removed, added).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     pub fn every_survivor(&self) -> Vec<Self> {

@@ -39,13 +39,36 @@ enum LogFile {
     Unknown,
 }
 
+pub(super) fn log_name(seat: usize) -> String {
+    match seat {
+        0 => "batch.pending".to_owned(),
+        _ => format!("batch.{seat}.pending"),
+    }
+}
+
+/// The seats that have a log. The hidden files cannot tell, since a copy of a folder may lack them.
+pub(super) fn seats_with_log(storage: &dyn Storage) -> Result<Vec<usize>, SaveError> {
+    let seat_of = |name: &String| {
+        let seat = name.strip_suffix(".pending")?.rsplit('.').next()?;
+        Some(seat.parse().unwrap_or(0)).filter(|seat| log_name(*seat) == *name)
+    };
+    let names = storage.check("read", "", storage.list())?;
+    Ok(names.iter().filter_map(seat_of).collect())
+}
+
+/// What all the logs of a folder say. No two name the same key.
+pub(super) fn read_all(storage: &dyn Storage) -> Result<Texts, SaveError> {
+    let mut texts = Texts::new();
+    for seat in seats_with_log(storage)? {
+        texts.extend(Log::open(storage, seat)?.1);
+    }
+    Ok(texts)
+}
+
 impl Log {
     /// The log of the program that has this seat, and the last text that it gives each key.
     pub fn open(storage: &dyn Storage, seat: usize) -> Result<(Self, Texts), SaveError> {
-        let name = match seat {
-            0 => "batch.pending".to_owned(),
-            _ => format!("batch.{seat}.pending"),
-        };
+        let name = log_name(seat);
         let bytes = storage.read_bytes(&name, 0..usize::MAX)?;
         let texts = match bytes.as_deref() {
             None => Texts::new(),
@@ -63,14 +86,37 @@ impl Log {
         self.file == LogFile::Absent
     }
 
-    /// Whether what it says is sure to survive a power cut.
-    pub fn is_sound(&self) -> bool {
-        matches!(self.file, LogFile::Sound { .. })
+    /// Makes sure that what it says survives a power cut. This comes before any file is touched,
+    /// since a log of format 1 depends on the staged files.
+    pub fn repair(&mut self, storage: &dyn Storage, unfinished: &Texts) -> Result<(), SaveError> {
+        match self.file {
+            LogFile::Unknown => self.add(storage, &Texts::new(), unfinished),
+            LogFile::Absent | LogFile::Sound { .. } => Ok(()),
+        }
+    }
+
+    /// Leaves out what is finished, so that those keys can go to another program.
+    pub fn shorten(&mut self, storage: &dyn Storage, unfinished: &Texts) -> Result<(), SaveError> {
+        if self.keys.len() > unfinished.len() {
+            self.file = LogFile::Unknown;
+        }
+        self.repair(storage, unfinished)
+    }
+
+    /// Whether the folder takes these bytes under another name than the one that has refused them.
+    pub fn has_room_for(&self, storage: &dyn Storage, bytes: &[u8]) -> bool {
+        let staged = storage.stage(&self.name, bytes);
+        storage.unstage(&self.name);
+        staged.is_ok()
     }
 
     /// A key must stay with this program for as long as its log could overwrite that key's file.
     pub fn names(&self, key: &Key) -> bool {
         self.keys.contains(key)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.keys.iter()
     }
 
     /// Returns when `commit` is safe. `unfinished` is all that the log is still needed for.

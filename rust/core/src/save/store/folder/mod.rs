@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
 pub use self::disk::Folder;
-use self::log::{Log, Texts};
+use self::log::Texts;
 use self::seat::Seat;
 pub use self::storage::{LockGuard, Storage};
 pub(in crate::save) use self::storage::{read_text, replace_file};
@@ -31,6 +31,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A folder that cannot be written can still be read. Tells whether the step was done.
+fn if_writable(step: Result<(), SaveError>) -> Result<bool, SaveError> {
+    match step {
+        Err(SaveError::Io { .. }) => Ok(false),
+        step => step.map(|()| true),
+    }
+}
+
 /// Keeps each key in a file of one [`Storage`], which several programs may share.
 pub struct FolderStore {
     storage: Arc<dyn Storage>,
@@ -41,7 +49,7 @@ pub struct FolderStore {
     /// Texts that count although their files do not show them yet; `None` until the log is read.
     unplaced: RefCell<Option<Arc<Mutex<Texts>>>>,
     revisions: RefCell<HashMap<Key, Revision>>,
-    /// The keys that it loaded without a seat, with their texts. Nothing kept other programs off.
+    /// The keys that it could load but not claim, with their texts. Nothing kept other programs off.
     unclaimed: RefCell<Texts>,
     unfinished: RefCell<Vec<(CommitId, Vec<Key>)>>,
     refused: RefCell<Vec<Completion>>,
@@ -99,7 +107,7 @@ impl FolderStore {
         Ok(match &*unplaced {
             Some(known) => known.clone(),
             None => unplaced
-                .insert(Arc::new(Mutex::new(Log::open(&*self.storage, 0)?.1)))
+                .insert(Arc::new(Mutex::new(log::read_all(&*self.storage)?)))
                 .clone(),
         })
     }
@@ -120,15 +128,12 @@ impl FolderStore {
     }
 
     fn take_hold(&self, key: &Key) -> Result<Record, SaveError> {
-        // A folder that cannot be written can still be read.
-        let worker = self.worker().ok();
-        worker.iter().try_for_each(|it| Self::claim(it, key))?;
-        let text = self.read(key);
-        if worker.is_none() {
-            self.unclaimed
-                .borrow_mut()
-                .insert(key.clone(), text.clone().unwrap_or_default());
-        }
+        let is_claimed = if_writable(self.worker().and_then(|it| Self::claim(&it, key)))?;
+        let (text, mut unclaimed) = (self.read(key), self.unclaimed.borrow_mut());
+        match is_claimed {
+            true => unclaimed.remove(key),
+            false => unclaimed.insert(key.clone(), text.clone().unwrap_or_default()),
+        };
         let revision = *self.revisions.borrow_mut().entry(key.clone()).or_default();
         Ok(Record { revision, text })
     }
@@ -151,11 +156,12 @@ impl FolderStore {
     fn begin(&self, id: CommitId, writes: Vec<KeyWrite>) -> Result<(), CommitError> {
         let worker = self.worker()?;
         for write in &writes {
-            let key = || Some(write.key.clone());
-            (self.check_write(&worker, write))
-                .map_err(|error| CommitError { error, key: key() })?;
+            self.check_write(&worker, write).map_err(|error| {
+                let is_folders = matches!(error, SaveError::Io { .. });
+                let key = (!is_folders).then(|| write.key.clone());
+                CommitError { error, key }
+            })?;
         }
-        lock(&worker.holdings).seat.check_listed()?;
         let keys = writes.iter().map(|write| write.key.clone()).collect();
         self.unfinished.borrow_mut().push((id, keys));
         let texts = writes.into_iter().map(|it| (it.key, it.text)).collect();
@@ -240,9 +246,8 @@ impl Store for FolderStore {
     }
 
     fn keys(&self) -> Result<Vec<Key>, SaveError> {
-        if let Ok(worker) = self.worker() {
-            lock(&worker.holdings).seat.recover_neighbors()?;
-        }
+        let recover = |worker: Arc<Worker>| lock(&worker.holdings).seat.recover_neighbors();
+        if_writable(self.worker().and_then(recover))?;
         // Before the files, since a text that is being placed moves from here to there.
         let unplaced = lock(&*self.unplaced()?).clone();
         let names = self.storage.check("read", "", self.storage.list())?;

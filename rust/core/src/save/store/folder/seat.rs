@@ -4,9 +4,10 @@
 //! lock. The system ends a lock when its program does, so the list of an unlocked seat means
 //! nothing. A lock for each key would need more open files than a system allows.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::log::{self, log_name};
 use super::storage::{FOLDER_LOCK, LockGuard, Storage};
 use super::writer::FolderWriter;
 use crate::save::SaveError;
@@ -37,16 +38,30 @@ struct Neighbor {
     edition: u64,
     read_bytes: usize,
     ids: HashSet<String>,
+    /// It has crashed, and this is why the saves of `ids` are still in its log.
+    failure: Option<SaveError>,
 }
 
 impl Neighbor {
-    fn read_on(
-        &mut self,
-        storage: &dyn Storage,
-        seat: usize,
-        edition: u64,
-    ) -> Result<(), SaveError> {
-        if self.edition != edition {
+    /// Finishes what a crash has left in a vacant seat's log.
+    fn recover(storage: &Arc<dyn Storage>, seat: usize) -> Result<Self, SaveError> {
+        let in_log = |cause| SaveError::Unreadable {
+            file: storage.describe(&log_name(seat)),
+            cause: Box::new(cause),
+        };
+        let mut writer = FolderWriter::open(storage, seat).map_err(in_log)?;
+        let failure = writer.finish().err().map(in_log);
+        let ids = writer.log.keys().map(|key| key.id().to_owned()).collect();
+        Ok(Self {
+            ids,
+            failure,
+            ..Self::default()
+        })
+    }
+
+    fn read_on(&mut self, storage: &dyn Storage, seat: usize) -> Result<(), SaveError> {
+        let edition = edition(storage, seat)?.unwrap_or(0);
+        if self.edition != edition || self.failure.is_some() {
             *self = Self {
                 edition,
                 ..Self::default()
@@ -58,7 +73,10 @@ impl Neighbor {
         self.read_bytes += bytes.len();
         for line in String::from_utf8_lossy(&bytes).lines() {
             match line.split_at_checked(1) {
-                Some(("+", id)) => self.ids.insert(id.to_owned()), Some(("-", id)) => self.ids.remove(id), _ => false };
+                Some(("+", id)) => self.ids.insert(id.to_owned()),
+                Some(("-", id)) => self.ids.remove(id),
+                _ => false,
+            };
         }
         Ok(())
     }
@@ -73,7 +91,7 @@ pub(super) struct Seat {
     /// The lines in its list; `None` if a write has failed, so that it is out of date.
     lines: Option<usize>,
     /// By their seat.
-    neighbors: Vec<Neighbor>,
+    neighbors: BTreeMap<usize, Neighbor>,
 }
 
 impl Seat {
@@ -87,17 +105,23 @@ impl Seat {
                 None => number += 1,
             }
         };
-        let writer = FolderWriter::open(storage, number)?;
-        let keys = super::lock(&writer.unplaced()).keys().cloned().collect();
         let mut seat = Self {
             storage: storage.clone(),
             number,
             lock: Some(lock),
-            keys,
+            keys: BTreeSet::new(),
             lines: None,
-            neighbors: Vec::new(),
+            neighbors: BTreeMap::new(),
         };
+        // First, since on a full disk every load comes here, and must not read the whole log.
         seat.write_list()?;
+        let others = log::seats_with_log(&**storage)?
+            .into_iter()
+            .chain(0..number);
+        let others = others.filter(|other| *other != number);
+        seat.neighbors = others.map(|other| (other, Neighbor::default())).collect();
+        let writer = FolderWriter::open(storage, number)?;
+        seat.hold(&Vec::from_iter(writer.log.keys().cloned()))?;
         Ok((seat, writer))
     }
 
@@ -109,80 +133,79 @@ impl Seat {
         &self.keys
     }
 
+    /// [`SaveError::Io`] means that no other program is known to hold the key.
     pub fn claim(&mut self, key: &Key) -> Result<(), SaveError> {
         if self.keys.contains(key) {
             return Ok(());
         }
         let _folder = lock_folder(&*self.storage)?;
         self.read_neighbors()?;
-        if self.neighbors.iter().any(|it| it.ids.contains(key.id())) {
-            return Err(SaveError::KeyInUse(key.to_string()));
+        let in_use = || SaveError::KeyInUse(key.to_string());
+        match self.neighbors.values().find(|it| it.ids.contains(key.id())) {
+            Some(holder) => Err(holder.failure.clone().unwrap_or_else(in_use)),
+            None => self.hold(std::slice::from_ref(key)),
         }
-        self.keys.insert(key.clone());
-        self.note('+', std::slice::from_ref(key));
-        Ok(())
     }
 
+    /// If the list cannot be written, a later call does that.
     pub fn release(&mut self, keys: &[Key]) {
-        for key in keys { self.keys.remove(key); }
-        match lock_folder(&*self.storage) {
-            Ok(_folder) => self.note('-', keys),
-            Err(_) => self.lines = None,
+        if keys.is_empty() && self.lines.is_some() {
+            return;
         }
+        for key in keys {
+            self.keys.remove(key);
+        }
+        let noted = lock_folder(&*self.storage).and_then(|_folder| self.note('-', keys));
+        self.lines = self.lines.filter(|_| noted.is_ok());
     }
 
     /// Finishes the commits of programs that have crashed.
     pub fn recover_neighbors(&mut self) -> Result<(), SaveError> {
         let _folder = lock_folder(&*self.storage)?;
-        self.read_neighbors()
+        self.read_neighbors()?;
+        let failure = self.neighbors.values().find_map(|it| it.failure.clone());
+        failure.map_or(Ok(()), Err)
     }
 
-    /// A full disk must not keep a game from loading, but nothing is written until the others can
-    /// tell that the key is held.
-    pub fn check_listed(&mut self) -> Result<(), SaveError> {
-        if self.lines.is_some() {
-            return Ok(());
-        }
-        let _folder = lock_folder(&*self.storage)?;
-        self.read_neighbors()?;
-        let is_taken = |key: &&Key| self.neighbors.iter().any(|it| it.ids.contains(key.id()));
-        match self.keys.iter().find(is_taken) {
-            Some(key) => Err(SaveError::KeyInUse(key.to_string())),
-            None => self.write_list(),
-        }
+    fn hold(&mut self, keys: &[Key]) -> Result<(), SaveError> {
+        self.keys.extend(keys.iter().cloned());
+        self.note('+', keys).inspect_err(|_| {
+            for key in keys {
+                self.keys.remove(key);
+            }
+        })
     }
 
     fn read_neighbors(&mut self) -> Result<(), SaveError> {
         let storage = &*self.storage;
+        // Seats are taken in order, so a newcomer has the first one that is unknown.
         for seat in (0..).filter(|seat| *seat != self.number) {
-            let Some(edition) = edition(storage, seat)? else {
+            if !self.neighbors.contains_key(&seat) && edition(storage, seat)?.is_none() {
                 break;
-            };
-            self.neighbors
-                .resize_with(self.neighbors.len().max(seat + 1), Neighbor::default);
+            }
+            self.neighbors.entry(seat).or_default();
+        }
+        for (&seat, neighbor) in &mut self.neighbors {
             match storage.check("write to", "", storage.try_lock(&lock_name(seat)))? {
-                None => self.neighbors[seat].read_on(storage, seat, edition)?,
-                Some(_vacant) => {
-                    self.neighbors[seat] = Neighbor::default();
-                    FolderWriter::open(&self.storage, seat)?.finish()?;
-                }
+                None => neighbor.read_on(storage, seat)?,
+                Some(_vacant) => *neighbor = Neighbor::recover(&self.storage, seat)?,
             }
         }
         Ok(())
     }
 
-    fn note(&mut self, sign: char, keys: &[Key]) {
-        let Some(lines) = self.lines.take().map(|lines| lines + keys.len()) else {
-            return;
-        };
-        if lines > 2 * self.keys.len() + SLACK_LINES {
-            return drop(self.write_list());
+    fn note(&mut self, sign: char, keys: &[Key]) -> Result<(), SaveError> {
+        let lines = self.lines.take().map(|lines| lines + keys.len());
+        if lines.is_none_or(|lines| lines > 2 * self.keys.len() + SLACK_LINES) {
+            return self.write_list();
         }
-        let text = list_text(sign, keys);
-        let appended = self
-            .storage
-            .append(&list_name(self.number), text.as_bytes());
-        self.lines = appended.ok().map(|()| lines);
+        let (name, text) = (list_name(self.number), list_text(sign, keys));
+        // Someone may have removed the list.
+        match self.storage.append(&name, text.as_bytes()) {
+            Ok(()) => self.lines = lines,
+            Err(_) => self.write_list()?,
+        }
+        Ok(())
     }
 
     fn write_list(&mut self) -> Result<(), SaveError> {

@@ -125,8 +125,6 @@ impl Worker {
         let free: Vec<_> = released
             .extract_if(.., |key| !writer.log.names(key))
             .collect();
-        if !free.is_empty() {
-            seat.release(&free);
-        }
+        seat.release(&free);
     }
 }
