@@ -25,6 +25,11 @@ impl SaverState {
         self.key().filter(|key| takes_part && is_free(key))
     }
 
+    /// A corpse holds no key, but may have items that the slot puts back elsewhere.
+    pub fn is_reset_by_slot(&self) -> bool {
+        self.holds_key() || self.phase.get() == Phase::Dead
+    }
+
     /// `None` if the slot lacked its key, so that it is new again.
     pub fn took_slot(&self, report: Option<LoadReport>) {
         match self.saves().is_game() {
@@ -36,6 +41,10 @@ impl SaverState {
 
     /// The game has already given its key the slot's text.
     fn follow_game_into_slot(&self, report: Option<LoadReport>) {
+        // The key of a corpse that is new again stays free for the next body.
+        if report.is_none() && self.phase.get() == Phase::Dead {
+            return;
+        }
         if self
             .report(self.claim_key().and_then(|key| self.saves().load(&key)))
             .is_ok()
