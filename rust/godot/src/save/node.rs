@@ -44,7 +44,7 @@ pub struct NsBackpackSave {
     /// If false, nothing is loaded or written until you ask, with `save_all()` and `load_all()` or
     /// with `save_now()` and `load_now()`. Turning it on saves what the backpack holds, and does not
     /// load. With `STORAGE_PLAYER` the file is always loaded. In an `NsSaveGame` it is always loaded
-    /// too, and is written when the node is freed.
+    /// too, and its changes outlast the node for as long as the game is open.
     #[export]
     #[var(get = get_autosave, set = set_autosave)]
     autosave: bool,

@@ -3,7 +3,7 @@
 //! The first kind leaves the ground's save, and the second stays in it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 use godot::prelude::*;
@@ -14,6 +14,8 @@ use crate::convert::NodeRef;
 /// What one spawner knows of its items' ends, by their entries in its pose list.
 pub struct Removals {
     spawner: NodeRef,
+    /// All are asked in any frame in which a save gains items, so no time goes into finding them.
+    nodes: RefCell<BTreeMap<ItemId, Gd<Node>>>,
     /// Only the moment of its end tells why a node went, so the answer is kept.
     removed: RefCell<BTreeSet<ItemId>>,
     has_news: Cell<bool>,
@@ -25,10 +27,15 @@ impl Removals {
     pub fn new(spawner: NodeRef) -> Self {
         Self {
             spawner,
+            nodes: RefCell::default(),
             removed: RefCell::default(),
             has_news: Cell::new(false),
             is_final: Cell::new(false),
         }
+    }
+
+    pub fn watch(&self, id: ItemId, node: &Gd<Node>) {
+        self.nodes.borrow_mut().insert(id, node.clone());
     }
 
     /// Whether game code has freed an entry's node, or queued it. `None` is a node that is gone.
@@ -59,19 +66,29 @@ impl Removals {
         }
     }
 
-    /// Whether one was found since the last call.
+    /// Whether there is a new one since the last call. The engine tells nobody of `queue_free()`, so
+    /// each node is asked.
     pub fn take_news(&self) -> bool {
+        for (id, node) in self.nodes.borrow().iter() {
+            self.has(*id, node.is_instance_valid().then_some(node));
+        }
         self.has_news.take()
     }
 
     /// The pose list has caught up with it.
     pub fn forget(&self, id: ItemId) {
+        self.nodes.borrow_mut().remove(&id);
         let mut removed = self.removed.borrow_mut();
         removed.remove(&id);
         self.has_news.update(|it| it && !removed.is_empty());
     }
 
     pub fn make_final(&self) {
+        // A node that is gone already is known, or went with another branch of the level.
+        let nodes = self.nodes.take();
+        for (id, node) in nodes.iter().filter(|(_, it)| it.is_instance_valid()) {
+            self.has(*id, Some(node));
+        }
         self.is_final.set(true);
     }
 

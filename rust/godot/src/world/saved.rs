@@ -21,7 +21,6 @@ impl Ground for SpawnedItems {
     }
 
     fn take_removals(&self) -> bool {
-        self.find_removals();
         self.removals.take_news()
     }
 

@@ -61,6 +61,7 @@ impl SpawnedItems {
 
     /// Makes `node` the one of an entry.
     pub fn note(self: &Rc<Self>, id: ItemId, node: &Gd<Node>, pose: Pose) {
+        self.removals.watch(id, node);
         let this = Rc::downgrade(self);
         let made = NodeRef::new(Some(node));
         world_item::mark_as_spawned(node, move || {
@@ -92,13 +93,6 @@ impl SpawnedItems {
         let (pose_list, _) = spawner.bind().ground();
         self.update_pose_list(&pose_list);
         Some(())
-    }
-
-    /// The engine tells nobody of `queue_free()`, so each node is asked.
-    pub fn find_removals(&self) {
-        for (id, body) in self.bodies.borrow().iter() {
-            self.removals.has(*id, body.node.get().as_ref());
-        }
     }
 
     /// The node of an entry, unless it has been freed, and its inventory.
@@ -211,12 +205,6 @@ impl SpawnedItems {
 
     /// For the spawner's last notification.
     pub fn end(&self) {
-        // Those that are gone already went with another branch of the level, or are known.
-        for (id, body) in self.bodies.borrow().iter() {
-            if let Some(node) = body.node.get() {
-                self.removals.has(*id, Some(&node));
-            }
-        }
         self.removals.make_final();
         let is_orphan = |node: &Gd<Node>| node.get_parent().is_none();
         self.nodes()
