@@ -56,6 +56,45 @@ func test_a_large_loadout_arrives_and_losing_the_server_saves_what_had_come() ->
 	await client.until("count_stored", ["player", "coin"], 51)
 
 
+func test_the_file_of_a_body_that_is_reparented_goes_on_being_written() -> void:
+	await _start()
+	var client := await start_player(server, port, Kit.coins(50))
+	await client.until("get_signals", [], ["loaded"])
+
+	await server.run("board_vehicle")
+	await client.run("board_vehicle")
+	await server.run("give", ["coin", 7])
+
+	await client.until("count_stored", ["player", "coin"], 57)
+
+
+func test_the_last_change_of_a_body_that_the_server_frees_reaches_the_file() -> void:
+	await _start()
+	var client := await start_player(server, port, Kit.coins(50))
+	await client.until("get_signals", [], ["loaded"])
+	await client.run("remove_body")
+
+	await server.run("end_body", ["give", ["coin", 7]])
+
+	await client.until("count_stored", ["player", "coin"], 57)
+	await spawn(server, client)
+	check_eq(await server.run("get_wealth"), [57, 0])
+	await server.run("end_body", ["die", []])
+	await client.until("read_file", [], "")
+
+
+func board_vehicle() -> void:
+	var vehicle := Node.new()
+	vehicle.name = "Vehicle"
+	body.reparent(add(vehicle))
+
+
+## Frees the body in the frame of a last call.
+func end_body(method: String, arguments: Array) -> void:
+	callv(method, arguments)
+	remove_body()
+
+
 func _start() -> void:
 	set_timeout(180.0)
 	var started := await start_server()

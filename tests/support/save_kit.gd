@@ -45,6 +45,55 @@ static func make_body(key: String, save := NsBackpackSave.new()) -> NsBackpack:
 	return backpack
 
 
+## A backpack with the child Save, and no agent. It starts with [param start_coins].
+static func make_chest(key: String, start_coins := 0) -> NsBackpack:
+	var chest := make_body(key)
+	chest.get_node("Agent").free()
+	chest.start_items[0].quantity = start_coins
+	if start_coins == 0:
+		chest.start_items = []
+	return chest
+
+
+## A save node that is named Save.
+static func make_save(key: String) -> NsBackpackSave:
+	var save := NsBackpackSave.new()
+	save.name = "Save"
+	save.key = key
+	return save
+
+
+## A spawner with the child Save.
+static func make_ground(key: String) -> NsWorldItemSpawner:
+	return _with_save(NsWorldItemSpawner.new(), key)
+
+
+## A world item as a level's author places it, with the child Save.
+static func make_placed_coins(key: String, quantity: int) -> NsWorldItem2D:
+	var pile := NsWorldItem2D.new()
+	pile.definition = item("coin")
+	pile.quantity = quantity
+	return _with_save(pile, key)
+
+
+## Makes a scene of a node and all under it, and frees them.
+static func pack(root: Node) -> PackedScene:
+	for node in root.find_children("*", "", true, false):
+		node.owner = root
+	var scene := PackedScene.new()
+	scene.pack(root)
+	root.free()
+	return scene
+
+
+## How many of a kind are in a backpack or a world item, or on a spawner's ground.
+static func count(node: Node, kind := "coin") -> int:
+	var total := 0
+	for holder: Node in node.get_world_items() if node is NsWorldItemSpawner else [node]:
+		total += holder.inventory.count(item(kind))
+	return total
+
+
 ## The file of a key.
 static func path_of(key: String) -> String:
 	var save := NsBackpackSave.new()
@@ -71,11 +120,16 @@ static func count_stored(key: String, kind: String) -> int:
 	var reader := NsBackpack.new()
 	reader.replicated = false
 	var is_read := reader.inventory.deserialize(read(key)).ok
-	var count := reader.inventory.count(item(kind)) if is_read else -1
+	var total := count(reader, kind) if is_read else -1
 	reader.free()
-	return count
+	return total
 
 
 ## A save of some coins.
 static func coins(quantity: int) -> String:
 	return '(version: 1, items: [(item: "save_coin", quantity: %d, at: (0, 0))])' % quantity
+
+
+static func _with_save(node: Node, key: String) -> Node:
+	node.add_child(make_save(key))
+	return node

@@ -1,5 +1,5 @@
 extends "res://support/save_case.gd"
-## Runs the samples of docs/saves.md.
+## Runs the samples of docs/saves.md and docs/save-format.md.
 
 const Manual := preload("res://support/manual.gd")
 
@@ -61,7 +61,7 @@ func test_the_sample_of_the_format_is_what_is_written() -> void:
 	Kit.define(&"bag", 1, Kit.item("bag").fragments)
 	Kit.define(&"gem")
 	var inventory: NsInventory = own(NsBackpackGrid.new()).inventory
-	var text := Manual.samples("saves", "ron")[0]
+	var text := Manual.samples("save-format", "ron")[0]
 
 	check(inventory.deserialize(text).ok)
 
@@ -77,5 +77,5 @@ func test_the_ground_sample_scatters_its_loot_once() -> void:
 		spawner.free()
 
 
-func test_the_page_has_no_sample_but_these() -> void:
-	check_eq([Manual.samples("saves").size(), Manual.samples("saves", "ron").size()], [5, 1])
+func test_the_pages_have_no_sample_but_these() -> void:
+	check_eq([Manual.samples("saves").size(), Manual.samples("save-format", "ron").size()], [5, 1])
