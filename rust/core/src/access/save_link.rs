@@ -119,7 +119,6 @@ impl Agent {
         target: &Inventory,
         part: &LoadoutPart,
     ) -> Result<LoadoutProgress, Refusal> {
-        self.check_can_act()?;
         let is_theirs = sender == self.peer() && self.own().contains(target);
         require(is_theirs, Refusal::NoAccess)?;
         let link = target.save_link().ok_or(Refusal::NotAllowed)?;

@@ -155,6 +155,11 @@ impl Session {
         watch.is_due = false;
         if std::mem::replace(&mut watch.sight, sight).is_some() && sight.is_none() {
             self.send(&Update::Lost(handle));
+            // A player's save must go another way now.
+            topic
+                .feed
+                .iter()
+                .for_each(|feed| feed.inventory.audience_changed());
         }
         problem
     }

@@ -4,6 +4,7 @@ use super::SaverState;
 use super::role::SaveRole;
 use super::state::{Phase, Provenance};
 use crate::save::SaveError;
+use crate::save::store::Key;
 
 impl SaverState {
     pub fn erases_on_death(&self) -> bool {
@@ -13,16 +14,13 @@ impl SaverState {
     pub(super) fn follow_life(&self, alive: bool) {
         self.update_role();
         match self.role.get() {
-            SaveRole::None => {}
+            // A client's file follows the updates of its loan, which tell of life and death too.
+            SaveRole::None | SaveRole::Sender => {}
             // The player's own settings decide what becomes of their file.
             SaveRole::Receiver => self.tell_player_of_life(alive),
-            // Only the answer tells whether a loadout that is on its way has gone into the dead body.
-            SaveRole::Sender if self.sending.borrow().is_awaiting() => {}
-            // The server sends the text of a body that lives again.
-            SaveRole::Sender if alive => {}
             SaveRole::Local if alive => drop(self.report(self.live_again())),
-            SaveRole::Sender | SaveRole::Local if self.erases_on_death() => self.die(),
-            SaveRole::Sender | SaveRole::Local => {}
+            SaveRole::Local if self.erases_on_death() => self.die(),
+            SaveRole::Local => {}
         }
     }
 
@@ -44,11 +42,7 @@ impl SaverState {
             saves.put(key, None);
             self.is_stale.set(false);
             // Whoever loots the corpse must not be saved before the erasure is.
-            (saves.partners.borrow_mut()).note_carrier(
-                &mut saves.autosave.borrow_mut(),
-                self.inventory(),
-                key,
-            );
+            self.exchange_with_corpse(key);
         }
         self.phase.set(Phase::Dead);
         self.update_loan();
@@ -69,12 +63,20 @@ impl SaverState {
         let claimed = self
             .claim_key()
             .and_then(|key| match self.saves().load(&key)? {
-                Ok(None) => Ok(()),
+                Ok(None) => Ok(key),
                 _ => Err(SaveError::Superseded(key.to_string())),
             });
-        claimed.inspect_err(|_| self.let_go(Phase::Dead))?;
+        let key = claimed.inspect_err(|_| self.let_go(Phase::Dead))?;
         self.enter(Phase::Saving);
         self.mark_stale();
+        // What the corpse was given must not be saved here before it is gone from there.
+        self.exchange_with_corpse(&key);
         Ok(())
+    }
+
+    fn exchange_with_corpse(&self, key: &Key) {
+        let saves = self.saves();
+        let autosave = &mut *saves.autosave.borrow_mut();
+        (saves.partners.borrow_mut()).note_carrier(autosave, self.inventory(), key);
     }
 }

@@ -49,11 +49,11 @@ impl SaverState {
         {
             return;
         }
-        if self
-            .wait
-            .get()
-            .is_some_and(|wait| self.saves().now() < wait.next_attempt)
-        {
+        if role == SaveRole::Sender && !self.can_send() {
+            return self.let_go(Phase::Waiting);
+        }
+        let is_early = |wait: Wait| self.saves().now() < wait.next_attempt;
+        if self.is_queued() || self.wait.get().is_some_and(is_early) {
             return self.request_review();
         }
         let started = self.claim_key().and_then(|key| match role {
@@ -68,11 +68,12 @@ impl SaverState {
         }
     }
 
-    fn wait_for_key(&self, cause: SaveError) {
+    pub(super) fn wait_for_key(&self, cause: SaveError) {
         let mut wait = self.wait.get().unwrap_or_default();
         let (patience, pause) = match cause {
             SaveError::Loading(_) => (None, Duration::ZERO),
             SaveError::KeyTaken(_) => (Some(PATIENCE), Duration::ZERO),
+            SaveError::Rejected => (Some(PATIENCE), STORE_RETRY),
             _ => (Some(0), STORE_RETRY),
         };
         if let Some(patience) = patience {

@@ -69,7 +69,15 @@ impl SaverState {
         require(self.role.get() == SaveRole::Receiver, Refusal::NotAllowed)?;
         if self.receiving.borrow().loan == Some(part.loan) {
             self.start_loan(sender, part.loan);
+            if self.receiving.borrow().is_dead {
+                self.send_update(false);
+            }
             return Ok(LoadoutProgress::Loaded { moved: 0 });
+        }
+        // A corpse takes no loadout, but can still be asked whether it has a loan.
+        if !self.inventory().owners().iter().any(Agent::is_alive) {
+            require(part.bytes.is_empty() && !part.is_last, Refusal::NoAccess)?;
+            return Ok(LoadoutProgress::Incomplete);
         }
         let is_expected = self.phase.get() == Phase::Waiting && !self.receiving.borrow().is_spent;
         require(is_expected, Refusal::NotAllowed)?;

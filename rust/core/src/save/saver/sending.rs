@@ -31,13 +31,16 @@ enum SendStep {
     #[default]
     Idle,
     /// The answer to an abandoned part finds this gone.
-Awaiting { _upload: Rc<Upload> },
-    /// The loan of its key is to another body, which the server has yet to free.
-    Queued,
+    Awaiting {
+        _upload: Rc<Upload>,
+    },
+    /// Its key has this loan to another body, which the server has yet to free.
+    Queued(LoanId),
     Lent,
 }
 
 struct Upload {
+    loan: LoanId,
     bytes: Rc<[u8]>,
     part: Range<usize>,
     kind: UploadKind,
@@ -69,13 +72,14 @@ impl Sending {
 impl Upload {
     /// A text of several parts begins with an empty one, which clears what an interrupted upload
     /// has left on the server.
-    fn new(bytes: &[u8], kind: UploadKind) -> Self {
+    fn new(loan: LoanId, bytes: &[u8], kind: UploadKind) -> Self {
         let end = if bytes.len() <= PART_BYTES {
             bytes.len()
         } else {
             0
         };
         Self {
+            loan,
             bytes: bytes.into(),
             part: 0..end,
             kind,
@@ -86,7 +90,7 @@ impl Upload {
         Self {
             bytes: self.bytes.clone(),
             part,
-            kind: self.kind,
+            ..*self
         }
     }
 
@@ -100,13 +104,8 @@ impl SaverState {
     pub(super) fn start_sending(&self, key: &Key) -> Result<(), SaveError> {
         let saves = self.saves();
         let loaded = saves.load(key)?;
-        let lent = saves.loans.borrow().of(key);
-        if let Some(loan) = lent {
-            if matches!(self.sending.borrow().step, SendStep::Queued) {
-                return Err(SaveError::Loading(key.to_string()));
-            }
-            self.sending.borrow_mut().loan = Some(loan);
-            self.send(Upload::new(&[], UploadKind::Inquiry));
+        if let Some(loan) = self.loan_of_key() {
+            self.send(Upload::new(loan, &[], UploadKind::Inquiry));
             return Ok(());
         }
         let checked = loaded.and_then(|save| {
@@ -114,24 +113,24 @@ impl SaverState {
             save.as_deref().map_or(Ok(()), check).and(Ok(save))
         });
         let checked = self.report(checked.map_err(|error| error.in_file(saves.describe(key))));
-        self.sending
+        let loan = *self
+            .sending
             .borrow_mut()
             .loan
             .get_or_insert_with(new_loan_id);
         self.send(match checked {
-            Ok(save) => Upload::new(save.unwrap_or_default().as_bytes(), UploadKind::Save),
-            Err(_) => Upload::new(&[], UploadKind::StandIn),
+            Ok(save) => Upload::new(loan, save.unwrap_or_default().as_bytes(), UploadKind::Save),
+            Err(_) => Upload::new(loan, &[], UploadKind::StandIn),
         });
         Ok(())
     }
 
     fn send(&self, upload: Upload) {
         let agent = owner_on(self.host.local_peer(), self.inventory());
-        let loan = self.sending.borrow().loan;
-        let (Some(agent), Some(channel), Some(loan)) = (agent, self.host.channel(), loan) else {
+        let Some((agent, channel)) = agent.zip(self.host.channel()) else {
             return self.sending.borrow_mut().abandon();
         };
-        let (saves, kind) = (self.saves(), upload.kind);
+        let (saves, loan, kind) = (self.saves(), upload.loan, upload.kind);
         let is_last = upload.part.end == upload.bytes.len() && kind != UploadKind::Inquiry;
         // From here on the server may have the save, whatever becomes of this saver.
         let lends = is_last && kind == UploadKind::Save;
@@ -170,10 +169,9 @@ impl SaverState {
         match answer {
             Ok(LoadoutProgress::Loaded { moved }) => self.finish_sending(upload, moved),
             Ok(LoadoutProgress::Incomplete) if upload.kind == UploadKind::Inquiry => {
-                *self.sending.borrow_mut() = Sending {
-                    step: SendStep::Queued,
-                    ..Sending::default()
-                };
+                // The body that has the loan may get a new saver, which needs the key.
+                self.let_go(Phase::Waiting);
+                self.sending.borrow_mut().step = SendStep::Queued(upload.loan);
                 self.request_review();
             }
             Ok(LoadoutProgress::Incomplete) => self.send(upload.next()),
@@ -181,31 +179,41 @@ impl SaverState {
                 self.send(upload.with_part(upload.part.clone()))
             }
             Err(Refusal::Disconnected) => self.let_go(Phase::Waiting),
-            // The body has left the tree, or died. It asks again when it is back.
-            Err(Refusal::NoAccess) if !self.inventory().is_following() => self.request_review(),
+            // The body was dead or out of the tree just then, and may be back already.
+            Err(Refusal::NoAccess) => self.wait_for_key(SaveError::Rejected),
             Err(_) => {
                 self.sending.take();
                 self.let_go(Phase::Stopped);
                 self.tell(SaverEvent::Failed(SaveError::Rejected));
             }
         }
+    }
+
+    pub(super) fn is_queued(&self) -> bool {
+        matches!(self.sending.borrow().step, SendStep::Queued(loan) if self.loan_of_key() == Some(loan))
+    }
+
+    /// A corpse takes no loadout, and must not keep the key from the next body. It may have one already.
+    pub(super) fn can_send(&self) -> bool {
         let owner = owner_on(self.host.local_peer(), self.inventory());
-        if owner.is_some_and(|agent| !agent.is_alive()) {
-            self.follow_life(false);
-        }
+        owner.is_some_and(|agent| agent.is_alive()) || self.loan_of_key().is_some()
+    }
+
+    fn loan_of_key(&self) -> Option<LoanId> {
+        self.saves().loans.borrow().of(&self.key()?)
     }
 
     fn finish_sending(&self, upload: &Upload, moved: usize) {
-        let (loan, this) = (self.sending.borrow().loan, self.this.upgrade());
-        let parts = (loan, self.key(), this, self.host.channel());
-        let (Some(loan), Some(key), Some(this), Some(channel)) = parts else {
+        let parts = (self.key(), self.this.upgrade(), self.host.channel());
+        let (Some(key), Some(this), Some(channel)) = parts else {
             return;
         };
         if upload.kind == UploadKind::StandIn {
             self.sending.take();
             return self.enter(Phase::Stopped);
         }
-        self.saves().lend(loan, key, &this, &channel);
+        self.saves().lend(upload.loan, key, &this, &channel);
+        self.sending.borrow_mut().loan = Some(upload.loan);
         self.sending.borrow_mut().step = SendStep::Lent;
         let overflow = self.inventory().tree().overflow().len();
         let had_save = !upload.bytes.is_empty() || upload.kind == UploadKind::Inquiry;
@@ -259,14 +267,11 @@ impl SaverState {
             self.is_stale.set(false);
             self.saves().autosave.borrow_mut().discard(&key);
         }
-        self.sending.borrow_mut().abandon();
-        if self.phase.get() != Phase::Dead {
-            self.let_go(if is_done {
-                Phase::Stopped
-            } else {
-                Phase::Waiting
-            });
-        }
+        self.let_go(if is_done {
+            Phase::Stopped
+        } else {
+            Phase::Waiting
+        });
         self.request_review();
     }
 }

@@ -262,8 +262,12 @@ impl SaverState {
 
     fn keeps_its_role(&self) -> bool {
         match self.role.get() {
-            // A body that loses its agent, as when its player leaves, does not become the host's.
-            SaveRole::Receiver => self.inventory().owners().is_empty(),
+            // A body that has had its loadout, or that loses its agent, does not become the host's.
+            SaveRole::Receiver => {
+                let is_spent = self.receiving.borrow().is_spent;
+                (is_spent && self.inventory().check_writable().is_ok())
+                    || self.inventory().owners().is_empty()
+            }
             // It may be out of the tree for a moment. The server says when the loan is over.
             SaveRole::Sender => self.sending.borrow().is_lent(),
             SaveRole::Local | SaveRole::None => false,
