@@ -38,7 +38,8 @@ fn it_comes_with_opening_and_goes_with_closing() {
 
 #[test]
 fn a_client_cannot_set_it() {
-    let replica = Stage::new().ann.inventory("ann");
+    let stage = Stage::new();
+    let replica = stage.ann.inventory("ann");
     assert!(replica.set_own_data(data("label", 7)).is_err());
     assert!(own_data(&replica).is_empty());
 }

@@ -1,6 +1,7 @@
 //! A saved game: keys that outlive their inventories, and values of its own.
 
 use std::rc::Rc;
+use std::slice;
 use std::time::Duration;
 
 use crate::support::*;
@@ -98,12 +99,18 @@ fn no_item_crosses_from_one_game_into_the_next() {
 
     first.saves.close().unwrap();
     let second = Game::open(&second_disk);
-    second.saves.take_over(&[first.saves.clone()]).unwrap();
+    second
+        .saves
+        .take_over(slice::from_ref(&first.saves))
+        .unwrap();
     assert_eq!(held(), [9, 0]);
 
     second.saves.close().unwrap();
     let again = Game::open(&first_disk);
-    again.saves.take_over(&[second.saves.clone()]).unwrap();
+    again
+        .saves
+        .take_over(slice::from_ref(&second.saves))
+        .unwrap();
     assert_eq!(held(), [1, 1]);
     assert!(first.saves.is_finished() && second.saves.is_finished());
 }
@@ -117,7 +124,7 @@ fn a_game_in_the_folder_that_was_in_use_gets_its_unsaved_changes() {
     give(&kept.inventory, &COIN, 1);
 
     let game = Game::open(&disk);
-    game.saves.take_over(&[loose.saves.clone()]).unwrap();
+    game.saves.take_over(slice::from_ref(&loose.saves)).unwrap();
 
     give(&kept.inventory, &COIN, 1);
     game.autosave();

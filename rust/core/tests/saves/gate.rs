@@ -55,7 +55,7 @@ const OWN_CHANGES: [Change; 13] = [
     |it, _| it.reset_slots(Slots::list(9).unwrap()),
     |it, _| match it.deserialize(&coins(1), &catalog()) {
         Err(SaveError::Refused(refusal)) => Err(refusal),
-        loaded => Ok(drop(loaded.unwrap())),
+        loaded => loaded.map(drop).map_err(|_| Refusal::Invalid),
     },
 ];
 

@@ -23,6 +23,7 @@ mod killed;
 mod lanes;
 mod lives;
 mod log;
+mod log_costs;
 mod manual_saving;
 mod own_data;
 mod partners;

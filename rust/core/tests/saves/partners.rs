@@ -242,8 +242,9 @@ fn partners_that_never_save_are_free_for_another_program_once_they_have_gone() {
     plant(&disk, "a", &coins(5));
     let game = Game::new(&disk);
     let both = ["a", "b"].map(|key| game.keep_with(scripted(list(1)), manual(key)));
-    both.iter()
-        .for_each(|it| drop(it.saver.load_now().unwrap()));
+    for kept in &both {
+        kept.saver.load_now().unwrap();
+    }
     pass(&COIN, &both[0].inventory, &both[1].inventory);
     drop(both);
     game.saves.flush().unwrap();

@@ -93,7 +93,7 @@ pub fn batch(texts: &[(&str, Option<&str>)]) -> Batch {
 
 /// A digest is slow without optimisation, and the crash tests need the same few very often.
 fn key_of(name: &str) -> Key {
-    thread_local!(static KEYS: RefCell<HashMap<String, Key>> = RefCell::default());
+    thread_local!(static KEYS: RefCell<BTreeMap<String, Key>> = RefCell::default());
     KEYS.with_borrow_mut(|keys| {
         keys.entry(name.into())
             .or_insert_with(|| Key::new(name))

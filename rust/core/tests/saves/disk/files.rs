@@ -1,9 +1,11 @@
 //! Files as a program sees them, and as much of them as is sure to survive a power cut.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
+
+use rustc_hash::FxHasher;
 
 /// Locks, and lists of who holds which key.
 pub fn is_hidden(name: &str) -> bool {
@@ -133,7 +135,7 @@ impl Files {
 
     /// Leaves out the hidden files, which mean nothing once their program has gone.
     pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = FxHasher::default();
         let file = |(name, at): (&String, &usize)| (name.clone(), &self.contents[*at]);
         for names in [&self.names, &self.synced_names] {
             let visible = names.iter().filter(|(name, _)| !is_hidden(name));
