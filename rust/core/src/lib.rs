@@ -38,18 +38,19 @@ pub use access::{
     Request, RequestNumber, SaveChannel, SaveListener, SaveUpdate, Sight, Visibility, request,
 };
 pub use commit::{
-    Actor, Event, Host, Inventory, ItemSnapshot, Portion, Role, Standalone, is_changing,
-    transaction,
+    Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Role, Standalone,
+    is_changing, transaction,
 };
 pub use item::{
-    BadQuantity, Catalog, ContainerDraft, Data, DataError, Definition, Draft, Elements, Entries,
-    Firearm, Footprint, GridSize, GroundPose, IdSource, Item, ItemId, ItemState, Kind, Location,
-    Magazine, Name, Place, Problem, Quantity, Rotation, Rounds, Rules, Shape, ShapeTooLarge,
-    SizeError, Spot, Stack, UnnamedDefinition, Value, WeakDefinition, Weight,
+    Abilities, Affix, AffixRoll, Attachment, BadQuantity, Catalog, ContainerDraft, Data, DataError,
+    Definition, DefinitionLink, Draft, Elements, Entries, Filter, Firearm, Footprint, GridSize,
+    GroundPose, IdSource, Item, ItemId, ItemState, Kind, Lifespan, Location, Magazine, Margins,
+    Modifier, Name, Place, Problem, Quantity, Real, RolledAffix, Rotation, Rounds, Rules, Shape,
+    ShapeTooLarge, SizeError, Spot, Stack, Uid, UnnamedDefinition, Value, WeakDefinition, Weight,
 };
 pub use net::{Address, Frame, NetError, NetProblem, Network, PROTOCOL, Settings, Transport};
 pub use refusal::Refusal;
-pub use rules::{Landing, ROUNDS_SLOT, SortMode};
+pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{
     Budget, CommitError, CommitId, Completion, FORMAT_VERSION, FileOwner, Folder, FolderStore,
     Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Record, Revision, SaveError,

@@ -16,6 +16,8 @@ pub const STACK: u32 = i32::MAX as u32;
 pub const DATA_BYTES: usize = 16 * 1024;
 /// Levels of one item's data. The dictionary itself is level 1.
 pub const DATA_LEVELS: usize = 16;
+/// Affixes of one item.
+pub const AFFIXES: usize = 64;
 /// Size of one save.
 pub const SAVE_BYTES: usize = 64 * 1024 * 1024;
 /// Size of one uploaded loadout.

@@ -4,12 +4,11 @@
 ///
 /// The numbers are public API and travel on the wire: append, never renumber.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[repr(u8)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text documents it")]
 pub enum Refusal {
     #[error("Only the server can change this inventory.")]
-    NotAuthority = 100,
+    NotAuthority,
     #[error("The inventory is not ready yet.")]
     NotReady,
     #[error("That is not possible.")]
@@ -44,11 +43,21 @@ pub enum Refusal {
     TooFrequent,
     #[error("The connection was lost.")]
     Disconnected,
+    #[error("That does not go with what is already there.")]
+    Conflict,
+    #[error("That must be empty to lie in another container.")]
+    NotEmpty,
+    /// A code of the game's own, from [`Self::FIRST_CUSTOM`] on. The game has its text.
+    #[error("That is not allowed.")]
+    Custom(u32),
 }
 
 impl Refusal {
-    /// Every refusal, in the order of their codes.
-    pub const ALL: [Self; 18] = [
+    /// The first code that is the game's to give a meaning.
+    pub const FIRST_CUSTOM: u32 = 1000;
+
+    /// Every built-in refusal, in the order of their codes.
+    pub const ALL: [Self; 20] = [
         Self::NotAuthority,
         Self::NotReady,
         Self::Invalid,
@@ -67,16 +76,44 @@ impl Refusal {
         Self::Busy,
         Self::TooFrequent,
         Self::Disconnected,
+        Self::Conflict,
+        Self::NotEmpty,
     ];
 
     /// The number that scripts see. It starts at 100, clear of Godot's `Error` values.
     pub const fn code(self) -> i64 {
-        self as i64
+        match self {
+            Self::NotAuthority => 100,
+            Self::NotReady => 101,
+            Self::Invalid => 102,
+            Self::NotFound => 103,
+            Self::NoRoom => 104,
+            Self::NotAllowed => 105,
+            Self::Locked => 106,
+            Self::TooHeavy => 107,
+            Self::Cycle => 108,
+            Self::WrongCaliber => 109,
+            Self::NoAccess => 110,
+            Self::NoAmmo => 111,
+            Self::TooDeep => 112,
+            Self::TooManyItems => 113,
+            Self::TooBig => 114,
+            Self::Busy => 115,
+            Self::TooFrequent => 116,
+            Self::Disconnected => 117,
+            Self::Conflict => 118,
+            Self::NotEmpty => 119,
+            Self::Custom(code) => code as i64,
+        }
     }
 
     /// The refusal that has this number.
     pub fn from_code(code: i64) -> Option<Self> {
-        Self::ALL.into_iter().find(|refusal| refusal.code() == code)
+        let custom = u32::try_from(code)
+            .ok()
+            .filter(|code| *code >= Self::FIRST_CUSTOM);
+        let built_in = || Self::ALL.into_iter().find(|refusal| refusal.code() == code);
+        custom.map(Self::Custom).or_else(built_in)
     }
 
     /// Whether one of the [`limits`](crate::limits) was met.

@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use godot::meta::AsArg;
+use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::sys::{GDExtensionObjectPtr, interface_fn};
+use ns_backpack_core::Refusal;
 
 use crate::convert::type_name;
 use crate::name_cache::NameCache;
@@ -37,6 +39,36 @@ hooks! {
     CanAccess = "_can_access",
     HandleAction = "_handle_action",
     AcceptLoadout = "_accept_loadout",
+}
+
+/// What a veto returns.
+pub struct Verdict(pub Result<(), Refusal>);
+
+impl GodotConvert for Verdict {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for Verdict {
+    type Pass = godot::meta::conv::ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.is_ok().to_variant()
+    }
+}
+
+impl FromGodot for Verdict {
+    fn try_from_godot(answer: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(match answer.try_to::<i64>() {
+            Ok(0) => Ok(()),
+            Ok(code) => Err(Refusal::from_code(code).ok_or_else(ConvertError::default)?),
+            Err(_) if answer.try_to::<bool>()? => Ok(()),
+            Err(_) => Err(Refusal::NotAllowed),
+        }))
+    }
 }
 
 /// In the order of [`Hook`].
@@ -104,6 +136,11 @@ impl ScriptBridge {
         unsafe { interface_fn!(object_get_instance_from_id)(id) }
     }
 
+    /// Whether the script has this hook.
+    pub fn has_hook(&self, hook: Hook) -> bool {
+        self.defines(&self.names[hook as usize])
+    }
+
     /// Every check asks this several times, and `has_method()` would search the native classes too.
     fn defines(&self, method: &StringName) -> bool {
         let node = self.address();
@@ -117,9 +154,20 @@ impl ScriptBridge {
         !self.address().is_null() && self.node.has_connections(signal)
     }
 
-    /// A veto: true unless the script says otherwise.
+    /// True unless the script says otherwise.
     pub fn allows(&self, hook: Hook, arguments: impl FnOnce() -> Vec<Variant>) -> bool {
-        self.call(hook, false, arguments).unwrap_or(true)
+        self.veto(hook, arguments).is_ok()
+    }
+
+    /// The script answers with a bool, or with `OK` or a refusal code.
+    pub fn veto(
+        &self,
+        hook: Hook,
+        arguments: impl FnOnce() -> Vec<Variant>,
+    ) -> Result<(), Refusal> {
+        let refused = Verdict(Err(Refusal::NotAllowed));
+        self.call(hook, refused, arguments)
+            .map_or(Ok(()), |verdict| verdict.0)
     }
 
     /// Emits one of the node's signals. Handlers are not inside any override that caused it.

@@ -15,7 +15,25 @@ impl Agent {
     ) -> Result<Portion<'a>, Refusal> {
         self.check_access(source)?;
         require(source.tree().item(id).is_some(), Refusal::NoAccess)?;
+        self.check_not_kept(source, id)?;
         Portion::take(source, id, units)
+    }
+
+    /// What a dead player keeps is out of every other player's reach, and so is whatever holds it.
+    pub(super) fn check_not_kept(&self, source: &Inventory, id: ItemId) -> Result<(), Refusal> {
+        let tree = source.tree();
+        let is_kept = || {
+            tree.is_kept_on_death(id)
+                || tree
+                    .kept_on_death()
+                    .iter()
+                    .any(|it| tree.is_within(it.id, id))
+        };
+        let is_corpse = || !self.own().contains(source) && !source.owners().is_empty();
+        require(
+            !(tree.has_abilities() && is_corpse() && is_kept()),
+            Refusal::NoAccess,
+        )
     }
 
     pub(super) fn check_parent(&self, target: &Inventory, parent: ItemId) -> Result<(), Refusal> {
@@ -62,7 +80,6 @@ impl Agent {
                 .host()
                 .can_request(&self.actor(), action, portion, location)
         };
-        let agrees = commit::ask(|| action.is_none_or(ask));
-        require(agrees, Refusal::NotAllowed)
+        commit::ask(|| action.map_or(Ok(()), ask))
     }
 }

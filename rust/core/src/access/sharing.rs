@@ -34,7 +34,7 @@ pub enum Sight {
 pub(super) struct Sharing {
     lootable: Cell<bool>,
     visibility: Cell<Visibility>,
-    is_world_item: Cell<bool>,
+    takes_pick_ups: Cell<bool>,
     pub(super) owners: RefCell<Vec<WeakAgent>>,
     pub(super) viewers: RefCell<Vec<WeakAgent>>,
     pub(super) save_link: RefCell<Option<Weak<dyn SaveLink>>>,
@@ -45,7 +45,7 @@ impl Default for Sharing {
         Self {
             lootable: Cell::new(true),
             visibility: Cell::default(),
-            is_world_item: Cell::new(false),
+            takes_pick_ups: Cell::new(true),
             owners: RefCell::default(),
             viewers: RefCell::default(),
             save_link: RefCell::default(),
@@ -82,14 +82,14 @@ impl Inventory {
         self.audience_changed();
     }
 
-    /// Whether it is one item lying in the world, which can be picked up without opening it.
-    pub fn is_world_item(&self) -> bool {
-        self.sharing().is_world_item.get()
+    /// Whether a pick-up or a quick transfer may choose it. True at first, and false for a trash slot.
+    pub fn takes_pick_ups(&self) -> bool {
+        self.sharing().takes_pick_ups.get()
     }
 
-    /// See [`is_world_item`](Self::is_world_item).
-    pub fn set_world_item(&self, is_world_item: bool) {
-        self.sharing().is_world_item.set(is_world_item);
+    /// See [`takes_pick_ups`](Self::takes_pick_ups).
+    pub fn set_takes_pick_ups(&self, takes_pick_ups: bool) {
+        self.sharing().takes_pick_ups.set(takes_pick_ups);
     }
 
     /// The agents whose own it is.
@@ -123,7 +123,7 @@ impl Tree {
     pub fn outward_items(&self) -> Vec<Item> {
         let outside = |item: &Item| {
             let mut item = item.clone();
-            item.stack.state = item.stack.state.outward();
+            (item.uid, item.stack.state) = (None, item.stack.state.outward());
             item
         };
         let mut items: Vec<_> = self.mounted(ItemId::ROOT).map(outside).collect();

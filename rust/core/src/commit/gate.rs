@@ -38,9 +38,12 @@ pub(super) struct ExchangeWatch {
 impl ExchangeWatch {
     /// Whether `next` may follow the `earlier` writes.
     pub fn check(&mut self, earlier: &[Change], next: &Change) -> Result<(), Refusal> {
-        let first = &earlier.first().unwrap_or(next).inventory;
-        let is_other = |change: &Change| change.inventory != *first;
-        let is_old = |change: &Change| change.items.iter().any(|item| item.before.is_some());
+        let is_real = |change: &&Change| !change.inventory.host().is_workbench();
+        let first = &earlier.iter().find(is_real).unwrap_or(next).inventory;
+        let is_other = |change: &Change| is_real(&change) && change.inventory != *first;
+        let is_old = |change: &Change| {
+            is_real(&change) && change.items.iter().any(|item| item.before.is_some())
+        };
         let unseen = &earlier[self.seen..];
         self.spans_inventories |= unseen.iter().any(is_other);
         self.touches_old_item |= unseen.iter().any(is_old);

@@ -1,9 +1,13 @@
 //! What an inventory asks of the program around it.
 
 use std::any::Any;
+use std::rc::Rc;
 
+use super::Clock;
 use super::{Actor, Event, Inventory, Portion};
+use crate::item::Data;
 use crate::item::{Definition, IdSource, Item, ItemId, Location, Stack};
+use crate::refusal::Refusal;
 
 /// What the program is to the other players, as far as one inventory can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +40,8 @@ pub trait Host: Any {
     fn reserve_id(&self, id: ItemId) {}
 
     /// A veto for the numbered slots.
-    fn can_accept(&self, definition: &Definition, slot: usize) -> bool {
-        true
+    fn can_accept(&self, definition: &Definition, slot: usize) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// Replaces the slot calls' rule that only a stack without data can be joined.
@@ -46,13 +50,51 @@ pub trait Host: Any {
     }
 
     /// A veto for any place in the tree.
-    fn can_enter(&self, portion: &Portion, location: &Location) -> bool {
-        true
+    fn can_enter(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Whether [`can_enter`](Self::can_enter) can refuse at all. If so, it is asked about the contents
+    /// of a container that moves into another one of the same inventory, too.
+    fn has_entry_veto(&self) -> bool {
+        false
+    }
+
+    /// The veto of `container`'s definition, which has an entry hook, on what would be in or on it.
+    fn can_enter_item(
+        &self,
+        inventory: &Inventory,
+        container: &Item,
+        portion: &Portion,
+        location: &Location,
+    ) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// The data of the stack that `portion` and `stack` become, whose definition has a merge hook.
+    fn merge_data(
+        &self,
+        inventory: &Inventory,
+        stack: &Item,
+        portion: &Portion,
+    ) -> Result<Data, Refusal> {
+        Err(Refusal::NoRoom)
+    }
+
+    /// Whether it only exists within one change, for putting items together or taking them apart.
+    #[doc(hidden)]
+    fn is_workbench(&self) -> bool {
+        false
+    }
+
+    /// What its perishable items age by. Without one, they stay fresh.
+    fn clock(&self) -> Option<Rc<Clock>> {
+        None
     }
 
     /// A veto on an item, or a part of it, leaving its place.
-    fn can_leave(&self, inventory: &Inventory, item: &Item) -> bool {
-        true
+    fn can_leave(&self, inventory: &Inventory, item: &Item) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// A veto on what a player asks for. `portion` is the item, and `location` where it would go.
@@ -62,8 +104,8 @@ pub trait Host: Any {
         action: &str,
         portion: Option<&Portion>,
         location: Option<&Location>,
-    ) -> bool {
-        true
+    ) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// A replica has got the server's state, and did not have it before.

@@ -6,7 +6,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
+use super::clock::Alarm;
 use super::{Change, Gate, Host, Role, SharedGate, Standalone};
+use crate::item::{Item, ItemId};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Edit, Layout, Tree};
 
@@ -27,6 +29,10 @@ struct Shared {
     /// What the access layer keeps with it.
     attachment: OnceCell<Box<dyn Any>>,
     gate: RefCell<Option<SharedGate>>,
+    alarm: Cell<Option<Alarm>>,
+    /// While a hook is asked about a container that would move here: where it is, and where to.
+    arrival: RefCell<Option<(Inventory, Item)>>,
+    is_world_item: Cell<bool>,
     is_replicated: Cell<bool>,
     observers: RefCell<Vec<Weak<dyn Observer>>>,
     is_replica: Cell<bool>,
@@ -41,6 +47,24 @@ struct Shared {
 #[derive(Clone)]
 pub struct Inventory(Rc<Shared>);
 
+#[derive(Debug)]
+pub(super) struct WeakInventory(Weak<Shared>);
+
+impl WeakInventory {
+    pub fn upgrade(&self) -> Option<Inventory> {
+        self.0.upgrade().map(Inventory)
+    }
+}
+
+/// Ends an arrival, even after a panic.
+struct ArrivalGuard<'a>(&'a Inventory, Option<(Inventory, Item)>);
+
+impl Drop for ArrivalGuard<'_> {
+    fn drop(&mut self) {
+        self.0.0.arrival.replace(self.1.take());
+    }
+}
+
 impl Inventory {
     /// An empty inventory with no hooks.
     pub fn new(layout: impl Into<Layout>) -> Self {
@@ -54,6 +78,9 @@ impl Inventory {
             host: Box::new(host),
             attachment: OnceCell::new(),
             gate: RefCell::default(),
+            alarm: Cell::default(),
+            arrival: RefCell::default(),
+            is_world_item: Cell::new(false),
             is_replicated: Cell::new(true),
             observers: RefCell::default(),
             is_replica: Cell::new(false),
@@ -101,6 +128,50 @@ impl Inventory {
     /// Ends its life, as when its node is freed: it takes no more changes, and views of it close.
     pub fn close(&self) {
         self.0.is_closed.set(true);
+        self.set_alarm(0.0);
+    }
+
+    /// While [`Host::can_enter`] is asked about a container's contents: the container where it would
+    /// be, or an item inside it, with the inventory that has it now. A veto can so walk up from them.
+    pub fn arriving(&self, id: ItemId) -> Option<(Self, Item)> {
+        let (source, container) = self.0.arrival.borrow().clone()?;
+        let tree = source.tree();
+        let inner = tree
+            .item(id)
+            .filter(|_| tree.is_within(id, container.id))
+            .cloned();
+        let item = if id == container.id {
+            container
+        } else {
+            inner?
+        };
+        drop(tree);
+        Some((source, item))
+    }
+
+    pub(crate) fn with_arrival<T>(
+        &self,
+        source: &Self,
+        container: Item,
+        body: impl FnOnce() -> T,
+    ) -> T {
+        let _guard = ArrivalGuard(
+            self,
+            self.0.arrival.replace(Some((source.clone(), container))),
+        );
+        body()
+    }
+
+    pub(super) fn alarm(&self) -> &Cell<Option<Alarm>> {
+        &self.0.alarm
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    pub(super) fn downgrade(&self) -> WeakInventory {
+        WeakInventory(Rc::downgrade(&self.0))
     }
 
     /// Whether [`close`](Self::close) was called.
@@ -141,6 +212,16 @@ impl Inventory {
 
     pub(super) fn shared_gate(&self) -> Option<SharedGate> {
         self.0.gate.borrow().clone()
+    }
+
+    /// Whether it is one item lying in the world, which can be picked up without opening it.
+    pub fn is_world_item(&self) -> bool {
+        self.0.is_world_item.get()
+    }
+
+    /// See [`is_world_item`](Self::is_world_item).
+    pub fn set_world_item(&self, is_world_item: bool) {
+        self.0.is_world_item.set(is_world_item);
     }
 
     pub(crate) fn attachment(&self, make: fn() -> Box<dyn Any>) -> &dyn Any {

@@ -1,6 +1,7 @@
 //! The one path of every change: write it, then keep or undo it whole, then tell of it.
 
 mod actor;
+mod clock;
 mod event;
 mod gate;
 mod host;
@@ -13,6 +14,7 @@ mod transaction;
 
 pub use actor::Actor;
 pub(crate) use actor::{Acting, act_as, acting};
+pub use clock::{Clock, Moment};
 pub use event::Event;
 pub(crate) use gate::{Gate, SharedGate};
 pub use host::{Host, Role, Standalone};
@@ -22,5 +24,5 @@ pub(crate) use plan::Plan;
 pub use portion::Portion;
 pub use record::ItemSnapshot;
 pub(crate) use record::{Change, Fit};
-pub(crate) use transaction::{ask, atomically, note_fit, write};
+pub(crate) use transaction::{ask, atomically, note_fit, write, write_checked};
 pub use transaction::{is_changing, transaction};

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Fit, Inventory};
-use crate::item::{ItemId, Location};
+use crate::item::{ItemId, Location, Quantity, Uid};
 use crate::refusal::Refusal;
 use crate::tree::Edit;
 
@@ -32,10 +32,19 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether [`carry_out`](Self::carry_out) would stay within the limits.
+    /// Whether [`carry_out`](Self::carry_out) would stay within the limits, and keep the rules that
+    /// items bring along.
     pub fn check(&self) -> Result<(), Refusal> {
         let mut edits = self.edits.iter();
-        edits.try_for_each(|(inventory, edit)| inventory.tree().check_growth(edit))
+        edits.try_for_each(|(inventory, edit)| {
+            let tree = inventory.tree();
+            if !tree.involves_abilities(edit) {
+                return tree.check_growth(edit);
+            }
+            let mut edit = edit.clone();
+            tree.complete(&mut edit, inventory.now())?;
+            tree.check_growth(&edit)
+        })
     }
 
     /// Writes the plan into the open change. Gives the id of the item that it made, if any.
@@ -45,9 +54,13 @@ impl<'a> Plan<'a> {
             for (id, item) in &mut edit.items {
                 if let Some(item) = item.as_mut().filter(|item| item.id == ItemId::UNBORN) {
                     item.id = inventory.unused_id();
+                    if item.uid.is_none() && item.definition().max_stack == Quantity::ONE {
+                        item.uid = Uid::of_new(item.id);
+                    }
                     (*id, born) = (item.id, Some(item.id));
                 }
             }
+            inventory.complete(edit)?;
             super::transaction::write_in_place(inventory, edit)?;
         }
         for &(inventory, host, part) in &self.fits {
@@ -60,6 +73,14 @@ impl<'a> Plan<'a> {
 }
 
 impl Inventory {
+    pub(super) fn complete(&self, edit: &mut Edit) -> Result<(), Refusal> {
+        let tree = self.tree();
+        match tree.involves_abilities(edit) {
+            true => tree.complete(edit, self.now()),
+            false => Ok(()),
+        }
+    }
+
     /// A former replica holds ids that another process made, so the host's word is checked.
     pub(crate) fn unused_id(&self) -> ItemId {
         loop {

@@ -1,7 +1,7 @@
 //! Some units on their way to a place.
 
 use super::Inventory;
-use crate::item::{Item, ItemId, Location, Quantity, Shape, Stack, Weight};
+use crate::item::{Item, ItemId, Location, Quantity, Shape, Stack, Uid, Weight};
 use crate::refusal::Refusal;
 
 /// New units, or all or a part of an item that exists.
@@ -13,6 +13,10 @@ pub struct Portion<'a> {
     pub origin: Option<(&'a Inventory, Item)>,
     /// The parent that bears its weight already, as a magazine's does for unloaded rounds.
     carrier: Option<(&'a Inventory, ItemId)>,
+    /// No veto or weight limit can stop it, as with what spills from a broken bag.
+    pub(crate) is_forced: bool,
+    /// That of a new item which had one before, as in a save.
+    pub(crate) uid: Option<Uid>,
 }
 
 impl<'a> Portion<'a> {
@@ -21,6 +25,8 @@ impl<'a> Portion<'a> {
             stack,
             origin: None,
             carrier: None,
+            is_forced: false,
+            uid: None,
         }
     }
 
@@ -30,6 +36,8 @@ impl<'a> Portion<'a> {
             stack: item.stack.clone(),
             origin: Some((inventory, item.clone())),
             carrier: Some((inventory, item.location.parent)),
+            is_forced: false,
+            uid: None,
         }
     }
 
@@ -65,8 +73,7 @@ impl<'a> Portion<'a> {
 
     /// The outline of what travels.
     pub fn shape(&self) -> &Shape {
-        self.whole()
-            .map_or(&self.stack.definition.shape, |(_, item)| item.shape())
+        self.stack.shape()
     }
 
     /// The weight of what travels, with its contents.
@@ -94,6 +101,12 @@ impl<'a> Portion<'a> {
     pub(crate) fn carrier_in(&self, inventory: &Inventory) -> Option<ItemId> {
         let (source, carrier) = self.carrier?;
         (source == inventory).then_some(carrier)
+    }
+
+    /// The item that travels, if it brings items or rounds along.
+    pub(crate) fn holder(&self) -> Option<(&'a Inventory, &Item)> {
+        self.whole()
+            .filter(|(_, item)| item.definition().can_hold())
     }
 
     /// The item that travels, if it can bring others along.

@@ -111,6 +111,13 @@ pub(crate) fn write(inventory: &Inventory, mut edit: Edit) -> Result<(), Refusal
     write_in_place(inventory, &mut edit)
 }
 
+/// Like [`write`], for an edit that a rule has made: with what follows from it, if the rules that
+/// items bring along allow it.
+pub(crate) fn write_checked(inventory: &Inventory, mut edit: Edit) -> Result<(), Refusal> {
+    inventory.complete(&mut edit)?;
+    write_in_place(inventory, &mut edit)
+}
+
 /// An edit is large enough for moving it to show in a profile. What is left in it means nothing.
 pub(super) fn write_in_place(inventory: &Inventory, edit: &mut Edit) -> Result<(), Refusal> {
     debug_assert!(is_changing(), "every write belongs to a change");
@@ -137,6 +144,7 @@ fn publish() {
     journal.settle();
     let commit = journal.changes();
     for (index, change) in commit.iter().enumerate() {
+        change.inventory.set_alarm(f64::NEG_INFINITY);
         (change.inventory).tell_observers(|observer| observer.committed(commit, index));
     }
     // A change made by a handler is heard after all of the change that it answers.

@@ -22,6 +22,8 @@ pub enum DataError {
     NotPlain(String),
     #[error("a typed collection of {0:?} holds a value of another type")]
     WrongType(Kind),
+    #[error("the value of {0} is not of the type that the item declares")]
+    NotAsDeclared(String),
     #[error("a dictionary has the same key twice")]
     RepeatedKey,
     #[error("text in item data cannot contain a NUL character")]
@@ -75,6 +77,64 @@ impl Data {
     /// Equality as in Godot: the order of keys does not count, nor `String` against `StringName`.
     pub fn is_like(&self, other: &Self) -> bool {
         self.likeness() == other.likeness()
+    }
+
+    /// Whether it has each entry of `other`.
+    pub fn includes(&self, other: &Self) -> bool {
+        let ours: Vec<_> = self.entries().0.iter().map(hash_entry).collect();
+        other
+            .entries()
+            .0
+            .iter()
+            .all(|entry| ours.contains(&hash_entry(entry)))
+    }
+
+    /// With the entries of `defaults` whose keys it lacks, as far as there is room for them.
+    pub(crate) fn with_defaults(&self, defaults: &Self) -> Self {
+        if self.is_empty() || defaults.is_empty() {
+            return if self.is_empty() { defaults } else { self }.clone();
+        }
+        let mut entries = self.entries();
+        let keys: Vec<_> = entries.0.iter().map(|entry| hash_entry(entry).0).collect();
+        let missing = defaults
+            .entries()
+            .0
+            .into_iter()
+            .filter(|entry| !keys.contains(&hash_entry(entry).0));
+        entries.0.extend(missing);
+        Self::new(&entries).unwrap_or_else(|_| self.clone())
+    }
+
+    /// Without the entries that `defaults` has too, so that stacks which read the same are alike. A
+    /// key of `defaults` takes only values of its type, and a whole number in place of a float.
+    pub(crate) fn without_defaults(&self, defaults: &Self) -> Result<Self, DataError> {
+        if self.is_empty() || defaults.is_empty() {
+            return Ok(self.clone());
+        }
+        let (defaults, mut kept) = (defaults.entries().0, Vec::new());
+        for mut entry in self.entries().0 {
+            let Some(default) = defaults
+                .iter()
+                .find(|it| hash_entry(it).0 == hash_entry(&entry).0)
+            else {
+                kept.push(entry);
+                continue;
+            };
+            match (&default.1, &entry.1) {
+                (Value::Float(_), Value::Int(whole)) => entry.1 = Value::Float(*whole as f64),
+                (Value::Null, _)
+                | (
+                    Value::String(_) | Value::StringName(_),
+                    Value::String(_) | Value::StringName(_),
+                ) => {}
+                (default, value) if default.kind() == value.kind() => {}
+                _ => return Err(DataError::NotAsDeclared(format!("{:?}", default.0))),
+            }
+            if hash_entry(&entry) != hash_entry(default) {
+                kept.push(entry);
+            }
+        }
+        Self::new(&Entries(kept))
     }
 
     pub(crate) fn likeness(&self) -> u128 {
@@ -202,4 +262,10 @@ fn hash_entries(
         return Err(DataError::RepeatedKey);
     }
     hash(Some(Kind::Dictionary), &pairs)
+}
+
+/// The likenesses of a key and its value, which have been checked before.
+fn hash_entry((key, value): &(Value, Value)) -> (u128, u128) {
+    let likeness = |it| hash_value(it, None, 1).unwrap_or(0);
+    (likeness(key), likeness(value))
 }

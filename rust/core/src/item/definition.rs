@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, LazyLock, Weak};
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Abilities;
+use super::{Data, DataError};
 use super::{GridSize, Name, Quantity, Rotation, Shape, Weight};
 
 /// What makes an item a gun.
@@ -71,14 +73,18 @@ pub struct Rules {
     pub magazine: Option<Magazine>,
     /// Present on ammunition.
     pub ammo_caliber: Option<Name>,
+    pub(crate) identity: u64,
+    /// `None` for a plain item.
+    pub(crate) abilities: Option<Box<Abilities>>,
 }
 
 /// The parts of the rules that peers compare, so that a message can say which one differs.
-pub(crate) const ASPECTS: [&str; 4] = [
+pub(crate) const ASPECTS: [&str; 5] = [
     "stack size or weight",
     "shape",
     "tags, grids or slots",
     "caliber or capacity",
+    "filters, parts, wear or stats",
 ];
 
 /// A short hash of each of the [`ASPECTS`].
@@ -110,6 +116,8 @@ impl Rules {
             firearm,
             magazine,
             ammo_caliber,
+            identity: _,
+            abilities,
         } = self;
         let (container, slots) = (
             (grids, allowed_tags, max_weight),
@@ -120,7 +128,26 @@ impl Rules {
             fingerprint(shape.turned(Rotation::NONE)),
             fingerprint(&(tags, container, slots)),
             fingerprint(&(firearm, magazine, ammo_caliber)),
+            fingerprint(abilities),
         ]
+    }
+
+    /// The rules that travel with it, and the state that its items have.
+    pub fn abilities(&self) -> &Abilities {
+        static NONE: LazyLock<Abilities> = LazyLock::new(Abilities::default);
+        self.abilities.as_deref().unwrap_or_else(|| &NONE)
+    }
+
+    /// Whether an item of this kind can have `data`: each value that it declares is of that type.
+    pub fn check_data(&self, data: &Data) -> Result<(), DataError> {
+        data.without_defaults(&self.abilities().default_data)
+            .map(drop)
+    }
+
+    /// Whether it becomes a part of the item that it is mounted on. A gun or a bag that only hangs
+    /// there does not: it keeps its parts, size and stats to itself.
+    pub(crate) fn is_part(&self) -> bool {
+        self.abilities().attachment.is_some() || (self.firearm.is_none() && self.grids.is_empty())
     }
 
     /// Whether items or rounds can be inside it. Such an item never stacks.

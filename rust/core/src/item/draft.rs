@@ -1,5 +1,6 @@
 //! A definition as its author wrote it: what is wrong with it, and the rules that it comes to.
 
+use super::{Abilities, Lifespan};
 use super::{
     Firearm, GridSize, Magazine, Name, Quantity, Rules, Shape, ShapeTooLarge, SizeError, Weight,
 };
@@ -51,6 +52,10 @@ pub struct Draft {
     pub magazine: Option<(Name, i64)>,
     /// The caliber of ammunition.
     pub ammo_caliber: Option<Name>,
+    /// Filters, parts, wear, freshness and stats.
+    pub abilities: Abilities,
+    /// Any number but 0 that no other definition has, so that a filter can name one without an id.
+    pub identity: u64,
 }
 
 /// A mistake in a definition. The text continues "Item x: …".
@@ -86,6 +91,16 @@ pub enum Problem {
     FirearmAndMagazine,
     #[error("it can hold others, so its ammo fragment is ignored")]
     HoldingAmmo,
+    #[error("{0} is {1}, but must be above 0, so it lasts for ever")]
+    NoLifespan(&'static str, f64),
+    #[error("an item that wears out never stacks, and is no ammunition")]
+    StackingWear,
+    #[error("a part cannot grow its item by less than 0 cells; a folding fragment shrinks one")]
+    NegativeGrowth,
+    #[error("its container has more grid filters than grids")]
+    SpareGridFilter,
+    #[error("it has a filter for the slot \"{0}\", but no such slot")]
+    FilterWithoutSlot(Name),
 }
 
 impl Draft {
@@ -126,7 +141,13 @@ impl Draft {
                 capacity: Quantity::clamped(capacity),
             }),
             ammo_caliber: self.ammo_caliber.clone(),
+            identity: self.identity,
+            abilities: Some(Box::new(self.sound_abilities()))
+                .filter(|it| **it != Abilities::default()),
         };
+        if rules.abilities().durability.is_some() {
+            (rules.max_stack, rules.ammo_caliber) = (Quantity::ONE, None);
+        }
         if rules.can_hold() {
             rules.max_stack = Quantity::ONE;
             rules.ammo_caliber = None;
@@ -153,7 +174,65 @@ impl Draft {
         self.check_container(&mut problems);
         self.check_slots(&mut problems);
         self.check_gun_parts(&mut problems);
+        self.check_abilities(&mut problems);
         problems
+    }
+
+    fn sound_abilities(&self) -> Abilities {
+        let mut abilities = self.abilities.clone();
+        let is_endless = |it: &mut Lifespan| it.length.get() <= 0.0;
+        abilities.durability.take_if(is_endless);
+        abilities.perishable.take_if(is_endless);
+        abilities.spoil_rate = abilities
+            .spoil_rate
+            .map(|it| it.get().max(0.0).into())
+            .filter(|it| *it != super::Real::ONE);
+        for part in abilities.attachment.iter_mut() {
+            part.grow = part
+                .grow
+                .map(|cells| cells.clamp(0, limits::SHAPE_SIDE.into()));
+        }
+        abilities
+    }
+
+    fn check_abilities(&self, problems: &mut Vec<Problem>) {
+        let abilities = &self.abilities;
+        for (property, span) in [
+            ("max_durability", &abilities.durability),
+            ("lifetime", &abilities.perishable),
+        ] {
+            let length = span
+                .as_ref()
+                .map(|it| it.length.get())
+                .filter(|it| *it <= 0.0);
+            problems.extend(length.map(|length| Problem::NoLifespan(property, length)));
+        }
+        if abilities.durability.is_some() && (self.max_stack > 1 || self.ammo_caliber.is_some()) {
+            problems.push(Problem::StackingWear);
+        }
+        if abilities
+            .attachment
+            .as_ref()
+            .is_some_and(|part| part.grow.iter().any(|cells| *cells < 0))
+        {
+            problems.push(Problem::NegativeGrowth);
+        }
+        let grids = self.container.as_ref().map_or(0, |it| it.grids.len());
+        if abilities.grid_filters.len() > grids {
+            problems.push(Problem::SpareGridFilter);
+        }
+        let has_slot = |name: &Name| {
+            self.mounts.contains(name)
+                || self
+                    .firearm
+                    .as_ref()
+                    .is_some_and(|gun| gun.magazine_slot == *name)
+        };
+        let unknown = abilities
+            .slot_filters
+            .iter()
+            .filter(|(name, _)| !has_slot(name));
+        problems.extend(unknown.map(|(name, _)| Problem::FilterWithoutSlot(name.clone())));
     }
 
     fn check_shape(&self, problems: &mut Vec<Problem>) {

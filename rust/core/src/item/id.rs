@@ -1,5 +1,8 @@
 //! Item ids, and where new ones come from.
 
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroI64;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
@@ -77,5 +80,45 @@ impl IdSource {
         if id.0 >> Self::RANGE_BITS == self.range {
             self.last.fetch_max(id.0, Relaxed);
         }
+    }
+}
+
+/// Names an item that does not stack, through saves and on any server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "i64", into = "i64")]
+pub struct Uid(NonZeroI64);
+
+impl Uid {
+    /// `None` unless the number is above 0.
+    pub fn new(number: i64) -> Option<Self> {
+        NonZeroI64::new(number)
+            .filter(|it| it.is_positive())
+            .map(Self)
+    }
+
+    /// The number.
+    pub fn get(self) -> i64 {
+        self.0.get()
+    }
+
+    /// For a new item. Each program counts from a random number, so the uids of items that were made
+    /// together are as close as their ids, and cost nothing on the wire.
+    pub(crate) fn of_new(id: ItemId) -> Option<Self> {
+        static START: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
+        Self::new((START.wrapping_add(id.0) as i64 & i64::MAX).max(1))
+    }
+}
+
+impl TryFrom<i64> for Uid {
+    type Error = &'static str;
+
+    fn try_from(number: i64) -> Result<Self, Self::Error> {
+        Self::new(number).ok_or("a uid is above 0")
+    }
+}
+
+impl From<Uid> for i64 {
+    fn from(uid: Uid) -> Self {
+        uid.get()
     }
 }

@@ -1,29 +1,40 @@
 //! Items, and the values that describe them.
 
+mod abilities;
 pub(crate) mod bounded;
 mod data;
+mod decay;
 mod definition;
 mod draft;
+mod filter;
 mod id;
 mod location;
+mod outline;
+mod real;
 mod rounds;
 mod saved;
 mod shape;
 mod stack;
 mod state;
+mod stats;
 pub(crate) mod text;
 mod value;
 mod weight;
 
 use std::sync::Arc;
 
+pub use abilities::{Abilities, Attachment, Lifespan, Margins};
 pub use data::{Data, DataError};
+pub(crate) use decay::Decay;
 pub(crate) use definition::{ASPECTS, Fingerprints};
 pub use definition::{Catalog, Definition, Firearm, Magazine, Rules, WeakDefinition};
 pub(crate) use draft::distinct_names;
 pub use draft::{ContainerDraft, Draft, Problem};
-pub use id::{IdSource, ItemId};
+pub use filter::{DefinitionLink, Filter};
+pub use id::{IdSource, ItemId, Uid};
 pub use location::{GridSize, Location, Place, SizeError, Spot};
+pub(crate) use outline::{Growth, Outline};
+pub use real::Real;
 pub use rounds::Rounds;
 pub use saved::{GroundPose, UnnamedDefinition};
 pub(crate) use saved::{SavedItem, SavedRounds};
@@ -31,6 +42,8 @@ pub use shape::{Footprint, Rotation, Shape, ShapeTooLarge};
 pub use stack::{BadQuantity, Quantity, Stack};
 pub use state::ItemState;
 pub(crate) use state::StateDiff;
+pub(crate) use stats::StatSum;
+pub use stats::{Affix, AffixRoll, Modifier, RolledAffix};
 use text::quoted_bytes;
 pub use value::{Elements, Entries, Kind, Value};
 pub use weight::Weight;
@@ -43,6 +56,8 @@ pub type Name = Arc<str>;
 pub struct Item {
     /// Kept through every move.
     pub id: ItemId,
+    /// Present on an item that does not stack, unless it is seen only from outside.
+    pub uid: Option<Uid>,
     /// What it is, and how many.
     pub stack: Stack,
     /// Where it is.
@@ -67,16 +82,16 @@ impl Item {
 
     /// A magazine's rounds, or the one in a gun's chamber.
     pub fn rounds(&self) -> &Rounds {
-        &self.stack.state.rounds
+        &self.stack.state.extras().rounds
     }
 
-    pub(crate) fn rounds_mut(&mut self) -> &mut Rounds {
-        &mut self.stack.state.rounds
+    pub(crate) fn change_rounds<T>(&mut self, change: impl FnOnce(&mut Rounds) -> T) -> T {
+        self.stack.state.change(|extras| change(&mut extras.rounds))
     }
 
     /// Its outline. [`Tree::footprint`](crate::Tree::footprint) tells what it covers where it lies.
     pub fn shape(&self) -> &Shape {
-        &self.definition().shape
+        self.stack.shape()
     }
 
     pub(crate) fn with_quantity(&self, quantity: Quantity) -> Self {

@@ -9,6 +9,8 @@ use super::{Quantity, Stack, Weight};
 pub struct Rounds(Option<Arc<Vec<Stack>>>);
 
 impl Rounds {
+    pub(super) const NONE: Self = Self(None);
+
     /// The runs, the first loaded first.
     pub fn runs(&self) -> &[Stack] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
@@ -34,6 +36,7 @@ impl Rounds {
         let runs = Arc::make_mut(self.0.get_or_insert_default());
         if let Some(top) = runs.last_mut()
             && top.is_like(&rounds)
+            && top.state.extras().decay == rounds.state.extras().decay
             && let Some(joined) = top.quantity.plus(rounds.quantity)
         {
             top.quantity = joined;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Stack};
+use super::{Real, RolledAffix, Uid};
 use crate::refusal::Refusal;
 
 /// An item cannot be named outside this program, since its definition has no id.
@@ -54,6 +55,21 @@ pub(crate) struct SavedItem {
         deserialize_with = "super::bounded::deserialize"
     )]
     pub rounds: Vec<SavedRounds>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub uid: Option<Uid>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folded: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub durability: Option<Real>,
+    /// How fresh it was, and at what game time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub freshness: Option<(Real, Real)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rarity: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub affixes: Vec<RolledAffix>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +80,12 @@ pub(crate) struct SavedRounds {
     pub quantity: Quantity,
     #[serde(default, skip_serializing_if = "is_default")]
     pub data: Data,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub freshness: Option<(Real, Real)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rarity: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub affixes: Vec<RolledAffix>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -85,6 +107,13 @@ impl SavedRounds {
             item,
             quantity,
             data,
+            freshness,
+            rarity,
+            affixes,
+            uid: _,
+            pinned: _,
+            folded: _,
+            durability: _,
             id: _,
             overfilled: _,
             parent: _,
@@ -99,6 +128,9 @@ impl SavedRounds {
             item,
             quantity,
             data,
+            freshness,
+            rarity,
+            affixes,
         })
     }
 
@@ -108,9 +140,15 @@ impl SavedRounds {
             item,
             quantity,
             data,
+            freshness,
+            rarity,
+            affixes,
         } = self;
         SavedItem {
             data,
+            freshness,
+            rarity,
+            affixes,
             ..SavedItem::plain(item, quantity)
         }
     }
@@ -131,6 +169,13 @@ impl SavedItem {
             pose: None,
             data: Data::default(),
             rounds: Vec::new(),
+            uid: None,
+            pinned: false,
+            folded: false,
+            durability: None,
+            freshness: None,
+            rarity: None,
+            affixes: Vec::new(),
         }
     }
 
@@ -145,7 +190,7 @@ impl SavedItem {
 
     pub fn of(item: &Item, id: u64, parent: u64) -> Result<Self, UnnamedDefinition> {
         let mut saved = Self::of_stack(&item.stack)?;
-        (saved.id, saved.parent) = (id, parent);
+        (saved.id, saved.parent, saved.uid) = (id, parent, item.uid);
         saved.overfilled = item.quantity() > item.definition().max_stack;
         match &item.location.place {
             Place::Slot(name) => saved.slot = Some(name.clone()),
@@ -167,6 +212,29 @@ impl SavedItem {
         let corner = (x.try_into().ok()?, y.try_into().ok()?);
         let (grid, rotation) = (self.grid.try_into().ok()?, Rotation::new(self.rotation));
         Some(Location::on_grid(parent, grid, corner, rotation))
+    }
+
+    /// Whether it has a field that format 1 lacks.
+    pub fn needs_version_2(&self) -> bool {
+        let is_new = |it: &SavedRounds| {
+            it.freshness.is_some() || it.rarity.is_some() || !it.affixes.is_empty()
+        };
+        self.uid.is_some()
+            || self.pinned
+            || self.folded
+            || self.durability.is_some()
+            || self.freshness.is_some()
+            || self.rarity.is_some()
+            || !self.affixes.is_empty()
+            || self.rounds.iter().any(is_new)
+    }
+
+    /// The game times in it.
+    pub fn times(&mut self) -> impl Iterator<Item = &mut Real> {
+        let runs = self.rounds.iter_mut().map(|run| &mut run.freshness);
+        runs.chain([&mut self.freshness])
+            .flatten()
+            .map(|(_, since)| since)
     }
 
     /// Appends its line of a save's list.

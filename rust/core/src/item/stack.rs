@@ -5,7 +5,9 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Definition, ItemState, Weight};
+use super::{Name, RolledAffix, Shape, StatSum};
 use crate::limits;
+use crate::refusal::Refusal;
 
 /// The size of a stack: 1 to [`limits::STACK`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -116,7 +118,124 @@ impl Stack {
 
     /// Whether the two can merge: the same definition and a like state.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.definition == other.definition && self.state.is_like(&other.state)
+        self.definition == other.definition
+            && self.data().is_like(other.data())
+            && self.state.is_compatible(&other.state)
+    }
+
+    /// Whether the two are alike, or differ only in data that the game can merge.
+    pub(crate) fn may_join(&self, other: &Self) -> bool {
+        match self.definition.abilities().has_merge_hook {
+            true => self.definition == other.definition && self.state.is_compatible(&other.state),
+            false => self.is_like(other),
+        }
+    }
+
+    /// The same for stacks of one definition that [may join](Self::may_join).
+    pub(crate) fn digest(&self) -> u64 {
+        if self.definition.abilities().has_merge_hook {
+            0
+        } else {
+            self.data().likeness() as u64
+        }
+    }
+
+    /// Its data, with the defaults that its definition declares.
+    pub fn full_data(&self) -> Data {
+        self.data()
+            .with_defaults(&self.definition.abilities().default_data)
+    }
+
+    pub(crate) fn drop_default_data(&mut self) -> Result<(), Refusal> {
+        if let Some(abilities) = &self.definition.abilities {
+            let data = self.data().without_defaults(&abilities.default_data);
+            self.state.data = data.or(Err(Refusal::Invalid))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a player has asked that sorting and bulk transfers leave it alone.
+    pub fn is_pinned(&self) -> bool {
+        self.state.extras().is_pinned
+    }
+
+    pub(crate) fn unpinned(&self) -> Self {
+        let mut stack = self.clone();
+        if self.is_pinned() {
+            stack.state.change(|it| it.is_pinned = false);
+        }
+        stack
+    }
+
+    /// Whether it is folded itself.
+    pub fn is_folded(&self) -> bool {
+        self.state.extras().is_folded
+    }
+
+    /// What is left of it; `None` if it does not wear out.
+    pub fn durability(&self) -> Option<f64> {
+        let most = self.definition.abilities().durability.as_ref()?.length;
+        Some(self.state.extras().durability.unwrap_or(most).get())
+    }
+
+    /// From 1 down to 0, at the game time `now`. It stays 1 if it does not spoil.
+    pub fn freshness(&self, now: f64) -> f64 {
+        let decay = self
+            .state
+            .extras()
+            .decay
+            .zip(self.definition.abilities().lifetime());
+        decay.map_or(1.0, |(decay, lifetime)| decay.freshness_at(now, lifetime))
+    }
+
+    /// The game time at which it spoils, if it stays where it is.
+    pub fn spoils_at(&self) -> Option<f64> {
+        self.state
+            .extras()
+            .decay?
+            .spoils_at(self.definition.abilities().lifetime()?)
+    }
+
+    /// The id of its rarity.
+    pub fn rarity(&self) -> Option<&Name> {
+        self.state.extras().rarity.as_ref()
+    }
+
+    /// Its affixes, in the order in which they were rolled.
+    pub fn affixes(&self) -> &[RolledAffix] {
+        &self.state.extras().affixes
+    }
+
+    /// Its outline, with its parts and as it is folded.
+    pub fn shape(&self) -> &Shape {
+        self.state
+            .extras()
+            .outline
+            .as_ref()
+            .map_or(&self.definition.shape, |it| &it.shape)
+    }
+
+    /// One of its stats without any parts. [`Tree::stat`](crate::Tree::stat) counts those too.
+    pub fn stat(&self, stat: &str) -> f64 {
+        self.stat_sum(stat).value()
+    }
+
+    pub(crate) fn stat_sum(&self, stat: &str) -> StatSum {
+        let base = self
+            .definition
+            .abilities()
+            .stats
+            .iter()
+            .find(|(name, _)| **name == *stat);
+        let mut sum = StatSum {
+            flat: base.map_or(0.0, |(_, value)| value.get()),
+            percent: 0.0,
+        };
+        sum.add(
+            stat,
+            self.affixes().iter().flat_map(|affix| &affix.modifiers),
+        );
+        sum
     }
 
     /// Units that can still join. A stack that a script overfilled has none.

@@ -5,6 +5,7 @@
 //! stream, a move between two inventories arrives as one update, and a reply after its result.
 
 mod client;
+mod clock_sync;
 mod directory;
 mod error;
 mod patch;
@@ -34,7 +35,7 @@ pub use self::stream::Frame;
 use self::throttle::Throttle;
 pub use self::transport::Transport;
 use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener};
-use crate::commit::{self, Inventory, Role};
+use crate::commit::{self, Clock, Inventory, Role};
 use crate::item::Catalog;
 
 /// What a game may tune.
@@ -66,6 +67,7 @@ pub struct Network {
     queue: RefCell<VecDeque<Queued>>,
     problems: RefCell<Vec<NetProblem>>,
     save_listeners: RefCell<BTreeMap<LoanId, SaveListener>>,
+    clock: RefCell<Option<Rc<Clock>>>,
     last_request: Cell<RequestNumber>,
     view_reviews: Cell<Throttle>,
     /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
@@ -83,6 +85,7 @@ impl Network {
             queue: RefCell::default(),
             problems: RefCell::default(),
             save_listeners: RefCell::default(),
+            clock: RefCell::default(),
             last_request: Cell::default(),
             view_reviews: Cell::default(),
             ticking: RefCell::default(),
@@ -206,6 +209,10 @@ impl Network {
         match &mut *self.side.borrow_mut() {
             Side::Server(server) => {
                 let is_ready = |peer| transport.is_ready(peer);
+                self.clock
+                    .borrow()
+                    .iter()
+                    .for_each(|clock| server.tell_time(clock, now));
                 frames = server.publish(&self.directory.borrow(), now, is_ready);
                 self.problems.borrow_mut().append(&mut server.problems);
             }

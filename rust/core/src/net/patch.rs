@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::NetError;
 use super::protocol::{read_all, write};
-use super::wire_item::{DefinitionRef, Packer, WireItem, WirePlace};
+use super::wire_item::{DefinitionRef, Packer, Unpacker, WireItem, WirePlace};
 use crate::item::{Catalog, Data, Item, ItemId, Quantity, Rotation, StateDiff};
 use crate::tree::{Edit, Tree};
 
@@ -30,7 +30,9 @@ pub(super) fn encode_patch<'a>(
         match pair {
             (None, None) => {}
             (Some(old), None) => write(&mut bytes, &Step::Remove(old.id)),
-            (Some(old), Some(new)) if old.definition() == new.definition() => {
+            (Some(old), Some(new))
+                if (old.definition(), old.uid) == (new.definition(), new.uid) =>
+            {
                 if old.location != new.location {
                     let place = WirePlace::new(&new.location);
                     write(
@@ -77,7 +79,7 @@ pub(super) fn decode_patch(
     tree: &Tree,
     catalog: &dyn Catalog,
 ) -> Result<Edit, NetError> {
-    let (mut definitions, mut own_data) = (Vec::new(), None);
+    let (mut unpacker, mut own_data) = (Unpacker::default(), None);
     let mut items = BTreeMap::<ItemId, Option<Item>>::new();
     for step in read_all(bytes) {
         let present = |id| {
@@ -86,10 +88,10 @@ pub(super) fn decode_patch(
         };
         let (id, item) = match step? {
             Step::Define(reference) => {
-                definitions.push(reference.resolve(catalog)?);
+                unpacker.definitions.push(reference.resolve(catalog)?);
                 continue;
             }
-            Step::Put(id, turn, wire) => (id, Some(wire.unpack(id, turn, &definitions)?)),
+            Step::Put(id, turn, wire) => (id, Some(unpacker.unpack(wire, id, turn)?)),
             Step::Move(id, turn, place) => (id, Some(present(id)?.moved_to(place.location(turn)))),
             Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
             Step::Remove(id) => (id, None),
@@ -99,7 +101,10 @@ pub(super) fn decode_patch(
             }
             Step::State(id, diff) => {
                 let mut item = present(id)?.clone();
-                let state = item.stack.state.patched(diff, &definitions);
+                let state =
+                    item.stack
+                        .state
+                        .patched(diff, &item.stack.definition, &unpacker.definitions);
                 item.stack.state = state.ok_or(NetError::Malformed)?;
                 (id, Some(item))
             }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::clock_sync::ClockReading;
 use crate::access::{Details, LoadoutProgress, Outcome, PeerId, RequestNumber, SaveUpdate};
 use crate::item::ItemId;
 use crate::limits;
@@ -97,6 +98,7 @@ pub(super) enum Update<'a> {
     /// The answer to a part of a loadout that was taken. `Finished` refuses one.
     Loadout(RequestNumber, LoadoutProgress),
     Save(SaveUpdate),
+    Clock(ClockReading),
 }
 
 /// Appends `value` to `bytes`.

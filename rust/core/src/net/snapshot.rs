@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::NetError;
 use super::protocol::{encode, read};
-use super::wire_item::{DefinitionRef, Packer, WireItem};
+use super::wire_item::{DefinitionRef, Packer, Unpacker, WireItem};
 use crate::access::Sight;
 use crate::item::{Catalog, Data, Item, ItemId, Rotation};
 use crate::tree::{Edit, Fittings, Layout, Overflow, Slots, Tree};
@@ -77,7 +77,8 @@ pub(super) fn decode_snapshot(
         .references
         .into_iter()
         .map(|reference| reference.resolve(catalog));
-    let definitions = references.collect::<Result<Vec<_>, _>>()?;
+    let mut unpacker = Unpacker::default();
+    unpacker.definitions = references.collect::<Result<_, _>>()?;
 
     let mut items = Vec::with_capacity(lane.items.len());
     let mut id = 0_u64;
@@ -87,7 +88,7 @@ pub(super) fn decode_snapshot(
         id = next.ok_or(NetError::Malformed)?;
         let byte = rotations.get(index / ROTATIONS_PER_BYTE);
         let rotation = Rotation::from(byte.ok_or(NetError::Malformed)? >> shift(index));
-        items.push(wire.unpack(ItemId::new(id), rotation, &definitions)?);
+        items.push(unpacker.unpack(wire, ItemId::new(id), rotation)?);
     }
     let mut edit = Edit::replacing(tree, layout, items);
     (edit.overflow, edit.own_data) = (Some(lane.overflow), Some(lane.own_data));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::NetError;
 use crate::item::{
     ASPECTS, Catalog, Definition, Fingerprints, Item, ItemId, ItemState, Location, Name, Place,
-    Quantity, Rotation, Stack, StateDiff,
+    Quantity, Rotation, Rules, Stack, StateDiff, Uid,
 };
 
 /// A definition's id, with enough of its rules to tell in what another peer's differs.
@@ -66,28 +66,62 @@ pub(super) struct WireItem {
     definition: usize,
     quantity: Quantity,
     place: WirePlace,
-    /// From the state of a plain item.
-    state: StateDiff,
+    /// `None` for a plain item that has the uid which was expected.
+    extras: Option<(Option<i64>, StateDiff)>,
 }
 
-impl WireItem {
+/// Foresees an item's uid from its id: the two differ by the same number as in the item before.
+#[derive(Default)]
+struct UidGuess(i64);
+
+impl UidGuess {
+    fn guess(&self, id: ItemId, rules: &Rules) -> i64 {
+        if rules.max_stack == Quantity::ONE && self.0 != 0 {
+            self.0.wrapping_add(id.get() as i64)
+        } else {
+            0
+        }
+    }
+
+    fn learn(&mut self, id: ItemId, uid: Option<Uid>) {
+        self.0 = uid.map_or(self.0, |uid| uid.get().wrapping_sub(id.get() as i64));
+    }
+}
+
+/// Unpacks the items of one snapshot or patch, in the order in which they were packed.
+#[derive(Default)]
+pub(super) struct Unpacker {
+    pub definitions: Vec<Definition>,
+    uids: UidGuess,
+}
+
+impl Unpacker {
     pub fn unpack(
-        self,
+        &mut self,
+        wire: WireItem,
         id: ItemId,
         rotation: Rotation,
-        definitions: &[Definition],
     ) -> Result<Item, NetError> {
-        let definition = definitions.get(self.definition).cloned();
-        let state = ItemState::default().patched(self.state, definitions);
-        let (definition, state) = definition.zip(state).ok_or(NetError::Malformed)?;
+        let definition = self
+            .definitions
+            .get(wire.definition)
+            .ok_or(NetError::Malformed)?
+            .clone();
+        let (uid, diff) = wire.extras.unwrap_or_default();
+        let uid = Uid::new(uid.unwrap_or_else(|| self.uids.guess(id, &definition)));
+        self.uids.learn(id, uid);
+        let state = ItemState::default()
+            .patched(diff, &definition, &self.definitions)
+            .ok_or(NetError::Malformed)?;
         Ok(Item {
             id,
+            uid,
             stack: Stack {
                 definition,
-                quantity: self.quantity,
+                quantity: wire.quantity,
                 state,
             },
-            location: self.place.location(rotation),
+            location: wire.place.location(rotation),
         })
     }
 }
@@ -97,17 +131,23 @@ impl WireItem {
 #[derive(Default)]
 pub(super) struct Packer {
     numbers: FxHashMap<Definition, usize>,
+    uids: UidGuess,
     /// Those that the caller has not sent yet.
     pub references: Vec<DefinitionRef>,
 }
 
 impl Packer {
     pub fn pack(&mut self, item: &Item) -> Result<WireItem, NetError> {
+        let definition = self.number(item.definition())?;
+        let uid = Some(item.uid.map_or(0, Uid::get))
+            .filter(|uid| *uid != self.uids.guess(item.id, item.definition()));
+        self.uids.learn(item.id, item.uid);
+        let state = self.diff(&ItemState::default(), &item.stack.state)?;
         Ok(WireItem {
-            definition: self.number(item.definition())?,
+            definition,
             quantity: item.quantity(),
             place: WirePlace::new(&item.location),
-            state: self.diff(&ItemState::default(), &item.stack.state)?,
+            extras: (uid.is_some() || !state.is_empty()).then_some((uid, state)),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Whether a portion may enter a place that is free.
 
-use crate::commit::{self, Acting, Inventory, Portion};
+use crate::commit::{Inventory, Portion};
 use crate::item::{ItemId, Location, Weight};
 use crate::refusal::{Refusal, require};
 use crate::tree::Tree;
@@ -34,6 +34,9 @@ impl Inventory {
     /// How many units of `portion` every limit over `parent` still bears. A parent that carries them
     /// already does not mind where they lie.
     pub(crate) fn weight_room(&self, portion: &Portion, parent: ItemId, outgoing: Outgoing) -> u64 {
+        if portion.is_forced {
+            return u64::MAX;
+        }
         let tree = self.tree();
         let carrier = portion.carrier_in(self);
         let gaining = |(holder, _): &_| !carrier.is_some_and(|at| tree.is_within(at, *holder));
@@ -45,41 +48,6 @@ impl Inventory {
         };
         let rooms = tree.weight_limits(parent).filter(gaining).map(room);
         rooms.min().unwrap_or(u64::MAX)
-    }
-
-    /// Asks the game. Contents that come from another inventory are asked about too, so that a bag
-    /// cannot smuggle them in.
-    pub(crate) fn check_hooks(
-        &self,
-        portion: &Portion,
-        location: &Location,
-    ) -> Result<(), Refusal> {
-        let host = self.host();
-        let slot = self.tree().slot_index(location);
-        let contents_may_enter = || {
-            let Some((source, container)) = portion.container().filter(|(from, _)| *from != self)
-            else {
-                return true;
-            };
-            let tree = source.tree();
-            let mut contents = tree.contents(container.id).into_iter();
-            contents.all(|inner| host.can_enter(&Portion::of(source, inner), &inner.location))
-        };
-        // Asked here, so that a transfer or a sort cannot reach a place that a move could not.
-        let may_be_requested = || {
-            commit::acting().is_none_or(|Acting { actor, action }| {
-                action.is_none_or(|action| {
-                    host.can_request(&actor, action, Some(portion), Some(location))
-                })
-            })
-        };
-        let is_welcome = commit::ask(|| {
-            slot.is_none_or(|slot| host.can_accept(&portion.stack.definition, slot))
-                && host.can_enter(portion, location)
-                && contents_may_enter()
-                && may_be_requested()
-        });
-        require(is_welcome, Refusal::NotAllowed)
     }
 
     /// Whether all of `portion` may be put at `location`, supposing that it is free.

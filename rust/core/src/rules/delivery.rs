@@ -1,7 +1,7 @@
 //! One step of every add and move: a portion settles in a free place, joins a stack, or is loaded.
 
-use crate::commit::{Inventory, Plan, Portion};
-use crate::item::{Item, ItemId, Location, Place, Quantity};
+use crate::commit::{self, Inventory, Plan, Portion};
+use crate::item::{Decay, Item, ItemId, Location, Place, Quantity, Stack};
 use crate::refusal::{Refusal, require};
 
 /// A checked step.
@@ -47,7 +47,7 @@ impl<'a> Delivery<'a> {
         };
         let beneath = under_first_cell().or_else(|| tree.item_at(&location));
         match beneath.filter(|item| Some(item.id) != own_id) {
-            Some(stack) if stack.stack.is_like(&portion.stack) => {
+            Some(stack) if stack.stack.may_join(&portion.stack) => {
                 Self::joining(portion, target, stack)
             }
             Some(gun) if definition.ammo_caliber.is_some() => Self::loading(portion, target, gun),
@@ -88,7 +88,11 @@ impl<'a> Delivery<'a> {
                 }
                 plan.edit(target).put(Item {
                     id: ItemId::UNBORN,
-                    stack: portion.stack.clone(),
+                    uid: portion.uid,
+                    stack: match portion.origin {
+                        Some(_) => portion.stack.unpinned(),
+                        None => portion.stack.clone(),
+                    },
                     location,
                 });
                 ItemId::UNBORN
@@ -109,7 +113,14 @@ impl<'a> Delivery<'a> {
     ) -> Result<Self, Refusal> {
         let portion = target.trim(portion, stack.stack.room(), &stack.location)?;
         let total = stack.quantity().plus(portion.stack.quantity);
-        let grown = stack.with_quantity(total.ok_or(Refusal::NoRoom)?);
+        let mut grown = stack.with_quantity(total.ok_or(Refusal::NoRoom)?);
+        require(
+            stack.stack.state.is_compatible(&portion.stack.state),
+            Refusal::NoRoom,
+        )?;
+        if stack.definition().abilities.is_some() {
+            target.merge_states(stack, &portion, &mut grown.stack)?;
+        }
         Ok(Self::absorbed(&portion, target, grown))
     }
 
@@ -127,6 +138,33 @@ impl<'a> Delivery<'a> {
 }
 
 impl Inventory {
+    /// Stacks of different ages join at the mean weighted by quantity.
+    fn merge_states(
+        &self,
+        stack: &Item,
+        portion: &Portion,
+        joined: &mut Stack,
+    ) -> Result<(), Refusal> {
+        let abilities = stack.definition().abilities();
+        if abilities.has_merge_hook {
+            joined.state.data = commit::ask(|| self.host().merge_data(self, stack, portion))?;
+        }
+        if let Some(decay) = stack.stack.state.extras().decay {
+            let now = self.now();
+            let sum: f64 = [&stack.stack, &portion.stack]
+                .map(|it| it.freshness(now) * f64::from(it.quantity.get()))
+                .iter()
+                .sum();
+            let mean = Decay::new(
+                sum / f64::from(joined.quantity.get()),
+                now,
+                Some(decay.rate()),
+            );
+            joined.state.change(|it| it.decay = Some(mean));
+        }
+        Ok(())
+    }
+
     /// Cuts `portion` down to what `room` and the weight limits allow at `location`, then asks the
     /// game about that many.
     pub(super) fn trim<'a>(
@@ -142,9 +180,20 @@ impl Inventory {
     pub(super) fn trim_under<'a>(
         &self,
         bearer: ItemId,
-        mut portion: Portion<'a>,
+        portion: Portion<'a>,
         room: u64,
         location: &Location,
+    ) -> Result<Portion<'a>, Refusal> {
+        let portion = self.cut_to_limits(bearer, portion, room)?;
+        self.check_hooks(&portion, location)?;
+        Ok(portion)
+    }
+
+    pub(super) fn cut_to_limits<'a>(
+        &self,
+        bearer: ItemId,
+        mut portion: Portion<'a>,
+        room: u64,
     ) -> Result<Portion<'a>, Refusal> {
         let fitting = portion
             .stack
@@ -153,7 +202,6 @@ impl Inventory {
             .ok_or(Refusal::NoRoom)?;
         let bearable = self.weight_room(&portion, bearer, None);
         portion.stack.quantity = fitting.at_most(bearable).ok_or(Refusal::TooHeavy)?;
-        self.check_hooks(&portion, location)?;
         Ok(portion)
     }
 }
@@ -168,10 +216,16 @@ impl<'a> Plan<'a> {
         location: Location,
     ) -> Result<(), Refusal> {
         self.note_arrival(target, item.id, &location);
-        self.edit(target).put(item.moved_to(location));
+        let mut moved = item.moved_to(location);
         if source == target {
+            self.edit(target).put(moved);
             return Ok(());
         }
+        // A pin is about its place among one player's things.
+        if !source.host().is_workbench() && !target.host().is_workbench() {
+            moved.stack = moved.stack.unpinned();
+        }
+        self.edit(target).put(moved);
         let tree = source.tree();
         let contents = tree.contents(item.id);
         for travelling in contents.iter().copied().chain([item]) {

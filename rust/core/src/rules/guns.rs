@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::delivery::Delivery;
 use super::placement::Scope;
+use super::vetoes::loaded_rounds;
 use crate::commit::{self, Inventory, Portion};
-use crate::item::{Item, ItemId, Location, Stack};
+use crate::item::{Item, ItemId, Location, Rounds, Stack};
 use crate::refusal::{Refusal, require};
 use crate::tree::Tree;
 
@@ -60,8 +61,21 @@ impl Tree {
             let host = self.item(magazine.location.parent);
             host.and_then(magazine_well).as_ref() == Some(&magazine.location)
         };
+        let gun = self
+            .item(well.parent)
+            .map(|gun| gun.definition().abilities());
+        let is_at_hand = |magazine: &Item| {
+            gun.is_none_or(|gun| match self.item(magazine.location.parent) {
+                Some(container) => gun.reload_from.matches(&container.stack),
+                None => !gun.reloads_only_from_containers,
+            })
+        };
         let is_spare = |magazine: &&Item| {
-            let suits = self.check_suits(magazine.definition(), well).is_ok();
+            let suits = self.check_suits(magazine.definition(), well).is_ok()
+                && self
+                    .filter_at(well)
+                    .is_none_or(|filter| filter.matches(&magazine.stack))
+                && is_at_hand(magazine);
             suits && !magazine.rounds().is_empty() && !is_fitted(magazine)
         };
         let mut spares: Vec<_> = self.magazines().filter(is_spare).collect();
@@ -95,7 +109,7 @@ impl<'a> Delivery<'a> {
         let inside = Location::in_slot(receiver.id, ROUNDS_SLOT);
         // Rounds are a part of the receiver's own weight, and not of its contents.
         let portion = target.trim_under(receiver.location.parent, portion, room, &inside)?;
-        receiver.rounds_mut().push(portion.stack.clone());
+        receiver.change_rounds(|rounds| rounds.push(portion.stack.unpinned()));
         Ok(Self::absorbed(&portion, target, receiver))
     }
 }
@@ -106,7 +120,7 @@ impl Inventory {
         self.change(|| {
             self.feed_chamber(gun)?;
             let mut fired = self.tree().find(gun)?.clone();
-            let round = fired.rounds_mut().pop().ok_or(Refusal::NoAmmo)?;
+            let round = fired.change_rounds(Rounds::pop).ok_or(Refusal::NoAmmo)?;
             self.put(fired)?;
             self.feed_chamber(gun).and(Ok(round))
         })
@@ -137,7 +151,12 @@ impl Inventory {
             require(self.tree().round_count(id) > 0, Refusal::NoAmmo)?;
             let loaded: Vec<_> = self.tree().feed(id).cloned().collect();
             for mut item in loaded {
-                let (carrier, rounds) = (item.location.parent, std::mem::take(item.rounds_mut()));
+                // The request names the gun, and must not empty a magazine that it could not name.
+                if item.id != id && !item.rounds().is_empty() {
+                    self.check_requested(&Portion::of(self, &item), None)?;
+                }
+                loaded_rounds(&item).try_for_each(|run| self.check_taken(&run))?;
+                let (carrier, rounds) = (item.location.parent, item.change_rounds(std::mem::take));
                 self.put(item)?;
                 for run in rounds.runs().iter().rev() {
                     self.stow_rounds(run, carrier)?;
@@ -176,16 +195,16 @@ impl Inventory {
         fit_spare()
     }
 
-    fn feed_chamber(&self, gun: ItemId) -> Result<(), Refusal> {
+    pub(super) fn feed_chamber(&self, gun: ItemId) -> Result<(), Refusal> {
         let mut gun = self.tree().find_gun(gun)?.clone();
         let magazine = self.tree().magazine_of(&gun).cloned();
         let Some(mut magazine) = magazine.filter(|_| gun.rounds().is_empty()) else {
             return Ok(());
         };
-        let Some(round) = magazine.rounds_mut().pop() else {
+        let Some(round) = magazine.change_rounds(Rounds::pop) else {
             return Ok(());
         };
-        gun.rounds_mut().push(round);
+        gun.change_rounds(|rounds| rounds.push(round));
         self.put(magazine)?;
         self.put(gun)
     }

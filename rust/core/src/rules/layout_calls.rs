@@ -49,8 +49,8 @@ impl Inventory {
             ..Edit::default()
         };
         // Whether a slot has gone or a grid has shrunk, an item is left without its place.
-        commit::write(self, edit).map_err(|refusal| match refusal {
-            Refusal::Invalid => Refusal::NoRoom,
+        commit::write_checked(self, edit).map_err(|refusal| match refusal {
+            Refusal::Invalid | Refusal::NotAllowed => Refusal::NoRoom,
             other => other,
         })
     }

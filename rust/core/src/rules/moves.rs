@@ -73,8 +73,9 @@ impl Inventory {
         })
     }
 
-    fn plan_add(&self, stack: Stack, location: &Location) -> Result<Delivery<'_>, Refusal> {
+    fn plan_add(&self, mut stack: Stack, location: &Location) -> Result<Delivery<'_>, Refusal> {
         require(!self.is_closed(), Refusal::NotFound)?;
+        stack.drop_default_data()?;
         let (quantity, portion) = (stack.quantity, Portion::new(stack));
         let delivery = Delivery::dropping(portion.clone(), self, location)?;
         if delivery.quantity == quantity {

@@ -3,7 +3,7 @@
 use super::containers::Containers;
 use super::delivery::Delivery;
 use crate::commit::{Inventory, Portion};
-use crate::item::{Data, Definition, ItemId, Location, Quantity, Rotation, Shape, Stack};
+use crate::item::{Data, Definition, Item, ItemId, Location, Quantity, Rotation, Shape, Stack};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Grid, Tree};
 
@@ -40,6 +40,15 @@ impl Tree {
             let corners = grid.free_corners(footprint);
             corners.map(move |corner| at(corner, rotation))
         })
+    }
+
+    /// Whether the filter of one grid lets these units lie on it.
+    pub(super) fn grid_takes(&self, parent: ItemId, grid: usize, stack: &Stack) -> bool {
+        let corner = || Location::on_grid(parent, grid as u16, (0, 0), Rotation::NONE);
+        parent.is_root()
+            || self
+                .filter_at(&corner())
+                .is_none_or(|filter| filter.matches(stack))
     }
 
     /// The free locations whose corner is an empty numbered slot.
@@ -79,18 +88,24 @@ impl<'b> Search<'_, 'b> {
                 return None;
             }
         }
+        let limited = inventory.cut_to_limits(
+            first.parent,
+            self.portion.clone(),
+            definition.max_stack.units(),
+        );
+        let portion = limited
+            .inspect_err(|refusal| self.refusal = *refusal)
+            .ok()?;
         for location in std::iter::once(first).chain(locations) {
-            match inventory.trim(
-                self.portion.clone(),
-                definition.max_stack.units(),
-                &location,
-            ) {
-                Ok(portion) => return Some((portion, location)),
-                Err(refusal) => self.refusal = refusal,
+            // Only a veto, or a rule of a named slot, can differ from one place of a parent to the next.
+            match inventory.check_abilities(&portion, &location) {
+                Err(_) if location.slot().is_some() => continue,
+                Err(_) => return None,
+                Ok(()) => {}
             }
-            // Only a veto can differ from one place of a parent to the next.
-            if self.refusal != Refusal::NotAllowed {
-                break;
+            match inventory.check_hooks(&portion, &location) {
+                Ok(()) => return Some((portion, location)),
+                Err(refusal) => self.refusal = refusal,
             }
         }
         None
@@ -117,8 +132,9 @@ impl<'b> Search<'_, 'b> {
     }
 
     fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Portion<'b>, Location)> {
-        let shape = self.portion.shape();
+        let (shape, stack) = (self.portion.shape(), &self.portion.stack);
         let grids = tree.grids(parent).iter().enumerate();
+        let grids = grids.filter(|(index, _)| tree.grid_takes(parent, *index, stack));
         self.first_of(grids.flat_map(|grid| tree.free_locations(shape, parent, grid)))
     }
 }
@@ -187,13 +203,41 @@ impl Inventory {
         data: &Data,
         units: u64,
     ) -> Result<u64, Refusal> {
+        self.add_like(
+            scope,
+            Stack::new(definition, Quantity::ONE).with_data(data.clone()),
+            units,
+        )
+    }
+
+    /// Makes `units` units that are like `model`.
+    pub(crate) fn add_like(
+        &self,
+        scope: Scope,
+        mut model: Stack,
+        units: u64,
+    ) -> Result<u64, Refusal> {
         self.change(|| {
+            model.drop_default_data()?;
             self.distribute(scope, units, |quantity| {
-                Ok(Portion::new(
-                    Stack::new(definition, quantity).with_data(data.clone()),
-                ))
+                Ok(Portion::new(model.with_quantity(quantity)))
             })
         })
+    }
+
+    /// Whether the rules that items bring along let `portion` settle in a free place.
+    fn check_abilities(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
+        if !self.tree().has_abilities() {
+            return Ok(());
+        }
+        match Delivery::admitted(portion.clone(), self, location.clone())?
+            .plan
+            .check()
+        {
+            // A limit is for the caller to find, since no other place would do better.
+            Err(refusal) if refusal.is_limit() => Ok(()),
+            checked => checked,
+        }
     }
 
     /// The first free place for one stack of `portion`, with as many units as it bears.
@@ -275,7 +319,13 @@ impl Inventory {
         }
         let own_id = portion.id_in(self);
         let like = tree.like_stacks_with_room(&portion.stack);
-        let mut stacks: Vec<_> = like.filter(|item| Some(item.id) != own_id).collect();
+        let is_in_scope = |item: &Item| match scope {
+            Scope::Within(parent) => item.location.parent == parent,
+            Scope::Tree | Scope::Outer | Scope::Slots => true,
+        };
+        let mut stacks: Vec<_> = like
+            .filter(|item| Some(item.id) != own_id && is_in_scope(item))
+            .collect();
         stacks.sort_by_cached_key(|stack| tree.search_order(stack));
         stacks.into_iter().map(|stack| stack.id).collect()
     }
@@ -291,6 +341,12 @@ impl Inventory {
         if scope == Scope::Slots && !self.can_stack(id, &stack.stack, &portion.stack.definition) {
             return None;
         }
-        Some(Delivery::joining(portion.clone(), self, stack))
+        let delivery = Delivery::joining(portion.clone(), self, stack);
+        let check = |it: Delivery<'a>| it.plan.check().and(Ok(it));
+        Some(if tree.has_abilities() {
+            delivery.and_then(check)
+        } else {
+            delivery
+        })
     }
 }

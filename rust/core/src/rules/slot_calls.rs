@@ -45,7 +45,10 @@ impl Inventory {
             let Some(other) = beneath.filter(|other| other.id != item.id) else {
                 return self.move_on_grid(from, to, item.location.rotation());
             };
-            if item.data().is_empty() && self.room_in(&other, item.definition()) > 0 {
+            let is_mergeable =
+                item.data().is_empty() || item.definition().abilities().has_merge_hook;
+            let is_alike = is_mergeable && item.stack.state.is_compatible(&other.stack.state);
+            if is_alike && self.room_in(&other, item.definition()) > 0 {
                 let portion = Portion::of(self, &item);
                 portion.check_departure(self)?;
                 return Delivery::joining(portion, self, &other)?
@@ -94,7 +97,7 @@ impl Inventory {
         let verdict = || commit::ask(|| self.host().can_stack(id, stack));
         stack.definition == *definition
             && !definition.can_hold()
-            && verdict().unwrap_or(stack.data().is_empty())
+            && verdict().unwrap_or(stack.data().is_empty() || definition.abilities().has_merge_hook)
     }
 
     /// How many units of this kind the stack in a slot can still take.

@@ -1,11 +1,14 @@
 //! Laying out the grids of one parent afresh.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::delivery::Delivery;
 use crate::commit::{self, Inventory, Portion};
-use crate::item::{Item, ItemId, Location, Rules, Shape};
+use crate::item::{Definition, Footprint, Item, ItemId, Location, Name, Rules};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Edit, Grid, Tree};
 
@@ -20,51 +23,217 @@ pub enum SortMode {
     Size,
 }
 
+/// What a sort does beside ordering.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SortOptions {
+    /// Like stacks are joined first.
+    pub merges: bool,
+    /// Only the items of these numbered slots move, and they stay in them.
+    pub slots: Option<Range<u32>>,
+    /// [`Tree::differently_named`], in the order of the names that the player reads. What it lacks
+    /// comes last, by the name that its author wrote.
+    pub name_order: Vec<ItemId>,
+}
+
+/// What an item's name is made of.
+type NameParts<'a> = (&'a Definition, Vec<&'a Name>);
+
+fn name_parts(item: &Item) -> NameParts<'_> {
+    (
+        item.definition(),
+        item.stack.affixes().iter().map(|it| &it.id).collect(),
+    )
+}
+
+/// Copied out, since comparing through the items would miss the cache.
+struct SortKey<'a> {
+    rules: &'a Rules,
+    name_rank: usize,
+    area: usize,
+    id: ItemId,
+    item: &'a Item,
+}
+
 impl SortMode {
-    fn arrange<'a>(self, items: impl Iterator<Item = &'a Item>) -> impl Iterator<Item = &'a Item> {
-        // The keys are copied out, since comparing through the items would miss the cache.
-        let mut keyed: Vec<_> = items
-            .map(|it| ((&**it.definition(), it.shape()), it.id, it))
-            .collect();
-        keyed.sort_unstable_by(|a, b| self.compare(a.0, b.0).then(a.1.cmp(&b.1)));
-        keyed.into_iter().map(|(.., item)| item)
+    fn compare(self, a: &SortKey, b: &SortKey) -> Ordering {
+        let text = |of: fn(&Rules) -> &String| match std::ptr::eq(a.rules, b.rules) {
+            true => Ordering::Equal,
+            false => of(a.rules).cmp(of(b.rules)),
+        };
+        let by_name = || {
+            a.name_rank
+                .cmp(&b.name_rank)
+                .then_with(|| text(|it| &it.sort_name))
+        };
+        let order = match self {
+            Self::Name => by_name(),
+            Self::Type => text(|it| &it.sort_category).then_with(by_name),
+            Self::Size => b.area.cmp(&a.area),
+        };
+        order.then(a.id.cmp(&b.id))
+    }
+}
+
+impl Tree {
+    /// One item for each name on the grids of `parent`. Only the player's peer knows their language,
+    /// so it puts these in order.
+    pub fn differently_named(&self, parent: ItemId) -> Vec<&Item> {
+        let mut named = FxHashMap::<_, &Item>::default();
+        for item in self
+            .unordered_children(parent)
+            .filter(|it| it.location.spot().is_some())
+        {
+            named
+                .entry(name_parts(item))
+                .and_modify(|it| {
+                    if item.id < it.id {
+                        *it = item;
+                    }
+                })
+                .or_insert(item);
+        }
+        let mut items: Vec<_> = named.into_values().collect();
+        items.sort_unstable_by_key(|item| item.id);
+        items
     }
 
-    fn compare(self, (a, a_shape): (&Rules, &Shape), (b, b_shape): (&Rules, &Shape)) -> Ordering {
-        match self {
-            Self::Size => b_shape.area().cmp(&a_shape.area()),
-            _ if std::ptr::eq(a, b) => Ordering::Equal,
-            Self::Name => a.sort_name.cmp(&b.sort_name),
-            Self::Type => (&a.sort_category, &a.sort_name).cmp(&(&b.sort_category, &b.sort_name)),
+    fn arrange(&self, parent: ItemId, mode: SortMode, name_order: &[ItemId]) -> Vec<&Item> {
+        let named = name_order
+            .iter()
+            .filter_map(|id| self.item(*id))
+            .filter(|it| it.location.parent == parent);
+        let ranks: FxHashMap<_, _> = named
+            .enumerate()
+            .map(|(rank, it)| (name_parts(it), rank))
+            .collect();
+        let key = |item| SortKey {
+            item,
+            rules: Item::definition(item),
+            name_rank: ranks.get(&name_parts(item)).copied().unwrap_or(usize::MAX),
+            area: item.shape().area(),
+            id: item.id,
+        };
+        let on_grids = self
+            .unordered_children(parent)
+            .filter(|it| it.location.spot().is_some());
+        let mut keys: Vec<_> = on_grids.map(key).collect();
+        keys.sort_unstable_by(|a, b| mode.compare(a, b));
+        keys.into_iter().map(|key| key.item).collect()
+    }
+
+    /// Whether a sort may move the item, as far as the game is not asked.
+    fn is_sortable(&self, item: &Item, options: &SortOptions) -> bool {
+        let is_within = |slots: &Range<u32>| {
+            item.location.numbered_spot().is_some()
+                && self
+                    .item_cells(item)
+                    .all(|cell| slots.contains(&(cell as u32)))
+        };
+        !item.stack.is_pinned() && options.slots.as_ref().is_none_or(is_within)
+    }
+
+    fn reserve(&self, grids: &mut [Grid], item: &Item, location: &Location) {
+        if let Some(spot) = location.spot() {
+            let footprint = self.footprint_at(item.shape(), location);
+            grids[usize::from(spot.grid)].cover(footprint, (spot.x, spot.y), item.id);
         }
     }
 }
 
 impl Inventory {
     /// Lays the items on the grids of `parent` out in order, each at the first place that fits and
-    /// agrees. Items that may not leave keep their places. If the order does not fit, nothing moves.
+    /// agrees. Items that are pinned or may not leave keep their places. If the order does not fit,
+    /// nothing moves.
     pub fn sort(&self, parent: ItemId, mode: SortMode) -> Result<(), Refusal> {
+        self.sort_with(parent, mode, &SortOptions::default())
+    }
+
+    /// [`sort`](Self::sort), with options. A range of slots is for the root only.
+    pub fn sort_with(
+        &self,
+        parent: ItemId,
+        mode: SortMode,
+        options: &SortOptions,
+    ) -> Result<(), Refusal> {
         self.change(|| {
-            let edit = self.plan_sort(parent, mode)?;
+            if !parent.is_root() {
+                let has_grids = !self.tree().find(parent)?.definition().grids.is_empty();
+                require(has_grids && options.slots.is_none(), Refusal::Invalid)?;
+            }
+            let tree = self.tree();
+            let order: Vec<_> = tree.arrange(parent, mode, &options.name_order);
+            if !options.merges {
+                let edit = self.plan_sort(&tree, parent, order, options)?;
+                drop(tree);
+                return commit::write(self, edit);
+            }
+            let ids: Vec<_> = order.into_iter().map(|item| item.id).collect();
+            drop(tree);
+            self.merge_stacks(&ids, options)?;
+            let tree = self.tree();
+            let edit = self.plan_sort(
+                &tree,
+                parent,
+                ids.iter().filter_map(|id| tree.item(*id)).collect(),
+                options,
+            )?;
+            drop(tree);
             commit::write(self, edit)
         })
     }
 
-    fn plan_sort(&self, parent: ItemId, mode: SortMode) -> Result<Edit, Refusal> {
-        let tree = self.tree();
-        if !parent.is_root() {
-            let grids = &tree.find(parent)?.definition().grids;
-            require(!grids.is_empty(), Refusal::Invalid)?;
+    /// Pours each stack into the last like one before it that still has room.
+    fn merge_stacks(&self, ids: &[ItemId], options: &SortOptions) -> Result<(), Refusal> {
+        let mut open = FxHashMap::<_, Vec<ItemId>>::default();
+        let item = |id: ItemId| {
+            self.tree()
+                .item(id)
+                .filter(|it| it.stack.room() > 0)
+                .cloned()
+        };
+        for &id in ids {
+            let Some(source) = item(id)
+                .filter(|it| self.tree().is_sortable(it, options) && self.check_leave(it).is_ok())
+            else {
+                continue;
+            };
+            let like = open
+                .entry((source.definition().clone(), source.stack.digest()))
+                .or_default();
+            like.retain(|other| item(*other).is_some());
+            if let Some(target) = like
+                .iter()
+                .filter_map(|it| item(*it))
+                .find(|it| it.stack.may_join(&source.stack))
+            {
+                // A pair that the game keeps apart is sorted as it is.
+                let _ = commit::atomically(|| {
+                    Delivery::joining(Portion::of(self, &source), self, &target)?.carry_out()
+                });
+            }
+            like.push(id);
         }
+        Ok(())
+    }
+
+    fn plan_sort(
+        &self,
+        tree: &Tree,
+        parent: ItemId,
+        order: Vec<&Item>,
+        options: &SortOptions,
+    ) -> Result<Edit, Refusal> {
         let mut grids: Vec<_> = tree.grid_sizes(parent).into_iter().map(Grid::new).collect();
-        let on_grids = |item: &&Item| item.location.spot().is_some();
-        let items = mode.arrange(tree.unordered_children(parent).filter(on_grids));
-        let (loose, pinned): (Vec<_>, Vec<_>) =
-            items.partition(|item| self.check_leave(item).is_ok());
-        for item in pinned {
+        let is_loose =
+            |item: &&Item| tree.is_sortable(item, options) && self.check_leave(item).is_ok();
+        let (loose, fixed): (Vec<_>, Vec<_>) = order.into_iter().partition(is_loose);
+        for item in fixed {
             tree.reserve(&mut grids, item, &item.location);
         }
-
+        if let Some(slots) = &options.slots {
+            grids.truncate(1);
+            cover_all_but(&mut grids[0], slots);
+        }
         let mut edit = Edit::default();
         edit.items.reserve(loose.len());
         for item in loose {
@@ -72,6 +241,7 @@ impl Inventory {
             let agrees =
                 |at: &Location| *at == item.location || self.check_hooks(&portion, at).is_ok();
             let location = (grids.iter().enumerate())
+                .filter(|(index, _)| tree.grid_takes(parent, *index, &item.stack))
                 .flat_map(|grid| tree.free_locations(item.shape(), parent, grid))
                 .find(agrees)
                 .ok_or(Refusal::NoRoom)?;
@@ -84,11 +254,12 @@ impl Inventory {
     }
 }
 
-impl Tree {
-    fn reserve(&self, grids: &mut [Grid], item: &Item, location: &Location) {
-        if let Some(spot) = location.spot() {
-            let footprint = self.footprint_at(item.shape(), location);
-            grids[usize::from(spot.grid)].cover(footprint, (spot.x, spot.y), item.id);
+fn cover_all_but(grid: &mut Grid, slots: &Range<u32>) {
+    let size = grid.size();
+    let outside = (0..size.cells()).filter(|cell| !slots.contains(&(*cell as u32)));
+    for corner in outside.filter_map(|cell| size.position(cell)) {
+        if grid.fits(Footprint::SINGLE, corner, &[]) {
+            grid.cover(Footprint::SINGLE, corner, ItemId::UNBORN);
         }
     }
 }

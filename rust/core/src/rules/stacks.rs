@@ -111,6 +111,6 @@ impl Inventory {
     pub(crate) fn put(&self, item: Item) -> Result<(), Refusal> {
         let mut edit = Edit::default();
         edit.put(item);
-        commit::write(self, edit)
+        commit::write_checked(self, edit)
     }
 }

@@ -89,6 +89,7 @@ impl Tree {
         if edit.layout.is_some() {
             self.include_root_items(edit);
         }
+        self.worn_stats.get_mut().clear();
         self.lift(edit);
         let applied = self.check_nothing_stranded(edit).and_then(|()| {
             self.exchange(edit);

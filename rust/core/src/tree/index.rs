@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::item::{Definition, Item, ItemId, ItemState};
+use crate::item::{Definition, Item, ItemId, Stack};
 
 /// The items of one definition.
 #[derive(Debug, Default, PartialEq)]
@@ -37,8 +37,7 @@ impl DefinitionIndex {
         self.loose = self.loose - old.0 + new.0;
         self.numbered = self.numbered - old.1 + new.1;
         let spot = |item: &Item| (rank(item), item.id);
-        let opening =
-            |item: &Item| (item.stack.room() > 0).then(|| (item.stack.state.digest(), item.id));
+        let opening = |item: &Item| (item.stack.room() > 0).then(|| (item.stack.digest(), item.id));
         update_set(&mut self.stacks, before.map(spot), after.map(spot));
         update_set(
             &mut self.open,
@@ -47,9 +46,9 @@ impl DefinitionIndex {
         );
     }
 
-    /// The stacks with room whose state may be like `state`.
-    pub fn open_like(&self, state: &ItemState) -> impl Iterator<Item = &ItemId> + use<'_> {
-        let like = (state.digest(), ItemId::ROOT)..=(state.digest(), ItemId::UNBORN);
+    /// The stacks with room that `stack` may be able to join.
+    pub fn open_like(&self, stack: &Stack) -> impl Iterator<Item = &ItemId> + use<'_> {
+        let like = (stack.digest(), ItemId::ROOT)..=(stack.digest(), ItemId::UNBORN);
         self.open.range(like).map(|(_, id)| id)
     }
 }
@@ -75,6 +74,11 @@ pub(crate) struct Index {
     /// Containers that automatic placement may use, and that have a free cell.
     pub auto_containers: BTreeSet<ItemId>,
     pub magazines: BTreeSet<ItemId>,
+    /// The number of items that have abilities. Without any, no change is checked for them.
+    pub with_abilities: usize,
+    pub perishables: BTreeSet<ItemId>,
+    /// Those that are ageing, by when they spoil.
+    pub spoiling: BTreeSet<(SpoilTime, ItemId)>,
     /// An upper bound of all items' text in a save.
     pub save_bytes: usize,
 }
@@ -95,6 +99,9 @@ impl Index {
         }
         let bytes = |item: Option<&Item>| item.map_or(0, Item::save_bytes);
         self.save_bytes = self.save_bytes - bytes(before) + bytes(after);
+        if definition.abilities.is_some() {
+            self.update_abilities(definition, before, after);
+        }
         if definition.magazine.is_some() {
             let id = |item: &Item| item.id;
             update_set(&mut self.magazines, before.map(id), after.map(id));
@@ -111,6 +118,30 @@ impl Index {
         if kind.stacks.is_empty() {
             self.by_definition.remove(definition);
         }
+    }
+
+    fn update_abilities(
+        &mut self,
+        definition: &Definition,
+        before: Option<&Item>,
+        after: Option<&Item>,
+    ) {
+        self.with_abilities =
+            self.with_abilities + usize::from(after.is_some()) - usize::from(before.is_some());
+        if definition.abilities().perishable.is_some() {
+            let id = |item: &Item| item.id;
+            let due = |item: &Item| Some((SpoilTime(item.stack.spoils_at()?), item.id));
+            update_set(&mut self.perishables, before.map(id), after.map(id));
+            update_set(
+                &mut self.spoiling,
+                before.and_then(due),
+                after.and_then(due),
+            );
+        }
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
+        self.by_definition.keys()
     }
 
     /// Follows a change of what is inside `holder`, or of where it is.
@@ -138,5 +169,23 @@ fn update_set<T: Ord>(set: &mut BTreeSet<T>, before: Option<T>, after: Option<T>
         if let Some(new) = after {
             set.insert(new);
         }
+    }
+}
+
+/// A game time that can be a key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SpoilTime(pub f64);
+
+impl Eq for SpoilTime {}
+
+impl PartialOrd for SpoilTime {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for SpoilTime {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.total_cmp(&other.0)
     }
 }

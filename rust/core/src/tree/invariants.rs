@@ -26,6 +26,10 @@ pub enum Violation {
     BadRounds(ItemId),
     #[error("item {0:?} does not answer to its own slot")]
     LostSlot(ItemId),
+    #[error("item {0:?} has another outline than its parts give it")]
+    WrongOutline(ItemId),
+    #[error("item {0:?} ages at another rate than its place has")]
+    WrongSpoilRate(ItemId),
 }
 
 impl Tree {
@@ -41,7 +45,18 @@ impl Tree {
             self.check_item(item)?;
             self.check_cells(item, &mut covered)?;
         }
-        self.check_indexes(&items)
+        self.check_indexes(&items)?;
+        self.check_abilities(&items)
+    }
+
+    fn check_abilities(&self, items: &[&Item]) -> Result<(), Violation> {
+        let breach = self
+            .find_breach(items)
+            .map(|(id, refusal)| Violation::Misplaced(id, refusal));
+        let violation = breach
+            .or_else(|| self.find_wrong_outline(items).map(Violation::WrongOutline))
+            .or_else(|| self.find_wrong_rate().map(Violation::WrongSpoilRate));
+        violation.map_or(Ok(()), Err)
     }
 
     fn check_item(&self, item: &Item) -> Result<(), Violation> {

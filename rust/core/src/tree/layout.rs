@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::item::{Footprint, GridSize, Item, Location, Name, Shape, SizeError, Weight};
+use crate::item::{
+    Filter, Footprint, GridSize, Item, Location, Name, Real, Shape, SizeError, Weight,
+};
 use crate::limits;
 
 /// The numbered slots, which are the root's grid 0.
@@ -118,6 +120,10 @@ pub struct Fittings {
     pub max_weight: Option<Weight>,
     /// If false, `max_weight` is only shown.
     pub enforce_weight: bool,
+    /// For what is worn in its named slots.
+    pub slot_filters: Vec<(Name, Filter)>,
+    /// Multiplies how fast everything in it spoils.
+    pub spoil_rate: Real,
 }
 
 impl Default for Fittings {
@@ -127,6 +133,8 @@ impl Default for Fittings {
             extra_grids: Vec::new(),
             max_weight: None,
             enforce_weight: true,
+            slot_filters: Vec::new(),
+            spoil_rate: Real::ONE,
         }
     }
 }

@@ -3,8 +3,11 @@
 //! Only [`edit`] changes a tree, and it guards the structure alone. Whether a change is allowed is
 //! decided by the rules.
 
+mod ageing;
+mod constraints;
 mod edit;
 mod grid;
+mod growth;
 mod holder;
 mod index;
 mod invariants;
@@ -12,16 +15,22 @@ mod layout;
 mod nodes;
 mod numbering;
 mod overflow;
+mod overlay;
+mod queries;
 mod suitability;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 pub(crate) use edit::Edit;
 pub(crate) use grid::Grid;
 use holder::Holder;
 use index::Index;
+pub(crate) use index::SpoilTime;
 pub use invariants::Violation;
 pub use layout::{Fittings, Layout, Slots};
 use nodes::{Node, Nodes};
@@ -48,6 +57,8 @@ pub struct Tree {
     root: Holder,
     nodes: Nodes,
     index: Index,
+    /// The totals that were asked for since the last edit.
+    worn_stats: RefCell<FxHashMap<Name, f64>>,
     /// Items in numbered slots that do not cover their own corner, by that corner's cell.
     open_corners: BTreeSet<(usize, ItemId)>,
 }
@@ -61,6 +72,7 @@ impl Tree {
             own_data: Data::default(),
             nodes: Nodes::default(),
             index: Index::default(),
+            worn_stats: RefCell::default(),
             open_corners: BTreeSet::new(),
         }
     }
@@ -232,9 +244,9 @@ impl Tree {
     /// The stacks that have room and that `stack` can merge with.
     pub(crate) fn like_stacks_with_room(&self, stack: &Stack) -> impl Iterator<Item = &Item> {
         let kind = self.index.of(&stack.definition);
-        let candidates = kind.into_iter().flat_map(|it| it.open_like(&stack.state));
+        let candidates = kind.into_iter().flat_map(|it| it.open_like(stack));
         self.resolve(candidates)
-            .filter(|it| it.stack.is_like(stack))
+            .filter(|it| it.stack.may_join(stack))
     }
 
     pub(crate) fn auto_containers(&self) -> impl Iterator<Item = &Item> {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::Tree;
 use crate::item::{Data, Name, Quantity, SavedItem, text};
 use crate::limits;
 use crate::refusal::Refusal;
@@ -60,6 +62,31 @@ impl Overflow {
         };
         let list = (!list.items.is_empty()).then(|| Arc::new(list));
         Ok(Self(list))
+    }
+
+    /// This list, and after it every item of `tree`.
+    pub(crate) fn with_all_of(&self, tree: &Tree) -> Result<Self, Refusal> {
+        let mut entries = self.entries().to_vec();
+        let mut numbers = FxHashMap::default();
+        let first = entries
+            .iter()
+            .map(|entry| entry.id)
+            .max()
+            .unwrap_or(0)
+            .saturating_add(1);
+        for (index, item) in tree.items().into_iter().enumerate() {
+            let (number, parent) = (
+                first.saturating_add(index as u64),
+                numbers.get(&item.location.parent).copied().unwrap_or(0),
+            );
+            let mut saved = SavedItem::of(item, number, parent).or(Err(Refusal::NoRoom))?;
+            if parent == 0 {
+                saved.forget_place();
+            }
+            numbers.insert(item.id, number);
+            entries.push(saved);
+        }
+        Self::new(entries)
     }
 
     /// The number of items that wait.

@@ -162,6 +162,7 @@ fn verdict(damage: impl FnOnce(&mut Tree)) -> Result<(), Violation> {
     for (id, definition, x) in [(PACK, bag(2, true), 0), (COIN, coin(), 1)] {
         edit.put(Item {
             id,
+            uid: None,
             stack: Stack::new(&definition, Quantity::ONE),
             location: cell(ItemId::ROOT, x, 0),
         });
@@ -183,7 +184,10 @@ fn the_invariants_catch_a_broken_item() {
         Err(Violation::StackedHolder(PACK))
     );
     assert_eq!(
-        verdict_on_item(COIN, |it| it.stack.state.rounds.push(it.stack.clone())),
+        verdict_on_item(COIN, |it| {
+            let stack = it.stack.clone();
+            it.change_rounds(|rounds| rounds.push(stack))
+        }),
         Err(Violation::BadRounds(COIN))
     );
     assert_eq!(

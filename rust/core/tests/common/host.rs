@@ -75,6 +75,11 @@ impl Script {
     }
 }
 
+/// What a hook's `true` or `false` means.
+pub fn verdict(allows: bool) -> Result<(), Refusal> {
+    allows.then_some(()).ok_or(Refusal::NotAllowed)
+}
+
 /// A copy, so that a hook may replace itself.
 fn current<T: ?Sized>(hook: &Hook<T>) -> Option<Rc<T>> {
     hook.borrow().clone()
@@ -85,20 +90,24 @@ impl Host for Script {
         self.role.get().unwrap_or(Role::Authority)
     }
 
-    fn can_accept(&self, definition: &Definition, slot: usize) -> bool {
-        current(&self.accept).is_none_or(|hook| hook(definition, slot))
+    fn can_accept(&self, definition: &Definition, slot: usize) -> Result<(), Refusal> {
+        verdict(current(&self.accept).is_none_or(|hook| hook(definition, slot)))
     }
 
     fn can_stack(&self, _: ItemId, stack: &Stack) -> Option<bool> {
         current(&self.stack).map(|hook| hook(stack))
     }
 
-    fn can_enter(&self, portion: &Portion, location: &Location) -> bool {
-        current(&self.enter).is_none_or(|hook| hook(portion, location))
+    fn can_enter(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
+        verdict(current(&self.enter).is_none_or(|hook| hook(portion, location)))
     }
 
-    fn can_leave(&self, _: &Inventory, item: &Item) -> bool {
-        current(&self.leave).is_none_or(|hook| hook(item))
+    fn has_entry_veto(&self) -> bool {
+        current(&self.enter).is_some()
+    }
+
+    fn can_leave(&self, _: &Inventory, item: &Item) -> Result<(), Refusal> {
+        verdict(current(&self.leave).is_none_or(|hook| hook(item)))
     }
 
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {

@@ -18,8 +18,8 @@ fn crowd(size: usize) -> (Game, Vec<Rc<Peer>>, Inventory) {
     (game, clients, chest)
 }
 
-fn add_key(chest: &Inventory) {
-    chest.add(&KEY, &Data::default(), 1).unwrap();
+fn add_coin(chest: &Inventory) {
+    chest.add(&COIN, &Data::default(), 1).unwrap();
 }
 
 /// The frames that one client gets while the chest changes on each of 40 ticks.
@@ -28,7 +28,7 @@ fn frames_of_40_changes(size: usize) -> usize {
     let watcher = &clients[size - 1];
     watcher.traffic();
     for _ in 0..40 {
-        add_key(&chest);
+        add_coin(&chest);
         game.step();
     }
     game.settle_patiently();
@@ -57,7 +57,7 @@ fn an_answer_does_not_wait_and_brings_the_news_along() {
     let (game, clients, chest) = crowd(64);
     let ann = &clients[0];
     for _ in 0..2 {
-        add_key(&chest);
+        add_coin(&chest);
         game.step();
     }
     let request = ann.request("ann", Request::from(request::Close));
@@ -65,13 +65,13 @@ fn an_answer_does_not_wait_and_brings_the_news_along() {
     game.step();
     assert_eq!(ann.answer(request), Ok(()));
     game.assert_mirrored(ann, "chest");
-    assert_eq!(clients[1].inventory("chest").tree().len(), 1);
+    assert_eq!(clients[1].inventory("chest").tree().count(&COIN), 1);
 }
 
 #[test]
 fn in_a_crowd_a_view_out_of_reach_closes_soon_and_grants_nothing_meanwhile() {
     let (game, clients, chest) = crowd(40);
-    add_key(&chest);
+    add_coin(&chest);
     for (number, client) in clients.iter().enumerate().skip(1) {
         let name = format!("looter{number}");
         game.server.add_player(&name, body(), client.id);

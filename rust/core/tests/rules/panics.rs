@@ -25,9 +25,15 @@ fn panic_once(flag: &Cell<bool>) {
 }
 
 impl Host for Shared {
-    fn can_request(&self, _: &Actor, _: &str, _: Option<&Portion>, _: Option<&Location>) -> bool {
+    fn can_request(
+        &self,
+        _: &Actor,
+        _: &str,
+        _: Option<&Portion>,
+        _: Option<&Location>,
+    ) -> Result<(), Refusal> {
         panic_once(&self.0.panics_in_hook);
-        false
+        Err(Refusal::NotAllowed)
     }
 
     fn announce(&self, _: &Inventory, event: Event<'_>) {
@@ -56,6 +62,7 @@ fn after_a_panic_in_a_request_the_game_is_neither_busy_nor_taken_for_the_player(
     agent.set_own(vec![inventory.clone()]);
     let (target, mode) = (inventory.clone(), SortMode::Name);
     let sort = request::Sort {
+        options: SortOptions::default(),
         target,
         parent: ROOT,
         mode,

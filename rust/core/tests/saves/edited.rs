@@ -8,7 +8,7 @@ fn load_file(bytes: &[u8]) -> Result<String, SaveError> {
     disk.write(&file_name("a"), bytes).unwrap();
     let inventory = Inventory::new(fixture::layout());
     inventory.deserialize(&store_on(&disk).read(&Key::new("a"))?.unwrap(), &catalog())?;
-    Ok(text(&inventory))
+    Ok(fixture::without_uids(&text(&inventory)))
 }
 
 /// Also checks that nothing changes and nobody hears of it.

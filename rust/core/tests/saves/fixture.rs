@@ -6,6 +6,14 @@ use crate::support::*;
 
 pub const VERSION_1: &str = include_str!("fixtures/version_1.ron");
 
+/// A save whose items were given uids when it was read, as it was before.
+pub fn without_uids(save: &str) -> String {
+    let save = save.replacen("version: 2,", "version: 1,", 1);
+    save.split(", uid: ")
+        .map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit()))
+        .collect()
+}
+
 pub fn layout() -> Layout {
     Layout {
         slots: Slots::grid(1, 1).unwrap(),
@@ -43,8 +51,10 @@ fn version_1_is_restored_to_its_places() {
 }
 
 #[test]
-fn version_1_is_written_back_as_it_is() {
-    assert_eq!(text(&restore(layout(), VERSION_1).0), VERSION_1);
+fn version_1_is_written_back_as_it_is_but_for_uids() {
+    let written = text(&restore(layout(), VERSION_1).0);
+    assert_eq!(written.matches(", uid: ").count(), 9);
+    assert_eq!(without_uids(&written), VERSION_1);
 }
 
 #[test]

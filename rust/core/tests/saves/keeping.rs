@@ -108,6 +108,7 @@ fn without_a_key_requests_are_not_ready_and_nothing_is_written() {
     let kept = game.keep("");
     give(&kept.inventory, &COIN, 1);
     let sort = Request::from(request::Sort {
+        options: SortOptions::default(),
         target: kept.inventory.clone(),
         parent: ROOT,
         mode: SortMode::Name,

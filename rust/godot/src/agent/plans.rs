@@ -103,6 +103,7 @@ impl NsBackpackAgent {
         to_callable(&agent, &target, |target| {
             let (parent, mode) = (to_id(parent_id), to_sort_mode(mode)?);
             Ok(Sort {
+                options: ns_backpack_core::SortOptions::default(),
                 target,
                 parent,
                 mode,

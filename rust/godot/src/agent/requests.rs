@@ -76,6 +76,7 @@ impl NsBackpackAgent {
     fn request_sort(this: Gd<Self>, target: Arg<NsInventory>, parent_id: i64, mode: i64) -> i64 {
         Self::submit(&this, || {
             Ok(Request::from(request::Sort {
+                options: ns_backpack_core::SortOptions::default(),
                 target: target.core()?,
                 parent: to_id(parent_id),
                 mode: to_sort_mode(mode)?,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use ns_backpack_core::{
     Actor, Agent, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location, Portion,
-    Role, Stack,
+    Refusal, Role, Stack,
 };
 
 use super::registry::{self, InventoryKind, Registration};
@@ -191,14 +191,14 @@ impl Host for NodeHost {
         ids::reserve(id);
     }
 
-    fn can_accept(&self, definition: &Definition, slot: usize) -> bool {
+    fn can_accept(&self, definition: &Definition, slot: usize) -> Result<(), Refusal> {
         let arguments = || {
             vec![
                 resource_of(definition).to_variant(),
                 (slot as i64).to_variant(),
             ]
         };
-        self.script.allows(Hook::CanAccept, arguments)
+        self.script.veto(Hook::CanAccept, arguments)
     }
 
     fn can_stack(&self, id: ItemId, stack: &Stack) -> Option<bool> {
@@ -211,16 +211,20 @@ impl Host for NodeHost {
         })
     }
 
-    fn can_enter(&self, portion: &Portion, location: &Location) -> bool {
-        self.script.allows(Hook::CanEnter, || {
+    fn can_enter(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
+        self.script.veto(Hook::CanEnter, || {
             let (item, location) = (NsItem::of_portion(portion), NsLocation::of(location));
             vec![item.to_variant(), location.to_variant()]
         })
     }
 
-    fn can_leave(&self, inventory: &Inventory, item: &Item) -> bool {
+    fn has_entry_veto(&self) -> bool {
+        self.script.has_hook(Hook::CanEnter)
+    }
+
+    fn can_leave(&self, inventory: &Inventory, item: &Item) -> Result<(), Refusal> {
         let arguments = || vec![NsItem::of(inventory, item).to_variant()];
-        self.script.allows(Hook::CanLeave, arguments)
+        self.script.veto(Hook::CanLeave, arguments)
     }
 
     fn can_request(
@@ -229,8 +233,8 @@ impl Host for NodeHost {
         action: &str,
         portion: Option<&Portion>,
         location: Option<&Location>,
-    ) -> bool {
-        self.script.allows(Hook::CanRequest, || {
+    ) -> Result<(), Refusal> {
+        self.script.veto(Hook::CanRequest, || {
             vec![
                 Agent::of(actor)
                     .as_ref()

@@ -82,7 +82,7 @@ impl NsItem {
 
     fn new(stack: &Stack, weight: Weight, origin: Option<(&Inventory, &Item)>) -> Gd<Self> {
         let location = origin.map(|(_, item)| &item.location);
-        let shape = origin.map_or(&stack.definition.shape, |(_, item)| item.shape());
+        let shape = stack.shape();
         let rotation = location.map(Location::rotation).unwrap_or_default();
         Gd::from_object(Self {
             id: from_id(origin.map_or(ItemId::ROOT, |(_, item)| item.id)),

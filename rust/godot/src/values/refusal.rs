@@ -6,7 +6,7 @@ use godot::prelude::*;
 use ns_backpack_core::Refusal;
 
 /// Codes below it are kept for the addon.
-const FIRST_CUSTOM: i64 = 1000;
+const FIRST_CUSTOM: i64 = Refusal::FIRST_CUSTOM as i64;
 
 /// The texts of the game's own codes.
 fn custom_texts() -> MutexGuard<'static, BTreeMap<i64, String>> {
@@ -75,6 +75,12 @@ impl NsRefusal {
     /// The connection ended before the answer came. The server may have carried the request out.
     #[constant]
     const DISCONNECTED: i64 = 117;
+    /// A part excludes another on the same item, or a slot is taken up by an item in another.
+    #[constant]
+    const CONFLICT: i64 = 118;
+    /// A container that nests only when empty has contents, or lies in another and cannot take any.
+    #[constant]
+    const NOT_EMPTY: i64 = 119;
 
     /// Gives a code of the game's own its sentence, for `_handle_action()` to return and `describe()`
     /// to show. Call it on every peer. Returns false, with an error, for a code under 1000.
@@ -98,7 +104,9 @@ impl NsRefusal {
             return GString::new();
         }
         let custom = custom_texts().get(&code).cloned();
-        let built_in = Refusal::from_code(code).unwrap_or(Refusal::Invalid);
+        let built_in = Refusal::from_code(code)
+            .filter(|_| code < FIRST_CUSTOM)
+            .unwrap_or(Refusal::Invalid);
         let text = custom.unwrap_or_else(|| built_in.to_string());
         GString::from(&TranslationServer::singleton().translate(&text))
     }
@@ -124,5 +132,7 @@ const _: () = {
     assert!(NsRefusal::BUSY == Refusal::Busy.code());
     assert!(NsRefusal::TOO_FREQUENT == Refusal::TooFrequent.code());
     assert!(NsRefusal::DISCONNECTED == Refusal::Disconnected.code());
-    assert!(Refusal::ALL.len() == 18);
+    assert!(NsRefusal::CONFLICT == Refusal::Conflict.code());
+    assert!(NsRefusal::NOT_EMPTY == Refusal::NotEmpty.code());
+    assert!(Refusal::ALL.len() == 20);
 };

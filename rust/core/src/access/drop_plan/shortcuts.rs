@@ -88,7 +88,9 @@ impl DropPlanner<'_> {
     }
 
     fn choose_target<'b>(&self, candidates: &'b [Inventory]) -> Option<&'b Inventory> {
-        let mut others = candidates.iter().filter(|it| *it != self.source);
+        let mut others = candidates
+            .iter()
+            .filter(|it| *it != self.source && it.takes_pick_ups());
         let has_room = |it: &&Inventory| it.find_free_location(self.item.definition()).is_some();
         others.clone().find(has_room).or_else(|| others.next())
     }

@@ -6,13 +6,16 @@
 mod action;
 mod close;
 mod drop_item;
+mod fold;
 mod move_item;
 mod open;
 mod pick_up;
+mod pin;
 mod reload;
 mod sort;
 mod swap;
 mod transfer;
+mod transfer_all;
 mod unload;
 
 use serde::{Deserialize, Serialize};
@@ -20,13 +23,16 @@ use serde::{Deserialize, Serialize};
 pub use self::action::Action;
 pub use self::close::Close;
 pub use self::drop_item::Drop;
+pub use self::fold::Fold;
 pub use self::move_item::Move;
 pub use self::open::Open;
 pub use self::pick_up::PickUp;
+pub use self::pin::Pin;
 pub use self::reload::Reload;
 pub use self::sort::Sort;
 pub use self::swap::Swap;
 pub use self::transfer::Transfer;
+pub use self::transfer_all::TransferAll;
 pub use self::unload::Unload;
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
@@ -111,6 +117,9 @@ requests! {
     PickUp<I>,
     Drop<I>,
     Action<I>,
+    TransferAll<I>,
+    Pin<I>,
+    Fold<I>,
 }
 
 impl Request<Inventory> {

@@ -49,7 +49,7 @@ impl Handler for PickUp<Inventory> {
         commit::atomically(|| {
             let id = self.lying_item()?;
             let (mut moved, mut first_refusal) = (0, None);
-            for own in agent.own() {
+            for own in agent.own().into_iter().filter(Inventory::takes_pick_ups) {
                 if self.source.tree().item(id).is_none() {
                     break;
                 }

@@ -5,9 +5,9 @@ use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
 use crate::item::ItemId;
 use crate::refusal::Refusal;
-use crate::rules::{Landing, SortMode};
+use crate::rules::{Landing, SortMode, SortOptions};
 
-/// Asks for [`Inventory::sort`].
+/// Asks for [`Inventory::sort_with`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sort<I> {
     /// The inventory.
@@ -16,6 +16,8 @@ pub struct Sort<I> {
     pub parent: ItemId,
     /// The order.
     pub mode: SortMode,
+    /// What it does beside ordering.
+    pub options: SortOptions,
 }
 
 impl<I> Sort<I> {
@@ -24,6 +26,7 @@ impl<I> Sort<I> {
             target: name(self.target)?,
             parent: self.parent,
             mode: self.mode,
+            options: self.options,
         })
     }
 }
@@ -46,7 +49,8 @@ impl Handler for Sort<Inventory> {
     }
 
     fn carry_out(&self, _: Option<&Agent>) -> Result<Answer, Refusal> {
-        self.target.sort(self.parent, self.mode)?;
+        self.target
+            .sort_with(self.parent, self.mode, &self.options)?;
         Ok(Answer::OK)
     }
 }

@@ -3,6 +3,7 @@
 use super::Client;
 use crate::access::{Agent, RequestNumber, SaveUpdate};
 use crate::commit::{self, Fit, Inventory};
+use crate::net::clock_sync::ClockReading;
 use crate::net::patch::decode_patch;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
 use crate::net::queue::{Listener, Reply};
@@ -18,6 +19,7 @@ enum Notification {
     LostAgent(Agent),
     Finished(Listener, RequestNumber, Reply),
     Save(SaveUpdate),
+    Clock(ClockReading),
 }
 
 impl Network {
@@ -77,6 +79,7 @@ impl Network {
                 Notification::Synced(inventory) => inventory.host().synced(),
                 Notification::Agent(agent, state) => self.adopt(&agent, state),
                 Notification::Save(update) => self.deliver_save(update),
+                Notification::Clock(reading) => self.follow_clock(reading),
                 Notification::LostAgent(agent) => self.note_view(&agent, None),
                 Notification::Finished(listener, number, reply) => listener.hear(number, reply),
             }
@@ -109,6 +112,7 @@ impl Network {
                 }
             }
             Update::Save(update) => notifications.push(Notification::Save(update)),
+            Update::Clock(reading) => notifications.push(Notification::Clock(reading)),
             Update::Lost(handle) => {
                 if let Some(inventory) = self.followed(handle) {
                     inventory.stop_following();
@@ -235,6 +239,7 @@ impl Network {
             inventory.stop_following();
         }
         self.end_loans();
+        self.stop_following_clock();
         self.looting_agents().iter().for_each(Agent::close_loot);
         for (number, listener) in unanswered {
             listener.hear(number, Refusal::Disconnected.into());

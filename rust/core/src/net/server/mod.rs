@@ -20,6 +20,7 @@ use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject};
 use super::queue::{Origin, Reply, Task};
 use super::{Address, NetError, NetProblem, PROTOCOL, Queued, Settings};
 use crate::access::{PeerId, Request, RequestNumber, SaveUpdate, Sight};
+use crate::commit::Clock;
 use crate::commit::Inventory;
 use crate::refusal::Refusal;
 
@@ -124,6 +125,16 @@ impl Server {
             .get(&Subject::Inventory(address))
             .and_then(|topic| topic.watchers.get(&peer));
         watch.is_some_and(|watch| watch.sight == Some(Sight::Full))
+    }
+
+    pub fn tell_time(&mut self, clock: &Clock, now: Duration) {
+        let sessions = self
+            .peers
+            .values_mut()
+            .filter_map(|peer| peer.session.as_mut());
+        sessions
+            .filter(|it| it.is_compatible())
+            .for_each(|it| it.tell_time(clock, now));
     }
 
     /// Something came to an address or left it.

@@ -6,7 +6,9 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use crate::access::{RequestNumber, SaveUpdate, Sight};
+use crate::commit::Clock;
 use crate::net::Frame;
+use crate::net::clock_sync::ClockTold;
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
 use crate::net::stream::Sender;
 use crate::net::throttle::Throttle;
@@ -54,6 +56,7 @@ pub(super) struct Session {
     throttle: Throttle,
     pub watches: FxHashMap<Handle, Subject>,
     pub last_request: RequestNumber,
+    clock_told: ClockTold,
     jobs: VecDeque<Job>,
     backlog: usize,
     /// This tick's patches, which the client applies together.
@@ -72,6 +75,7 @@ impl Session {
             throttle: Throttle::default(),
             watches: FxHashMap::default(),
             last_request: RequestNumber::default(),
+            clock_told: ClockTold::default(),
             jobs: VecDeque::new(),
             backlog: 0,
             patches: Vec::new(),
@@ -121,6 +125,16 @@ impl Session {
         self.saves.retain(|older| older.loan != update.loan);
         self.saves.push(update);
         self.throttle.hurry();
+    }
+
+    /// It goes ahead of this tick's items, whose freshness depends on it.
+    pub fn tell_time(&mut self, clock: &Clock, now: Duration) {
+        if let Some(reading) = self.clock_told.next(clock, now, !self.closing.is_empty()) {
+            let batch = protocol::encode(&Update::Clock(reading));
+            self.backlog += batch.len();
+            self.jobs.push_back(Job::Batch(batch));
+            self.throttle.hurry();
+        }
     }
 
     pub fn end_tick(&mut self) {

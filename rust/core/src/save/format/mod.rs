@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use self::collections::distinct_keys;
+use crate::commit::Moment;
 use crate::item::{Data, SavedItem, bounded};
 use crate::limits;
 use crate::tree::Slots;
@@ -31,6 +32,8 @@ pub(in crate::save) struct SaveFile {
     pub width: Option<i64>,
     #[serde(default)]
     pub data: Data,
+    /// When it was written, if the age of anything in it depends on that.
+    pub clock: Option<Moment>,
     #[serde(deserialize_with = "bounded::deserialize")]
     pub items: Vec<SavedItem>,
     #[serde(default, deserialize_with = "bounded::deserialize")]
@@ -81,9 +84,28 @@ impl SaveFile {
             slots: None,
             width: None,
             data: Data::default(),
+            clock: None,
             items,
             overflow: Vec::new(),
         }
+    }
+
+    /// Gives its items the times of the game that is at `now`. Time has passed for them only if that
+    /// is the game which wrote it.
+    pub fn rebase(&mut self, now: Option<Moment>) {
+        let is_unrelated =
+            |(then, now): &(Moment, Moment)| then.timeline != now.timeline || then.time > now.time;
+        let Some((then, now)) = self.clock.zip(now).filter(is_unrelated) else {
+            return;
+        };
+        let shift = now.time.get() - then.time.get();
+        let times = self
+            .items
+            .iter_mut()
+            .chain(&mut self.overflow)
+            .flat_map(SavedItem::times);
+        times.for_each(|time| *time = (time.get() + shift).into());
+        self.clock = Some(now);
     }
 
     /// Whether it names more stacks than any inventory can have, loaded rounds included.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{FORMAT_VERSION, SaveFile};
-use crate::commit::Inventory;
+use crate::commit::{Inventory, Moment};
 use crate::item::{self, Data, GroundPose, SavedItem};
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -15,6 +15,9 @@ use crate::tree::{Overflow, Tree};
 
 /// Well under what a save refuses to read.
 const MOST_STACKS_ON_THE_GROUND: usize = 2 * limits::ITEMS;
+
+/// How every text starts, until something in it needs a newer version.
+const VERSION_1: &str = "(\n    version: 1,\n";
 
 /// What becomes of an item whose definition has no id.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,44 +29,41 @@ pub(in crate::save) enum Unnamed {
 
 /// A save's text. `key` is stated in it, if given.
 pub(in crate::save) fn write(
-    tree: &Tree,
+    inventory: &Inventory,
     key: Option<&str>,
     unnamed: Unnamed,
 ) -> Result<String, SaveError> {
+    let tree = &*inventory.tree();
     let slots = tree.layout().slots;
     let size = [Some(slots.count() as i64), slots.width().map(i64::from)];
-    write_lists(
-        header(key, size, tree.own_data())?,
-        [(None, tree)],
-        tree.overflow(),
-        unnamed,
-    )
+    let clock = inventory.moment().filter(|_| tree.has_dates());
+    let text = header(key, size, tree.own_data(), clock)?;
+    write_lists(text, [(None, tree)], tree.overflow(), unnamed)
 }
 
 /// The text of a save that was read, in the usual layout.
 pub(in crate::save) fn rewrite(save: &SaveFile, key: Option<&str>) -> Result<String, SaveError> {
-    let mut text = header(key, [save.slots, save.width], &save.data)?;
+    let mut text = header(key, [save.slots, save.width], &save.data, save.clock)?;
     text.push_str("    items: [\n");
-    (save.items.iter()).try_for_each(|item| item.write_line(&mut text))?;
+    (save.items.iter()).try_for_each(|item| write_item(&mut text, item))?;
     Ok(finish(text, &Overflow::new(save.overflow.clone())?))
 }
 
 /// Whether a text from here can be read by a release that knows only version 1.
 pub(in crate::save) fn is_version_1(text: &str) -> bool {
-    text.starts_with("(\n    version: 1,")
+    text.starts_with(VERSION_1)
 }
 
 fn header(
     key: Option<&str>,
     [slots, width]: [Option<i64>; 2],
     data: &Data,
+    clock: Option<Moment>,
 ) -> Result<String, Refusal> {
-    let version = if key.is_none() && data.is_empty() {
-        1
-    } else {
-        FORMAT_VERSION
-    };
-    let mut text = format!("(\n    version: {version},\n");
+    let mut text = VERSION_1.to_owned();
+    if key.is_some() || !data.is_empty() || clock.is_some() {
+        raise_version(&mut text);
+    }
     write_field(&mut text, "key", key)?;
     write_field(&mut text, "slots", slots)?;
     write_field(&mut text, "width", width)?;
@@ -72,7 +72,24 @@ fn header(
         "data",
         Some(data).filter(|data| !data.is_empty()),
     )?;
+    write_field(&mut text, "clock", clock)?;
     Ok(text)
+}
+
+fn raise_version(text: &mut String) {
+    if is_version_1(text) {
+        text.replace_range(
+            ..VERSION_1.len(),
+            &format!("(\n    version: {FORMAT_VERSION},\n"),
+        );
+    }
+}
+
+fn write_item(text: &mut String, item: &SavedItem) -> Result<(), Refusal> {
+    if item.needs_version_2() {
+        raise_version(text);
+    }
+    item.write_line(text)
 }
 
 fn write_field(
@@ -91,10 +108,12 @@ fn write_field(
 /// The text of many drops. Each is within the limits, but together they may not be.
 pub(in crate::save) fn write_ground(
     drops: &[(GroundPose, Inventory)],
-    waiting: &Overflow,
+    roster: &Inventory,
     key: Option<&str>,
     unnamed: Unnamed,
 ) -> Result<String, SaveError> {
+    let listed = roster.tree();
+    let waiting = listed.overflow();
     let trees: Vec<_> = drops.iter().map(|(pose, it)| (*pose, it.tree())).collect();
     let items = trees.iter().flat_map(|(_, tree)| tree.unordered_items());
     let stacks: usize = items.map(|item| 1 + item.rounds().runs().len()).sum();
@@ -102,9 +121,11 @@ pub(in crate::save) fn write_ground(
         stacks + waiting.len() <= MOST_STACKS_ON_THE_GROUND,
         Refusal::TooBig,
     )?;
+    let has_dates = listed.has_dates() || trees.iter().any(|(_, tree)| tree.has_dates());
+    let clock = roster.moment().filter(|_| has_dates);
     let trees = trees.iter().map(|(pose, tree)| (Some(*pose), &**tree));
     let text = write_lists(
-        header(key, [None; 2], &Data::default())?,
+        header(key, [None; 2], &Data::default(), clock)?,
         trees,
         waiting,
         unnamed,
@@ -135,7 +156,7 @@ fn write_lists<'a>(
                 saved => saved?,
             };
             saved.pose = pose.filter(|_| parent == 0).map(Box::new);
-            saved.write_line(&mut text)?;
+            write_item(&mut text, &saved)?;
         }
     }
     Ok(finish(text, waiting))
@@ -143,6 +164,9 @@ fn write_lists<'a>(
 
 fn finish(mut text: String, waiting: &Overflow) -> String {
     text.push_str("    ],\n");
+    if waiting.entries().iter().any(SavedItem::needs_version_2) {
+        raise_version(&mut text);
+    }
     if !waiting.is_empty() {
         let _ = write!(text, "    overflow: [\n{}    ],\n", waiting.text());
     }

@@ -21,7 +21,7 @@ impl Contents {
     pub fn serialize(&self, key: Option<&str>, unnamed: Unnamed) -> Result<String, SaveError> {
         match &self.ground {
             Some(ground) => ground::serialize(&self.inventory, &**ground, key, unnamed),
-            None => writer::write(&self.inventory.tree(), key, unnamed),
+            None => writer::write(&self.inventory, key, unnamed),
         }
     }
 

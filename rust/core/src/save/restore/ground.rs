@@ -50,10 +50,11 @@ pub(in crate::save) fn drops(
 pub(in crate::save) fn restore(
     roster: &Inventory,
     ground: &dyn Ground,
-    save: SaveFile,
+    mut save: SaveFile,
     catalog: &dyn Catalog,
 ) -> Result<LoadReport, SaveError> {
     roster.check_writable()?;
+    save.rebase(roster.moment());
     require(!save.is_oversized(), Refusal::TooBig)?;
     transaction(|| {
         // The engine may keep an old drop until the frame ends, and nobody must find it full.
@@ -121,10 +122,5 @@ pub(super) fn serialize(
     key: Option<&str>,
     unnamed: writer::Unnamed,
 ) -> Result<String, SaveError> {
-    writer::write_ground(
-        &drops(roster, ground),
-        roster.tree().overflow(),
-        key,
-        unnamed,
-    )
+    writer::write_ground(&drops(roster, ground), roster, key, unnamed)
 }

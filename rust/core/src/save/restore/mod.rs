@@ -5,12 +5,14 @@ mod ground;
 mod parents;
 mod placer;
 
+use std::rc::Rc;
+
 pub(super) use self::contents::Contents;
 pub use self::ground::Ground;
 use self::placer::Placer;
 use super::SaveError;
 use super::format::{SaveFile, text, writer};
-use crate::commit::{self, Host, Inventory, transaction};
+use crate::commit::{self, Clock, Host, Inventory, transaction};
 use crate::item::{Catalog, Data, ItemId};
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -51,6 +53,10 @@ impl Host for DraftHost {
     fn next_id(&self, _: &Inventory) -> ItemId {
         self.0.unused_id()
     }
+
+    fn clock(&self) -> Option<Rc<Clock>> {
+        self.0.host().clock()
+    }
 }
 
 /// A save, laid out in an inventory of its own.
@@ -62,7 +68,7 @@ pub(in crate::save) struct Restored {
 impl Inventory {
     /// The contents as RON text.
     pub fn serialize(&self) -> Result<String, SaveError> {
-        writer::write(&self.tree(), None, writer::Unnamed::Refuse)
+        writer::write(self, None, writer::Unnamed::Refuse)
     }
 
     /// Replaces the contents with a save's. No hook is asked, and every item gets a fresh id. What
@@ -103,6 +109,7 @@ impl Inventory {
         size: Size,
     ) -> Result<Restored, SaveError> {
         require(!save.is_oversized(), Refusal::TooBig)?;
+        save.rebase(self.moment());
         let mut layout = self.tree().layout().clone();
         let is_wanted = |saved: &Slots| match size {
             Size::Saved => true,
@@ -127,6 +134,7 @@ impl Inventory {
             let (moved, overflow) = (placer.moved, placer.leftovers.len());
             draft.write_overflow(Overflow::new(placer.leftovers)?)?;
             draft.set_own_data(save.data)?;
+            draft.spoil_now()?;
             // Its items are about to exist twice, so none may ever leave it.
             draft.close();
             Ok::<_, SaveError>(LoadReport { moved, overflow })

@@ -2,13 +2,15 @@
 //!
 //! Every item that can have its saved place gets it before any other item looks for a new one.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::parents::{self, Parent};
 use crate::commit::{self, Inventory, Portion};
 use crate::item::{
-    Catalog, Definition, ItemId, ItemState, Location, Name, Quantity, SavedItem, SavedRounds, Stack,
+    Catalog, Definition, Growth, ItemId, ItemState, Location, Name, Outline, Quantity, SavedItem,
+    SavedRounds, Stack, Uid,
 };
+use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::{Delivery, Scope};
 
@@ -33,6 +35,10 @@ pub(super) struct Placer<'a> {
     entries: Vec<Entry>,
     homeless: VecDeque<usize>,
     budget: usize,
+    /// The uids that are taken. A copied line must not make two items with one.
+    uids: HashSet<Uid>,
+    /// Items that were placed with the outline that their parts are going to give them.
+    provisional: Vec<ItemId>,
     /// The number of entries that went somewhere else than their saved place.
     pub moved: usize,
     /// What could not be placed, numbered from 1.
@@ -48,6 +54,12 @@ impl<'a> Placer<'a> {
             entries: Vec::new(),
             homeless: VecDeque::new(),
             budget: SEARCH_BUDGET,
+            uids: inventory
+                .tree()
+                .unordered_items()
+                .filter_map(|it| it.uid)
+                .collect(),
+            provisional: Vec::new(),
             moved: 0,
             leftovers: Vec::new(),
         }
@@ -68,7 +80,54 @@ impl<'a> Placer<'a> {
         while let Some(index) = self.homeless.pop_front() {
             self.rehouse(index);
         }
+        self.settle_outlines();
         self.gather_leftovers();
+    }
+
+    /// A part that was foreseen may have been refused after all.
+    fn settle_outlines(&mut self) {
+        for id in std::mem::take(&mut self.provisional) {
+            let Some(mut item) = self.inventory.tree().item(id).cloned() else {
+                continue;
+            };
+            let outline = Outline::new(
+                &item.definition().shape,
+                Outline::margins_of(&item.stack.state.extras().outline),
+            );
+            item.stack
+                .state
+                .change(|it| it.outline = outline.unwrap_or_default());
+            // With no room to grow it stays as small as it was saved, until the next load.
+            let _ = self.inventory.put(item);
+        }
+    }
+
+    /// Adds what the parts of an entry do to its size, and tells whether any of them can change it.
+    fn foresee_parts(
+        &mut self,
+        index: usize,
+        host: &Definition,
+        level: usize,
+        growth: &mut Growth,
+    ) -> bool {
+        let mut can_change = false;
+        for child in self.entries[index].children.clone() {
+            let saved = &self.entries[child].saved;
+            let is_mounted = level < limits::NESTING
+                && saved
+                    .slot
+                    .as_ref()
+                    .is_some_and(|slot| host.slots.contains(slot));
+            let part = is_mounted
+                .then(|| stack(&mut self.definitions, self.catalog, saved))
+                .flatten();
+            if let Some(part) = part.filter(|it| it.definition.is_part()) {
+                growth.add_part(&part.definition, part.is_folded());
+                can_change |= part.is_folded() || part.definition.abilities().attachment.is_some();
+                can_change |= self.foresee_parts(child, &part.definition, level + 1, growth);
+            }
+        }
+        can_change
     }
 
     /// Tries these entries at their saved places, and then their contents at theirs.
@@ -127,7 +186,7 @@ impl<'a> Placer<'a> {
         let open_stacks = open_stacks.count();
         drop(tree);
         self.spend(open_stacks).filter(|()| open_stacks > 0)?;
-        let joined = inventory.add(&stack.definition, stack.data(), stack.quantity.units());
+        let joined = inventory.add_like(Scope::Tree, stack.clone(), stack.quantity.units());
         self.deduct(index, Quantity::new(joined.ok()?)?);
         Some(())
     }
@@ -140,11 +199,18 @@ impl<'a> Placer<'a> {
     fn put(
         &mut self,
         index: usize,
-        portion: Portion<'a>,
+        mut portion: Portion<'a>,
         location: Location,
     ) -> Result<(), Refusal> {
         let quantity = portion.stack.quantity;
+        let is_provisional = portion.stack.state.extras().outline.is_some();
+        let uid = self.entries[index].saved.uid.filter(|uid| {
+            portion.stack.definition.max_stack == Quantity::ONE && !self.uids.contains(uid)
+        });
+        portion.uid = uid;
         let id = Delivery::admitted(portion, self.inventory, location)?.carry_out()?;
+        self.uids.extend(uid);
+        self.provisional.extend(is_provisional.then_some(id));
         self.entries[index].placed.get_or_insert(id);
         self.deduct(index, quantity);
         let runs = std::mem::take(&mut self.entries[index].saved.rounds);
@@ -191,7 +257,7 @@ impl<'a> Placer<'a> {
             }
         }
         let mut item = self.inventory.tree().find(id)?.clone();
-        *item.rounds_mut() = loaded.into_iter().collect();
+        item.change_rounds(|rounds| *rounds = loaded.into_iter().collect());
         self.inventory.put(item).and(Ok(loose))
     }
 
@@ -220,11 +286,21 @@ impl<'a> Placer<'a> {
     }
 
     fn stack_of(&mut self, index: usize) -> Option<Stack> {
-        stack(
+        let mut stack = stack(
             &mut self.definitions,
             self.catalog,
             &self.entries[index].saved,
-        )
+        )?;
+        if stack.is_folded() || !stack.definition.slots.is_empty() {
+            // Its saved place is that of the whole gun, which the bare one may not fit.
+            let mut growth = Growth::default();
+            growth.add_fold(&stack.definition, stack.is_folded());
+            if self.foresee_parts(index, &stack.definition, 1, &mut growth) || stack.is_folded() {
+                let outline = Outline::provisional(&stack.definition.shape, growth.margins());
+                stack.state.change(|it| it.outline = outline);
+            }
+        }
+        Some(stack)
     }
 
     /// What waits stays inside a parent that waits too, and keeps a place that it had at the root.
@@ -283,11 +359,13 @@ fn stack(
     saved: &SavedItem,
 ) -> Option<Stack> {
     let definition = known.entry(saved.item.clone());
+    let definition = definition
+        .or_insert_with(|| catalog.find(&saved.item))
+        .clone()?;
+    let state = ItemState::restore(saved, &definition);
     Some(Stack {
-        definition: definition
-            .or_insert_with(|| catalog.find(&saved.item))
-            .clone()?,
+        definition,
         quantity: saved.quantity,
-        state: ItemState::restore(saved),
+        state,
     })
 }

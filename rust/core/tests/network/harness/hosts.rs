@@ -74,9 +74,11 @@ impl Host for Node {
         action: &str,
         _: Option<&Portion>,
         location: Option<&Location>,
-    ) -> bool {
-        (self.veto.borrow().as_ref())
-            .is_none_or(|veto| veto(&Agent::of(actor).unwrap(), action, location))
+    ) -> Result<(), Refusal> {
+        crate::common::verdict(
+            (self.veto.borrow().as_ref())
+                .is_none_or(|veto| veto(&Agent::of(actor).unwrap(), action, location)),
+        )
     }
 
     fn synced(&self) {

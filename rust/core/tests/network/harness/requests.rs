@@ -48,6 +48,7 @@ impl Peer {
 
     pub fn sorting(&self, target: &str, parent: ItemId) -> Wish {
         Request::from(request::Sort {
+            options: SortOptions::default(),
             target: self.inventory(target),
             parent,
             mode: SortMode::Size,

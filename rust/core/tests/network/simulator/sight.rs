@@ -26,7 +26,7 @@ pub fn outward_view(full: &View) -> View {
         if parent.is_root() || shown.iter().any(|host| host.id == parent) {
             shown.push(Item {
                 stack: Stack::new(item.definition(), item.quantity()),
-
+                uid: None,
                 ..item.clone()
             });
         }

@@ -1,0 +1,180 @@
+//! Game time, and which inventories wait for it.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+
+use serde::{Deserialize, Serialize};
+
+use super::Inventory;
+use super::inventory::WeakInventory;
+use crate::item::Real;
+use crate::tree::SpoilTime;
+
+/// One moment of one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Moment {
+    /// Tells one game's time from another's. Between two games, no time passes.
+    pub timeline: u32,
+    /// Seconds since the game began.
+    pub time: Real,
+}
+
+/// An inventory's place among those that wait: when its next item spoils, and who it is.
+pub(super) type Alarm = (SpoilTime, usize);
+
+/// The time of one game. It costs nothing for an inventory until one of its items spoils.
+#[derive(Debug)]
+pub struct Clock {
+    timeline: Cell<u32>,
+    time: Cell<f64>,
+    speed: Cell<f64>,
+    is_paused: Cell<bool>,
+    is_following: Cell<bool>,
+    /// Counts what a steady flow would not foresee, which clients must be told.
+    edition: Cell<u64>,
+    /// Every inventory that has a perishable item. One whose items do not age waits for ever.
+    alarms: RefCell<BTreeMap<Alarm, WeakInventory>>,
+}
+
+impl Default for Clock {
+    /// At 0, on a timeline of its own.
+    fn default() -> Self {
+        Self {
+            timeline: Cell::new(Moment::new_game().timeline),
+            time: Cell::new(0.0),
+            speed: Cell::new(1.0),
+            is_paused: Cell::new(false),
+            is_following: Cell::new(false),
+            edition: Cell::new(0),
+            alarms: RefCell::default(),
+        }
+    }
+}
+
+impl Moment {
+    /// The start of a timeline that no other game has.
+    pub fn new_game() -> Self {
+        Self {
+            timeline: RandomState::new().hash_one(()) as u32,
+            time: Real::default(),
+        }
+    }
+}
+
+impl Clock {
+    /// Seconds since the game began.
+    pub fn time(&self) -> f64 {
+        self.time.get()
+    }
+
+    /// The time, and whose it is.
+    pub fn moment(&self) -> Moment {
+        Moment {
+            timeline: self.timeline.get(),
+            time: self.time().into(),
+        }
+    }
+
+    /// Game seconds for each real one.
+    pub fn speed(&self) -> f64 {
+        self.speed.get()
+    }
+
+    /// Time never runs backwards, so under 0 counts as 0.
+    pub fn set_speed(&self, speed: f64) {
+        self.speed.set(Real::from(speed).get().max(0.0));
+        self.note_surprise();
+    }
+
+    /// Whether it stands still, whatever its speed.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused.get()
+    }
+
+    /// See [`is_paused`](Self::is_paused).
+    pub fn set_paused(&self, is_paused: bool) {
+        if self.is_paused.replace(is_paused) != is_paused {
+            self.note_surprise();
+        }
+    }
+
+    /// Whether a server sets its time, speed and pauses.
+    pub fn is_following(&self) -> bool {
+        self.is_following.get()
+    }
+
+    pub(crate) fn set_following(&self, is_following: bool) {
+        self.is_following.set(is_following);
+    }
+
+    /// Whether any inventory has a perishable item.
+    pub(crate) fn is_awaited(&self) -> bool {
+        !self.alarms.borrow().is_empty()
+    }
+
+    /// Changes whenever the time or its flow does in a way that could not be foreseen.
+    pub fn edition(&self) -> u64 {
+        self.edition.get()
+    }
+
+    pub(crate) fn note_surprise(&self) {
+        self.edition.update(|edition| edition + 1);
+    }
+
+    pub(crate) fn set_moment(&self, moment: Moment) {
+        self.timeline.set(moment.timeline);
+        self.time.set(moment.time.get());
+    }
+
+    pub(crate) fn add_seconds(&self, seconds: f64) {
+        self.time
+            .set(Real::from(self.time() + Real::from(seconds).get().max(0.0)).get());
+    }
+
+    /// The inventories whose alarms are at `time` or before.
+    pub(crate) fn waiting_until(&self, time: f64) -> Vec<Inventory> {
+        let mut alarms = self.alarms.borrow_mut();
+        let due = ..=(SpoilTime(time), usize::MAX);
+        alarms
+            .extract_if(due, |_, it| it.upgrade().is_none())
+            .for_each(drop);
+        alarms
+            .range(due)
+            .filter_map(|(_, it)| it.upgrade())
+            .collect()
+    }
+}
+
+impl Inventory {
+    /// The game time, as its host tells it.
+    pub fn now(&self) -> f64 {
+        self.host().clock().map_or(0.0, |clock| clock.time())
+    }
+
+    pub(crate) fn moment(&self) -> Option<Moment> {
+        self.host().clock().map(|clock| clock.moment())
+    }
+
+    /// Has its clock wake it when its next item spoils, and not before `earliest`.
+    pub(crate) fn set_alarm(&self, earliest: f64) {
+        let tree = self.tree();
+        let time = || {
+            SpoilTime(
+                tree.next_spoil_time()
+                    .map_or(f64::INFINITY, |it| it.max(earliest)),
+            )
+        };
+        let alarm = (tree.has_perishables() && !self.is_closed()).then(|| (time(), self.address()));
+        if alarm != self.alarm().get()
+            && let Some(clock) = self.host().clock()
+        {
+            let mut alarms = clock.alarms.borrow_mut();
+            self.alarm()
+                .replace(alarm)
+                .and_then(|old| alarms.remove(&old));
+            alarms.extend(alarm.map(|alarm| (alarm, self.downgrade())));
+        }
+    }
+}

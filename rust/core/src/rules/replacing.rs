@@ -1,0 +1,156 @@
+//! An item breaks or spoils. Nothing can veto that, and nothing that was in it is lost.
+
+use super::delivery::Delivery;
+use super::placement::Scope;
+use super::workbench::Workbench;
+use crate::commit::{self, Inventory, Plan, Portion};
+use crate::item::{Decay, Definition, Item, ItemId, Location, Quantity, Rotation, Stack};
+use crate::refusal::{Refusal, require};
+use crate::tree::Edit;
+
+fn forced(mut portion: Portion) -> Portion {
+    portion.is_forced = true;
+    portion
+}
+
+fn bench_slot(index: usize) -> Location {
+    Location::on_grid(ItemId::ROOT, 0, (index as u16, 0), Rotation::NONE)
+}
+
+impl Inventory {
+    /// Puts as many units of `successor` in the item's place, as of the game time `since`. Its
+    /// contents and rounds go into the successor, or else wherever there is room. What finds none
+    /// waits in the overflow list, unless this is a world item: that is `NoRoom`.
+    pub(super) fn replace_item(
+        &self,
+        id: ItemId,
+        successor: Option<&Definition>,
+        since: f64,
+    ) -> Result<(), Refusal> {
+        let old = self.tree().find(id)?.clone();
+        let successor = successor.map(|definition| {
+            let mut stack = Stack::new(definition, old.quantity());
+            let decay = definition
+                .abilities()
+                .perishable
+                .as_ref()
+                .map(|_| Decay::new(1.0, since, None));
+            stack
+                .state
+                .change(|it| (it.decay, it.is_pinned) = (decay, old.stack.is_pinned()));
+            stack
+        });
+        if !self.tree().has_contents(&old)
+            && commit::atomically(|| self.replace_in_place(&old, successor.clone())).is_ok()
+        {
+            return Ok(());
+        }
+        commit::atomically(|| self.take_apart(&old, successor))
+    }
+
+    fn replace_in_place(&self, old: &Item, successor: Option<Stack>) -> Result<(), Refusal> {
+        let mut edit = Edit::default();
+        edit.remove(old.id);
+        commit::write_checked(self, edit)?;
+        successor.map_or(Ok(()), |stack| {
+            self.settle_at(forced(Portion::new(stack)), &old.location)
+                .map(drop)
+        })
+    }
+
+    fn settle_at<'a>(
+        &'a self,
+        portion: Portion<'a>,
+        location: &Location,
+    ) -> Result<ItemId, Refusal> {
+        self.tree().check_free(portion.shape(), location, &[])?;
+        Delivery::settling(portion, self, location.clone())?.carry_out()
+    }
+
+    fn take_apart(&self, old: &Item, successor: Option<Stack>) -> Result<(), Refusal> {
+        let children: Vec<_> = self.tree().children(old.id).into_iter().cloned().collect();
+        let loose: Vec<_> = successor.iter().chain(old.rounds().runs()).collect();
+        let bench = Workbench::new(self, children.len() + loose.len())?;
+        let mut plan = Plan::default();
+        for (index, child) in children.iter().enumerate() {
+            plan.relocate(self, child, &bench.0, bench_slot(index))?;
+        }
+        plan.edit(self).remove(old.id);
+        plan.carry_out()?;
+
+        let mut spilt = Vec::new();
+        for (index, stack) in loose.into_iter().enumerate() {
+            let slot = bench_slot(children.len() + index);
+            // One that holds others is never a stack, even for a moment.
+            require(
+                !stack.definition.can_hold() || stack.quantity.get() == 1,
+                Refusal::NoRoom,
+            )?;
+            spilt.push(
+                Delivery::admitted(forced(Portion::new(stack.clone())), &bench.0, slot)?
+                    .carry_out()?,
+            );
+        }
+        let heir = successor.and(spilt.first().copied());
+        if let Some(heir) = heir {
+            self.rehouse(&bench.0, heir, Some(&old.location), old.location.parent);
+        }
+        let heir = heir.filter(|heir| self.tree().item(*heir).is_some());
+        for child in &children {
+            let same_place = heir.map(|parent| Location {
+                parent,
+                ..child.location.clone()
+            });
+            self.rehouse(
+                &bench.0,
+                child.id,
+                same_place.as_ref(),
+                heir.unwrap_or(old.location.parent),
+            );
+        }
+        spilt
+            .into_iter()
+            .for_each(|id| self.rehouse(&bench.0, id, None, old.location.parent));
+        if bench.0.tree().is_empty() {
+            return Ok(());
+        }
+        require(!self.is_world_item(), Refusal::NoRoom)?;
+        let overflow = Some(self.tree().overflow().with_all_of(&bench.0.tree())?);
+        commit::write(
+            self,
+            Edit {
+                overflow,
+                ..Edit::default()
+            },
+        )
+    }
+
+    /// Moves what it can of an item of `bench` to `place`, else into `parent`, else anywhere.
+    pub(super) fn rehouse(
+        &self,
+        bench: &Self,
+        id: ItemId,
+        place: Option<&Location>,
+        parent: ItemId,
+    ) {
+        let rest = |units| Portion::take(bench, id, units).map(forced);
+        let settle = |place: &Location| {
+            let mut portion = rest(None)?;
+            portion.stack.quantity = portion
+                .stack
+                .quantity
+                .min(portion.stack.definition.max_stack);
+            commit::atomically(|| self.settle_at(portion, place))
+        };
+        // Each way may fail, and leaves what it could not place to the next.
+        let _ = place.map(settle);
+        for scope in [Scope::Within(parent), Scope::Tree] {
+            if let Ok(left) = rest(None) {
+                let next = |quantity: Quantity| rest(Some(quantity.units()));
+                let _ = commit::atomically(|| {
+                    self.distribute(scope, left.stack.quantity.units(), next)
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Time passes, and items spoil.
+
+use crate::commit::{self, Clock, Inventory, Moment};
+use crate::item::Decay;
+use crate::refusal::Refusal;
+use crate::tree::Edit;
+
+/// What spoils into something that spoils, and so on, is followed this far in one step. Items that
+/// turn into each other would never end.
+const GENERATIONS: usize = 16;
+/// The game seconds until an inventory that could not change is tried again.
+const RETRY_SECONDS: f64 = 1.0;
+
+impl Clock {
+    /// Lets `seconds` of real time pass, at its speed.
+    pub fn tick(&self, seconds: f64) {
+        if !self.is_paused() {
+            self.add_seconds(seconds * self.speed());
+        }
+        self.spoil_what_is_due();
+    }
+
+    /// Skips `seconds` of game time, as for a night's sleep.
+    pub fn advance(&self, seconds: f64) {
+        self.add_seconds(seconds);
+        self.note_surprise();
+        self.spoil_what_is_due();
+    }
+
+    /// Goes to another moment, as when a game is loaded or a server is joined. No time passes for
+    /// this peer's own items.
+    pub fn jump_to(&self, moment: Moment) {
+        let shift = moment.time.get() - self.time();
+        self.set_moment(moment);
+        self.note_surprise();
+        for inventory in self
+            .waiting_until(f64::INFINITY)
+            .iter()
+            .filter(|it| !it.is_replica())
+        {
+            // One that is refused is about to be replaced by its save.
+            let _ = commit::atomically(|| inventory.shift_times(shift));
+        }
+    }
+
+    /// What spoils inside a transaction could be undone with it, so that waits for the next tick.
+    fn spoil_what_is_due(&self) {
+        if commit::is_changing() {
+            return;
+        }
+        for inventory in self.waiting_until(self.time()) {
+            let now = self.time();
+            if commit::act_as(None, || inventory.change(|| inventory.spoil(now))).is_err() {
+                inventory.set_alarm(now + RETRY_SECONDS);
+            }
+        }
+    }
+}
+
+impl Inventory {
+    /// Replaces what has spoiled by now, without waiting for its clock's next tick.
+    pub fn spoil_now(&self) -> Result<(), Refusal> {
+        self.change(|| self.spoil(self.now()))
+    }
+
+    fn spoil(&self, now: f64) -> Result<(), Refusal> {
+        for generation in 1..=GENERATIONS {
+            let spoiled = self.tree().spoiled_by(now);
+            if spoiled.is_empty() {
+                break;
+            }
+            for id in spoiled {
+                // The container that it was in may have spoiled first, and moved it.
+                let item = self.tree().item(id).cloned();
+                let Some((due, mut item)) =
+                    item.and_then(|it| Some((it.stack.spoils_at().filter(|at| *at <= now)?, it)))
+                else {
+                    continue;
+                };
+                let successor = item
+                    .definition()
+                    .abilities()
+                    .perishable
+                    .as_ref()
+                    .and_then(|it| it.becomes.as_ref()?.resolve());
+                let since = if generation == GENERATIONS { now } else { due };
+                if self.replace_item(id, successor.as_ref(), since).is_err() {
+                    // It waits as it is, and is tried again when it next moves.
+                    item.stack
+                        .state
+                        .change(|it| it.decay = Some(Decay::new(0.0, now, Some(0.0))));
+                    let mut edit = Edit::default();
+                    edit.put(item);
+                    commit::write(self, edit)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn shift_times(&self, shift: f64) -> Result<(), Refusal> {
+        let mut edit = Edit::default();
+        for mut item in self.tree().perishables().cloned() {
+            item.stack.state.change(|it| {
+                it.decay
+                    .iter_mut()
+                    .for_each(|decay| decay.since = (decay.since.get() + shift).into())
+            });
+            edit.put(item);
+        }
+        commit::write(self, edit)
+    }
+}

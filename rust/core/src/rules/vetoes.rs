@@ -1,0 +1,161 @@
+//! Asks the game whether an item may enter a place, or leave one.
+//!
+//! A veto that protects an item protects it inside any container, magazine or gun. So whatever
+//! travels inside an item is asked about too.
+
+use super::ROUNDS_SLOT;
+use crate::commit::{self, Acting, Inventory, Portion};
+use crate::item::{Item, ItemId, Location};
+use crate::refusal::{Refusal, require};
+use crate::tree::Tree;
+
+/// Each run of an item's rounds as hooks see it: an item without an id, in the slot `rounds`.
+pub(super) fn loaded_rounds(holder: &Item) -> impl Iterator<Item = Item> + use<'_> {
+    holder.rounds().runs().iter().map(|run| Item {
+        id: ItemId::ROOT,
+        uid: None,
+        stack: run.clone(),
+        location: Location::in_slot(holder.id, ROUNDS_SLOT),
+    })
+}
+
+impl Tree {
+    /// Everything that travels inside an item: its rounds, its contents, and theirs.
+    fn try_for_each_inside(
+        &self,
+        item: &Item,
+        mut ask: impl FnMut(&Item) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        loaded_rounds(item).try_for_each(|run| ask(&run))?;
+        for inner in self.contents(item.id) {
+            ask(inner)?;
+            loaded_rounds(inner).try_for_each(|run| ask(&run))?;
+        }
+        Ok(())
+    }
+}
+
+impl Portion<'_> {
+    /// Whether it may set out for `target`. A locked item stays where it is worn.
+    pub(crate) fn check_departure(&self, target: &Inventory) -> Result<(), Refusal> {
+        let Some((source, item)) = self.origin.as_ref().filter(|_| !self.is_forced) else {
+            return Ok(());
+        };
+        let is_locked = item.location.slot().is_some() && !item.definition().removable;
+        require(!is_locked, Refusal::Locked)?;
+        match *source == target {
+            true => source.check_leave(item),
+            false => source.check_leave_whole(item),
+        }
+    }
+}
+
+impl Inventory {
+    /// Whether an item, or a part of it, may leave its place.
+    pub(crate) fn check_leave(&self, item: &Item) -> Result<(), Refusal> {
+        commit::ask(|| self.host().can_leave(self, item))
+    }
+
+    /// Whether it may leave the inventory, or be destroyed, with all that is in it.
+    pub(crate) fn check_leave_whole(&self, item: &Item) -> Result<(), Refusal> {
+        self.check_leave(item)?;
+        if !item.definition().can_hold() {
+            return Ok(());
+        }
+        self.tree()
+            .try_for_each_inside(item, |inner| self.check_taken(inner))
+    }
+
+    /// For an item that leaves although the request does not name it.
+    pub(super) fn check_taken(&self, item: &Item) -> Result<(), Refusal> {
+        self.check_leave(item)?;
+        self.check_requested(&Portion::of(self, item), None)
+    }
+
+    /// Asked wherever a player's request reaches, so that a transfer or a sort cannot do what a move
+    /// could not.
+    pub(super) fn check_requested(
+        &self,
+        portion: &Portion,
+        location: Option<&Location>,
+    ) -> Result<(), Refusal> {
+        let Some(Acting {
+            actor,
+            action: Some(action),
+        }) = commit::acting()
+        else {
+            return Ok(());
+        };
+        commit::ask(|| {
+            self.host()
+                .can_request(&actor, action, Some(portion), location)
+        })
+    }
+
+    /// Whether the game lets `portion` go to `location`, with all that is in it.
+    pub(crate) fn check_hooks(
+        &self,
+        portion: &Portion,
+        location: &Location,
+    ) -> Result<(), Refusal> {
+        if portion.is_forced {
+            return Ok(());
+        }
+        let slot = self.tree().slot_index(location);
+        commit::ask(|| {
+            slot.map_or(Ok(()), |slot| {
+                self.host().can_accept(&portion.stack.definition, slot)
+            })?;
+            self.check_entry(portion, location, location.parent)?;
+            self.check_entry_of_contents(portion, location)?;
+            self.check_requested(portion, Some(location))
+        })
+    }
+
+    /// `parent` is the innermost item around it that is in this inventory already.
+    fn check_entry(
+        &self,
+        portion: &Portion,
+        location: &Location,
+        parent: ItemId,
+    ) -> Result<(), Refusal> {
+        self.host().can_enter(portion, location)?;
+        if parent.is_root() {
+            return Ok(());
+        }
+        let tree = self.tree();
+        let mut hooked = tree
+            .ancestors(parent)
+            .filter(|it| it.definition().abilities().has_entry_hook);
+        hooked.try_for_each(|container| {
+            self.host()
+                .can_enter_item(self, container, portion, location)
+        })
+    }
+
+    fn check_entry_of_contents(
+        &self,
+        portion: &Portion,
+        location: &Location,
+    ) -> Result<(), Refusal> {
+        let Some((source, holder)) = portion.holder() else {
+            return Ok(());
+        };
+        let enters_container =
+            || !location.parent.is_root() && location.parent != holder.location.parent;
+        let has_veto = || self.host().has_entry_veto() || self.tree().has_abilities();
+        if source == self && !(enters_container() && has_veto()) {
+            return Ok(());
+        }
+        self.with_arrival(source, holder.moved_to(location.clone()), || {
+            source.tree().try_for_each_inside(holder, |inner| {
+                let portion = Portion::of(source, inner);
+                self.check_entry(&portion, &inner.location, location.parent)?;
+                match source == self {
+                    true => Ok(()),
+                    false => self.check_requested(&portion, Some(&inner.location)),
+                }
+            })
+        })
+    }
+}

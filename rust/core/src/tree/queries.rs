@@ -1,0 +1,112 @@
+//! Questions about the items that match a filter, and about stats.
+
+use super::Tree;
+use crate::item::{Filter, Item, ItemId, Location, Name, StatSum};
+
+impl Tree {
+    /// The stacks that match and that [`count`](Self::count) would count, the outermost first.
+    pub fn find_where(&self, filter: &Filter) -> Vec<&Item> {
+        let kinds = self
+            .index
+            .definitions()
+            .filter(|it| filter.matches_kind(it));
+        let stacks = kinds.flat_map(|definition| self.stacks(definition));
+        let mut found: Vec<_> = stacks
+            .filter(|it| self.is_spendable(it) && filter.matches(&it.stack))
+            .collect();
+        found.sort_by_cached_key(|item| self.search_order(item));
+        found
+    }
+
+    /// The units of [`find_where`](Self::find_where).
+    pub fn count_where(&self, filter: &Filter) -> u64 {
+        if !filter.data.is_empty() {
+            return self
+                .find_where(filter)
+                .iter()
+                .map(|it| it.quantity().units())
+                .sum();
+        }
+        let kinds = self
+            .index
+            .definitions()
+            .filter(|it| filter.matches_kind(it));
+        kinds.map(|definition| self.count(definition)).sum()
+    }
+
+    /// The parts that are mounted on an item, and on those.
+    pub fn parts(&self, id: ItemId) -> Vec<&Item> {
+        let parts = self.mounted(id).filter(|it| it.definition().is_part());
+        parts
+            .flat_map(|part| [part].into_iter().chain(self.parts(part.id)))
+            .collect()
+    }
+
+    /// The item in a named slot that takes up `location` as well.
+    pub fn blocker_of(&self, location: &Location) -> Option<&Item> {
+        let slot = location.slot()?;
+        let mut others = self
+            .mounted(location.parent)
+            .filter(|it| it.location != *location);
+        others.find(|it| it.definition().abilities().blocks.contains(slot))
+    }
+
+    /// (base + flat modifiers) × (1 + percentages), from the item's affixes and parts.
+    pub fn stat(&self, item: &Item, stat: &str) -> f64 {
+        let mut sum = item.stack.stat_sum(stat);
+        self.add_parts(item.id, stat, &mut sum);
+        sum.value()
+    }
+
+    fn add_parts(&self, host: ItemId, stat: &str, sum: &mut StatSum) {
+        for part in self.mounted(host).filter(|it| it.definition().is_part()) {
+            sum.add(stat, &part.definition().abilities().modifiers);
+            sum.add(
+                stat,
+                part.stack.affixes().iter().flat_map(|it| &it.modifiers),
+            );
+            self.add_parts(part.id, stat, sum);
+        }
+    }
+
+    /// The total of a stat over what is worn. The worn items' own modifiers apply to that total.
+    pub fn worn_stat(&self, stat: &Name) -> f64 {
+        /// A script may ask for any number of names.
+        const MOST_REMEMBERED: usize = 256;
+        if let Some(known) = self.worn_stats.borrow().get(stat) {
+            return *known;
+        }
+        let mut sum = StatSum::default();
+        for worn in self.mounted(ItemId::ROOT) {
+            sum.flat += self.stat(worn, stat);
+            sum.add(stat, &worn.definition().abilities().modifiers);
+        }
+        let mut known = self.worn_stats.borrow_mut();
+        if known.len() < MOST_REMEMBERED {
+            known.insert(stat.clone(), sum.value());
+        }
+        sum.value()
+    }
+
+    /// Whether `id` is, or is somewhere in or on, a container that is kept on death.
+    pub fn is_kept_on_death(&self, id: ItemId) -> bool {
+        self.has_abilities()
+            && self
+                .ancestors(id)
+                .any(|it| it.definition().abilities().is_kept_on_death)
+    }
+
+    /// The outermost containers that are kept on death.
+    pub fn kept_on_death(&self) -> Vec<&Item> {
+        let kinds = self
+            .index
+            .definitions()
+            .filter(|it| it.abilities().is_kept_on_death);
+        let mut kept: Vec<_> = kinds
+            .flat_map(|it| self.stacks(it))
+            .filter(|it| !self.is_kept_on_death(it.location.parent))
+            .collect();
+        kept.sort_by_cached_key(|item| self.search_order(item));
+        kept
+    }
+}
