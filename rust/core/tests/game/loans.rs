@@ -212,5 +212,6 @@ fn a_death_that_overtakes_a_reloaded_copy_still_erases_the_file() {
     let _copy = visit.add_copy("first");
     visit.run_until_sent();
     body.agent().set_alive(false);
+    visit.stage.tick_network(SERVER, 0);
     assert_eq!(visit.file(), None);
 }

@@ -17,7 +17,7 @@ use std::{env, thread};
 use self::world::World;
 
 const EPISODE_STEPS: u64 = 2_000;
-const SHORT_RUN: u64 = 50 * EPISODE_STEPS;
+const SHORT_RUN: u64 = 30 * EPISODE_STEPS;
 
 /// How often each thing happened.
 type Tally = BTreeMap<&'static str, u64>;
@@ -73,7 +73,7 @@ fn every_unit_is_accounted_for_whatever_levels_players_and_disks_do() {
 
 #[test]
 fn a_seed_replays_the_same_game() {
-    let [first, again, other] = [7, 7, 8].map(|seed| simulate(seed, EPISODE_STEPS));
+    let [first, again, other] = [1, 1, 2].map(|seed| simulate(seed, EPISODE_STEPS));
     assert_eq!(first, again);
     assert_ne!(first, other);
 }

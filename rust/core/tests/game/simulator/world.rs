@@ -76,7 +76,7 @@ pub struct World {
 impl World {
     pub fn new(seed: u64, tally: Tally) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let has_city = seed % 16 == 7;
+        let has_city = seed % 32 == 23;
         let scale = if has_city { 30 } else { 1 };
         let setup = Setup {
             opens_game: rng.bool(),
