@@ -16,6 +16,12 @@ extends ItemFragment
 		removable = value
 		emit_changed()
 
+## The slots beside its own that it takes up as well, as a two-handed sword takes the off hand.
+@export var blocks: Array[StringName] = []:
+	set(value):
+		blocks = value
+		emit_changed()
+
 
 func _init() -> void:
 	resource_name = "Equipment"

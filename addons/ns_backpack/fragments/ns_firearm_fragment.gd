@@ -16,6 +16,24 @@ extends ItemFragment
 		magazine_slot = value
 		emit_changed()
 
+## The magazines that it takes. Without a filter, it takes all of its caliber.
+@export var magazine_filter: NsItemFilter:
+	set(value):
+		magazine_filter = value
+		emit_changed()
+
+## The containers that a reload may take a magazine from, such as a rig. Without a filter, any.
+@export var reload_from: NsItemFilter:
+	set(value):
+		reload_from = value
+		emit_changed()
+
+## If [code]true[/code], a reload takes no magazine that lies outside every container.
+@export var reloads_only_from_containers := false:
+	set(value):
+		reloads_only_from_containers = value
+		emit_changed()
+
 
 func _init() -> void:
 	resource_name = "Firearm"

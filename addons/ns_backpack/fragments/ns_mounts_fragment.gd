@@ -10,6 +10,12 @@ extends ItemFragment
 		slots = value
 		emit_changed()
 
+## What each slot takes, by the slot's name. A slot without a filter takes any item that names it.
+@export var slot_filters: Dictionary[StringName, NsItemFilter] = {}:
+	set(value):
+		slot_filters = value
+		emit_changed()
+
 
 func _init() -> void:
 	resource_name = "Mounts"

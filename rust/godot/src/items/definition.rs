@@ -1,13 +1,16 @@
 //! A kind of item as a resource, and its compiled form.
 
+use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
 use godot::classes::{AudioStream, Mesh, Script, Texture2D};
 use godot::prelude::*;
 use ns_backpack_core::{Definition, Draft, Footprint, Rotation, Rules, WeakDefinition};
 
-use super::fragment::{self, ItemFragment};
+use super::fragment::{self, FragmentError, ItemFragment};
 use super::icon_pose::NsIconPose;
+use super::link::identity_of;
+use super::naming::resolved_id;
 use crate::convert::{Arg, ExportedArray, SharedResource, from_lines, from_pair, to_name};
 use crate::engine::in_editor;
 use crate::sidecar::{Attachment, Sidecar};
@@ -30,6 +33,10 @@ super::resource! {
         /// file counts. A definition that has no file of its own needs an id.
         #[export]
         id: StringName => get_id, set_id,
+        /// The ids that it had before it was renamed, so that older saves still find it. An item
+        /// that has such an id now wins.
+        #[export]
+        former_ids: ExportedArray<StringName> => get_former_ids, set_former_ids,
         /// What players read. Sorting by name goes by it.
         #[export]
         display_name: GString => get_display_name, set_display_name,
@@ -39,7 +46,7 @@ super::resource! {
         /// Sorting by type goes by it.
         #[export]
         category: StringName => get_category, set_category,
-        /// What `NsContainerFragment.allowed_tags` filters by.
+        /// What an `NsItemFilter` and `NsContainerFragment.allowed_tags` go by.
         #[export]
         tags: ExportedArray<StringName> => get_tags, set_tags,
         /// The most units in one stack. Under 1 counts as 1, and an item that can hold others never
@@ -105,25 +112,13 @@ impl ItemDefinition {
     /// `id`, or else the base name of its file. Empty if it has neither.
     #[func]
     pub fn get_resolved_id(&self) -> StringName {
-        let path = self.base().get_path();
-        if !self.id.is_empty() || path.contains("::") {
-            return self.id.clone();
-        }
-        StringName::from(&path.get_file().get_basename())
+        resolved_id(&self.id, &self.base())
     }
 
     /// Its mistakes, one a line. Empty if there are none.
-    #[func]
-    pub fn validate(&self) -> PackedStringArray {
-        let mut problems = fragment::problems(&self.fragments.entries());
-        if self.id.is_empty() && self.base().get_path().contains("::") {
-            problems.push("it is embedded in another file, so it needs an id".to_owned());
-        }
-        if self.base().is_local_to_scene() {
-            problems.push("it is local to scene, so each scene gets another item".to_owned());
-        }
-        problems.extend(self.draft().problems().iter().map(ToString::to_string));
-        from_lines(problems)
+    #[func(gd_self)]
+    fn validate(this: Gd<Self>) -> PackedStringArray {
+        from_lines(Self::problems(&this))
     }
 }
 
@@ -145,18 +140,44 @@ impl ItemDefinition {
         }
     }
 
-    fn draft(&self) -> Draft {
+    pub(super) fn list_former_ids(&self) -> Vec<String> {
+        let ids = self.former_ids.values::<GString>();
+        ids.filter(|id| !id.is_empty()).map(String::from).collect()
+    }
+
+    pub(super) fn problems(this: &Gd<Self>) -> Vec<String> {
+        let mut problems = Vec::new();
+        let draft = Self::draft(this, &mut problems);
+        if this.bind().id.is_empty() && this.get_path().contains("::") {
+            problems.push("it is embedded in another file, so it needs an id".to_owned());
+        }
+        if this.is_local_to_scene() {
+            problems.push("it is local to scene, so each scene gets another item".to_owned());
+        }
+        match draft {
+            Ok(draft) => problems.extend(draft.problems().iter().map(ToString::to_string)),
+            Err(error) => problems.push(error.to_string()),
+        }
+        problems
+    }
+
+    /// It is not bound while the scripts of its fragments run.
+    fn draft(this: &Gd<Self>, problems: &mut Vec<String>) -> Result<Draft, FragmentError> {
+        let own = this.bind();
         let mut draft = Draft {
-            id: to_name(&self.get_resolved_id()),
-            display_name: self.display_name.to_string(),
-            category: self.category.to_string(),
-            tags: self.tags.values().map(|tag| to_name(&tag)).collect(),
-            max_stack: self.max_stack,
-            weight: self.weight,
+            id: to_name(&own.get_resolved_id()),
+            identity: identity_of(this.instance_id()),
+            display_name: own.display_name.to_string(),
+            category: own.category.to_string(),
+            tags: own.tags.values().map(|tag| to_name(&tag)).collect(),
+            max_stack: own.max_stack,
+            weight: own.weight,
             ..Draft::default()
         };
-        fragment::read_into(&mut draft, &self.fragments.entries());
-        draft
+        let fragments = own.fragments.entries();
+        drop(own);
+        fragment::read_into(&mut draft, &fragments, problems)?;
+        Ok(draft)
     }
 
     /// Looking at a shape does not fix the rules, but does follow them once they are fixed.
@@ -166,12 +187,15 @@ impl ItemDefinition {
         let rotation = Rotation::new(turns);
         match rules {
             Some(rules) => Some(read(rules.shape.turned(rotation))),
-            None => Some(read(self.draft().shape().ok()?.turned(rotation))),
+            None => {
+                let shape = fragment::read_shape(self.fragments.values())?.shape();
+                Some(read(shape.ok()?.turned(rotation)))
+            }
         }
     }
 }
 
-/// The core's handle for a resource. `None`, with an error, if it is past a limit.
+/// The core's handle for a resource. `None`, with an error, if it cannot be used.
 pub fn compiled(resource: &Gd<ItemDefinition>) -> Option<Definition> {
     if in_editor() {
         compile(resource)?;
@@ -197,13 +221,16 @@ pub fn compiled(resource: &Gd<ItemDefinition>) -> Option<Definition> {
 
 /// Reads the resource. In the editor, rules that have changed replace the old ones.
 fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
-    let definition = resource.bind();
-    let rules = definition.draft().compile().inspect_err(|problem| {
+    let report = |problem: &dyn Display| {
         if !in_editor() {
-            godot_error!("Item {} cannot be used: {problem}.", definition.describe());
+            let name = resource.bind().describe();
+            godot_error!("Item {name} cannot be used: {problem}.");
         }
-    });
-    let rules = Arc::new(rules.ok()?);
+    };
+    let draft = ItemDefinition::draft(resource, &mut Vec::new());
+    let rules = draft.inspect_err(|error| report(error)).ok()?.compile();
+    let rules = Arc::new(rules.inspect_err(|problem| report(problem)).ok()?);
+    let definition = resource.bind();
     let fresh = || CompiledDefinition {
         rules: rules.clone(),
         handle: WeakDefinition::default(),

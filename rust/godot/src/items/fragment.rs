@@ -1,76 +1,48 @@
-//! Fragments, and how the built-in ones are read.
+//! Fragments, and what a list of them comes to.
+
+use std::cell::RefCell;
 
 use godot::classes::Script;
 use godot::prelude::*;
-use ns_backpack_core::{ContainerDraft, Draft, Firearm, Name};
+use ns_backpack_core::{DataError, Definition, Draft};
 
-use crate::convert::{to_name, to_pair};
+use super::built_in::{BUILT_IN, FragmentReader, Properties, SHAPE};
+use super::filter::FilterError;
+use super::resource_of;
+use crate::convert::data_from_godot;
+use crate::engine::in_editor;
+
+const DEFAULT_DATA: &str = "_get_default_data";
 
 /// One aspect of an item, listed in `ItemDefinition.fragments`.
 ///
-/// The addon has fragments for shapes, containers, equipment and guns. Extend this class for a
-/// game's own, such as food or armour, and look it up with `ItemDefinition.find_fragment()`.
+/// The addon has fragments for shapes, containers, equipment, guns, parts, wear, freshness and stats.
+/// Extend this class for a game's own, and look it up with `ItemDefinition.find_fragment()`. Its
+/// script may define any of these methods:
+///
+/// `_can_enter(container: NsItem, item: NsItem, location: NsLocation)` returns whether `item` may go
+/// into an item that has this fragment, or an `NsRefusal` code that says why not.
+///
+/// `_merge_data(stack: NsItem, incoming: NsItem)` returns the data of the two stacks joined. Null,
+/// false or a refusal code keeps them apart.
+///
+/// `_get_default_data() -> Dictionary` declares the values that each item has. A default fixes the
+/// type of its key.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct ItemFragment {}
 
-type FragmentReader = fn(&Properties, &mut Draft);
-
-const BUILT_IN: [(&str, FragmentReader); 7] = [
-    ("NsGridShapeFragment", |shape, draft| {
-        draft.size = Some(to_pair(shape.get("size")));
-        draft.cells = shape.list("cells").map(to_pair).collect();
-    }),
-    ("NsContainerFragment", |container, draft| {
-        draft.container = Some(ContainerDraft {
-            grids: container.list("grids").map(to_pair).collect(),
-            auto_place: container.get("auto_place"),
-            allowed_tags: container.names("allowed_tags"),
-            max_weight: container.get("max_weight"),
-        });
-    }),
-    ("NsMountsFragment", |mounts, draft| {
-        draft.mounts = mounts.names("slots");
-    }),
-    ("NsEquipmentFragment", |equipment, draft| {
-        draft.worn_in = equipment.names("slots");
-        draft.locked = !equipment.get::<bool>("removable");
-    }),
-    ("NsFirearmFragment", |gun, draft| {
-        draft.firearm = Some(Firearm {
-            caliber: gun.name("caliber"),
-            magazine_slot: gun.name("magazine_slot"),
-        });
-    }),
-    ("NsMagazineFragment", |magazine, draft| {
-        draft.magazine = Some((magazine.name("caliber"), magazine.get("capacity")));
-    }),
-    ("NsAmmoFragment", |ammo, draft| {
-        draft.ammo_caliber = Some(ammo.name("caliber"));
-    }),
-];
-
-/// Only properties are read: in the editor, the methods of a game's subclass cannot be called.
-struct Properties<'a>(&'a Gd<ItemFragment>);
-
-impl Properties<'_> {
-    fn get<T: FromGodot + Default>(&self, property: &str) -> T {
-        self.0.get(property).try_to_relaxed().unwrap_or_default()
-    }
-
-    fn list<T: FromGodot>(&self, property: &str) -> impl Iterator<Item = T> {
-        let array = self.0.get(property).try_to::<AnyArray>().ok();
-        let values: Vec<_> = array.iter().flat_map(AnyArray::iter_shared).collect();
-        values.into_iter().filter_map(|it| it.try_to_relaxed().ok())
-    }
-
-    fn name(&self, property: &str) -> Name {
-        to_name(&self.get(property))
-    }
-
-    fn names(&self, property: &str) -> Vec<Name> {
-        self.list(property).map(|name| to_name(&name)).collect()
-    }
+/// A mistake that makes the item unusable, since a rule would otherwise be left out.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum FragmentError {
+    #[error(transparent)]
+    Filter(#[from] FilterError),
+    #[error("{DEFAULT_DATA}() must return a Dictionary")]
+    NoDefaults,
+    #[error("{DEFAULT_DATA}() uses the item that it is declaring values for")]
+    DefaultsNeedItem,
+    #[error("its default data cannot be used: {0}")]
+    BadDefaults(#[from] DataError),
 }
 
 /// A fragment's script, then that script's base, and so on.
@@ -85,37 +57,96 @@ fn built_in(fragment: &Gd<ItemFragment>) -> Option<(&'static str, FragmentReader
     })
 }
 
-/// Reads the built-in fragments into `draft`. Of two of one class, the first counts.
-pub fn read_into(draft: &mut Draft, fragments: &[Option<Gd<ItemFragment>>]) {
-    for fragment in fragments.iter().flatten().rev() {
-        if let Some((_, read)) = built_in(fragment) {
-            read(&Properties(fragment), draft);
-        }
-    }
+/// Of two fragments of one class, the first counts. `None` if it has no script.
+fn class_of(fragment: &Gd<ItemFragment>) -> Option<String> {
+    let script = fragment.get_script()?;
+    Some(match (built_in(fragment), script.get_global_name()) {
+        (Some((name, _)), _) => name.to_owned(),
+        (None, name) if !name.is_empty() => name.to_string(),
+        (None, _) => script.to_string(),
+    })
 }
 
-/// What is wrong with the list itself.
-pub fn problems(fragments: &[Option<Gd<ItemFragment>>]) -> Vec<String> {
-    let (mut problems, mut seen) = (Vec::new(), Vec::new());
+/// The fragments of an item's kind whose scripts define `method`, in their order.
+pub fn fragments_with(definition: &Definition, method: &str) -> Vec<Gd<ItemFragment>> {
+    let Some(resource) = resource_of(definition) else {
+        return Vec::new();
+    };
+    let fragments: Vec<Gd<ItemFragment>> = resource.bind().fragments.values().collect();
+    let method = StringName::from(method);
+    let counts = |index: &usize| {
+        let (earlier, fragment) = (&fragments[..*index], &fragments[*index]);
+        fragment.has_method(&method) && !earlier.iter().any(|it| class_of(it) == class_of(fragment))
+    };
+    let indexes = (0..fragments.len()).filter(counts);
+    indexes.map(|index| fragments[index].clone()).collect()
+}
+
+/// Reads the shape alone, which runs none of the game's methods.
+pub(super) fn read_shape(fragments: impl IntoIterator<Item = Gd<ItemFragment>>) -> Option<Draft> {
+    let mut draft = Draft::default();
+    for fragment in fragments {
+        if let Some((SHAPE, read)) = built_in(&fragment) {
+            let (fragment, problems) = (&fragment, &mut Vec::new());
+            read(&mut Properties { fragment, problems }, &mut draft).ok()?;
+            break;
+        }
+    }
+    Some(draft)
+}
+
+/// Reads the fragments into `draft`, and adds the lesser mistakes to `problems`.
+pub(super) fn read_into(
+    draft: &mut Draft,
+    fragments: &[Option<Gd<ItemFragment>>],
+    problems: &mut Vec<String>,
+) -> Result<(), FragmentError> {
+    let (mut seen, mut defaults) = (Vec::new(), VarDictionary::new());
     for (index, fragment) in fragments.iter().enumerate() {
-        let Some(script) = fragment.as_ref().and_then(|it| it.get_script()) else {
+        let Some((fragment, class)) = fragment.as_ref().and_then(|it| Some((it, class_of(it)?)))
+        else {
             problems.push(format!("fragment {index} is empty"));
             continue;
-        };
-        let class = match (
-            fragment.as_ref().and_then(built_in),
-            script.get_global_name(),
-        ) {
-            (Some((name, _)), _) => name.to_owned(),
-            (None, name) if !name.is_empty() => name.to_string(),
-            (None, _) => script.to_string(),
         };
         if seen.contains(&class) {
             problems.push(format!(
                 "fragment {index} is a second {class}, and is ignored"
             ));
+            continue;
         }
         seen.push(class);
+        if let Some((_, read)) = built_in(fragment) {
+            read(&mut Properties { fragment, problems }, draft)?;
+        }
+        if in_editor() && !fragment.get_script().is_some_and(|script| script.is_tool()) {
+            continue;
+        }
+        draft.abilities.has_entry_hook |= fragment.has_method("_can_enter");
+        draft.abilities.has_merge_hook |= fragment.has_method("_merge_data");
+        if fragment.has_method(DEFAULT_DATA) {
+            for (key, value) in declared_data(fragment)?.iter_shared() {
+                match defaults.contains_key(&key) {
+                    true => problems.push(format!("two fragments declare the value \"{key}\"")),
+                    false => defaults.set(&key, &value),
+                }
+            }
+        }
     }
-    problems
+    draft.abilities.default_data = data_from_godot(&defaults)?;
+    Ok(())
+}
+
+fn declared_data(fragment: &Gd<ItemFragment>) -> Result<AnyDictionary, FragmentError> {
+    // A script that adds its own item to an inventory would be asked again without end.
+    thread_local!(static ASKED: RefCell<Vec<InstanceId>> = const { RefCell::new(Vec::new()) });
+
+    let id = fragment.instance_id();
+    if ASKED.with_borrow(|asked| asked.contains(&id)) {
+        return Err(FragmentError::DefaultsNeedItem);
+    }
+    ASKED.with_borrow_mut(|asked| asked.push(id));
+    let answer = fragment.clone().try_call(DEFAULT_DATA, &[]);
+    ASKED.with_borrow_mut(Vec::pop);
+    let dictionary = answer.ok().and_then(|it| it.try_to().ok());
+    dictionary.ok_or(FragmentError::NoDefaults)
 }

@@ -1,0 +1,159 @@
+//! Finds definitions, affixes and rarities by id.
+
+mod registry;
+mod scan;
+mod validation;
+
+use godot::prelude::*;
+use ns_backpack_core::{Catalog, Definition};
+
+pub use self::registry::revision;
+use self::registry::{Listed, Listing, RegisterError, Registry};
+use super::{ItemDefinition, NsAffix, NsRarity, compiled};
+use crate::convert::{Arg, from_lines};
+use crate::engine::in_editor;
+
+/// Knows every item definition, affix and rarity by its id, for saves and for the network.
+///
+/// It has those under the folders of the project setting `ns_backpack/item_folders`, those in any
+/// backpack's `start_items`, and those that are registered. Every peer needs the same ones.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = Object)]
+pub struct NsCatalog {}
+
+#[godot_api]
+impl NsCatalog {
+    /// Adds a definition, such as one made in code or loaded from a mod. Returns false, with an
+    /// error, if it has no id or another definition has the same.
+    #[func]
+    fn register(definition: Arg<ItemDefinition>) -> bool {
+        register("register", definition)
+    }
+
+    /// Adds an affix, as `register()` adds a definition.
+    #[func]
+    fn register_affix(affix: Arg<NsAffix>) -> bool {
+        register("register_affix", affix)
+    }
+
+    /// Adds a rarity, as `register()` adds a definition.
+    #[func]
+    fn register_rarity(rarity: Arg<NsRarity>) -> bool {
+        register("register_rarity", rarity)
+    }
+
+    /// The definition that has this id, or else the one that has it in `former_ids`, or null.
+    #[func]
+    fn find(id: StringName) -> Option<Gd<ItemDefinition>> {
+        find(&id.to_string())
+    }
+
+    /// The affix that has this id, or null.
+    #[func]
+    fn find_affix(id: StringName) -> Option<Gd<NsAffix>> {
+        find_affix(&id.to_string())
+    }
+
+    /// The rarity that has this id, or null.
+    #[func]
+    fn find_rarity(id: StringName) -> Option<Gd<NsRarity>> {
+        find_rarity(&id.to_string())
+    }
+
+    /// Whether its id leads to this definition.
+    #[func]
+    pub fn has(definition: Arg<ItemDefinition>) -> bool {
+        let found = |it: &Gd<ItemDefinition>| Self::find(it.bind().get_resolved_id());
+        (definition.0).is_some_and(|definition| found(&definition) == Some(definition))
+    }
+
+    /// Every definition, in the order of their ids.
+    #[func]
+    fn get_all() -> Array<Gd<ItemDefinition>> {
+        all().into_iter().collect()
+    }
+
+    /// Every affix, in the order of their ids.
+    #[func]
+    fn get_affixes() -> Array<Gd<NsAffix>> {
+        all().into_iter().collect()
+    }
+
+    /// Reads the item folders again, as after loading a resource pack. A file that the pack replaces
+    /// is read anew, unless the game still holds its resource: that one stays, with a warning.
+    #[func]
+    fn rescan() {
+        scan::rescan();
+    }
+
+    /// Every mistake in the definitions, affixes and rarities, and in the presets and filters of the
+    /// item folders, one a line. Ids that clash and unreadable files are among them.
+    #[func]
+    fn validate() -> PackedStringArray {
+        from_lines(validation::problems())
+    }
+}
+
+/// The catalogue as the core sees it.
+pub struct ProjectCatalog;
+
+impl Catalog for ProjectCatalog {
+    fn find(&self, id: &str) -> Option<Definition> {
+        compiled(&find(id)?)
+    }
+}
+
+fn register<T: Listed>(method: &str, resource: Arg<T>) -> bool {
+    let Some(resource) = resource.0 else {
+        let class = T::class_id();
+        godot_error!("NsCatalog.{method}() needs an {class}, and got null.");
+        return false;
+    };
+    // The folders have the first claim to an id.
+    scan::read(|_| ());
+    let inserted = registry::insert(&resource.upcast(), Listing::Registered);
+    inserted
+        .inspect_err(|error| godot_error!("{error}"))
+        .is_ok()
+}
+
+fn find(id: &str) -> Option<Gd<ItemDefinition>> {
+    scan::read(|registry| registry.get(id)).or_else(|| {
+        let mut renamed = scan::read(|registry| registry.renamed_from(id)).into_iter();
+        renamed.find(|item| item.bind().list_former_ids().iter().any(|it| it == id))
+    })
+}
+
+pub fn find_affix(id: &str) -> Option<Gd<NsAffix>> {
+    scan::read(|registry| registry.get(id))
+}
+
+pub fn find_rarity(id: &str) -> Option<Gd<NsRarity>> {
+    scan::read(|registry| registry.get(id))
+}
+
+pub(super) fn all<T: Listed>() -> Vec<Gd<T>> {
+    scan::read(Registry::all)
+}
+
+/// Makes a start item known. One without an id is fine until it is replicated or saved.
+pub fn note_start_item(definition: &Gd<ItemDefinition>) {
+    if !definition.bind().get_resolved_id().is_empty() {
+        note_used(definition);
+    }
+}
+
+/// Makes known what the game uses from outside the item folders. Returns whether it has an id.
+pub(super) fn note_used<T: Listed>(resource: &Gd<T>) -> bool {
+    if in_editor() {
+        return true;
+    }
+    let inserted = registry::insert(&resource.clone().upcast(), Listing::Used);
+    let inserted = inserted.inspect_err(|error| godot_error!("{error}"));
+    !matches!(inserted, Err(RegisterError::NoId(..)))
+}
+
+pub fn clear() {
+    scan::forget_scan();
+    registry::forget_all();
+}
