@@ -215,3 +215,14 @@ fn a_death_that_overtakes_a_reloaded_copy_still_erases_the_file() {
     visit.stage.tick_network(SERVER, 0);
     assert_eq!(visit.file(), None);
 }
+
+#[test]
+fn the_file_follows_a_body_that_returns_to_the_tree_as_it_left() {
+    let (mut visit, body, _copy) = Visit::begin(true);
+    body.set_parent(None);
+    body.add_coins(5);
+    assert_eq!(visit.file(), Some(55));
+    body.inventory.consume(&COIN, 5).unwrap();
+    body.set_parent(Some(0));
+    assert_eq!(visit.file(), Some(50));
+}

@@ -39,6 +39,10 @@ impl SaveLink for SaverState {
         } else if self.phase.get() == Phase::Saving {
             self.let_go(Phase::Stopped);
         }
+        // The file may have a text from the server, even if the snapshot changes nothing here.
+        if goes_on {
+            self.mark_stale();
+        }
     }
 
     fn receive_loadout(
