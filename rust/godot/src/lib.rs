@@ -9,7 +9,7 @@
 //! A module imports only those that come before it:
 //!
 //! 1. Tools: `engine`, `scoped`, `name_cache`, `sidecar`, `settings`, `convert`, `report`, `hooks`,
-//!    `pose`, `threads`.
+//!    `pose`, `threads`, `clock`.
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
 //! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `world`, `save`.
@@ -20,6 +20,7 @@
 
 mod agent;
 mod backpack;
+mod clock;
 mod convert;
 mod engine;
 mod hooks;

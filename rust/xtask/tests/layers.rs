@@ -26,6 +26,7 @@ const BINDING: &[&[&str]] = &[
     &["hooks"],
     &["pose"],
     &["threads"],
+    &["clock"],
     &["items"],
     &["values"],
     &["net"],

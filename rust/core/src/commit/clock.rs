@@ -150,11 +150,16 @@ impl Clock {
 impl Inventory {
     /// The game time, as its host tells it.
     pub fn now(&self) -> f64 {
-        self.host().clock().map_or(0.0, |clock| clock.time())
+        self.moment().map_or(0.0, |moment| moment.time.get())
     }
 
     pub(crate) fn moment(&self) -> Option<Moment> {
-        self.host().clock().map(|clock| clock.moment())
+        self.host().moment()
+    }
+
+    /// For a host that could not reach its clock when the items came.
+    pub fn join_clock(&self) {
+        self.set_alarm(f64::NEG_INFINITY);
     }
 
     /// Has its clock wake it when its next item spoils, and not before `earliest`.
@@ -170,6 +175,9 @@ impl Inventory {
         if alarm != self.alarm().get()
             && let Some(clock) = self.host().clock()
         {
+            if self.alarm().get().is_none() {
+                self.host().awaits_clock(self);
+            }
             let mut alarms = clock.alarms.borrow_mut();
             self.alarm()
                 .replace(alarm)

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use super::Clock;
 use super::{Actor, Event, Inventory, Portion};
+use super::{Clock, Moment};
 use crate::item::Data;
 use crate::item::{Definition, IdSource, Item, ItemId, Location, Stack};
 use crate::refusal::Refusal;
@@ -91,6 +91,14 @@ pub trait Host: Any {
     fn clock(&self) -> Option<Rc<Clock>> {
         None
     }
+
+    /// The time, which it may know even where it cannot reach its clock.
+    fn moment(&self) -> Option<Moment> {
+        self.clock().map(|clock| clock.moment())
+    }
+
+    /// Its clock is about to hold on to it, and will change it when an item spoils.
+    fn awaits_clock(&self, inventory: &Inventory) {}
 
     /// A veto on an item, or a part of it, leaving its place.
     fn can_leave(&self, inventory: &Inventory, item: &Item) -> Result<(), Refusal> {

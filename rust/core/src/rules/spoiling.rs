@@ -38,8 +38,9 @@ impl Clock {
             .iter()
             .filter(|it| !it.is_replica())
         {
-            // One that is refused is about to be replaced by its save.
-            let _ = commit::atomically(|| inventory.shift_times(shift));
+            // Only a hook is refused, and that cannot set the clock.
+            let shift = || commit::atomically(|| inventory.shift_times(shift));
+            let _ = inventory.regardless_of_save(shift);
         }
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::autosave::Autosave;
 use super::format::writer;
+use super::game_time::GameTime;
 use super::slot::{self, SaveSlot};
 use super::store::{Key, MemoryStore, Store};
 use super::{SaveError, Saver, Saves};
@@ -54,6 +55,7 @@ impl Saves {
         savers.retain(|saver| saver.0.move_to(self));
         // Both may be in one folder. What fails is tried again, and told, by their ticks.
         others.iter().for_each(|other| drop(other.flush()));
+        self.resume_time();
         savers.iter().for_each(|saver| saver.0.review_soon());
         Ok(())
     }
@@ -62,6 +64,7 @@ impl Saves {
     /// [takes them over](Self::take_over). After a failure, each [`tick`](Self::tick) tries on.
     pub fn close(&self) -> Result<(), SaveError> {
         self.check_open()?;
+        self.note_time(true);
         self.savers().iter().for_each(|saver| saver.0.detach());
         self.game_saver.take().iter().for_each(Saver::close);
         self.mode.set(Mode::Closing);
@@ -123,14 +126,14 @@ impl Saves {
     }
 
     /// The values are the own data of an inventory without slots, so they need no rules of their own.
-    fn game_inventory(self: &Rc<Self>) -> Result<Inventory, SaveError> {
+    pub(super) fn game_inventory(self: &Rc<Self>) -> Result<Inventory, SaveError> {
         if !self.is_game() {
             return Err(SaveError::NoGame);
         }
         if let Some(saver) = &*self.game_saver.borrow() {
             return Ok(saver.inventory().clone());
         }
-        let inventory = Inventory::new(Slots::NONE);
+        let inventory = Inventory::with_host(Slots::NONE, GameTime::default());
         inventory.set_replicated(false);
         let saver = Saver::for_game(self, &inventory)?;
         self.game_saver.replace(Some(saver));
@@ -140,6 +143,7 @@ impl Saves {
     /// Replaces `slot` with every key of the game as it is now, loaded or not.
     pub fn save_slot(&self, slot: &SaveSlot) -> Result<(), SaveError> {
         self.check_open()?;
+        self.note_time(false);
         let mut texts = slot::texts_of(&self.savers())?;
         let mut others = self.autosave.borrow().saved_keys()?;
         others.retain(|key| !texts.contains_key(key));
@@ -168,17 +172,20 @@ impl Saves {
         let borrowed = self.borrow(keys)?;
 
         let savers = self.savers();
+        let moment = saves.get(&Key::of_game()).and_then(|save| save.clock);
         let loaded = transaction(|| {
-            let loaded = slot::restore(&savers, &mut saves, true)?;
-            // Before any listener runs, so that what it changes is saved on top.
-            for key in &borrowed.1 {
-                self.put(key, texts.remove(key).map(Into::into));
-                self.autosave.borrow_mut().join(&borrowed.1[0], key);
-            }
-            loaded
-                .iter()
-                .for_each(|(saver, report)| saver.0.took_slot(*report));
-            Ok::<_, SaveError>(loaded)
+            self.at_time(moment, || {
+                let loaded = slot::restore(&savers, &mut saves, true)?;
+                // Before any listener runs, so that what it changes is saved on top.
+                for key in &borrowed.1 {
+                    self.put(key, texts.remove(key).map(Into::into));
+                    self.autosave.borrow_mut().join(&borrowed.1[0], key);
+                }
+                loaded
+                    .iter()
+                    .for_each(|(saver, report)| saver.0.took_slot(*report));
+                Ok::<_, SaveError>(loaded)
+            })
         });
         savers.iter().for_each(|saver| saver.0.end_restore());
         drop(borrowed);

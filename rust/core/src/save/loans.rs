@@ -17,6 +17,7 @@ struct Loan {
     erase_on_death: bool,
     /// Its body has died and the save is erased, so the next body may take the key.
     is_erased: bool,
+
     channel: Weak<dyn SaveChannel>,
     /// The saver that shows the body, unless that has gone.
     saver: Weak<super::SaverState>,
@@ -124,7 +125,8 @@ impl Saves {
             let is_wanted = saver.as_ref().is_none_or(|it| it.takes_updates());
             self.change_loan(id, is_erased, erase_on_death);
             if is_erased && !was_erased {
-                self.put(&key, None);
+                let text = update.text.as_deref().map(Into::into);
+                self.erase_for_death(&key, self.parse(&key, Ok(text)));
             } else if !is_erased && is_wanted {
                 self.write_update(&key, update);
             }

@@ -8,6 +8,7 @@ mod carriers;
 mod error;
 mod format;
 mod game;
+mod game_time;
 mod loans;
 mod partners;
 mod restore;

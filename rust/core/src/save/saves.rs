@@ -16,7 +16,7 @@ use super::partners::Partners;
 use super::restore::Contents;
 use super::store::{Key, SaveText, Store};
 use super::{SaveError, Saver, SaverEvent, SaverState};
-use crate::commit::is_changing;
+use crate::commit::{Clock, is_changing};
 use crate::item::Catalog;
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -49,6 +49,7 @@ pub struct Saves {
     pub(super) loans: RefCell<Loans>,
     /// Keeps the game's own values, from when they are first used.
     pub(super) game_saver: RefCell<Option<Saver>>,
+    pub(super) clock: RefCell<Option<Rc<Clock>>>,
     /// Outside a game: the keys that were loaded and are not any more.
     pub(super) unloaded: RefCell<BTreeSet<Key>>,
     /// By the order in which they started.
@@ -81,6 +82,7 @@ impl Saves {
             partners: RefCell::default(),
             loans: RefCell::default(),
             game_saver: RefCell::default(),
+            clock: RefCell::default(),
             unloaded: RefCell::default(),
             savers: RefCell::default(),
             grounds: RefCell::default(),
@@ -124,6 +126,7 @@ impl Saves {
             return Vec::new();
         }
         self.catch_up();
+        self.note_time(false);
         let visited: Vec<_> = self
             .to_visit
             .take()
@@ -150,6 +153,8 @@ impl Saves {
 
     /// Writes everything that is going to be written, and returns when it is on the disk.
     pub fn flush(&self) -> Result<(), SaveError> {
+        self.note_time(true);
+        self.savers().iter().for_each(|saver| saver.0.note_ageing());
         self.prepare_flush()?;
         self.autosave.borrow_mut().flush(&|key| self.capture(key))
     }

@@ -7,7 +7,7 @@ use super::format::writer::{self, Unnamed};
 use super::format::{FORMAT_VERSION, SaveFile, SlotFile, text};
 use super::store::{Key, Storage, read_text, replace_file};
 use super::{LoadReport, SaveError, Saver, Saves};
-use crate::commit::{is_changing, transaction};
+use crate::commit::{Moment, is_changing, transaction};
 use crate::item;
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -52,6 +52,9 @@ impl SaveSlot {
     /// it that none of them took.
     pub fn load(&self, savers: &[Saver]) -> Result<Vec<Key>, SaveError> {
         let mut saves = self.read_saves()?;
+        // No clock goes back with it, so the time since must not count.
+        let clocks = saves.values_mut().filter_map(|save| save.clock.as_mut());
+        clocks.for_each(|moment| moment.timeline = Moment::new_game().timeline);
         let loaded = transaction(|| {
             let loaded = restore(savers, &mut saves, false)?;
             // Before any listener runs, so that what it changes is saved.

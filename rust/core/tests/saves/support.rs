@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::LazyLock;
 use std::task::Poll;
 use std::time::Duration;
 use std::{fs, process};
@@ -14,6 +15,31 @@ pub use crate::common::*;
 pub use crate::disk::Disk;
 
 pub const SECOND: Duration = Duration::from_secs(1);
+
+pub static SECURE_CASE: LazyLock<Definition> = LazyLock::new(|| {
+    define("secure_case", |draft| {
+        draft.container = Some(container(&[(2, 2)]));
+        draft.abilities.is_kept_on_death = true;
+    })
+});
+
+/// It turns into a coin after 100 seconds.
+pub static MILK: LazyLock<Definition> = LazyLock::new(|| {
+    define("milk", |draft| {
+        draft.max_stack = 5;
+        draft.abilities.perishable = Some(Lifespan {
+            length: 100.0.into(),
+            becomes: Some((&*COIN).into()),
+        });
+    })
+});
+
+/// The common definitions, and those above.
+pub fn catalog() -> HashMap<Name, Definition> {
+    let mut catalog = crate::common::catalog();
+    catalog.extend([&SECURE_CASE, &MILK].map(|it| (it.id.clone(), (**it).clone())));
+    catalog
+}
 
 /// A save that leaves the size of the root as it is.
 pub fn save_of(items: &str) -> String {

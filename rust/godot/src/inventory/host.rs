@@ -1,18 +1,20 @@
 //! The node behind an inventory: its hooks, its signals, and its place in a multiplayer game.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Actor, Agent, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location, Portion,
-    Refusal, Role, Stack,
+    Actor, Agent, Clock, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location,
+    Moment, Portion, Refusal, Role, Stack,
 };
 
 use super::registry::{self, InventoryKind, Registration};
 use super::signal_names::{ItemSignal, SignalNames};
 use super::{NsInventory, NsItem};
 use crate::agent::{NodeAgent, NsBackpackAgent};
+use crate::clock;
 use crate::convert::from_name;
 use crate::hooks::{Hook, ScriptBridge};
 use crate::items::resource_of;
@@ -132,6 +134,7 @@ impl NodeHost {
         let Some(host) = Self::of(inventory) else {
             return;
         };
+        inventory.join_clock();
         host.membership.update(
             host.node().filter(|_| is_in_tree),
             |hub| hub.network.remove_inventory(inventory),
@@ -185,6 +188,18 @@ impl Host for NodeHost {
         let is_shared = inventory.is_replicated()
             && (self.membership.hub().is_some() || Hub::main_role() == Role::Authority);
         ids::next(is_shared)
+    }
+
+    fn clock(&self) -> Option<Rc<Clock>> {
+        clock::shared()
+    }
+
+    fn moment(&self) -> Option<Moment> {
+        clock::moment()
+    }
+
+    fn awaits_clock(&self, inventory: &Inventory) {
+        registry::thread_pin_of(inventory).pin();
     }
 
     fn reserve_id(&self, id: ItemId) {

@@ -14,6 +14,7 @@ use super::connection::Connection;
 use super::host::HubHost;
 use super::hub_node::NsBackpackHub;
 use super::transport::HubTransport;
+use crate::clock;
 use crate::convert::NodeRef;
 use crate::engine::{self, in_editor, now};
 use crate::items::catalog;
@@ -35,6 +36,7 @@ pub struct Hub {
     pub(super) connection: Connection,
     pub(super) channels: RefCell<BTreeMap<PeerId, Channel>>,
     catalog_revision: Cell<u64>,
+    has_clock: Cell<bool>,
     settings_read_at: Cell<Option<Duration>>,
 }
 
@@ -93,6 +95,7 @@ impl Hub {
             connection: Connection::new(api),
             channels: RefCell::default(),
             catalog_revision: Cell::new(0),
+            has_clock: Cell::new(false),
             settings_read_at: Cell::new(None),
         });
         HUBS.with_borrow_mut(|hubs| hubs.push(hub.clone()));
@@ -183,6 +186,7 @@ impl Hub {
             self.network.tick(now, &mut HubTransport(self));
         }
         self.update_connection();
+        self.share_clock();
         self.forget_absent_peers();
         self.keep_authority();
         let revision = catalog::revision();
@@ -194,6 +198,19 @@ impl Hub {
         }
         self.network.tick(now, &mut HubTransport(self));
         (self.channels.borrow_mut().values_mut()).for_each(Channel::update_interval);
+    }
+
+    /// A client in the same program as a server has that server's time already.
+    fn share_clock(&self) {
+        let is_serving = |hub: &Rc<Self>| {
+            hub.connection.is_known_as(Role::Authority) && !hub.channels.borrow().is_empty()
+        };
+        let is_beside_server = self.connection.is_known_as(Role::Client)
+            && HUBS.with_borrow(|hubs| hubs.iter().any(is_serving));
+        if self.has_clock.replace(!is_beside_server) == is_beside_server {
+            self.network
+                .set_clock(clock::shared().filter(|_| !is_beside_server));
+        }
     }
 
     /// Whether frames of a connection that has since ended were among them.

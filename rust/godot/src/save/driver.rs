@@ -7,12 +7,13 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::stores;
+use crate::clock;
 use crate::engine;
 use crate::threads;
 
 thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
 
-/// Internal: ticks the saves each frame, and flushes them when the game ends or is suspended.
+/// Internal: ticks the clock and the saves each frame, and flushes those when the game ends or is suspended.
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 struct NsBackpackSaveDriver {}
@@ -20,7 +21,9 @@ struct NsBackpackSaveDriver {}
 #[godot_api]
 impl INode for NsBackpackSaveDriver {
     #[func(gd_self)]
-    fn process(_this: Gd<Self>, _delta: f64) {
+    fn process(_this: Gd<Self>, delta: f64) {
+        let tree = engine::root().map(|root| root.get_tree());
+        clock::tick(delta, tree.is_some_and(|tree| tree.is_paused()));
         stores::tick_all(engine::now());
     }
 

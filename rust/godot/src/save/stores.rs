@@ -10,6 +10,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Folder, FolderStore, Key, MemoryStore, SaveError, SaveSlot, Saves};
 
 use super::packed::PackedFolder;
+use crate::clock;
 use crate::items::catalog::ProjectCatalog;
 use crate::settings;
 
@@ -98,6 +99,9 @@ pub fn open_game(folder: &GString) -> Result<(), SaveError> {
         true => Saves::open(MemoryStore::default(), catalog),
         false => Saves::open(FolderPath::of(folder).store(), catalog),
     };
+    clock::shared()
+        .into_iter()
+        .for_each(|clock| game.set_clock(clock));
     let others = all();
     STORES.with_borrow_mut(|stores| stores.games.push(game.clone()));
     game.take_over(&others)

@@ -11,6 +11,7 @@ use crate::item::{self, Data, GroundPose, SavedItem};
 use crate::limits;
 use crate::refusal::{Refusal, require};
 use crate::save::SaveError;
+use crate::save::game_time::GameTime;
 use crate::tree::{Overflow, Tree};
 
 /// Well under what a save refuses to read.
@@ -36,7 +37,10 @@ pub(in crate::save) fn write(
     let tree = &*inventory.tree();
     let slots = tree.layout().slots;
     let size = [Some(slots.count() as i64), slots.width().map(i64::from)];
-    let clock = inventory.moment().filter(|_| tree.has_dates());
+    let game_time = inventory
+        .host_as::<GameTime>()
+        .and_then(|time| time.moment.get());
+    let clock = game_time.or_else(|| inventory.moment().filter(|_| tree.has_dates()));
     let text = header(key, size, tree.own_data(), clock)?;
     write_lists(text, [(None, tree)], tree.overflow(), unnamed)
 }

@@ -37,6 +37,16 @@ impl Contents {
         })
     }
 
+    pub fn has_ageing_drops(&self) -> bool {
+        let drops = self
+            .ground
+            .iter()
+            .flat_map(|it| ground::drops(&self.inventory, &**it));
+        drops
+            .into_iter()
+            .any(|(_, drop)| drop.tree().next_spoil_time().is_some())
+    }
+
     /// Whether a save of it would hold nothing.
     pub fn is_blank(&self) -> bool {
         let tree = self.inventory.tree();

@@ -2,17 +2,16 @@
 
 mod contents;
 mod ground;
+mod kept;
 mod parents;
 mod placer;
-
-use std::rc::Rc;
 
 pub(super) use self::contents::Contents;
 pub use self::ground::Ground;
 use self::placer::Placer;
 use super::SaveError;
 use super::format::{SaveFile, text, writer};
-use crate::commit::{self, Clock, Host, Inventory, transaction};
+use crate::commit::{self, Host, Inventory, Moment, transaction};
 use crate::item::{Catalog, Data, ItemId};
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -54,8 +53,8 @@ impl Host for DraftHost {
         self.0.unused_id()
     }
 
-    fn clock(&self) -> Option<Rc<Clock>> {
-        self.0.host().clock()
+    fn moment(&self) -> Option<Moment> {
+        self.0.moment()
     }
 }
 
@@ -81,6 +80,7 @@ impl Inventory {
     /// Places what it can of the overflow list, and gives the number of items that still wait.
     pub fn reclaim_overflow(&self, catalog: &dyn Catalog) -> Result<usize, SaveError> {
         self.check_writable()?;
+        require(!self.has_shelved_items(), Refusal::NotAllowed)?;
         transaction(|| {
             let waiting = self.tree().overflow().entries().to_vec();
             self.write_overflow(Overflow::default())?;

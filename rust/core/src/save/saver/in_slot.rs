@@ -32,6 +32,7 @@ impl SaverState {
 
     /// `None` if the slot lacked its key, so that it is new again.
     pub fn took_slot(&self, report: Option<LoadReport>) {
+        self.has_shelf.set(false);
         match self.saves().is_game() {
             true => self.follow_game_into_slot(report),
             false => self.follow_slot_alone(),

@@ -3,8 +3,10 @@
 use super::SaverState;
 use super::role::SaveRole;
 use super::state::{Phase, Provenance};
-use crate::save::SaveError;
-use crate::save::store::Key;
+use crate::save::format::{SaveFile, writer};
+
+use crate::save::store::{Key, SaveText};
+use crate::save::{SaveError, Saves};
 
 impl SaverState {
     pub fn erases_on_death(&self) -> bool {
@@ -24,22 +26,40 @@ impl SaverState {
         }
     }
 
+    /// Erases the save, but for what is kept on death.
     pub(super) fn die(&self) {
+        let (inventory, this) = (self.inventory().clone(), self.this.clone());
+        let was_saving = self.stop_for_death(|saves, key| {
+            saves.when_settled(move |saves| {
+                let tree = inventory.tree();
+                let has_kept = !tree.kept_on_death().is_empty() || !tree.overflow().is_empty();
+                drop(tree);
+                let text =
+                    saves.erase_for_death(&key, has_kept.then(|| inventory.to_save()).transpose());
+                this.upgrade()
+                    .iter()
+                    .for_each(|it| drop(it.left_by_death.replace(text.clone())));
+            })
+        });
+        if was_saving {
+            self.shelve();
+        }
+    }
+
+    /// Tells whether it had a save, which `erase` has then dealt with.
+    pub(super) fn stop_for_death(&self, erase: impl FnOnce(&Saves, Key)) -> bool {
         if matches!(
             self.phase.get(),
             Phase::Dead | Phase::Detached | Phase::Closed
         ) {
-            return;
+            return false;
         }
         let saves = self.saves();
-        let key = self
-            .held_key()
-            .filter(|_| self.phase.get() == Phase::Saving);
-        if let Some(key) = key
-            .as_ref()
-            .filter(|key| self.report(saves.load(key)).is_ok())
-        {
-            saves.put(key, None);
+        let key = self.held_key().filter(|key| {
+            self.phase.get() == Phase::Saving && self.report(saves.load(key)).is_ok()
+        });
+        if let Some(key) = &key {
+            erase(&saves, key.clone());
             self.is_stale.set(false);
             // Whoever loots the corpse must not be saved before the erasure is.
             self.exchange_with_corpse(key);
@@ -47,6 +67,7 @@ impl SaverState {
         self.phase.set(Phase::Dead);
         self.update_loan();
         self.let_go(Phase::Dead);
+        key.is_some()
     }
 
     /// It carries on with what it holds, unless the key has gone to another body.
@@ -63,7 +84,12 @@ impl SaverState {
         let claimed = self
             .claim_key()
             .and_then(|key| match self.saves().load(&key)? {
-                Ok(None) => Ok(key),
+                Ok(text) if text == *self.left_by_death.borrow() => Ok(key),
+                // A later body has had what was kept, and has lost it.
+                Ok(None) => {
+                    self.discard_shelf();
+                    Ok(key)
+                }
                 _ => Err(SaveError::Superseded(key.to_string())),
             });
         let key = claimed.inspect_err(|_| self.let_go(Phase::Dead))?;
@@ -71,6 +97,7 @@ impl SaverState {
         self.mark_stale();
         // What the corpse was given must not be saved here before it is gone from there.
         self.exchange_with_corpse(&key);
+        self.unshelve();
         Ok(())
     }
 
@@ -78,5 +105,28 @@ impl SaverState {
         let saves = self.saves();
         let autosave = &mut *saves.autosave.borrow_mut();
         (saves.partners.borrow_mut()).note_carrier(autosave, self.inventory(), key);
+    }
+}
+
+impl Saves {
+    /// Gives `key` the text that its owner's death leaves of `save`, and returns that text.
+    pub(in crate::save) fn erase_for_death(
+        &self,
+        key: &Key,
+        save: Result<Option<SaveFile>, SaveError>,
+    ) -> SaveText {
+        let text = save.and_then(|save| {
+            let kept = save.and_then(|save| save.after_death(&*self.catalog));
+            kept.map(|kept| writer::rewrite(&kept, self.stated_key(key)))
+                .transpose()
+        });
+        let text: SaveText = text
+            .unwrap_or_else(|error| {
+                self.report_unheard(error);
+                None
+            })
+            .map(Into::into);
+        self.put(key, text.clone());
+        text
     }
 }

@@ -63,6 +63,12 @@ impl Inventory {
             .is_some_and(|saver| saver.inventory() == self)
     }
 
+    /// Whether its overflow list has what belongs to its owner's next body.
+    pub(in crate::save) fn has_shelved_items(&self) -> bool {
+        self.linked_saver()
+            .is_some_and(|saver| saver.has_shelf.get())
+    }
+
     /// Its own saver, or that of the ground which it lies on.
     fn linked_saver(&self) -> Option<Rc<SaverState>> {
         let link: Rc<dyn Any> = self.save_link()?;

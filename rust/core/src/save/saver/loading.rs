@@ -8,6 +8,7 @@ use super::{FileOwner, SaverEvent, SaverState};
 use crate::commit::{is_changing, transaction};
 use crate::refusal::{Refusal, require};
 use crate::save::format::{SaveFile, text};
+use crate::save::game_time::GameTime;
 use crate::save::restore::Size;
 use crate::save::store::{Key, SaveText};
 use crate::save::{LoadReport, SaveError};
@@ -122,7 +123,12 @@ impl SaverState {
         self.role.set(SaveRole::Local);
         self.key.replace(Some(key));
         let (key, saves) = (self.claim_key()?, self.saves());
-        let data = saves.parse(&key, saves.load(&key)?)?.map(|save| save.data);
+        let save = saves.parse(&key, saves.load(&key)?)?;
+        let (data, moment) = save.map(|save| (save.data, save.clock)).unzip();
+        self.inventory()
+            .host_as::<GameTime>()
+            .iter()
+            .for_each(|time| time.moment.set(moment.flatten()));
         self.inventory().set_loaded_data(data.unwrap_or_default())?;
         self.enter(Phase::Saving);
         self.provenance.set(Provenance::Stored);

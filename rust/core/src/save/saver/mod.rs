@@ -9,6 +9,7 @@ mod receiving;
 mod role;
 mod sending;
 mod settings;
+mod shelf;
 mod state;
 mod switching;
 mod writing;

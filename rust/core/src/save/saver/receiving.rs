@@ -38,6 +38,11 @@ pub(super) struct Receiving {
 }
 
 impl Receiving {
+    /// Whether `next` can be the same player's. Another player must not empty a corpse by naming a uid.
+    pub fn is_for(&self, next: &Self) -> bool {
+        self.recipient.is_none() || self.recipient == next.recipient
+    }
+
     /// Gives the whole text once it has arrived, or has grown too large.
     fn gather(&mut self, sender: PeerId, part: &LoadoutPart) -> Option<Vec<u8>> {
         if self.sender != Some(sender) || part.bytes.is_empty() {
@@ -99,6 +104,7 @@ impl SaverState {
             Ok(report)
         });
         let report = self.report(loaded).map_err(|_| Refusal::NotAllowed)?;
+        self.discard_shelves_that_it_has();
         self.tell(SaverEvent::Loaded(report));
         let moved = report.unwrap_or_default().moved;
         Ok(LoadoutProgress::Loaded { moved })
@@ -119,6 +125,11 @@ impl SaverState {
 
     pub(super) fn tell_player_of_life(&self, alive: bool) {
         self.receiving.borrow_mut().is_dead = !alive;
+        if alive {
+            self.unshelve();
+        } else if self.erases_on_death() && self.receiving.borrow().recipient.is_some() {
+            self.shelve();
+        }
         self.send_update(false);
         // A corpse takes no loadout, so nothing keeps it from being looted.
         match self.phase.get() {

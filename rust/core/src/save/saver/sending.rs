@@ -247,7 +247,8 @@ impl SaverState {
     /// The server's text has taken the place of what its replica had.
     pub fn took_update(&self, is_erased: bool) {
         if is_erased {
-            return self.die();
+            self.stop_for_death(|_, _| {});
+            return;
         }
         if self.phase.get() == Phase::Dead && self.claim_key().is_ok() {
             self.enter(Phase::Saving);

@@ -12,7 +12,7 @@ use crate::commit::{Gate, Inventory, SharedGate};
 use crate::item::Item;
 use crate::save::game::Mode;
 use crate::save::restore::Contents;
-use crate::save::store::Key;
+use crate::save::store::{Key, SaveText};
 use crate::save::{SaveError, Saves};
 use crate::tree::Slots;
 
@@ -70,6 +70,10 @@ pub(in crate::save) struct SaverState {
     pub(super) changed_in: Cell<Option<u64>>,
     /// The next commit is a restore, which needs no saving.
     pub(super) is_restoring: Cell<bool>,
+    /// What is kept on death waits in the overflow list, and belongs to the save.
+    pub(super) has_shelf: Cell<bool>,
+    /// The text that its key had after the death.
+    pub(super) left_by_death: RefCell<SaveText>,
     pub(super) needs_review: Cell<bool>,
     pub(super) is_visit_due: Cell<bool>,
     pub(super) sending: RefCell<Sending>,
@@ -111,6 +115,8 @@ impl SaverState {
             is_stale: Cell::default(),
             changed_in: Cell::default(),
             is_restoring: Cell::default(),
+            has_shelf: Cell::default(),
+            left_by_death: RefCell::default(),
             needs_review: Cell::default(),
             is_visit_due: Cell::default(),
             sending: RefCell::default(),
@@ -297,6 +303,7 @@ impl SaverState {
         self.end_receiving();
         if next != Phase::Dead {
             self.sending.borrow_mut().abandon();
+            self.discard_shelf();
         }
         if let Some(key) = self.held_key() {
             let saves = self.saves();

@@ -27,6 +27,7 @@ impl SaverState {
         if self.provenance.get() == Provenance::Stored {
             self.provenance.set(Provenance::OtherGame);
         }
+        self.discard_shelf();
         let is_dead = self.phase.get() == Phase::Dead;
         self.let_go(if is_dead { Phase::Dead } else { next });
     }

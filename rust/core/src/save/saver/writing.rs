@@ -60,7 +60,16 @@ impl SaverState {
             && (self.settings.borrow().autosave || self.provenance.get() == Provenance::Stored)
     }
 
-    pub(super) fn mark_stale(&self) {
+    /// Outside a game no clock is saved, so an item is as old after a restart as its last text says.
+    pub fn note_ageing(&self) {
+        let has_aged =
+            self.inventory().tree().next_spoil_time().is_some() || self.contents.has_ageing_drops();
+        if has_aged && !self.saves().is_game() && self.settings.borrow().autosave {
+            self.mark_stale();
+        }
+    }
+
+    pub fn mark_stale(&self) {
         if self.is_stale.get() || !self.is_recording() {
             return;
         }
@@ -184,6 +193,7 @@ impl SaverState {
     /// What must still be saved under `key`, as the saver lets go of it.
     pub(super) fn take_unsaved(&self, key: &Key) -> Option<Contents> {
         self.notice_removed_drops();
+        self.note_ageing();
         let is_wanted = || {
             self.settings.borrow().autosave
                 || self.saves().is_game()
