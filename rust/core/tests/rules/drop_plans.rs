@@ -297,3 +297,50 @@ fn an_item_that_is_gone_has_no_planner() {
 
     assert_eq!(planner.err(), Some(Refusal::NotFound));
 }
+
+/// Three cells long, with the slots `sight` and `muzzle`.
+fn carbine() -> Definition {
+    define("carbine", |it| {
+        it.size = Some((3, 1));
+        (it.worn_in, it.mounts) = (names(&["weapon"]), names(&["sight", "muzzle"]));
+    })
+}
+
+fn part_for(slot: &str, mounts: &[&str], grow: [i16; 4]) -> Definition {
+    define(slot, |it| {
+        (it.worn_in, it.mounts) = (names(&[slot]), names(mounts));
+        it.abilities.attachment = Some(Attachment {
+            grow,
+            ..Attachment::default()
+        });
+    })
+}
+
+#[test]
+fn a_part_that_is_dropped_on_a_gun_goes_to_the_free_slot_of_its_scope() {
+    let bag = Inventory::new(grid(4, 4));
+    let gun = put(&bag, &carbine(), 1, cell(ROOT, 0, 0));
+    let sight = Location::in_slot(gun, Name::from("sight"));
+    let scope = put(&bag, &part_for("sight", &["rail"], [0; 4]), 1, sight);
+    let dot = put(&bag, &part_for("rail", &[], [0; 4]), 1, cell(ROOT, 0, 3));
+
+    let plan = drop_at(&bag, dot, cell(ROOT, 1, 0));
+
+    assert_eq!(plan.receiver, Some(gun));
+    carry_out(plan, DropKind::Attach);
+    let rail = Location::in_slot(scope, Name::from("rail"));
+    assert_eq!(item(&bag, dot).location, rail);
+}
+
+#[test]
+fn a_transfer_chooses_the_inventory_that_has_room_for_a_gun_with_its_parts() {
+    let [bag, short, long] = [4, 3, 4].map(|width| Inventory::new(grid(width, 1)));
+    let gun = put(&bag, &carbine(), 1, cell(ROOT, 0, 0));
+    let muzzle = Location::in_slot(gun, Name::from("muzzle"));
+    put(&bag, &part_for("muzzle", &[], [0, 0, 1, 0]), 1, muzzle);
+
+    let plan = planner(&bag, gun).transfer(&[short, long.clone()]).unwrap();
+
+    assert_eq!(plan.target, Some(long));
+    carry_out(plan, DropKind::Transfer);
+}

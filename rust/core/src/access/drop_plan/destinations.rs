@@ -61,6 +61,13 @@ impl DropPlanner<'_> {
         best_slot(plans.filter(|plan| !plan.refusal().is_some_and(is_wrong_slot)))
     }
 
+    /// To the best slot of `host` or of a part of it, such as the rail on a rifle's scope.
+    pub(super) fn mount_on(&self, target: &Inventory, host: ItemId) -> Option<DropPlan> {
+        let parts: Vec<_> = target.tree().parts(host).iter().map(|it| it.id).collect();
+        let hosts = [host].into_iter().chain(parts);
+        best_slot(hosts.filter_map(|host| self.move_to_slot(target, host)))
+    }
+
     fn move_by(&self, target: &Inventory, aim: &Aim) -> DropPlan {
         let (source, id, units) = (self.source, self.item.id, self.part);
         let preview = match self.agent {

@@ -58,7 +58,7 @@ impl DropPlanner<'_> {
         Some(DropPlan {
             kind: DropKind::Attach,
             receiver: Some(host.id),
-            ..self.move_to_slot(target, host.id)?
+            ..self.mount_on(target, host.id)?
         })
     }
 

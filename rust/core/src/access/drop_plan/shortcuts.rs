@@ -4,17 +4,21 @@ use super::destinations::best_slot;
 use super::{DropKind, DropPlan, DropPlanner};
 use crate::access::Request;
 use crate::access::request::{self, Transfer};
-use crate::commit::Inventory;
-use crate::item::{ItemId, Location};
+use crate::commit::{Inventory, Portion};
+use crate::item::{ItemId, Location, Quantity};
 use crate::refusal::Refusal;
+use crate::rules::Scope;
 
 impl DropPlanner<'_> {
-    /// Into an empty slot of a wearer or of what it wears, else in place of what is there. `None`
-    /// if no slot takes such an item.
+    /// Into an empty slot of a wearer, of what it wears or of a part of that, else in place of what
+    /// is there. `None` if no slot takes such an item.
     pub fn equip(&self, wearers: &[Inventory]) -> Option<DropPlan> {
         best_slot(wearers.iter().flat_map(|wearer| {
             let parents = root_and_worn(wearer).into_iter();
-            parents.filter_map(|parent| self.move_to_slot(wearer, parent))
+            parents.filter_map(|parent| match parent.is_root() {
+                true => self.move_to_slot(wearer, parent),
+                false => self.mount_on(wearer, parent),
+            })
         }))
     }
 
@@ -91,7 +95,8 @@ impl DropPlanner<'_> {
         let mut others = candidates
             .iter()
             .filter(|it| *it != self.source && it.takes_pick_ups());
-        let has_room = |it: &&Inventory| it.find_free_location(self.item.definition()).is_some();
+        let one = Portion::new(self.item.stack.with_quantity(Quantity::ONE));
+        let has_room = |it: &&Inventory| it.find_free(Scope::Tree, &one).is_ok();
         others.clone().find(has_room).or_else(|| others.next())
     }
 
