@@ -38,8 +38,8 @@ pub use access::{
     Request, RequestNumber, SaveChannel, SaveListener, SaveUpdate, Sight, Visibility, request,
 };
 pub use commit::{
-    Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Role, Standalone,
-    is_changing, transaction,
+    Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Revocation, Role,
+    Standalone, is_changing, transaction,
 };
 pub use item::{
     Abilities, Affix, AffixRoll, Attachment, BadQuantity, Catalog, ContainerDraft, Data, DataError,

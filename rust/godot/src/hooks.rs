@@ -7,12 +7,13 @@ use godot::meta::AsArg;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::sys::{GDExtensionObjectPtr, interface_fn};
-use ns_backpack_core::Refusal;
+use ns_backpack_core::{DataError, Refusal};
 
 use crate::convert::type_name;
 use crate::name_cache::NameCache;
 use crate::report::Report;
 use crate::scoped;
+use crate::script_errors;
 
 macro_rules! hooks {
     ($($hook:ident = $name:literal,)*) => {
@@ -41,8 +42,39 @@ hooks! {
     AcceptLoadout = "_accept_loadout",
 }
 
-/// What a veto returns.
-pub struct Verdict(pub Result<(), Refusal>);
+thread_local! {
+    /// What `NsRefusal.refuse()` has said within the veto that is running.
+    static REASON: Cell<Option<Refusal>> = const { Cell::new(None) };
+}
+
+/// Gives the `false` that the running veto is about to return its reason.
+pub fn give_reason(reason: Refusal) {
+    REASON.set(Some(reason));
+}
+
+/// Runs a hook, and also gives the reason that it has given.
+pub fn with_reason<T>(hook: impl FnOnce() -> T) -> (T, Option<Refusal>) {
+    REASON.with(|reason| scoped::with_value(reason, None, || (hook(), reason.get())))
+}
+
+/// What a veto returns. `OK` is no verdict: an `int` function that dies of an error returns that.
+#[derive(Clone, Copy)]
+pub enum Verdict {
+    Yes,
+    No,
+    Because(Refusal),
+}
+
+impl Verdict {
+    /// `reason` is what a plain no stands for.
+    pub fn into_result(self, reason: Refusal) -> Result<(), Refusal> {
+        match self {
+            Self::Yes => Ok(()),
+            Self::No => Err(reason),
+            Self::Because(refusal) => Err(refusal),
+        }
+    }
+}
 
 impl GodotConvert for Verdict {
     type Via = Variant;
@@ -52,23 +84,66 @@ impl GodotConvert for Verdict {
     }
 }
 
-impl ToGodot for Verdict {
-    type Pass = godot::meta::conv::ByValue;
-
-    fn to_godot(&self) -> Variant {
-        self.0.is_ok().to_variant()
+impl FromGodot for Verdict {
+    fn try_from_godot(answer: Variant) -> Result<Self, ConvertError> {
+        if answer.get_type() == VariantType::INT {
+            let refusal = Refusal::from_code(answer.try_to()?);
+            return refusal.map(Self::Because).ok_or_else(ConvertError::default);
+        }
+        Ok(if answer.try_to()? {
+            Self::Yes
+        } else {
+            Self::No
+        })
     }
 }
 
-impl FromGodot for Verdict {
-    fn try_from_godot(answer: Variant) -> Result<Self, ConvertError> {
-        Ok(Self(match answer.try_to::<i64>() {
-            Ok(0) => Ok(()),
-            Ok(code) => Err(Refusal::from_code(code).ok_or_else(ConvertError::default)?),
-            Err(_) if answer.try_to::<bool>()? => Ok(()),
-            Err(_) => Err(Refusal::NotAllowed),
-        }))
-    }
+/// What a hook may return.
+pub trait HookAnswer: FromGodot {
+    /// Names it in a message.
+    const EXPECTED: &str;
+}
+
+impl HookAnswer for bool {
+    const EXPECTED: &str = "bool";
+}
+
+impl HookAnswer for i64 {
+    const EXPECTED: &str = "int";
+}
+
+impl HookAnswer for Verdict {
+    const EXPECTED: &str = "bool or a refusal code";
+}
+
+/// Why a hook's answer cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum HookError {
+    #[error("must return {0}, but gave {1}")]
+    WrongAnswer(&'static str, String),
+    #[error("could not be called ({0})")]
+    NotCalled(String),
+    #[error("hit a script error")]
+    Died,
+    #[error("gave data that an item cannot have ({0})")]
+    BadData(DataError),
+}
+
+/// Calls one method of a script.
+pub fn ask<T: HookAnswer>(
+    mut object: Gd<Object>,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Result<T, HookError> {
+    let answer = object.try_call(method, arguments);
+    let answer = answer.map_err(|error| HookError::NotCalled(error.message(false)))?;
+    answer.try_to().map_err(|_| {
+        let given = match answer.try_to::<i64>() {
+            Ok(number) => number.to_string(),
+            Err(_) => type_name(&answer).to_string(),
+        };
+        HookError::WrongAnswer(T::EXPECTED, given)
+    })
 }
 
 /// In the order of [`Hook`].
@@ -99,7 +174,7 @@ impl ScriptBridge {
 
     /// `None` if the script does not define the hook, or is inside it: what a hook calls gets the
     /// built-in behaviour, so it cannot recurse. An answer of the wrong type counts as `refusal`.
-    pub fn call<T: FromGodot + ToGodot>(
+    pub fn call<T: HookAnswer>(
         &self,
         hook: Hook,
         refusal: T,
@@ -110,23 +185,14 @@ impl ScriptBridge {
         if running & bit != 0 || !self.defines(name) {
             return None;
         }
-        let call = || self.node.clone().try_call(name, &arguments());
+        let call = || ask(self.node.clone().upcast(), name, &arguments());
         let answer = scoped::with_value(&self.running, running | bit, call);
-        let problem = match answer {
-            Ok(answer) => match answer.try_to() {
-                Ok(answer) => return Some(answer),
-                Err(_) => format!(
-                    "must return {}, but gave {}",
-                    type_name(&refusal.to_variant()),
-                    type_name(&answer)
-                ),
-            },
-            Err(error) => format!("could not be called ({})", error.message(false)),
-        };
-        if let Some(node) = self.node() {
-            node.error(format!("{name}() {problem}, which counts as a refusal."));
-        }
-        Some(refusal)
+        Some(answer.unwrap_or_else(|problem| {
+            if let Some(node) = self.node() {
+                node.error(format!("{name}() {problem}, which counts as a refusal."));
+            }
+            refusal
+        }))
     }
 
     /// Null once the node is freed. `is_instance_valid()` takes a longer way to the same table.
@@ -154,20 +220,27 @@ impl ScriptBridge {
         !self.address().is_null() && self.node.has_connections(signal)
     }
 
-    /// True unless the script says otherwise.
-    pub fn allows(&self, hook: Hook, arguments: impl FnOnce() -> Vec<Variant>) -> bool {
-        self.veto(hook, arguments).is_ok()
-    }
-
-    /// The script answers with a bool, or with `OK` or a refusal code.
+    /// Allows unless the script says otherwise. A plain `false` is `NotAllowed`.
     pub fn veto(
         &self,
         hook: Hook,
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> Result<(), Refusal> {
-        let refused = Verdict(Err(Refusal::NotAllowed));
-        self.call(hook, refused, arguments)
-            .map_or(Ok(()), |verdict| verdict.0)
+        self.veto_as(hook, Refusal::NotAllowed, arguments)
+    }
+
+    /// A [`veto`](Self::veto) whose plain `false` is `refusal`.
+    pub fn veto_as(
+        &self,
+        hook: Hook,
+        refusal: Refusal,
+        arguments: impl FnOnce() -> Vec<Variant>,
+    ) -> Result<(), Refusal> {
+        if !self.has_hook(hook) {
+            return Ok(());
+        }
+        let (verdict, reason) = with_reason(|| self.call(hook, Verdict::No, arguments));
+        verdict.map_or(Ok(()), |it| it.into_result(reason.unwrap_or(refusal)))
     }
 
     /// Emits one of the node's signals. Handlers are not inside any override that caused it.
@@ -178,6 +251,6 @@ impl ScriptBridge {
     }
 
     pub fn outside_hooks<T>(&self, body: impl FnOnce() -> T) -> T {
-        scoped::with_value(&self.running, 0, body)
+        script_errors::apart(|| scoped::with_value(&self.running, 0, body))
     }
 }

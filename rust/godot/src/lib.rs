@@ -8,8 +8,8 @@
 //!
 //! A module imports only those that come before it:
 //!
-//! 1. Tools: `engine`, `scoped`, `name_cache`, `sidecar`, `settings`, `convert`, `report`, `hooks`,
-//!    `pose`, `threads`, `clock`.
+//! 1. Tools: `engine`, `scoped`, `script_errors`, `name_cache`, `sidecar`, `settings`, `convert`,
+//!    `report`, `hooks`, `pose`, `threads`, `clock`.
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
 //! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `world`, `save`.
@@ -32,6 +32,7 @@ mod pose;
 mod report;
 mod save;
 mod scoped;
+mod script_errors;
 mod settings;
 mod sidecar;
 mod startup;

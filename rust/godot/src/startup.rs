@@ -9,6 +9,7 @@ use crate::agent::NodeAgent;
 use crate::engine::in_editor;
 use crate::inventory::name_of_inventory;
 use crate::items::catalog::{self, ProjectCatalog};
+use crate::name_cache;
 use crate::net::{Hub, HubHost};
 use crate::save;
 use crate::settings;
@@ -36,6 +37,7 @@ pub fn shut_down() {
     save::shut_down();
     Hub::forget_all();
     catalog::clear();
+    name_cache::forget_converted();
 }
 
 struct SceneNodes;

@@ -18,6 +18,7 @@ const CORE: &[&[&str]] = &[
 const BINDING: &[&[&str]] = &[
     &["engine"],
     &["scoped"],
+    &["script_errors"],
     &["name_cache"],
     &["sidecar"],
     &["settings"],

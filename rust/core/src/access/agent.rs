@@ -45,8 +45,8 @@ pub trait AgentHost: Any {
     }
 
     /// A veto on looting. It may read but not change.
-    fn can_access(&self, inventory: &Inventory) -> bool {
-        true
+    fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// Carries out an action of the game's own, whose access has been checked.
@@ -218,9 +218,9 @@ impl Agent {
             && !target.is_closed()
             && !was_picked_up
             && !target.owners().iter().any(Self::is_alive)
-            && self.0.reach.get().covers(self.host().distance_to(target))
-            && commit::ask(|| self.host().can_access(target));
-        require(may_loot, Refusal::NoAccess)
+            && self.0.reach.get().covers(self.host().distance_to(target));
+        require(may_loot, Refusal::NoAccess)?;
+        commit::ask(|| self.host().can_access(target))
     }
 
     /// Whether a request may touch an inventory: its own, or the open one while it is in reach.

@@ -10,6 +10,7 @@ mod journal;
 mod plan;
 mod portion;
 mod record;
+mod revocation;
 mod transaction;
 
 pub use actor::Actor;
@@ -24,5 +25,6 @@ pub(crate) use plan::Plan;
 pub use portion::Portion;
 pub use record::ItemSnapshot;
 pub(crate) use record::{Change, Fit};
+pub use revocation::Revocation;
 pub(crate) use transaction::{ask, atomically, note_fit, write, write_checked};
 pub use transaction::{is_changing, transaction};

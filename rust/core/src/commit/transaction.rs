@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use super::journal::Journal;
-use super::{Fit, Inventory, act_as, event};
+use super::{Fit, Inventory, act_as, event, revocation};
 use crate::refusal::{Refusal, require};
 use crate::tree::Edit;
 
@@ -143,6 +143,7 @@ fn publish() {
     let mut journal = JOURNAL.take();
     journal.settle();
     let commit = journal.changes();
+    revocation::note(commit);
     for (index, change) in commit.iter().enumerate() {
         change.inventory.set_alarm(f64::NEG_INFINITY);
         (change.inventory).tell_observers(|observer| observer.committed(commit, index));

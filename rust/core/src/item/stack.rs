@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Definition, ItemState, Weight};
-use super::{Name, RolledAffix, Shape, StatSum};
+use super::{Modifier, Name, Outline, RolledAffix, Shape, StatSum};
 use crate::limits;
 use crate::refusal::Refusal;
 
@@ -125,7 +125,7 @@ impl Stack {
 
     /// Whether the two are alike, or differ only in data that the game can merge.
     pub(crate) fn may_join(&self, other: &Self) -> bool {
-        match self.definition.abilities().has_merge_hook {
+        match self.has_merge_hook() {
             true => self.definition == other.definition && self.state.is_compatible(&other.state),
             false => self.is_like(other),
         }
@@ -133,11 +133,18 @@ impl Stack {
 
     /// The same for stacks of one definition that [may join](Self::may_join).
     pub(crate) fn digest(&self) -> u64 {
-        if self.definition.abilities().has_merge_hook {
+        if self.has_merge_hook() {
             0
         } else {
             self.data().likeness() as u64
         }
+    }
+
+    fn has_merge_hook(&self) -> bool {
+        self.definition
+            .abilities
+            .as_ref()
+            .is_some_and(|it| it.has_merge_hook)
     }
 
     /// Its data, with the defaults that its definition declares.
@@ -146,7 +153,8 @@ impl Stack {
             .with_defaults(&self.definition.abilities().default_data)
     }
 
-    pub(crate) fn drop_default_data(&mut self) -> Result<(), Refusal> {
+    /// Leaves out of its data what equals a declared default. A value of another type is `Invalid`.
+    pub fn drop_default_data(&mut self) -> Result<(), Refusal> {
         if let Some(abilities) = &self.definition.abilities {
             let data = self.data().without_defaults(&abilities.default_data);
             self.state.data = data.or(Err(Refusal::Invalid))?;
@@ -218,6 +226,25 @@ impl Stack {
     /// One of its stats without any parts. [`Tree::stat`](crate::Tree::stat) counts those too.
     pub fn stat(&self, stat: &str) -> f64 {
         self.stat_sum(stat).value()
+    }
+
+    /// One of its stats, with the modifiers that its parts had at some moment.
+    pub fn stat_with(&self, stat: &str, of_parts: &[Modifier]) -> f64 {
+        let mut sum = self.stat_sum(stat);
+        sum.add(stat, of_parts);
+        sum.value()
+    }
+
+    /// Those of its definition, and then the rolled ones.
+    pub fn modifiers(&self) -> impl Iterator<Item = &Modifier> {
+        let rolled = self.affixes().iter().flat_map(|it| &it.modifiers);
+        self.definition.abilities().modifiers.iter().chain(rolled)
+    }
+
+    /// Where its definition's own shape lies within its unrotated [`shape`](Self::shape).
+    pub fn base_offset(&self) -> (i16, i16) {
+        let [left, top, ..] = Outline::margins_of(&self.state.extras().outline);
+        (left, top)
     }
 
     pub(crate) fn stat_sum(&self, stat: &str) -> StatSum {

@@ -70,6 +70,8 @@ pub enum SaveError {
     NotSaving,
     #[error("the loadout was not accepted")]
     Rejected,
+    #[error("the loadout was not accepted: {0}")]
+    RejectedFor(Refusal),
 }
 
 impl SaveError {
@@ -88,5 +90,20 @@ impl SaveError {
 impl From<UnnamedDefinition> for SaveError {
     fn from(_: UnnamedDefinition) -> Self {
         Self::UnnamedDefinition
+    }
+}
+
+impl SaveError {
+    /// A loadout's rejection. The codes that steer an upload cannot also be a veto's reason.
+    pub(super) fn rejected(reason: Refusal) -> Self {
+        use Refusal::{
+            Disconnected, Invalid, NoAccess, NotAllowed, NotFound, NotReady, TooFrequent,
+        };
+        match reason {
+            NotAllowed | Invalid | NotFound | NoAccess | NotReady | TooFrequent | Disconnected => {
+                Self::Rejected
+            }
+            reason => Self::RejectedFor(reason),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Questions about the items that match a filter, and about stats.
 
 use super::Tree;
-use crate::item::{Filter, Item, ItemId, Location, Name, StatSum};
+use crate::item::{Filter, Item, ItemId, Location, Modifier, Name, StatSum};
 
 impl Tree {
     /// The stacks that match and that [`count`](Self::count) would count, the outermost first.
@@ -54,18 +54,15 @@ impl Tree {
     /// (base + flat modifiers) × (1 + percentages), from the item's affixes and parts.
     pub fn stat(&self, item: &Item, stat: &str) -> f64 {
         let mut sum = item.stack.stat_sum(stat);
-        self.add_parts(item.id, stat, &mut sum);
+        self.for_each_part_modifier(item.id, &mut |modifier| sum.add(stat, [modifier]));
         sum.value()
     }
 
-    fn add_parts(&self, host: ItemId, stat: &str, sum: &mut StatSum) {
+    /// Visits what the parts of `host`, at any depth, do to its stats.
+    pub fn for_each_part_modifier(&self, host: ItemId, visit: &mut impl FnMut(&Modifier)) {
         for part in self.mounted(host).filter(|it| it.definition().is_part()) {
-            sum.add(stat, &part.definition().abilities().modifiers);
-            sum.add(
-                stat,
-                part.stack.affixes().iter().flat_map(|it| &it.modifiers),
-            );
-            self.add_parts(part.id, stat, sum);
+            part.stack.modifiers().for_each(&mut *visit);
+            self.for_each_part_modifier(part.id, visit);
         }
     }
 

@@ -55,8 +55,9 @@ impl SaverHost for Link {
         Some(self.0.network.clone())
     }
 
-    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
-        self.0.veto.borrow()(copy, report)
+    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> Result<(), Refusal> {
+        let is_accepted = self.0.veto.borrow()(copy, report);
+        is_accepted.then_some(()).ok_or(Refusal::NotAllowed)
     }
 
     fn announce(&self, event: SaverEvent) {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use ns_backpack_core::{
     Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Outcome, Portion, Refusal,
+    Revocation,
 };
 
 use super::setup_error::SetupError;
@@ -19,6 +20,7 @@ use crate::inventory::{NodeHost, NsInventory, NsItem, core_of_backpack, thread_p
 use crate::net::{Hub, Membership};
 use crate::pose::Pose;
 use crate::report::Report;
+use crate::script_errors;
 use crate::threads;
 
 pub struct NodeAgent {
@@ -142,6 +144,19 @@ impl NodeAgent {
         }
     }
 
+    /// An action that has died half way must not keep what it has taken from the player.
+    fn take_back(&self, action: &str, changes: Revocation) {
+        let outcome = match changes.apply() {
+            Ok(()) => "Its changes to inventories were undone.".to_owned(),
+            Err(refusal) => format!("Its changes could not be undone: {refusal}"),
+        };
+        if let Some(node) = self.script.node() {
+            node.error(format!(
+                "_handle_action() hit a script error, so {action:?} is refused. {outcome}"
+            ));
+        }
+    }
+
     /// The spawner that takes its drops, and where they appear.
     pub fn drop_target(&self) -> Option<(DropTarget, Pose)> {
         let body = self.body()?;
@@ -166,21 +181,28 @@ impl AgentHost for NodeAgent {
         }
     }
 
-    fn can_access(&self, inventory: &Inventory) -> bool {
+    fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
         self.share_thread_with(inventory);
         let arguments = || vec![NsInventory::wrapper_of(inventory).to_variant()];
-        self.script.allows(Hook::CanAccess, arguments)
+        self.script
+            .veto_as(Hook::CanAccess, Refusal::NoAccess, arguments)
     }
 
     fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {
         let invalid = Refusal::Invalid.code();
-        let answer = self.script.call(Hook::HandleAction, invalid, || {
+        let arguments = || {
             vec![
                 from_name(action).to_variant(),
                 item.map(NsItem::of_portion).to_variant(),
                 data_to_godot(args).to_variant(),
             ]
-        });
+        };
+        let handle = || self.script.call(Hook::HandleAction, invalid, arguments);
+        let ((answer, has_died), changes) = Revocation::record(|| script_errors::watch(handle));
+        if has_died {
+            self.take_back(action, changes);
+            return Outcome(invalid);
+        }
         if answer.is_none() {
             self.warn(SetupError::NoHandler(action.to_owned()));
         }

@@ -132,7 +132,8 @@ impl NsBackpackAgent {
 
     /// Carries out `request_action()` on the server, once access to `item` is checked. `item` is null
     /// for id 0. `action` and `args` come from the player, so check them. Return `OK`, an `NsRefusal`
-    /// constant, or a code of your own from `NsRefusal.register()`.
+    /// constant, or a code of your own from `NsRefusal.register()`. If Godot reports a script error
+    /// meanwhile, the answer is `INVALID`, and what it did to inventories is undone.
     #[func(virtual, rename = _handle_action)]
     #[allow(dead_code, unused_variables)]
     fn handle_action_hook(&self, action: StringName, item: Gd<NsItem>, args: VarDictionary) -> i64 {

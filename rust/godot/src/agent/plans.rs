@@ -5,12 +5,13 @@
 //! submits the request and gives its number, and with none it makes the change and gives the result.
 
 use godot::prelude::*;
-use ns_backpack_core::request::{Reload, Sort, Unload};
+use ns_backpack_core::request::{Reload, Unload};
 use ns_backpack_core::{DropKind, DropPlan, DropPlanner, Inventory, Refusal, Request};
 
 use super::NsBackpackAgent;
+use super::requests::{fold_request, pin_request, sort_request, transfer_all_request};
 use crate::convert::{Arg, ExportedArray, from_id, to_id, to_part};
-use crate::inventory::{NsInventory, to_sort_mode};
+use crate::inventory::{NsInventory, plan_sort};
 use crate::report::Report;
 use crate::values::NsLocation;
 
@@ -99,16 +100,46 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
         parent_id: i64,
         mode: i64,
+        #[opt(default = false)] merge: bool,
     ) -> Callable {
         to_callable(&agent, &target, |target| {
-            let (parent, mode) = (to_id(parent_id), to_sort_mode(mode)?);
-            Ok(Sort {
-                options: ns_backpack_core::SortOptions::default(),
-                target,
-                parent,
-                mode,
-            }
-            .into())
+            plan_sort(target, parent_id, mode, merge, (0, 0)).map(sort_request)
+        })
+    }
+
+    #[func(rename = _plan_transfer_all)]
+    fn plan_transfer_all(
+        agent: Arg<Self>,
+        source: Arg<NsInventory>,
+        target: Arg<NsInventory>,
+        only_matching: bool,
+    ) -> Callable {
+        to_callable(&agent, &source, |source| {
+            transfer_all_request(source, &target, only_matching)
+        })
+    }
+
+    #[func(rename = _plan_set_pinned)]
+    fn plan_set_pinned(
+        agent: Arg<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        pinned: bool,
+    ) -> Callable {
+        to_callable(&agent, &source, |source| {
+            Ok(pin_request(source, id, pinned))
+        })
+    }
+
+    #[func(rename = _plan_set_folded)]
+    fn plan_set_folded(
+        agent: Arg<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        folded: bool,
+    ) -> Callable {
+        to_callable(&agent, &source, |source| {
+            Ok(fold_request(source, id, folded))
         })
     }
 

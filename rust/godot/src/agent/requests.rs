@@ -7,7 +7,7 @@ use super::defaults::ActionArgs;
 use super::setup_error::SetupError;
 use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
 use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
-use crate::inventory::{NsInventory, NsItem, to_sort_mode};
+use crate::inventory::{NsInventory, NsItem, plan_sort};
 use crate::report::Report;
 use crate::threads;
 use crate::values::NsLocation;
@@ -71,17 +71,53 @@ impl NsBackpackAgent {
         Self::submit(&this, || transfer_request(&source, id, &target, quantity))
     }
 
-    /// Asks for `NsInventory.sort()`.
+    /// Asks for `NsInventory.transfer_all()`. Each item is put to the vetoes as a `transfer`, and
+    /// those that are refused stay. The answer is a refusal only if all were.
+    #[func(gd_self)]
+    fn request_transfer_all(
+        this: Gd<Self>,
+        source: Arg<NsInventory>,
+        target: Arg<NsInventory>,
+        #[opt(default = false)] only_matching: bool,
+    ) -> i64 {
+        Self::submit(&this, || {
+            transfer_all_request(source.core()?, &target, only_matching)
+        })
+    }
+
+    /// Asks for `NsInventory.sort()`, by the names that this peer shows.
     #[func(gd_self)]
     fn request_sort(this: Gd<Self>, target: Arg<NsInventory>, parent_id: i64, mode: i64) -> i64 {
+        Self::request_sort_with(this, target, parent_id, mode, false, 0, 0)
+    }
+
+    /// Asks for `NsInventory.sort_with()`, by the names that this peer shows.
+    #[func(gd_self)]
+    fn request_sort_with(
+        this: Gd<Self>,
+        target: Arg<NsInventory>,
+        parent_id: i64,
+        mode: i64,
+        #[opt(default = true)] merge: bool,
+        #[opt(default = 0)] first_slot: i64,
+        #[opt(default = 0)] slot_count: i64,
+    ) -> i64 {
+        let slots = (first_slot, slot_count);
         Self::submit(&this, || {
-            Ok(Request::from(request::Sort {
-                options: ns_backpack_core::SortOptions::default(),
-                target: target.core()?,
-                parent: to_id(parent_id),
-                mode: to_sort_mode(mode)?,
-            }))
+            plan_sort(target.core()?, parent_id, mode, merge, slots).map(sort_request)
         })
+    }
+
+    /// Asks for `NsInventory.set_pinned()`. A player can pin only in the agent's own inventories.
+    #[func(gd_self)]
+    fn request_set_pinned(this: Gd<Self>, source: Arg<NsInventory>, id: i64, pinned: bool) -> i64 {
+        Self::submit(&this, || Ok(pin_request(source.core()?, id, pinned)))
+    }
+
+    /// Asks for `NsInventory.set_folded()`.
+    #[func(gd_self)]
+    fn request_set_folded(this: Gd<Self>, source: Arg<NsInventory>, id: i64, folded: bool) -> i64 {
+        Self::submit(&this, || Ok(fold_request(source.core()?, id, folded)))
     }
 
     /// Asks for `NsInventory.reload()`.
@@ -273,4 +309,42 @@ fn transfer_request(
         units: to_part(quantity),
         target: target.core()?,
     }))
+}
+
+pub(super) fn transfer_all_request(
+    source: Inventory,
+    target: &Arg<NsInventory>,
+    only_matching: bool,
+) -> RequestResult {
+    let target = target.core()?;
+    Ok(Request::from(request::TransferAll {
+        source,
+        target,
+        only_matching,
+    }))
+}
+
+pub(super) fn sort_request(mut sort: request::Sort<Inventory>) -> Request<Inventory> {
+    /// More ids might not fit into the packet of one request.
+    const MOST_NAMES: usize = 1_500;
+    sort.options.name_order.truncate(MOST_NAMES);
+    sort.into()
+}
+
+pub(super) fn pin_request(source: Inventory, id: i64, is_pinned: bool) -> Request<Inventory> {
+    let id = to_id(id);
+    Request::from(request::Pin {
+        source,
+        id,
+        is_pinned,
+    })
+}
+
+pub(super) fn fold_request(source: Inventory, id: i64, is_folded: bool) -> Request<Inventory> {
+    let id = to_id(id);
+    Request::from(request::Fold {
+        source,
+        id,
+        is_folded,
+    })
 }

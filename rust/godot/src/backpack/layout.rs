@@ -3,22 +3,26 @@
 use godot::prelude::*;
 use ns_backpack_core::{GridSize, Inventory, Layout, Refusal, SizeError, Slots};
 
-use crate::convert::{ExportedArray, from_name, from_size, to_name, to_pair};
+use crate::convert::{ExportedArray, ExportedDictionary, from_name, from_size, to_name, to_pair};
 use crate::engine::in_editor;
 use crate::inventory::NodeHost;
+use crate::items::{NsItemFilter, slot_filters};
 use crate::report::Report;
 
-/// Sets an export. It is refused, with an error, if an item would lose its place.
+/// Sets an export, and tells whether it could. It is refused, with an error, if an item would lose
+/// its place.
 pub fn configure(
     inventory: &Inventory,
     property: &str,
     change: impl FnOnce(&mut Layout) -> Result<(), SizeError>,
-) {
+) -> bool {
     let mut layout = inventory.tree().layout().clone();
-    if inventory.accept(change(&mut layout)).is_none() || layout == *inventory.tree().layout() {
-        return;
+    let is_valid = inventory.accept(change(&mut layout)).is_some();
+    if !is_valid || layout == *inventory.tree().layout() {
+        return is_valid;
     }
-    if inventory.note(inventory.configure(layout)) == Err(Refusal::NoRoom) {
+    let result = inventory.note(inventory.configure(layout));
+    if result == Err(Refusal::NoRoom) {
         inventory.error(format!(
             "{property} was not changed: an item would lose its place."
         ));
@@ -27,6 +31,7 @@ pub fn configure(
     if let Some(mut node) = node.filter(|_| in_editor()) {
         node.update_configuration_warnings();
     }
+    result.is_ok()
 }
 
 pub fn slots(inventory: &Inventory) -> Slots {
@@ -50,24 +55,31 @@ pub fn resize(inventory: &Inventory, slots: Result<Slots, SizeError>) -> bool {
     })
 }
 
-/// The arrays that a script or the inspector holds, and may change without calling a setter.
+pub type FiltersBySlot = ExportedDictionary<StringName, Option<Gd<NsItemFilter>>>;
+
+/// The collections that a script or the inspector holds, and may change without calling a setter.
 #[derive(Clone, Default)]
 pub struct LayoutArrays {
     pub equipment_slots: ExportedArray<StringName>,
+    pub slot_filters: FiltersBySlot,
     pub extra_grids: ExportedArray<Vector2i>,
 }
 
 impl LayoutArrays {
-    pub const NAMES: &str = "equipment_slots or extra_grids";
+    pub const NAMES: &str = "equipment_slots, slot_filters or extra_grids";
 
-    pub fn apply(&self, inventory: &Inventory, property: &str) {
+    pub fn apply(&self, inventory: &Inventory, property: &str) -> bool {
         configure(inventory, property, |layout| {
             let grids: Vec<_> = self.extra_grids.values().map(to_pair).collect();
             let names = self.equipment_slots.values();
             layout.fittings.extra_grids = GridSize::list(&grids)?;
             layout.fittings.equipment_slots = names.map(|name| to_name(&name)).collect();
+            // A replica has the server's, which cannot be turned back into resources.
+            if !inventory.is_replica() {
+                layout.fittings.slot_filters = slot_filters(&self.slot_filters.0);
+            }
             Ok(())
-        });
+        })
     }
 
     /// These lists while they are being authored, and else what the inventory has: a server may
@@ -81,6 +93,7 @@ impl LayoutArrays {
         let names = fittings.equipment_slots.iter().map(|name| from_name(name));
         Self {
             equipment_slots: ExportedArray(names.collect()),
+            slot_filters: self.slot_filters.clone(),
             extra_grids: ExportedArray(
                 fittings
                     .extra_grids

@@ -22,12 +22,25 @@ macro_rules! backpack_node {
             #[export]
             #[var(get = get_start_items, set = set_start_items)]
             start_items: start::StartItems,
+            /// Multiplies how fast everything in it spoils: 0.25 for a fridge, 0 for a freezer.
+            #[export(range = (0.0, 4.0, 0.01, or_greater))]
+            #[var(get = get_spoil_rate, set = set_spoil_rate)]
+            spoil_rate: PhantomVar<f64>,
+            /// If false, pick-ups and quick transfers never choose this backpack, as for a trash slot.
+            #[export]
+            #[var(get = get_auto_place, set = set_auto_place)]
+            auto_place: PhantomVar<bool>,
             /// Named slots for worn items, such as `head` or `weapon`. Once the node is ready, assign
             /// a new array to change them.
             #[export_group(name = "Equipment")]
             #[export]
             #[var(get = get_equipment_slots, set = set_equipment_slots)]
             equipment_slots: PhantomVar<ExportedArray<StringName>>,
+            /// What each equipment slot takes, beside what an item's own `slots` say. Once the node is
+            /// ready, assign a new dictionary to change them.
+            #[export]
+            #[var(get = get_slot_filters, set = set_slot_filters)]
+            slot_filters: PhantomVar<layout::FiltersBySlot>,
             /// Further grids of the root, such as pockets, numbered from 1. Once the node is ready,
             /// assign a new array to change them.
             #[export]
@@ -73,6 +86,9 @@ macro_rules! backpack_node {
                     $($field: Default::default(),)*
                     start_items: ExportedArray::default(),
                     equipment_slots: PhantomVar::default(),
+                    spoil_rate: PhantomVar::default(),
+                    auto_place: PhantomVar::default(),
+                    slot_filters: PhantomVar::default(),
                     extra_grids: PhantomVar::default(),
                     max_weight: PhantomVar::default(),
                     enforce_weight: PhantomVar::default(),
@@ -127,6 +143,7 @@ macro_rules! backpack_node {
 
             /// An extra veto for the numbered slots. Like every `_can_` hook it may read but not
             /// change, and is asked on every path and preview, but not when a save is restored.
+            /// A veto gives its reason with `return NsRefusal.refuse(code)`.
             #[func(virtual, rename = _can_accept)]
             #[allow(dead_code, unused_variables)]
             fn can_accept_hook(&self, item: Gd<ItemDefinition>, slot_index: i64) -> bool {
@@ -159,8 +176,9 @@ macro_rules! backpack_node {
             }
 
             /// A veto on players' requests, not on game code. `action` is `move`, `split`, `swap`,
-            /// `transfer`, `sort`, `reload`, `unload`, `pick_up`, `drop`, or a game's own. It is asked
-            /// of the inventory that has the item, and for each place where an item would land.
+            /// `transfer`, `sort`, `reload`, `unload`, `pick_up`, `drop`, `pin`, `fold`, or a game's
+            /// own. It is asked of the inventory that has the item, for each place where an item
+            /// would land, and about all that would leave or arrive inside it.
             /// `item` and `location` are null where the request has none.
             #[func(virtual, rename = _can_request)]
             #[allow(dead_code, unused_variables)]
@@ -234,6 +252,45 @@ macro_rules! backpack_node {
             #[func(gd_self)]
             fn set_equipment_slots(this: impl IntoGd<$class>, equipment_slots: ExportedArray<StringName>) {
                 Self::set_arrays(this.into_gd(), "equipment_slots", |arrays| arrays.equipment_slots = equipment_slots);
+            }
+
+            #[func]
+            fn get_slot_filters(&self) -> layout::FiltersBySlot {
+                self.arrays_for_script().slot_filters
+            }
+
+            #[func(gd_self)]
+            fn set_slot_filters(this: impl IntoGd<$class>, slot_filters: layout::FiltersBySlot) {
+                let Some(this) = threads::guard(this) else {
+                    return;
+                };
+                let core = Self::core_before_start(&this);
+                if !core.is_replica() || core.done(core.check_writable()) {
+                    Self::set_arrays(this, "slot_filters", |arrays| arrays.slot_filters = slot_filters);
+                }
+            }
+
+            #[func]
+            fn get_spoil_rate(&self) -> f64 {
+                self.core.get().map_or(0.0, |it| it.0.tree().layout().fittings.spoil_rate.get())
+            }
+
+            #[func(gd_self)]
+            fn set_spoil_rate(this: impl IntoGd<$class>, rate: f64) {
+                layout::configure(&Self::core_before_start(&this.into_gd()), "spoil_rate", |layout| {
+                    layout.fittings.spoil_rate = rate.max(0.0).into();
+                    Ok(())
+                });
+            }
+
+            #[func]
+            fn get_auto_place(&self) -> bool {
+                self.core.get().is_some_and(|it| it.0.takes_pick_ups())
+            }
+
+            #[func(gd_self)]
+            fn set_auto_place(this: impl IntoGd<$class>, auto_place: bool) {
+                Self::core_before_start(&this.into_gd()).set_takes_pick_ups(auto_place);
             }
 
             #[func]
@@ -380,9 +437,13 @@ macro_rules! backpack_node {
                     return;
                 };
                 let mut arrays = this.bind().current_arrays();
+                let old_filters = arrays.slot_filters.clone();
                 change(&mut arrays);
                 this.bind_mut().arrays = arrays.clone();
-                arrays.apply(&Self::core_before_start(&this), property);
+                // A refused change runs no handler, so the node is still there.
+                if !arrays.apply(&Self::core_before_start(&this), property) {
+                    this.bind_mut().arrays.slot_filters = old_filters;
+                }
             }
         }
     };

@@ -4,12 +4,12 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
 use crate::convert::{from_index, to_index, to_units};
-use crate::hooks::Hook;
+use crate::hooks::{Hook, HookAnswer};
 use crate::inventory::NodeHost;
 use crate::items::ItemArg;
 use crate::report::Report;
 
-fn overridden<T: FromGodot + ToGodot>(
+fn overridden<T: HookAnswer>(
     inventory: &Inventory,
     hook: Hook,
     refusal: T,

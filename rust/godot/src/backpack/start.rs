@@ -3,46 +3,92 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, transaction};
 
-use crate::convert::{Arg, ExportedArray, from_lines, to_units};
+use crate::convert::{Arg, ExportedArray, from_lines, to_seed, to_units};
 use crate::inventory::NodeHost;
 use crate::items::catalog::{self, NsCatalog};
-use crate::items::{ItemDefinition, NsStartItem, compiled};
+use crate::items::{ItemDefinition, NsItemPreset, NsStartItem, compiled};
 use crate::report::Report;
 
 pub type StartItems = ExportedArray<Option<Gd<NsStartItem>>>;
 
-/// Each entry's item and quantity, or `None` if it is blank.
-fn entries(start_items: &StartItems) -> Vec<Option<(Gd<ItemDefinition>, i64)>> {
-    let read = |entry: Option<Gd<NsStartItem>>| {
-        let entry = entry.as_ref()?.bind();
-        Some((entry.item.clone()?, entry.quantity))
-    };
-    start_items.entries().into_iter().map(read).collect()
+/// What one start item makes.
+struct StartEntry {
+    item: Gd<ItemDefinition>,
+    quantity: i64,
+    preset: Option<Gd<NsItemPreset>>,
+}
+
+impl StartEntry {
+    /// `None` if it is blank.
+    fn of(start_item: Option<Gd<NsStartItem>>) -> Option<Self> {
+        let start_item = start_item.as_ref()?.bind();
+        let preset = start_item.preset.clone();
+        let (item, quantity) = match preset.as_ref().map(Gd::bind) {
+            Some(preset) => (preset.definition.clone()?, preset.quantity),
+            None => (start_item.item.clone()?, start_item.quantity),
+        };
+        Some(Self {
+            item,
+            quantity,
+            preset,
+        })
+    }
+
+    /// Says what went wrong, if anything did.
+    fn add_to(self, inventory: &Inventory) -> Option<String> {
+        let name = || self.item.bind().describe();
+        if let Some(preset) = &self.preset {
+            let problem = match NsItemPreset::to_core(preset) {
+                // A preview must not use up the game's random numbers, or change as it is redrawn.
+                Ok(preset) => {
+                    let seed = NodeHost::of(inventory).map_or(0, |_| to_seed(-1));
+                    inventory.stock_preset(&preset, seed).err()?.to_string()
+                }
+                Err(error) => format!("It cannot be used: {error}."),
+            };
+            return Some(format!(
+                "The start preset of {} was not made. {problem}",
+                name()
+            ));
+        }
+        let units = to_units(self.quantity);
+        let (placed, reason) = match inventory.stock(&compiled(&self.item)?, units) {
+            Ok(placed) => (placed, String::new()),
+            Err(refusal) => (0, format!(" {refusal}")),
+        };
+        let missing = units - placed;
+        (missing > 0).then(|| {
+            format!(
+                "{missing} of the start item {} did not fit.{reason}",
+                name()
+            )
+        })
+    }
+}
+
+fn entries(start_items: &StartItems) -> Vec<Option<StartEntry>> {
+    start_items
+        .entries()
+        .into_iter()
+        .map(StartEntry::of)
+        .collect()
 }
 
 pub fn note_in_catalog(start_items: &StartItems) {
-    for (item, _) in entries(start_items).into_iter().flatten() {
-        catalog::note_start_item(&item);
+    for entry in entries(start_items).into_iter().flatten() {
+        catalog::note_start_item(&entry.item);
+        let inside = entry.preset.iter().flat_map(NsItemPreset::definitions);
+        inside.for_each(|item| catalog::note_start_item(&item));
     }
 }
 
 /// Adds the start items as one change, and says which did not fit.
 fn fill(inventory: &Inventory, start_items: &StartItems) -> Vec<String> {
-    let add = |(item, quantity): (Gd<ItemDefinition>, i64)| {
-        let units = to_units(quantity);
-        let (placed, reason) = match inventory.stock(&compiled(&item)?, units) {
-            Ok(placed) => (placed, String::new()),
-            Err(refusal) => (0, format!(" {refusal}")),
-        };
-        let name = item.bind().describe();
-        let missing = units - placed;
-        (missing > 0).then(|| format!("{missing} of the start item {name} did not fit.{reason}"))
-    };
     let add_all = || {
         entries(start_items)
             .into_iter()
             .flatten()
-            .filter_map(add)
+            .filter_map(|entry| entry.add_to(inventory))
             .collect()
     };
     transaction(|| Ok::<_, Refusal>(add_all())).unwrap_or_else(|busy| vec![busy.to_string()])
@@ -89,8 +135,10 @@ pub fn setup_problems(inventory: &Inventory, start_items: &StartItems) -> Packed
     for (index, entry) in entries(start_items).into_iter().enumerate() {
         problems.extend(match entry {
             None => Some(format!("Start item {index} is empty.")),
-            Some((_, ..1)) => Some(format!("Start item {index} has a quantity under 1.")),
-            Some((item, _)) => catalog_problem(&item),
+            Some(StartEntry { quantity: ..1, .. }) => {
+                Some(format!("Start item {index} has a quantity under 1."))
+            }
+            Some(entry) => catalog_problem(&entry.item),
         });
     }
     problems.extend(preview(inventory, start_items).1);

@@ -1,8 +1,8 @@
 //! A typed array property that takes an untyped array too, as the engine's own properties do.
 
-use godot::meta::Element;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
+use godot::meta::{Element, GodotImmutable};
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 
@@ -73,6 +73,13 @@ impl<T: Element> FromGodot for ExportedArray<T> {
             .to_variant()
             .call("assign", std::slice::from_ref(value));
         Ok(Self(typed))
+    }
+}
+
+// SAFETY: a default is empty and read-only, whatever was given.
+unsafe impl<T: Element> GodotImmutable for ExportedArray<T> {
+    fn into_runtime_immutable(self) -> Self {
+        Self(Array::new().into_read_only())
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod data;
 mod exported_array;
+mod exported_dictionary;
 mod node_ref;
 mod object;
 
@@ -11,6 +12,7 @@ use ns_backpack_core::{GridSize, ItemId, Name};
 
 pub use self::data::{data_from_godot, data_to_godot};
 pub use self::exported_array::ExportedArray;
+pub use self::exported_dictionary::ExportedDictionary;
 pub use self::node_ref::NodeRef;
 pub use self::object::{Arg, IntoGd, SharedResource};
 
@@ -32,6 +34,12 @@ pub fn to_units(quantity: i64) -> u64 {
 /// A quantity where 0 means the whole stack.
 pub fn to_part(quantity: i64) -> Option<u64> {
     (quantity != 0).then(|| to_units(quantity))
+}
+
+/// A negative seed stands for one from the engine's own generator, which `seed()` makes repeatable.
+pub fn to_seed(seed: i64) -> u64 {
+    seed.try_into()
+        .unwrap_or_else(|_| godot::global::randi() as u64)
 }
 
 /// No item has a negative id.

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Aim, Data, Inventory, Landing, Outcome, Refusal};
 
-use super::{NsInventory, to_sort_mode};
+use super::NsInventory;
 use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, to_id, to_part, to_units};
 use crate::items::ItemArg;
 use crate::report::Report;
@@ -216,19 +216,12 @@ impl NsInventory {
     }
 
     /// Destroys that many of what `count()` counts, the outermost first, or none if there are too few.
+    /// `consume_where()` spends plain ones first.
     #[func(gd_self)]
     fn consume(this: Gd<Self>, definition: ItemArg, quantity: i64) -> bool {
         let inventory = Self::core(&this);
         let consume = |it| inventory.done(inventory.consume(it, to_units(quantity)));
         definition.compiled().is_some_and(consume)
-    }
-
-    /// Lays out the grids of a container, or with 0 those of the root, by a `SORT_BY_` constant. Items
-    /// that may not leave keep their places. If the order does not fit, nothing moves.
-    #[func(gd_self)]
-    fn sort(this: Gd<Self>, parent_id: i64, mode: i64) -> i64 {
-        let inventory = Self::core(&this);
-        inventory.code(to_sort_mode(mode).and_then(|mode| inventory.sort(to_id(parent_id), mode)))
     }
 }
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Actor, Agent, Clock, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location,
+    Actor, Agent, Clock, Data, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location,
     Moment, Portion, Refusal, Role, Stack,
 };
 
 use super::registry::{self, InventoryKind, Registration};
 use super::signal_names::{ItemSignal, SignalNames};
-use super::{NsInventory, NsItem};
+use super::{NsInventory, NsItem, fragment_hooks};
 use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::clock;
 use crate::convert::from_name;
@@ -235,6 +235,25 @@ impl Host for NodeHost {
 
     fn has_entry_veto(&self) -> bool {
         self.script.has_hook(Hook::CanEnter)
+    }
+
+    fn can_enter_item(
+        &self,
+        inventory: &Inventory,
+        container: &Item,
+        portion: &Portion,
+        location: &Location,
+    ) -> Result<(), Refusal> {
+        fragment_hooks::can_enter(inventory, container, portion, location)
+    }
+
+    fn merge_data(
+        &self,
+        inventory: &Inventory,
+        stack: &Item,
+        portion: &Portion,
+    ) -> Result<Data, Refusal> {
+        fragment_hooks::merge_data(inventory, stack, portion)
     }
 
     fn can_leave(&self, inventory: &Inventory, item: &Item) -> Result<(), Refusal> {

@@ -1,17 +1,22 @@
 //! `NsInventory`, the item tree as scripts see it.
 
+mod bulk;
 mod changes;
+mod fragment_hooks;
 mod guns;
 mod host;
 mod item;
+mod item_state;
 mod queries;
 mod registry;
 mod report;
 mod saving;
 mod signal_names;
+mod sorting;
+mod states;
 
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Refusal, SortMode};
+use ns_backpack_core::{Inventory, Refusal};
 
 pub use self::host::{InventoryListener, NodeHost, OwnedInventory};
 pub use self::item::NsItem;
@@ -20,6 +25,7 @@ pub use self::registry::{
     thread_pin_of,
 };
 pub use self::report::name_of_inventory;
+pub use self::sorting::plan_sort;
 use crate::agent::NsBackpackAgent;
 
 use crate::convert::{Arg, type_name};
@@ -60,10 +66,10 @@ impl From<Refusal> for TransactionError {
 
 #[godot_api]
 impl NsInventory {
-    /// By display name.
+    /// By the translated name, with its affixes.
     #[constant]
     const SORT_BY_NAME: i64 = 0;
-    /// By category, then by display name.
+    /// By category, then by name.
     #[constant]
     const SORT_BY_TYPE: i64 = 1;
     /// The largest first.
@@ -87,7 +93,7 @@ impl NsInventory {
     /// An item has another place or rotation in this inventory.
     #[signal]
     fn item_moved(item: Gd<NsItem>, from: Gd<NsLocation>);
-    /// An item's quantity, data or rounds changed.
+    /// An item's quantity, data, rounds or other state changed. Freshness falls without it.
     #[signal]
     fn item_changed(item: Gd<NsItem>);
     /// A move ended in a slot of an item, such as a magazine in a gun. `agent` asked for it, or is
@@ -184,14 +190,5 @@ impl Arg<NsInventory> {
             .as_ref()
             .map(NsInventory::core)
             .ok_or(Refusal::Invalid)
-    }
-}
-
-pub fn to_sort_mode(mode: i64) -> Result<SortMode, Refusal> {
-    match mode {
-        NsInventory::SORT_BY_NAME => Ok(SortMode::Name),
-        NsInventory::SORT_BY_TYPE => Ok(SortMode::Type),
-        NsInventory::SORT_BY_SIZE => Ok(SortMode::Size),
-        _ => Err(Refusal::Invalid),
     }
 }

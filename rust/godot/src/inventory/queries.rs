@@ -10,10 +10,15 @@ use crate::values::NsLocation;
 
 #[godot_api(secondary)]
 impl NsInventory {
-    /// The item that has this id, or null.
+    /// The item that has this id, or null. While `_can_enter()` is asked about the contents of a
+    /// container, it also finds that container and what is in it, where they would be.
     #[func(gd_self)]
     fn get_item(this: Gd<Self>, id: i64) -> Option<Gd<NsItem>> {
-        one(&Self::core(&this), |tree| tree.item(to_id(id)))
+        let (inventory, id) = (Self::core(&this), to_id(id));
+        match inventory.arriving(id) {
+            Some((source, item)) => Some(NsItem::of_arrival(&inventory, &source, &item)),
+            None => one(&inventory, |tree| tree.item(id)),
+        }
     }
 
     /// The item in a named slot, or the one that covers a cell; else null.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Catalog, Inventory, LoadReport, PeerId, SaveChannel, SaverEvent, SaverHost,
+    Catalog, Inventory, LoadReport, PeerId, Refusal, SaveChannel, SaveError, SaverEvent, SaverHost,
 };
 
 use crate::convert::from_text;
@@ -15,7 +15,7 @@ use crate::inventory::{NodeHost, NsInventory};
 use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
 use crate::report::Report;
-use crate::values::NsLoadReport;
+use crate::values::{NsLoadReport, NsRefusal};
 use crate::{backpack, world};
 
 /// A save may name any number of ids.
@@ -87,8 +87,8 @@ impl SaverHost for NodeSaver {
         node().iter().for_each(backpack::restock);
     }
 
-    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
-        self.script.allows(Hook::AcceptLoadout, || {
+    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> Result<(), Refusal> {
+        self.script.veto(Hook::AcceptLoadout, || {
             let report = NsLoadReport::of(Ok(Some(report)));
             vec![
                 NsInventory::wrapper_of(copy).to_variant(),
@@ -106,6 +106,10 @@ impl SaverHost for NodeSaver {
                 }
                 let report = NsLoadReport::of(Ok(report));
                 self.script.emit("loaded", &[report.to_variant()]);
+            }
+            SaverEvent::Failed(SaveError::RejectedFor(reason)) => {
+                let reason = NsRefusal::describe(reason.code());
+                fail(&self.script, &format!("{}: {reason}", SaveError::Rejected));
             }
             SaverEvent::Failed(error) => fail(&self.script, &error.to_string()),
             _ => {}

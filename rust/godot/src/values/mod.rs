@@ -9,4 +9,5 @@ mod slot;
 pub use load_report::NsLoadReport;
 pub use location::NsLocation;
 pub use move_preview::NsMovePreview;
+pub use refusal::NsRefusal;
 pub use slot::NsBackpackSlot;

@@ -5,6 +5,8 @@ use godot::classes::TranslationServer;
 use godot::prelude::*;
 use ns_backpack_core::Refusal;
 
+use crate::hooks;
+
 /// Codes below it are kept for the addon.
 const FIRST_CUSTOM: i64 = Refusal::FIRST_CUSTOM as i64;
 
@@ -82,7 +84,7 @@ impl NsRefusal {
     #[constant]
     const NOT_EMPTY: i64 = 119;
 
-    /// Gives a code of the game's own its sentence, for `_handle_action()` to return and `describe()`
+    /// Gives a code of the game's own its sentence, for a veto or `_handle_action()` to return and `describe()`
     /// to show. Call it on every peer. Returns false, with an error, for a code under 1000.
     #[func]
     fn register(code: i64, text: GString) -> bool {
@@ -96,10 +98,21 @@ impl NsRefusal {
         true
     }
 
+    /// Returns false, and makes `code` the reason of the veto that returns that. A veto that is typed
+    /// `-> bool` cannot return the code itself: GDScript would turn it into true.
+    #[func]
+    fn refuse(code: i64) -> bool {
+        match Refusal::from_code(code) {
+            Some(reason) => hooks::give_reason(reason),
+            None => godot_error!("NsRefusal.refuse(): {code} is no refusal code."),
+        }
+        false
+    }
+
     /// A translated sentence for players. It is empty for `OK`, and that of `INVALID` for an unknown
     /// code.
     #[func]
-    fn describe(code: i64) -> GString {
+    pub fn describe(code: i64) -> GString {
         if code == 0 {
             return GString::new();
         }

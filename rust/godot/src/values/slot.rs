@@ -33,6 +33,8 @@ pub enum SlotError {
     Data(#[from] ns_backpack_core::DataError),
     #[error("the slot's item cannot be used")]
     Definition,
+    #[error("a value in the slot's data is not of the type that its item declares")]
+    DeclaredType,
 }
 
 #[godot_api]
@@ -76,7 +78,7 @@ impl NsBackpackSlot {
         Gd::from_object(Self {
             item: resource_of(&stack.definition),
             quantity: stack.quantity.get().into(),
-            data: data_to_godot(&stack.state.data),
+            data: data_to_godot(&stack.full_data()),
             id: from_id(id),
         })
     }
@@ -89,11 +91,13 @@ impl Arg<NsBackpackSlot> {
             return Ok(None);
         };
         let definition = slot.item.as_ref().and_then(compiled);
-        Ok(Some(Stack {
+        let mut stack = Stack {
             definition: definition.ok_or(SlotError::Definition)?,
             quantity: Quantity::try_from(to_units(slot.quantity))?,
             state: ItemState::new(data_from_godot(&slot.data)?),
-        }))
+        };
+        stack.drop_default_data().or(Err(SlotError::DeclaredType))?;
+        Ok(Some(stack))
     }
 
     pub fn id(&self) -> ItemId {

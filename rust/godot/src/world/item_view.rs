@@ -14,7 +14,7 @@ use super::world_item::core_of;
 use crate::convert::NodeRef;
 use crate::engine::in_editor;
 use crate::inventory::{InventoryKind, InventoryListener, NodeHost, OwnedInventory};
-use crate::items::{ItemDefinition, resource_of};
+use crate::items::{ItemDefinition, NsItemPreset, resource_of};
 use crate::report::Report;
 use crate::threads::ThreadBound;
 
@@ -111,7 +111,7 @@ impl WorldItemView {
             return;
         };
         let item = match in_editor() {
-            true => node.get("definition").try_to().ok(),
+            true => authored_item(&node),
             false => self.update_from_inventory(&mut node),
         };
         let wanted = item.map(|item| (item, node.get("show_item").booleanize()));
@@ -132,7 +132,7 @@ impl WorldItemView {
         // A save slot can tell that it was taken, and bring it back, only while it exists.
         let must_stay = inventory.has_saver() && !self.is_spawned.get();
         if item.is_none() && self.was_filled.get() && !must_stay && !node.is_queued_for_deletion() {
-            if !self.has_changed.get() && node.get("definition").is_nil() {
+            if !self.has_changed.get() && authored_item(node).is_none() {
                 node.warning("it has no item, so it frees itself. Set its definition.");
             }
             node.queue_free();
@@ -194,5 +194,12 @@ impl WorldItemView {
         }
         let frame = Engine::singleton().get_physics_frames();
         ShownItem { what, nodes, frame }
+    }
+}
+
+fn authored_item(node: &Gd<Node>) -> Option<Gd<ItemDefinition>> {
+    match node.get("preset").try_to::<Gd<NsItemPreset>>() {
+        Ok(preset) => preset.bind().definition.clone(),
+        Err(_) => node.get("definition").try_to().ok(),
     }
 }

@@ -1,6 +1,7 @@
 //! Items and containers in a 2D or 3D level.
 
 mod body;
+mod filling;
 mod item_view;
 mod loot_container;
 

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Ground, Inventory, Refusal, Slots, transaction};
 
 use super::body::POSE_SECONDS;
+use super::filling;
 use super::pose_list;
 use super::spawned_items::SpawnedItems;
 use super::world_item::{self, NsWorldItem2D, NsWorldItem3D};
@@ -14,7 +15,7 @@ use crate::agent::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
 use crate::convert::{Arg, IntoGd, NodeRef, to_id, to_part};
 use crate::engine::in_editor;
 use crate::inventory::{NodeHost, NsInventory, OwnedInventory, thread_pin_of};
-use crate::items::ItemArg;
+use crate::items::{ItemArg, NsItemPreset};
 use crate::pose::Pose;
 use crate::report::Report;
 use crate::sidecar::Attachment;
@@ -112,7 +113,23 @@ impl NsWorldItemSpawner {
         let this = threads::guard(this)?;
         let maker = this.clone().upcast::<Node>();
         Self::spawn_at(&this, &position, &|ground| {
-            world_item::put(ground, &definition, quantity, &maker)
+            filling::put(ground, &definition, quantity, &maker)
+        })
+    }
+
+    /// As `spawn_item()`, for a preset of one stack. The same `seed` rolls the same affixes, and a
+    /// negative one is random.
+    #[func(gd_self)]
+    fn spawn_preset(
+        this: Gd<Self>,
+        preset: Arg<NsItemPreset>,
+        position: Variant,
+        #[opt(default = -1)] seed: i64,
+    ) -> Option<Gd<Node>> {
+        let this = threads::guard(this)?;
+        let maker = this.clone().upcast::<Node>();
+        Self::spawn_at(&this, &position, &|ground| {
+            filling::put_preset(ground, &preset, seed, &maker)
         })
     }
 

@@ -5,27 +5,17 @@ use std::rc::Rc;
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IRigidBody2D, IRigidBody3D, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Refusal, Request, request};
+use ns_backpack_core::{Inventory, Request, request};
 
+use super::filling::PlacedItem;
 use super::item_view::WorldItemView;
 use super::visuals;
 use crate::agent::{NsBackpackAgent, pass_through};
 use crate::convert::{Arg, IntoGd};
 use crate::engine::in_editor;
 use crate::inventory::{NodeHost, NsInventory, NsItem, OwnedInventory};
-use crate::items::{ItemArg, ItemDefinition, catalog, resource_of};
-use crate::report::Report;
+use crate::items::{ItemDefinition, NsItemPreset, display_name};
 use crate::threads::{self, ThreadBound};
-
-/// Puts the item that a level's author chose into a world item that is still empty.
-fn add_start_item(inventory: &Inventory, item: Option<Gd<ItemDefinition>>, quantity: i64) {
-    item.iter().for_each(catalog::note_start_item);
-    let item = ItemArg::of(item.as_ref());
-    let is_wanted = item.0.is_some() && NodeHost::claim_start_items(inventory);
-    if is_wanted {
-        inventory.done(put(inventory, &item, quantity, inventory));
-    }
-}
 
 /// If `node` is a world item, which a new game has emptied, gives it its author's item again.
 pub fn restock(node: &Gd<Node>) {
@@ -33,34 +23,14 @@ pub fn restock(node: &Gd<Node>) {
         Ok(item) => Some(item.bind().start_item()),
         Err(node) => (node.try_cast::<NsWorldItem2D>().ok()).map(|it| it.bind().start_item()),
     };
-    if let Some((inventory, (Some(item), quantity))) = core_of(node).zip(start) {
-        let item = ItemArg::of(Some(&item));
-        inventory.done(put(&inventory, &item, quantity, &inventory));
+    if let Some((inventory, start)) = core_of(node).zip(start) {
+        start.add_again(&inventory);
     }
-}
-
-/// Makes one stack in an empty world item, and tells `maker` of a quantity that is not one.
-pub fn put(
-    inventory: &Inventory,
-    item: &ItemArg,
-    quantity: i64,
-    maker: &impl Report,
-) -> Result<(), Refusal> {
-    let most = item.compiled().map(|it| it.max_stack.units() as i64);
-    if let Some(most) = most.filter(|most| !(1..=*most).contains(&quantity)) {
-        maker.warning(format!(
-            "a world item holds one stack at most: from 1 to its max_stack of {most}, not {quantity}."
-        ));
-    }
-    inventory.place(item.stack(quantity)?, 0, Default::default())
 }
 
 fn interaction_text(node: &Gd<Node>, inventory: &Inventory) -> GString {
     let tree = inventory.tree();
-    let Some((item, definition)) = tree
-        .slot(0)
-        .and_then(|it| Some((it, resource_of(it.definition())?)))
-    else {
+    let Some(item) = tree.slot(0) else {
         return GString::new();
     };
     let quantity = item.quantity().get();
@@ -70,7 +40,7 @@ fn interaction_text(node: &Gd<Node>, inventory: &Inventory) -> GString {
         "Pick up {item} ({quantity})"
     });
     let text = text.replace("{quantity}", &quantity.to_string());
-    text.replace("{item}", &definition.bind().label())
+    text.replace("{item}", &display_name(&item.stack))
 }
 
 fn parts_of(node: &Gd<Node>) -> Option<(Rc<WorldItemView>, Inventory)> {
@@ -118,6 +88,10 @@ macro_rules! world_item {
             #[export(range = (1.0, 999.0, 1.0, or_greater))]
             #[var(get = get_quantity, set = set_quantity)]
             quantity: i64,
+            /// If set, it is used in place of `definition` and `quantity`, as for a loaded rifle.
+            #[export]
+            #[var(get = get_preset, set = set_preset)]
+            preset: Option<Gd<NsItemPreset>>,
             /// Whether it shows its item's `world_scene`, `world_mesh` or `icon`. Turn it off to draw
             /// the item yourself.
             #[export]
@@ -143,6 +117,7 @@ macro_rules! world_item {
                 Self {
                     definition: None,
                     quantity: 1,
+                    preset: None,
                     show_item: true,
                     solid: PhantomVar::default(),
                     inventory: PhantomVar::default(),
@@ -166,14 +141,14 @@ macro_rules! world_item {
                     }
                     $notification::EXIT_TREE => NodeHost::update_membership(&core, false),
                     $notification::POST_ENTER_TREE => {
-                        let (item, quantity) = self.start_item();
+                        let start = self.start_item();
                         self.view.was_filled.update(|it| it || core.check_writable().is_ok());
                         self.view.refresh_soon();
                         if !self.get_solid() {
                             pass_through::let_agents_pass(&mut self.to_gd().upcast(), true);
                         }
                         let _reentrant = self.base_mut();
-                        core.regardless_of_save(|| add_start_item(&core, item, quantity));
+                        core.regardless_of_save(|| start.add_if_new(&core));
                     }
                     $notification::PREDELETE => {
                         self.view.on_freed.take().into_iter().for_each(|tell| tell());
@@ -249,6 +224,19 @@ macro_rules! world_item {
             }
 
             #[func]
+            fn get_preset(&self) -> Option<Gd<NsItemPreset>> {
+                self.core.get().and_then(|_| self.preset.clone())
+            }
+
+            #[func(gd_self)]
+            fn set_preset(this: impl IntoGd<$class>, preset: Option<Gd<NsItemPreset>>) {
+                if let Some(mut this) = threads::guard(this) {
+                    this.bind_mut().preset = preset;
+                    this.bind().view.refresh_soon();
+                }
+            }
+
+            #[func]
             fn get_show_item(&self) -> bool {
                 self.core.get().is_some() && self.show_item
             }
@@ -283,8 +271,11 @@ macro_rules! world_item {
         }
 
         impl $class {
-            fn start_item(&self) -> (Option<Gd<ItemDefinition>>, i64) {
-                (self.definition.clone(), self.quantity)
+            fn start_item(&self) -> PlacedItem {
+                match &self.preset {
+                    Some(preset) => PlacedItem::Preset(preset.clone()),
+                    None => PlacedItem::Stack(self.definition.clone(), self.quantity),
+                }
             }
 
             fn parts(&self) -> (Rc<WorldItemView>, Inventory) {

@@ -25,6 +25,7 @@ use super::store::Key;
 use super::{Ground, LoadReport, SaveError, Saves};
 use crate::access::{PeerId, SaveChannel};
 use crate::commit::{Inventory, Standalone, is_changing};
+use crate::refusal::Refusal;
 
 /// The engine's side of one saver.
 #[allow(unused_variables)]
@@ -43,8 +44,8 @@ pub trait SaverHost: Any {
     fn restock(&self) {}
 
     /// A veto on a player's save, which is shown as a read-only copy.
-    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> bool {
-        true
+    fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// It may read, change or close anything.

@@ -59,9 +59,8 @@ impl SaverState {
     pub(super) fn take_loadout(&self, text: &str, size: Size) -> Result<LoadReport, SaveError> {
         let (save, inventory) = (text::read(text, limits::LOADOUT_BYTES)?, self.inventory());
         let restored = inventory.draft(save, &*self.saves().catalog, Source::Loadout, size)?;
-        if !commit::ask(|| self.host.accept_loadout(&restored.draft, restored.report)) {
-            return Err(SaveError::Rejected);
-        }
+        commit::ask(|| self.host.accept_loadout(&restored.draft, restored.report))
+            .map_err(SaveError::rejected)?;
         inventory.regardless_of_save(|| inventory.adopt(&restored))
     }
 
@@ -103,7 +102,10 @@ impl SaverState {
             self.start_loan(sender, part.loan);
             Ok(report)
         });
-        let report = self.report(loaded).map_err(|_| Refusal::NotAllowed)?;
+        let report = self.report(loaded).map_err(|error| match error {
+            SaveError::RejectedFor(reason) => reason,
+            _ => Refusal::NotAllowed,
+        })?;
         self.discard_shelves_that_it_has();
         self.tell(SaverEvent::Loaded(report));
         let moved = report.unwrap_or_default().moved;

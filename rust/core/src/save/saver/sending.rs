@@ -181,10 +181,10 @@ impl SaverState {
             Err(Refusal::Disconnected) => self.let_go(Phase::Waiting),
             // The body was dead or out of the tree just then, and may be back already.
             Err(Refusal::NoAccess) => self.wait_for_key(SaveError::Rejected),
-            Err(_) => {
+            Err(reason) => {
                 self.sending.take();
                 self.let_go(Phase::Stopped);
-                self.tell(SaverEvent::Failed(SaveError::Rejected));
+                self.tell(SaverEvent::Failed(SaveError::rejected(reason)));
             }
         }
     }
