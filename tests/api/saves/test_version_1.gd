@@ -161,7 +161,7 @@ func test_every_node_has_every_property() -> void:
 	check(own(level.get_node("Spawner").scene.instantiate()) is NsWorldItem3D)
 
 
-func test_the_level_loads_its_autosave_and_writes_it_back_as_it_is() -> void:
+func test_the_level_loads_its_autosave_and_writes_it_back_with_uids() -> void:
 	DirAccess.make_dir_recursive_absolute(folder)
 	for file in DirAccess.get_files_at(FROZEN + "autosave"):
 		DirAccess.copy_absolute(FROZEN + "autosave/" + file, folder.path_join(file))
@@ -174,10 +174,10 @@ func test_the_level_loads_its_autosave_and_writes_it_back_as_it_is() -> void:
 	await until(func(): return loads.count == 1)
 	_check_loadout(level.get_node("Pack").inventory)
 	check(save.save_now())
-	check_eq(Kit.read("Player 1"), text)
+	check_eq(_without_uids(Kit.read("Player 1")), text)
 
 
-func test_the_level_loads_its_slot_and_writes_it_back_as_it_is() -> void:
+func test_the_level_loads_its_slot_and_writes_it_back_with_uids() -> void:
 	add_child(level)
 
 	check(NsBackpackSave.load_all(FROZEN + "slot"))
@@ -186,10 +186,11 @@ func test_the_level_loads_its_slot_and_writes_it_back_as_it_is() -> void:
 	check_eq(level.get_node("Chest").count_item(_item("bullet")), 30)
 	check(NsBackpackSave.save_all(folder))
 	var paths := [folder + "/slot.ron", FROZEN + "slot/slot.ron"]
-	check_eq(FileAccess.get_file_as_string(paths[0]), FileAccess.get_file_as_string(paths[1]))
+	var texts := paths.map(FileAccess.get_file_as_string)
+	check_eq(_without_uids(texts[0]), texts[1])
 
 
-func test_the_ground_is_laid_out_and_written_back_as_it_is() -> void:
+func test_the_ground_is_laid_out_and_written_back_with_uids() -> void:
 	var text := FileAccess.get_file_as_string(FROZEN + "ground.ron")
 	Kit.write("ground", text)
 	var spawner: NsWorldItemSpawner = add(NsWorldItemSpawner.new())
@@ -200,11 +201,18 @@ func test_the_ground_is_laid_out_and_written_back_as_it_is() -> void:
 
 	check(save.save_now())
 
-	check_eq(Kit.read("ground"), text)
+	check_eq(_without_uids(Kit.read("ground")), text)
 	await frames(1)
 	var satchel: NsWorldItem3D = spawner.get_world_items()[0]
 	check_eq(satchel.inventory.count(_item("bullet")), 4)
 	check(satchel.global_basis.x.is_equal_approx(Vector3.FORWARD))
+
+
+## A text as it was before its items were given uids, which need version 2.
+func _without_uids(text: String) -> String:
+	check_has(text, ", uid: ")
+	text = RegEx.create_from_string(", uid: \\d+").sub(text, "", true)
+	return text.replace("version: 2,", "version: 1,")
 
 
 func _item(kind: String) -> ItemDefinition:
