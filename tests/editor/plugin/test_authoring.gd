@@ -59,7 +59,18 @@ func test_fragments_are_offered_by_readable_names_and_added_with_undo() -> void:
 	var menu: PopupMenu = find("fragment_menu").get_popup()
 	var names := range(menu.item_count).map(menu.get_item_text)
 	var built_in := [
-		"Ammo", "Container", "Equipment", "Firearm", "Grid Shape", "Magazine", "Mounts"
+		"Ammo",
+		"Attachment",
+		"Container",
+		"Durability",
+		"Equipment",
+		"Firearm",
+		"Folding",
+		"Grid Shape",
+		"Magazine",
+		"Mounts",
+		"Perishable",
+		"Stats",
 	]
 	check_eq(names, built_in + ["This Game", "Spoils Quickly"])
 	check(menu.is_item_disabled(names.find("Grid Shape")), "it has one already")
@@ -88,6 +99,24 @@ func test_problems_follow_typing_undo_and_edits_of_a_fragment() -> void:
 	Edits.set_property("Set Caliber", item.fragments[0], &"caliber", &"9mm")
 	await frames(2)
 	check_false("caliber" in read(find("live_problems")))
+
+
+func test_presets_filters_affixes_and_rarities_show_their_problems() -> void:
+	var preset := NsItemPreset.new()
+	await inspect(preset)
+	check_has(read(find("live_problems")), "has no definition")
+	Edits.set_property("Set Definition", preset, &"definition", ItemDefinition.new())
+	await frames(2)
+	check_eq(read(find("live_problems")), "")
+
+	for case in [
+		[NsItemFilter.new(), &"definitions", [null], "an empty entry"],
+		[NsAffix.new(), &"display_name", "Keen {item}", "it is a prefix"],
+		[NsRarity.new(), &"affix_count", -1, "affix_count is -1"],
+	]:
+		case[0].set(case[1], case[2])
+		await inspect(case[0])
+		check_has(read(find("live_problems")), case[3])
 
 
 func test_a_containers_grids_are_previewed() -> void:

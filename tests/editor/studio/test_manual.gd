@@ -8,10 +8,10 @@ var _manual: GDScript = load("res://support/manual.gd")
 
 
 func test_the_fragment_sample_is_a_fragment() -> void:
-	var script: GDScript = _manual.compile("authoring", "SpoilsFragment")
+	var script: GDScript = _manual.compile("authoring", "GlowFragment")
 	var item := ItemDefinition.new()
 	item.fragments = [script.new()]
-	check_eq(item.find_fragment(script).hours, 24.0)
+	check_eq(item.find_fragment(script).radius, 4.0)
 
 
 func test_the_studio_sample_saves_a_picture() -> void:

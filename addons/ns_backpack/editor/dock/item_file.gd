@@ -19,6 +19,8 @@ func _init(display_name: String, original: ItemDefinition) -> void:
 	_definition.display_name = display_name
 	# Spelt out, so that renaming the file later breaks no save.
 	_definition.id = _path.get_file().get_basename()
+	# Old saves must go on finding the original.
+	_definition.former_ids = []
 
 
 ## A path whose base name is an id that no item has, made from [param display_name].

@@ -19,17 +19,20 @@ func _can_handle(object: Object) -> bool:
 		object is ItemDefinition
 		or object is ItemFragment
 		or object is NsIconPose
+		or _describes_items(object)
 		or _has_setup_problems(object)
 	)
 
 
 func _parse_begin(object: Object) -> void:
 	if object is ItemDefinition:
-		add_custom_control(NsLiveProblems.new(object, &"validate"))
+		add_custom_control(NsLiveProblems.new(object, (object as ItemDefinition).validate))
 		var tip := "Pose this item's mesh, and bake its icon."
 		_add_button("Open in Icon Studio", &"Camera3D", tip, studio_requested.emit.bind(object))
+	elif _describes_items(object):
+		add_custom_control(NsLiveProblems.new(object, _find_problems.bind(object)))
 	elif _has_setup_problems(object):
-		add_custom_control(NsLiveProblems.new(object, &"_get_setup_problems"))
+		add_custom_control(NsLiveProblems.new(object, Callable(object, &"_get_setup_problems")))
 	elif object is NsIconPose:
 		var tip := "Bake the icon of every item that uses this pose."
 		_add_button("Re-bake Items with This Pose", &"Bake", tip, _bake_users.bind(object))
@@ -64,6 +67,16 @@ func _add_button(text: String, icon: StringName, tip: String, action: Callable) 
 
 func _bake_users(pose: NsIconPose) -> void:
 	bake_requested.emit(NsCatalogFiles.find_users(pose))
+
+
+func _find_problems(resource: Resource) -> PackedStringArray:
+	return NsCatalog._find_problems(resource)
+
+
+func _describes_items(object: Object) -> bool:
+	return (
+		object is NsItemFilter or object is NsItemPreset or object is NsAffix or object is NsRarity
+	)
 
 
 func _has_setup_problems(object: Object) -> bool:

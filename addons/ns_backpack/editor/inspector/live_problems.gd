@@ -1,6 +1,6 @@
 @tool
 extends "../live_panel.gd"
-## What is wrong with the inspected item or node, kept up to date as the author types.
+## What is wrong with the inspected resource or node, kept up to date as the author types.
 
 const NsProblemList := preload("../problem_list.gd")
 
@@ -8,8 +8,8 @@ var _find_problems: Callable
 var _list := NsProblemList.new()
 
 
-func _init(subject: Object, method: StringName) -> void:
-	_find_problems = Callable(subject, method)
+func _init(subject: Object, find_problems: Callable) -> void:
+	_find_problems = find_problems
 	add_child(_list)
 	if subject is Resource:
 		(subject as Resource).changed.connect(queue_refresh)

@@ -89,8 +89,8 @@ func _in_one_cell(item: NsItem, cell: Vector2i) -> NsCellBoard.NsPiece:
 func _on_grid(item: NsItem) -> NsCellBoard.NsPiece:
 	var piece := _in_one_cell(item, item.location.position)
 	piece.turns = item.location.rotation
-	piece.box = item.definition.get_size(piece.turns)
+	piece.box = item.get_size_at(piece.turns)
 	piece.cells.clear()
-	for cell: Vector2i in item.definition.get_cells(piece.turns):
+	for cell: Vector2i in item.get_cells_at(piece.turns):
 		piece.cells.append(piece.corner + cell)
 	return piece

@@ -112,6 +112,15 @@ pub(super) const BUILT_IN: [(&str, FragmentReader); 12] = [
     }),
 ];
 
+/// The property in which a fragment of this class names what its item becomes.
+pub(super) fn successor_property(class: &str) -> Option<&'static str> {
+    match class {
+        "NsDurabilityFragment" => Some("breaks_into"),
+        "NsPerishableFragment" => Some("turns_into"),
+        _ => None,
+    }
+}
+
 /// Only properties are read: in the editor, the methods of a game's subclass cannot be called.
 pub(super) struct Properties<'a> {
     pub fragment: &'a Gd<ItemFragment>,

@@ -5,7 +5,7 @@ use ns_backpack_core::{DataError, DefinitionLink, Filter, Name};
 
 use super::ItemDefinition;
 use super::link::link_to;
-use crate::convert::{ExportedArray, data_from_godot, to_name};
+use crate::convert::{ExportedArray, ExportedDictionary, data_from_godot, to_name};
 
 #[derive(Debug, thiserror::Error)]
 #[error("a filter's data cannot be used: {0}")]
@@ -31,7 +31,7 @@ super::resource! {
         no_tags: ExportedArray<StringName> => get_no_tags, set_no_tags,
         /// The item's data has these keys, with equal values.
         #[export]
-        data: VarDictionary => get_data, set_data,
+        data: ExportedDictionary<Variant, Variant> => get_data, set_data,
     }
 }
 
@@ -45,7 +45,7 @@ impl NsItemFilter {
             any_tags: names(&self.any_tags),
             all_tags: names(&self.all_tags),
             no_tags: names(&self.no_tags),
-            data: data_from_godot(&self.data)?,
+            data: data_from_godot(&self.data.0)?,
         })
     }
 }

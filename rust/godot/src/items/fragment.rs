@@ -5,10 +5,11 @@ use std::cell::RefCell;
 use godot::classes::Script;
 use godot::prelude::*;
 use ns_backpack_core::{DataError, Definition, Draft};
+use rustc_hash::FxHashSet;
 
-use super::built_in::{BUILT_IN, FragmentReader, Properties, SHAPE};
+use super::built_in::{BUILT_IN, FragmentReader, Properties, SHAPE, successor_property};
 use super::filter::FilterError;
-use super::resource_of;
+use super::{ItemDefinition, resource_of};
 use crate::convert::data_from_godot;
 use crate::engine::in_editor;
 
@@ -80,6 +81,24 @@ pub fn fragments_with(definition: &Definition, method: &str) -> Vec<Gd<ItemFragm
     };
     let indexes = (0..fragments.len()).filter(counts);
     indexes.map(|index| fragments[index].clone()).collect()
+}
+
+/// What `items` break or spoil into, and what those do in turn, less `items` themselves.
+pub(super) fn successors(items: &[Gd<ItemDefinition>]) -> Vec<Gd<ItemDefinition>> {
+    let mut seen: FxHashSet<_> = items.iter().map(Gd::instance_id).collect();
+    let (mut found, mut waiting) = (Vec::new(), items.to_vec());
+    while let Some(item) = waiting.pop() {
+        let fragments = item.bind().fragments.values::<Gd<ItemFragment>>();
+        let next = fragments.filter_map(|fragment| {
+            let property = successor_property(built_in(&fragment)?.0)?;
+            fragment.get(property).try_to::<Gd<ItemDefinition>>().ok()
+        });
+        for successor in next.filter(|it| seen.insert(it.instance_id())) {
+            found.push(successor.clone());
+            waiting.push(successor);
+        }
+    }
+    found
 }
 
 /// Reads the shape alone, which runs none of the game's methods.

@@ -1,10 +1,13 @@
 //! Says what to make.
 
+use std::collections::hash_map::Entry;
+
 use godot::prelude::*;
 use ns_backpack_core::{DataError, Preset, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ItemDefinition, NsAffix, NsRarity, affix_roll, compiled};
-use crate::convert::{ExportedArray, data_from_godot, to_name};
+use crate::convert::{ExportedArray, ExportedDictionary, data_from_godot, to_name};
 
 /// The text continues "The preset cannot be used: …".
 #[derive(Debug, thiserror::Error)]
@@ -44,7 +47,7 @@ super::resource! {
         quantity: i64 => get_quantity, set_quantity,
         /// The item's own values.
         #[export]
-        data: VarDictionary => get_data, set_data,
+        data: ExportedDictionary<Variant, Variant> => get_data, set_data,
         /// The named slot that it goes to: a mount of the preset that contains it, or else an
         /// equipment slot of the inventory.
         #[export]
@@ -78,7 +81,7 @@ impl NsItemPreset {
     /// The definitions in it at any depth, even if it cannot be used.
     pub fn definitions(this: &Gd<Self>) -> Vec<Gd<ItemDefinition>> {
         let (mut found, mut waiting) = (Vec::new(), vec![this.clone()]);
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         while let Some(preset) = waiting.pop() {
             if seen.insert(preset.instance_id()) {
                 let preset = preset.bind();
@@ -103,7 +106,7 @@ impl NsItemPreset {
         if !(0.0..1.0).contains(&this.wear) {
             return Err(PresetError::Wear(name(), this.wear));
         }
-        let data = data_from_godot(&this.data)
+        let data = data_from_godot(&this.data.0)
             .and_then(|data| definition.check_data(&data).map(|()| data))
             .map_err(|error| PresetError::BadData(name(), error))?;
         let affixes: Vec<Gd<NsAffix>> = this.affixes.values().collect();
@@ -128,6 +131,8 @@ struct PresetReader {
     ancestors: Vec<InstanceId>,
     /// A few presets that each list the next one twice come to billions.
     count: usize,
+    /// Each preset that has been read, without its contents.
+    known: FxHashMap<InstanceId, Preset>,
 }
 
 impl PresetReader {
@@ -140,7 +145,10 @@ impl PresetReader {
         } else if self.count > limits::ITEMS {
             return Err(PresetError::TooLarge);
         }
-        let mut preset = NsItemPreset::outer(resource)?;
+        let mut preset = match self.known.entry(resource.instance_id()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(NsItemPreset::outer(resource)?).clone(),
+        };
         let contents = resource.bind().contents.entries();
         self.ancestors.push(resource.instance_id());
         for inner in contents {

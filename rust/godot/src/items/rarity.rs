@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use ns_backpack_core::Name;
+use ns_backpack_core::{Name, limits};
 
 use super::catalog;
 use super::naming::resolved_id;
@@ -39,5 +39,11 @@ impl NsRarity {
     /// with an error, if it has no id.
     pub fn use_id(this: &Gd<Self>) -> Option<Name> {
         catalog::note_used(this).then(|| to_name(&this.bind().get_resolved_id()))
+    }
+
+    pub(super) fn problems(&self) -> Vec<String> {
+        let (count, most) = (self.affix_count, limits::AFFIXES as i64);
+        let problem = || format!("affix_count is {count}, but must be 0 to {most}");
+        Vec::from_iter((!(0..=most).contains(&count)).then(problem))
     }
 }

@@ -9,6 +9,7 @@ use ns_backpack_core::{Catalog, Definition};
 
 pub use self::registry::revision;
 use self::registry::{Listed, Listing, RegisterError, Registry};
+use super::fragment::successors;
 use super::{ItemDefinition, NsAffix, NsRarity, compiled};
 use crate::convert::{Arg, from_lines};
 use crate::engine::in_editor;
@@ -16,7 +17,8 @@ use crate::engine::in_editor;
 /// Knows every item definition, affix and rarity by its id, for saves and for the network.
 ///
 /// It has those under the folders of the project setting `ns_backpack/item_folders`, those in any
-/// backpack's `start_items`, and those that are registered. Every peer needs the same ones.
+/// backpack's `start_items`, those that are registered, and what any of them break or spoil into.
+/// Every peer needs the same ones.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = Object)]
 pub struct NsCatalog {}
@@ -27,7 +29,10 @@ impl NsCatalog {
     /// error, if it has no id or another definition has the same.
     #[func]
     fn register(definition: Arg<ItemDefinition>) -> bool {
-        register("register", definition)
+        let item = definition.0.clone();
+        let is_registered = register("register", definition);
+        item.filter(|_| is_registered).inspect(note_successors);
+        is_registered
     }
 
     /// Adds an affix, as `register()` adds a definition.
@@ -92,6 +97,12 @@ impl NsCatalog {
     fn validate() -> PackedStringArray {
         from_lines(validation::problems())
     }
+
+    // For the inspector.
+    #[func]
+    fn _find_problems(resource: Arg<Resource>) -> PackedStringArray {
+        from_lines(resource.0.into_iter().flat_map(validation::problems_of))
+    }
 }
 
 /// The catalogue as the core sees it.
@@ -138,6 +149,16 @@ pub(super) fn all<T: Listed>() -> Vec<Gd<T>> {
 
 /// Makes a start item known. One without an id is fine until it is replicated or saved.
 pub fn note_start_item(definition: &Gd<ItemDefinition>) {
+    note_if_named(definition);
+    note_successors(definition);
+}
+
+/// An item can reach a save or a peer as what it has broken or spoilt into.
+fn note_successors(definition: &Gd<ItemDefinition>) {
+    (successors(std::slice::from_ref(definition)).iter()).for_each(note_if_named);
+}
+
+fn note_if_named(definition: &Gd<ItemDefinition>) {
     if !definition.bind().get_resolved_id().is_empty() {
         note_used(definition);
     }

@@ -9,6 +9,7 @@ use godot::prelude::*;
 
 use super::registry::{self, Listing, Registry, key_of, registry};
 use crate::engine::in_editor;
+use crate::items::fragment::successors;
 use crate::items::{NsItemFilter, NsItemPreset};
 use crate::scoped;
 use crate::settings;
@@ -100,6 +101,9 @@ fn scan(folders: Vec<String>) {
     for folder in &folders {
         scan_folder(&folder.into(), &mut found, &mut findings);
     }
+    let items = found.iter().filter_map(|it| it.clone().try_cast().ok());
+    let successors = successors(&items.collect::<Vec<_>>());
+    found.extend(successors.into_iter().map(Gd::upcast));
     registry::forget_scanned_except(&found);
     let mut loader = ResourceLoader::singleton();
     let load_again = |path: &String| loader.exists(path).then(|| loader.load(path))?;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
-use ns_backpack_core::limits;
 
 use super::registry::describe;
 use super::{all, scan};
@@ -15,32 +14,25 @@ use crate::items::{ItemDefinition, NsAffix, NsItemFilter, NsItemPreset, NsRarity
 pub(super) fn problems() -> Vec<String> {
     let findings = scan::findings();
     let mut lines = findings.problems;
-    let mut add = |resource: Gd<Resource>, problems: Vec<String>| {
-        let name = describe(&resource);
+    let mut add = |resource: Gd<Resource>, clashes: Vec<String>| {
+        let (name, problems) = (
+            describe(&resource),
+            [problems_of(resource), clashes].concat(),
+        );
         lines.extend(problems.iter().map(|problem| format!("{name}: {problem}")));
     };
     let items = all::<ItemDefinition>();
     let id_of = |item: &Gd<ItemDefinition>| item.bind().get_resolved_id().to_string();
     let mut owners = items.iter().map(|it| (id_of(it), it.clone())).collect();
     for item in items {
-        let mut problems = ItemDefinition::problems(&item);
-        problems.extend(claim_former_ids(&item, &mut owners));
-        add(item.upcast(), problems);
+        add(item.clone().upcast(), claim_former_ids(&item, &mut owners));
     }
-    for affix in all::<NsAffix>() {
-        let problems = affix.bind().problems();
-        add(affix.upcast(), problems);
-    }
-    for rarity in all::<NsRarity>() {
-        let (count, most) = (rarity.bind().affix_count, limits::AFFIXES as i64);
-        if !(0..=most).contains(&count) {
-            let problem = format!("affix_count is {count}, but must be 0 to {most}");
-            add(rarity.upcast(), vec![problem]);
-        }
-    }
+    let affixes = all::<NsAffix>().into_iter().map(Gd::upcast);
+    let rarities = all::<NsRarity>().into_iter().map(Gd::upcast);
     let load = |path: &String| ResourceLoader::singleton().load(path);
-    for resource in findings.unlisted.iter().filter_map(load) {
-        add(resource.clone(), unlisted_problems(resource));
+    let unlisted = findings.unlisted.iter().filter_map(load);
+    for resource in affixes.chain(rarities).chain(unlisted) {
+        add(resource, Vec::new());
     }
     lines
 }
@@ -58,8 +50,12 @@ fn claim_former_ids(
     former_ids.into_iter().filter_map(clash).collect()
 }
 
-fn unlisted_problems(resource: Gd<Resource>) -> Vec<String> {
+/// The mistakes that one resource has by itself.
+pub(super) fn problems_of(resource: Gd<Resource>) -> Vec<String> {
     match_class! { resource,
+        item @ ItemDefinition => ItemDefinition::problems(&item),
+        affix @ NsAffix => affix.bind().problems(),
+        rarity @ NsRarity => rarity.bind().problems(),
         preset @ NsItemPreset => {
             Vec::from_iter(NsItemPreset::to_core(&preset).err().map(|it| it.to_string()))
         },
