@@ -29,11 +29,15 @@ impl Agent {
                     .iter()
                     .any(|it| tree.is_within(it.id, id))
         };
-        let is_corpse = || !self.own().contains(source) && !source.owners().is_empty();
         require(
-            !(tree.has_abilities() && is_corpse() && is_kept()),
+            !(tree.has_abilities() && self.is_looting_body(source) && is_kept()),
             Refusal::NoAccess,
         )
+    }
+
+    /// Whether an inventory that it has access to is another player's.
+    pub(super) fn is_looting_body(&self, source: &Inventory) -> bool {
+        !self.own().contains(source) && !source.owners().is_empty()
     }
 
     pub(super) fn check_parent(&self, target: &Inventory, parent: ItemId) -> Result<(), Refusal> {

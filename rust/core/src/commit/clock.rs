@@ -163,7 +163,14 @@ impl Inventory {
     }
 
     /// Has its clock wake it when its next item spoils, and not before `earliest`.
+    #[inline]
     pub(crate) fn set_alarm(&self, earliest: f64) {
+        if self.alarm().get().is_some() || self.tree().has_perishables() {
+            self.move_alarm(earliest);
+        }
+    }
+
+    fn move_alarm(&self, earliest: f64) {
         let tree = self.tree();
         let time = || {
             SpoilTime(

@@ -73,6 +73,7 @@ impl<'a> Plan<'a> {
 }
 
 impl Inventory {
+    #[inline]
     pub(super) fn complete(&self, edit: &mut Edit) -> Result<(), Refusal> {
         let tree = self.tree();
         match tree.involves_abilities(edit) {

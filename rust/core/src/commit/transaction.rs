@@ -14,8 +14,9 @@ use crate::tree::Edit;
 
 thread_local! {
     static JOURNAL: RefCell<Journal> = const { RefCell::new(Journal::new()) };
-    /// Present while listeners hear of a commit: the commits that they have made meanwhile.
-    static UNANNOUNCED: RefCell<Option<VecDeque<Journal>>> = const { RefCell::new(None) };
+    static IS_ANNOUNCING: Cell<bool> = const { Cell::new(false) };
+    /// The commits that listeners have made while they hear of another.
+    static UNANNOUNCED: RefCell<VecDeque<Journal>> = const { RefCell::new(VecDeque::new()) };
     static IS_ASKING: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -66,7 +67,11 @@ struct AnnouncingGuard;
 
 impl Drop for AnnouncingGuard {
     fn drop(&mut self) {
-        UNANNOUNCED.take();
+        IS_ANNOUNCING.set(false);
+        // Only a panic leaves any.
+        if UNANNOUNCED.with_borrow(|queue| !queue.is_empty()) {
+            UNANNOUNCED.take();
+        }
     }
 }
 
@@ -149,20 +154,11 @@ fn publish() {
         (change.inventory).tell_observers(|observer| observer.committed(commit, index));
     }
     // A change made by a handler is heard after all of the change that it answers.
-    let first = UNANNOUNCED.with_borrow_mut(|unannounced| match unannounced {
-        Some(queue) => {
-            queue.push_back(journal);
-            None
-        }
-        None => {
-            *unannounced = Some(VecDeque::new());
-            Some(journal)
-        }
-    });
-    if let Some(journal) = first {
-        announce(&journal);
-        JOURNAL.replace(journal.recycled());
+    if IS_ANNOUNCING.replace(true) {
+        return UNANNOUNCED.with_borrow_mut(|queue| queue.push_back(journal));
     }
+    announce(&journal);
+    JOURNAL.replace(journal.recycled());
 }
 
 fn announce(first: &Journal) {
@@ -170,7 +166,7 @@ fn announce(first: &Journal) {
     // What handlers do is the game's doing, not the requesting player's.
     act_as(None, || {
         event::announce(first.changes());
-        while let Some(later) = UNANNOUNCED.with_borrow_mut(|queue| queue.as_mut()?.pop_front()) {
+        while let Some(later) = UNANNOUNCED.with_borrow_mut(VecDeque::pop_front) {
             event::announce(later.changes());
         }
     });

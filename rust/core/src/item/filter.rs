@@ -92,6 +92,14 @@ impl Filter {
         *self == Self::default()
     }
 
+    /// Whether it asks for nothing, and at most rules some items out.
+    pub(crate) fn only_bans(&self) -> bool {
+        self.definitions.is_empty()
+            && self.any_tags.is_empty()
+            && self.all_tags.is_empty()
+            && self.data.is_empty()
+    }
+
     /// Whether items of this kind match, as far as that does not depend on their data.
     pub fn matches_kind(&self, rules: &Rules) -> bool {
         let has = |tag| rules.tags.contains(tag);

@@ -263,6 +263,9 @@ impl ItemState {
     /// The state that an entry of a save gives a new item, whose rules may have changed since. Its
     /// rounds are loaded afterwards, as are the parts that its outline follows from.
     pub(crate) fn restore(entry: &SavedItem, rules: &Rules) -> Self {
+        if !entry.has_extras() {
+            return Self::new(entry.data.clone());
+        }
         let abilities = rules.abilities();
         let most = abilities.durability.as_ref().map(|it| it.length);
         let freshness = entry.freshness.filter(|_| abilities.perishable.is_some());
@@ -290,26 +293,35 @@ impl ItemState {
     }
 
     /// An upper bound of its text in a save.
+    #[inline]
     pub(crate) fn save_bytes(&self) -> usize {
+        match &self.extras {
+            None => self.data.save_bytes(),
+            Some(extras) => self.data.save_bytes() + extras.save_bytes(),
+        }
+    }
+}
+
+impl Extras {
+    /// Kept out of line, so that a plain item does not pay for setting it up.
+    #[inline(never)]
+    fn save_bytes(&self) -> usize {
         const NUMBERS_AND_FLAGS: usize = 160;
-        let extras = self.extras.as_deref().map_or(0, |extras| {
-            let Extras {
-                rounds,
-                is_pinned,
-                is_folded,
-                durability,
-                decay,
-                rarity,
-                affixes,
-                outline: _,
-            } = extras;
-            let has_numbers = *is_pinned || *is_folded || durability.is_some() || decay.is_some();
-            let has_names = rarity.is_some() || !affixes.is_empty();
-            let names = has_names.then(|| text::text_bytes(&(rarity, affixes)).unwrap_or(0));
-            usize::from(has_numbers || has_names) * NUMBERS_AND_FLAGS
-                + names.unwrap_or(0)
-                + rounds.runs().iter().map(Stack::save_bytes).sum::<usize>()
-        });
-        self.data.save_bytes() + extras
+        let Self {
+            rounds,
+            is_pinned,
+            is_folded,
+            durability,
+            decay,
+            rarity,
+            affixes,
+            outline: _,
+        } = self;
+        let has_numbers = *is_pinned || *is_folded || durability.is_some() || decay.is_some();
+        let has_names = rarity.is_some() || !affixes.is_empty();
+        let names = has_names.then(|| text::text_bytes(&(rarity, affixes)).unwrap_or(0));
+        usize::from(has_numbers || has_names) * NUMBERS_AND_FLAGS
+            + names.unwrap_or(0)
+            + rounds.runs().iter().map(Stack::save_bytes).sum::<usize>()
     }
 }

@@ -42,7 +42,10 @@ pub(super) fn text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
 /// An upper bound of `text` as a string in a save, where a character may be escaped.
 pub(super) fn quoted_bytes(text: &str) -> usize {
     const ESCAPED: usize = 6;
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    let size = |byte| if is_plain(byte) { 1 } else { ESCAPED };
+    let size = |byte| if needs_no_escape(byte) { 1 } else { ESCAPED };
     2 + text.bytes().map(size).sum::<usize>()
+}
+
+pub(super) fn needs_no_escape(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }

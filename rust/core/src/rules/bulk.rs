@@ -7,6 +7,13 @@ use crate::item::{Filter, Item, ItemId};
 use crate::refusal::{Refusal, require};
 use crate::tree::Tree;
 
+/// Whether a bulk transfer passes over what is pinned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pins {
+    Heeded,
+    Ignored,
+}
+
 impl Tree {
     /// [`find_where`](Self::find_where) in the order of spending: pinned items last, and before that
     /// the plain ones first, the least fresh first, and the outermost first.
@@ -51,7 +58,7 @@ impl Inventory {
     /// empty items of the kinds that `target` has. Gives how many units moved, not counting what
     /// went along inside, and refuses only if something could have moved and nothing did.
     pub fn transfer_all(&self, target: &Self, only_matching: bool) -> Result<u64, Refusal> {
-        self.transfer_all_but(target, only_matching, &|_| Ok(()))
+        self.transfer_all_but(target, only_matching, Pins::Heeded, &|_| Ok(()))
     }
 
     /// Also passes over the items that `check` refuses, with what is in them.
@@ -59,6 +66,7 @@ impl Inventory {
         &self,
         target: &Self,
         only_matching: bool,
+        pins: Pins,
         check: &dyn Fn(ItemId) -> Result<(), Refusal>,
     ) -> Result<u64, Refusal> {
         target.check_writable()?;
@@ -75,12 +83,16 @@ impl Inventory {
                 (ids(self.tree().children(ItemId::ROOT)), 0, None);
             while let Some(id) = todo.pop() {
                 let tree = self.tree();
-                let Some(item) = tree.item(id).filter(|it| !it.stack.is_pinned()).cloned() else {
+                let Some(item) = tree
+                    .item(id)
+                    .filter(|it| pins == Pins::Ignored || !it.stack.is_pinned())
+                    .cloned()
+                else {
                     continue;
                 };
                 let is_wanted = match only_matching {
                     true => tree.is_spendable(&item) && kinds.contains(item.definition()),
-                    false => !tree.holds_pinned(&item),
+                    false => pins == Pins::Ignored || !tree.holds_pinned(&item),
                 };
                 drop(tree);
                 let transfer = || {
@@ -116,7 +128,7 @@ impl Inventory {
             let kept: Vec<_> = self.tree().kept_on_death().into_iter().cloned().collect();
             kept.iter().try_for_each(|item| {
                 let old_place = Some(&item.location).filter(|it| it.parent.is_root());
-                target.rehouse(self, item.id, old_place, ItemId::ROOT);
+                target.rehouse(self, item.id, old_place, &[ItemId::ROOT]);
                 require(self.tree().item(item.id).is_none(), Refusal::NoRoom)
             })
         })

@@ -45,6 +45,8 @@ impl Containers {
 /// A container that is made for certain items, such as an ammo case, comes before those that take
 /// anything.
 fn entry(tree: &Tree, container: &Item) -> ((bool, SearchOrder), ItemId) {
-    let takes_anything = container.definition().allowed_tags.is_empty();
+    let rules = container.definition();
+    let takes_anything =
+        rules.allowed_tags.is_empty() && rules.abilities().contents_filter.only_bans();
     ((takes_anything, tree.search_order(container)), container.id)
 }

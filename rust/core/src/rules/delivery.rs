@@ -151,8 +151,16 @@ impl Inventory {
         }
         if let Some(decay) = stack.stack.state.extras().decay {
             let now = self.now();
+            let freshness = |it: &Stack| {
+                // A stack from a save has aged as if it had lain here.
+                let own = it.state.extras().decay.zip(abilities.lifetime());
+                own.map_or(1.0, |(own, lifetime)| {
+                    own.at_rate(decay.rate(), now, lifetime)
+                        .freshness_at(now, lifetime)
+                })
+            };
             let sum: f64 = [&stack.stack, &portion.stack]
-                .map(|it| it.freshness(now) * f64::from(it.quantity.get()))
+                .map(|it| freshness(it) * f64::from(it.quantity.get()))
                 .iter()
                 .sum();
             let mean = Decay::new(
@@ -216,16 +224,20 @@ impl<'a> Plan<'a> {
         location: Location,
     ) -> Result<(), Refusal> {
         self.note_arrival(target, item.id, &location);
-        let mut moved = item.moved_to(location);
+        let moved = item.moved_to(location);
         if source == target {
             self.edit(target).put(moved);
             return Ok(());
         }
         // A pin is about its place among one player's things.
-        if !source.host().is_workbench() && !target.host().is_workbench() {
-            moved.stack = moved.stack.unpinned();
-        }
-        self.edit(target).put(moved);
+        let keeps_pins = source.host().is_workbench() || target.host().is_workbench();
+        let arriving = |mut item: Item| {
+            if item.stack.is_pinned() && !keeps_pins {
+                item.stack = item.stack.unpinned();
+            }
+            item
+        };
+        self.edit(target).put(arriving(moved));
         let tree = source.tree();
         let contents = tree.contents(item.id);
         for travelling in contents.iter().copied().chain([item]) {
@@ -235,7 +247,7 @@ impl<'a> Plan<'a> {
             self.edit(source).remove(travelling.id);
         }
         for inner in contents {
-            self.edit(target).put(inner.clone());
+            self.edit(target).put(arriving(inner.clone()));
         }
         Ok(())
     }

@@ -128,11 +128,20 @@ impl Inventory {
 
     /// Fits the fullest loose magazine of the gun's caliber, stows the old one and chambers a round.
     pub fn reload(&self, gun: ItemId) -> Result<(), Refusal> {
+        self.reload_from(gun, &|_| true)
+    }
+
+    /// [`reload`](Self::reload) with one of the magazines that `is_in_reach` agrees to.
+    pub(crate) fn reload_from(
+        &self,
+        gun: ItemId,
+        is_in_reach: &dyn Fn(ItemId) -> bool,
+    ) -> Result<(), Refusal> {
         self.change(|| {
             let well = magazine_well(self.tree().find_gun(gun)?).ok_or(Refusal::Invalid)?;
             let spares = self.tree().spare_magazines(&well);
             let mut first_refusal = None;
-            for spare in spares {
+            for spare in spares.into_iter().filter(|id| is_in_reach(*id)) {
                 match commit::atomically(|| self.fit_magazine(spare, &well)) {
                     Ok(()) => return self.feed_chamber(gun),
                     Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),

@@ -20,6 +20,7 @@ mod swap;
 mod vetoes;
 mod workbench;
 
+pub(crate) use bulk::Pins;
 pub(crate) use delivery::Delivery;
 
 pub use guns::ROUNDS_SLOT;

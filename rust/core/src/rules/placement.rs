@@ -227,7 +227,9 @@ impl Inventory {
 
     /// Whether the rules that items bring along let `portion` settle in a free place.
     fn check_abilities(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
-        if !self.tree().has_abilities() {
+        // A bag that must be empty to lie in another may be the first item here with such a rule.
+        let brings_rules = |(source, _): (&Self, _)| source.tree().has_abilities();
+        if !self.tree().has_abilities() && !portion.container().is_some_and(brings_rules) {
             return Ok(());
         }
         match Delivery::admitted(portion.clone(), self, location.clone())?

@@ -6,7 +6,7 @@ use super::workbench::Workbench;
 use crate::commit::{self, Inventory, Plan, Portion};
 use crate::item::{Decay, Definition, Item, ItemId, Location, Quantity, Rotation, Stack};
 use crate::refusal::{Refusal, require};
-use crate::tree::Edit;
+use crate::tree::{Edit, Leftovers};
 
 fn forced(mut portion: Portion) -> Portion {
     portion.is_forced = true;
@@ -19,22 +19,22 @@ fn bench_slot(index: usize) -> Location {
 
 impl Inventory {
     /// Puts as many units of `successor` in the item's place, as of the game time `since`. Its
-    /// contents and rounds go into the successor, or else wherever there is room. What finds none
-    /// waits in the overflow list, unless this is a world item: that is `NoRoom`.
+    /// contents go into the successor, or else, like its rounds, wherever there is room. What finds
+    /// none is added to `leftovers`, unless this is a world item: that is `NoRoom`.
     pub(super) fn replace_item(
         &self,
         id: ItemId,
         successor: Option<&Definition>,
         since: f64,
+        leftovers: &mut Leftovers,
     ) -> Result<(), Refusal> {
         let old = self.tree().find(id)?.clone();
         let successor = successor.map(|definition| {
             let mut stack = Stack::new(definition, old.quantity());
-            let decay = definition
-                .abilities()
-                .perishable
-                .as_ref()
-                .map(|_| Decay::new(1.0, since, None));
+            // Until now it has lain where the old one did, wherever it is about to go.
+            let rate = old.stack.state.extras().decay.map(Decay::rate);
+            let perishable = definition.abilities().perishable.as_ref();
+            let decay = perishable.map(|_| Decay::new(1.0, since, rate));
             stack
                 .state
                 .change(|it| (it.decay, it.is_pinned) = (decay, old.stack.is_pinned()));
@@ -45,7 +45,19 @@ impl Inventory {
         {
             return Ok(());
         }
-        commit::atomically(|| self.take_apart(&old, successor))
+        commit::atomically(|| self.take_apart(&old, successor, leftovers))
+    }
+
+    /// Has what [`replace_item`](Self::replace_item) could not place wait in the overflow list.
+    pub(super) fn keep_leftovers(&self, leftovers: Leftovers) -> Result<(), Refusal> {
+        if leftovers.is_empty() {
+            return Ok(());
+        }
+        let edit = Edit {
+            overflow: Some(self.tree().overflow().with(leftovers)?),
+            ..Edit::default()
+        };
+        commit::write(self, edit)
     }
 
     fn replace_in_place(&self, old: &Item, successor: Option<Stack>) -> Result<(), Refusal> {
@@ -67,10 +79,24 @@ impl Inventory {
         Delivery::settling(portion, self, location.clone())?.carry_out()
     }
 
-    fn take_apart(&self, old: &Item, successor: Option<Stack>) -> Result<(), Refusal> {
+    fn take_apart(
+        &self,
+        old: &Item,
+        successor: Option<Stack>,
+        leftovers: &mut Leftovers,
+    ) -> Result<(), Refusal> {
         let children: Vec<_> = self.tree().children(old.id).into_iter().cloned().collect();
-        let loose: Vec<_> = successor.iter().chain(old.rounds().runs()).collect();
-        let bench = Workbench::new(self, children.len() + loose.len())?;
+        // One that holds others is never a stack, even for a moment.
+        let (successor, copies) = match successor {
+            Some(stack) if stack.definition.can_hold() => (
+                Some(stack.with_quantity(Quantity::ONE)),
+                stack.quantity.get() as usize,
+            ),
+            other => (other, 1),
+        };
+        let runs = old.rounds().runs();
+        let bench = Workbench::new(self, children.len() + runs.len() + copies)?;
+        let loose = successor.iter().cycle().take(copies).chain(runs);
         let mut plan = Plan::default();
         for (index, child) in children.iter().enumerate() {
             plan.relocate(self, child, &bench.0, bench_slot(index))?;
@@ -79,13 +105,8 @@ impl Inventory {
         plan.carry_out()?;
 
         let mut spilt = Vec::new();
-        for (index, stack) in loose.into_iter().enumerate() {
+        for (index, stack) in loose.enumerate() {
             let slot = bench_slot(children.len() + index);
-            // One that holds others is never a stack, even for a moment.
-            require(
-                !stack.definition.can_hold() || stack.quantity.get() == 1,
-                Refusal::NoRoom,
-            )?;
             spilt.push(
                 Delivery::admitted(forced(Portion::new(stack.clone())), &bench.0, slot)?
                     .carry_out()?,
@@ -93,45 +114,34 @@ impl Inventory {
         }
         let heir = successor.and(spilt.first().copied());
         if let Some(heir) = heir {
-            self.rehouse(&bench.0, heir, Some(&old.location), old.location.parent);
+            self.rehouse(&bench.0, heir, Some(&old.location), &[old.location.parent]);
         }
         let heir = heir.filter(|heir| self.tree().item(*heir).is_some());
+        let parents = Vec::from_iter(heir.into_iter().chain([old.location.parent]));
         for child in &children {
             let same_place = heir.map(|parent| Location {
                 parent,
                 ..child.location.clone()
             });
-            self.rehouse(
-                &bench.0,
-                child.id,
-                same_place.as_ref(),
-                heir.unwrap_or(old.location.parent),
-            );
+            self.rehouse(&bench.0, child.id, same_place.as_ref(), &parents);
         }
         spilt
             .into_iter()
-            .for_each(|id| self.rehouse(&bench.0, id, None, old.location.parent));
+            .for_each(|id| self.rehouse(&bench.0, id, None, &[old.location.parent]));
         if bench.0.tree().is_empty() {
             return Ok(());
         }
         require(!self.is_world_item(), Refusal::NoRoom)?;
-        let overflow = Some(self.tree().overflow().with_all_of(&bench.0.tree())?);
-        commit::write(
-            self,
-            Edit {
-                overflow,
-                ..Edit::default()
-            },
-        )
+        leftovers.add_all_of(&bench.0.tree())
     }
 
-    /// Moves what it can of an item of `bench` to `place`, else into `parent`, else anywhere.
+    /// Moves what it can of an item of `bench` to `place`, else into `parents`, else anywhere.
     pub(super) fn rehouse(
         &self,
         bench: &Self,
         id: ItemId,
         place: Option<&Location>,
-        parent: ItemId,
+        parents: &[ItemId],
     ) {
         let rest = |units| Portion::take(bench, id, units).map(forced);
         let settle = |place: &Location| {
@@ -144,7 +154,12 @@ impl Inventory {
         };
         // Each way may fail, and leaves what it could not place to the next.
         let _ = place.map(settle);
-        for scope in [Scope::Within(parent), Scope::Tree] {
+        for scope in parents
+            .iter()
+            .copied()
+            .map(Scope::Within)
+            .chain([Scope::Tree])
+        {
             if let Ok(left) = rest(None) {
                 let next = |quantity: Quantity| rest(Some(quantity.units()));
                 let _ = commit::atomically(|| {

@@ -182,7 +182,7 @@ impl Inventory {
         })
     }
 
-    /// Pours each stack into the last like one before it that still has room.
+    /// Pours each stack into the like ones before it that still have room.
     fn merge_stacks(&self, ids: &[ItemId], options: &SortOptions) -> Result<(), Refusal> {
         let mut open = FxHashMap::<_, Vec<ItemId>>::default();
         let item = |id: ItemId| {
@@ -201,15 +201,16 @@ impl Inventory {
                 .entry((source.definition().clone(), source.stack.digest()))
                 .or_default();
             like.retain(|other| item(*other).is_some());
-            if let Some(target) = like
-                .iter()
-                .filter_map(|it| item(*it))
-                .find(|it| it.stack.may_join(&source.stack))
-            {
-                // A pair that the game keeps apart is sorted as it is.
-                let _ = commit::atomically(|| {
-                    Delivery::joining(Portion::of(self, &source), self, &target)?.carry_out()
-                });
+            for target in like.iter().filter_map(|it| item(*it)) {
+                let Some(rest) = item(id) else {
+                    break;
+                };
+                if target.stack.may_join(&rest.stack) {
+                    // A pair that the game keeps apart is sorted as it is.
+                    let _ = commit::atomically(|| {
+                        Delivery::joining(Portion::of(self, &rest), self, &target)?.carry_out()
+                    });
+                }
             }
             like.push(id);
         }

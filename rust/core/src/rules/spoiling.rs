@@ -3,7 +3,7 @@
 use crate::commit::{self, Clock, Inventory, Moment};
 use crate::item::Decay;
 use crate::refusal::Refusal;
-use crate::tree::Edit;
+use crate::tree::{Edit, Leftovers};
 
 /// What spoils into something that spoils, and so on, is followed this far in one step. Items that
 /// turn into each other would never end.
@@ -33,15 +33,16 @@ impl Clock {
         let shift = moment.time.get() - self.time();
         self.set_moment(moment);
         self.note_surprise();
-        for inventory in self
-            .waiting_until(f64::INFINITY)
-            .iter()
-            .filter(|it| !it.is_replica())
-        {
-            // Only a hook is refused, and that cannot set the clock.
-            let shift = || commit::atomically(|| inventory.shift_times(shift));
-            let _ = inventory.regardless_of_save(shift);
-        }
+        // As one change, or a handler could add an item that is then shifted too.
+        let _ = commit::atomically(|| {
+            let waiting = self.waiting_until(f64::INFINITY);
+            for inventory in waiting.iter().filter(|it| !it.is_replica()) {
+                // Only a hook is refused, and that cannot set the clock.
+                let shift = || commit::atomically(|| inventory.shift_times(shift));
+                let _ = inventory.regardless_of_save(shift);
+            }
+            Ok(())
+        });
     }
 
     /// What spoils inside a transaction could be undone with it, so that waits for the next tick.
@@ -65,6 +66,7 @@ impl Inventory {
     }
 
     fn spoil(&self, now: f64) -> Result<(), Refusal> {
+        let mut leftovers = Leftovers::default();
         for generation in 1..=GENERATIONS {
             let spoiled = self.tree().spoiled_by(now);
             if spoiled.is_empty() {
@@ -85,7 +87,10 @@ impl Inventory {
                     .as_ref()
                     .and_then(|it| it.becomes.as_ref()?.resolve());
                 let since = if generation == GENERATIONS { now } else { due };
-                if self.replace_item(id, successor.as_ref(), since).is_err() {
+                if self
+                    .replace_item(id, successor.as_ref(), since, &mut leftovers)
+                    .is_err()
+                {
                     // It waits as it is, and is tried again when it next moves.
                     item.stack
                         .state
@@ -96,7 +101,7 @@ impl Inventory {
                 }
             }
         }
-        Ok(())
+        self.keep_leftovers(leftovers)
     }
 
     fn shift_times(&self, shift: f64) -> Result<(), Refusal> {

@@ -3,7 +3,7 @@
 use crate::commit::{self, Inventory};
 use crate::item::{AffixRoll, Item, ItemId, Name};
 use crate::refusal::{Refusal, require};
-use crate::tree::{Edit, Tree};
+use crate::tree::{Edit, Leftovers, Tree};
 
 impl Tree {
     /// What folding an item folds: the item itself if it can, and else those of its parts that can.
@@ -69,7 +69,11 @@ impl Inventory {
                 .as_ref()
                 .and_then(|it| it.becomes.as_ref()?.resolve());
             // A world item has nowhere to spill to. It stays at 0, and breaks when it is next worn.
-            let _ = self.replace_item(id, successor.as_ref(), self.now());
+            let _ = commit::atomically(|| {
+                let mut leftovers = Leftovers::default();
+                self.replace_item(id, successor.as_ref(), self.now(), &mut leftovers)?;
+                self.keep_leftovers(leftovers)
+            });
             Ok(())
         })
     }

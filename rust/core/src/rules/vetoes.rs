@@ -74,6 +74,7 @@ impl Inventory {
 
     /// Asked wherever a player's request reaches, so that a transfer or a sort cannot do what a move
     /// could not.
+    #[inline]
     pub(super) fn check_requested(
         &self,
         portion: &Portion,
@@ -113,6 +114,7 @@ impl Inventory {
     }
 
     /// `parent` is the innermost item around it that is in this inventory already.
+    #[inline]
     fn check_entry(
         &self,
         portion: &Portion,
@@ -120,9 +122,19 @@ impl Inventory {
         parent: ItemId,
     ) -> Result<(), Refusal> {
         self.host().can_enter(portion, location)?;
-        if parent.is_root() {
-            return Ok(());
+        match parent {
+            ItemId::ROOT => Ok(()),
+            _ => self.check_entry_hooks(portion, location, parent),
         }
+    }
+
+    /// Asks `parent` and each item around it that has a hook of its own.
+    fn check_entry_hooks(
+        &self,
+        portion: &Portion,
+        location: &Location,
+        parent: ItemId,
+    ) -> Result<(), Refusal> {
         let tree = self.tree();
         let mut hooked = tree
             .ancestors(parent)

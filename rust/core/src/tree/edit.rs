@@ -61,23 +61,22 @@ impl Edit {
 impl Tree {
     /// Whether the tree stays within its limits after `edit`.
     pub(crate) fn check_growth(&self, edit: &Edit) -> Result<(), Refusal> {
-        let (mut count, mut bytes) = (self.len(), self.index.save_bytes);
-        for (id, after) in &edit.items {
-            if let Some(before) = self.item(*id) {
+        let overflow = edit.overflow.as_ref().unwrap_or(&self.overflow);
+        let own_data = edit.own_data.as_ref().unwrap_or(&self.own_data);
+        let mut bytes =
+            SAVE_HEADER + self.index.save_bytes + overflow.save_bytes() + own_data.save_bytes();
+        let mut count = self.len();
+        for after in edit.items.iter().filter_map(|(_, after)| after.as_ref()) {
+            (count, bytes) = (count + 1, bytes + after.save_bytes());
+        }
+        // Far from the limits, what the edit replaces need not be looked up.
+        if count > limits::ITEMS || bytes > limits::SAVE_BYTES {
+            for before in self.resolve(edit.items.iter().map(|(id, _)| id)) {
                 (count, bytes) = (count - 1, bytes - before.save_bytes());
-            }
-            if let Some(after) = after {
-                (count, bytes) = (count + 1, bytes + after.save_bytes());
             }
         }
         require(count <= limits::ITEMS, Refusal::TooManyItems)?;
-        let overflow = edit.overflow.as_ref().unwrap_or(&self.overflow);
-        let own_data = edit.own_data.as_ref().unwrap_or(&self.own_data);
-        require(
-            SAVE_HEADER + bytes + overflow.save_bytes() + own_data.save_bytes()
-                <= limits::SAVE_BYTES,
-            Refusal::TooBig,
-        )
+        require(bytes <= limits::SAVE_BYTES, Refusal::TooBig)
     }
 
     /// Applies `edit` whole, or not at all if the result would not be a sound tree. It lifts every
@@ -85,9 +84,10 @@ impl Tree {
     pub(crate) fn apply(&mut self, edit: &mut Edit) -> Result<(), Refusal> {
         let are_items = edit.items.iter().all(|(id, _)| id.is_item());
         require(are_items, Refusal::Invalid)?;
-        edit.layout.take_if(|layout| **layout == self.layout);
-        if edit.layout.is_some() {
-            self.include_root_items(edit);
+        match &edit.layout {
+            Some(layout) if **layout == self.layout => edit.layout = None,
+            Some(_) => self.include_root_items(edit),
+            None => {}
         }
         self.worn_stats.get_mut().clear();
         self.lift(edit);
@@ -169,7 +169,7 @@ impl Tree {
         let (item, slots) = (&node.item, self.layout.slots);
         let footprint = slots.footprint_of(item);
         parent.ok_or(Refusal::NotFound)?.insert(item, footprint)?;
-        if let Some(corner) = slots.open_corner(item) {
+        if let Some(corner) = slots.open_corner(item, footprint) {
             self.open_corners.insert((corner, id));
         }
         node.attached = true;
@@ -188,10 +188,11 @@ impl Tree {
             return;
         };
         let (item, slots) = (&node.item, self.layout.slots);
+        let footprint = slots.footprint_of(item);
         if let Some(parent) = parent {
-            parent.remove(item, slots.footprint_of(item));
+            parent.remove(item, footprint);
         }
-        if let Some(corner) = slots.open_corner(item) {
+        if let Some(corner) = slots.open_corner(item, footprint) {
             self.open_corners.remove(&(corner, id));
         }
         node.attached = false;

@@ -101,10 +101,12 @@ impl Slots {
     }
 
     /// The slot at the corner of an item's box, if the item is here and does not cover it.
-    pub(super) fn open_corner(self, item: &Item) -> Option<usize> {
-        let footprint = self.footprint_of(item);
-        let spot = item.location.numbered_spot();
-        let spot = spot.filter(|_| !footprint.covers_corner())?;
+    #[inline]
+    pub(super) fn open_corner(self, item: &Item, footprint: &Footprint) -> Option<usize> {
+        if footprint.covers_corner() {
+            return None;
+        }
+        let spot = item.location.numbered_spot()?;
         self.size().index(spot.x.into(), spot.y.into())
     }
 }

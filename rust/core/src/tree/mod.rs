@@ -34,6 +34,7 @@ pub(crate) use index::SpoilTime;
 pub use invariants::Violation;
 pub use layout::{Fittings, Layout, Slots};
 use nodes::{Node, Nodes};
+pub(crate) use overflow::Leftovers;
 pub use overflow::{Overflow, Waiting};
 
 use crate::item::{

@@ -106,7 +106,7 @@ impl Tree {
 
     fn is_displaced<'a>(&'a self, mut item: &'a Item) -> bool {
         let slots = self.layout.slots;
-        let Some(mut corner) = slots.open_corner(item) else {
+        let Some(mut corner) = slots.open_corner(item, self.footprint(item)) else {
             return false;
         };
         // Whoever starts on this corner claims it if that is its own corner too, or if it is
@@ -119,7 +119,7 @@ impl Tree {
             let Some(owner) = self.cell_owner(corner).filter(starts_here) else {
                 return false;
             };
-            match slots.open_corner(owner) {
+            match slots.open_corner(owner, self.footprint(owner)) {
                 Some(earlier) => (item, corner) = (owner, earlier),
                 None => return true,
             }

@@ -48,6 +48,33 @@ pub struct Waiting<'a> {
     pub data: &'a Data,
 }
 
+/// Items on their way to an [`Overflow`], numbered from 1. They join it together, since each change
+/// of the list copies it.
+#[derive(Default)]
+pub(crate) struct Leftovers(Vec<SavedItem>);
+
+impl Leftovers {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds every item of `tree`, or none.
+    pub fn add_all_of(&mut self, tree: &Tree) -> Result<(), Refusal> {
+        let (mut numbers, mut added) = (FxHashMap::default(), Vec::new());
+        for (number, item) in (self.0.len() as u64 + 1..).zip(tree.items()) {
+            let parent = numbers.get(&item.location.parent).copied().unwrap_or(0);
+            let mut saved = SavedItem::of(item, number, parent).or(Err(Refusal::NoRoom))?;
+            if parent == 0 {
+                saved.forget_place();
+            }
+            numbers.insert(item.id, number);
+            added.push(saved);
+        }
+        self.0.extend(added);
+        Ok(())
+    }
+}
+
 impl Overflow {
     pub(crate) fn new(items: Vec<SavedItem>) -> Result<Self, Refusal> {
         let (mut text, mut least) = (String::new(), 0);
@@ -64,29 +91,19 @@ impl Overflow {
         Ok(Self(list))
     }
 
-    /// This list, and after it every item of `tree`.
-    pub(crate) fn with_all_of(&self, tree: &Tree) -> Result<Self, Refusal> {
-        let mut entries = self.entries().to_vec();
-        let mut numbers = FxHashMap::default();
-        let first = entries
-            .iter()
-            .map(|entry| entry.id)
-            .max()
-            .unwrap_or(0)
-            .saturating_add(1);
-        for (index, item) in tree.items().into_iter().enumerate() {
-            let (number, parent) = (
-                first.saturating_add(index as u64),
-                numbers.get(&item.location.parent).copied().unwrap_or(0),
-            );
-            let mut saved = SavedItem::of(item, number, parent).or(Err(Refusal::NoRoom))?;
-            if parent == 0 {
-                saved.forget_place();
-            }
-            numbers.insert(item.id, number);
-            entries.push(saved);
-        }
-        Self::new(entries)
+    /// This list, and after it `leftovers`.
+    pub(crate) fn with(&self, leftovers: Leftovers) -> Result<Self, Refusal> {
+        let last = self.entries().iter().map(|it| it.id).max().unwrap_or(0);
+        let renumber = |number: u64| match number {
+            0 => 0,
+            _ => last.saturating_add(number),
+        };
+        let added = leftovers.0.into_iter().map(|entry| SavedItem {
+            id: renumber(entry.id),
+            parent: renumber(entry.parent),
+            ..entry
+        });
+        Self::new(self.entries().iter().cloned().chain(added).collect())
     }
 
     /// The number of items that wait.

@@ -18,15 +18,28 @@ pub(super) struct Overlay<'a> {
 
 impl Tree {
     /// Whether `edit` has anything to do with abilities. If not, it needs no [completing](Self::complete).
+    #[inline]
     pub(crate) fn involves_abilities(&self, edit: &Edit) -> bool {
         let has_abilities = |(_, item): &(_, Option<Item>)| {
             item.as_ref()
                 .is_some_and(|it| it.definition().abilities.is_some())
         };
-        let layout = edit.layout.as_deref().unwrap_or(&self.layout);
-        self.has_abilities()
-            || !layout.fittings.slot_filters.is_empty()
-            || edit.items.iter().any(has_abilities)
+        if edit.items.iter().any(has_abilities) {
+            return true;
+        }
+        if let Some(layout) = &edit.layout {
+            return self.has_abilities() || !layout.fittings.slot_filters.is_empty();
+        }
+        // No rule reaches a plain item on the root's grids.
+        let is_beyond_rules = |item: &Item| {
+            item.location.parent.is_root()
+                && item.location.spot().is_some()
+                && !item.definition().has_places()
+        };
+        let is_within_reach = |(id, after): &(ItemId, Option<Item>)| {
+            !(self.item(*id).into_iter().chain(after)).all(is_beyond_rules)
+        };
+        self.has_abilities() && edit.items.iter().any(is_within_reach)
     }
 
     /// Whether any place in it may refuse an item for a reason of its own.

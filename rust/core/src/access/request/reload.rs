@@ -42,8 +42,10 @@ impl Handler for Reload<Inventory> {
         Ok(Landing::Settles)
     }
 
-    fn carry_out(&self, _: Option<&Agent>) -> Result<Answer, Refusal> {
-        self.source.reload(self.gun)?;
+    fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
+        let is_in_reach =
+            |id| agent.is_none_or(|agent| agent.check_not_kept(&self.source, id).is_ok());
+        self.source.reload_from(self.gun, &is_in_reach)?;
         Ok(Answer::OK)
     }
 

@@ -4,7 +4,7 @@ use super::Handler;
 use crate::access::{Agent, Answer, Details};
 use crate::commit::Inventory;
 use crate::refusal::Refusal;
-use crate::rules::Landing;
+use crate::rules::{Landing, Pins};
 
 /// Asks for [`Inventory::transfer_all`]. The answer tells how many units moved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,9 +48,14 @@ impl Handler for TransferAll<Inventory> {
 
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
         let check = |id| agent.map_or(Ok(()), |agent| agent.check_not_kept(&self.source, id));
+        // A dead player's pins were not meant for whoever loots them.
+        let pins = match agent.is_some_and(|agent| agent.is_looting_body(&self.source)) {
+            true => Pins::Ignored,
+            false => Pins::Heeded,
+        };
         let moved = self
             .source
-            .transfer_all_but(&self.target, self.only_matching, &check)?;
+            .transfer_all_but(&self.target, self.only_matching, pins, &check)?;
         Ok(Details::Moved(moved).into())
     }
 }
