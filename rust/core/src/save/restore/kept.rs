@@ -9,13 +9,15 @@ use crate::save::format::writer::{self, Unnamed};
 use crate::save::format::{SaveFile, text};
 use crate::tree::{Edit, Overflow};
 
+fn is_case(entry: &SavedItem, catalog: &dyn Catalog) -> bool {
+    catalog
+        .find(&entry.item)
+        .is_some_and(|it| it.abilities().is_kept_on_death)
+}
+
 /// The containers that are kept on death, with all that is in them, and then the rest.
 fn split(entries: Vec<SavedItem>, catalog: &dyn Catalog) -> [Vec<SavedItem>; 2] {
-    let is_case = |entry: &SavedItem| {
-        catalog
-            .find(&entry.item)
-            .is_some_and(|it| it.abilities().is_kept_on_death)
-    };
+    let is_case = |entry| is_case(entry, catalog);
     let (cases, parents): (Vec<_>, _) = (
         entries.iter().map(is_case).collect(),
         parents::parents(&entries),
@@ -65,6 +67,17 @@ impl SaveFile {
 }
 
 impl Inventory {
+    /// Whether a container that is kept on death is in it, or waits for a place there.
+    pub(in crate::save) fn has_kept(&self, catalog: &dyn Catalog) -> bool {
+        let tree = self.tree();
+        !tree.kept_on_death().is_empty()
+            || tree
+                .overflow()
+                .entries()
+                .iter()
+                .any(|it| is_case(it, catalog))
+    }
+
     /// Its contents as a save's entries.
     pub(in crate::save) fn to_save(&self) -> Result<SaveFile, SaveError> {
         text::read(

@@ -31,9 +31,7 @@ impl SaverState {
         let (inventory, this) = (self.inventory().clone(), self.this.clone());
         let was_saving = self.stop_for_death(|saves, key| {
             saves.when_settled(move |saves| {
-                let tree = inventory.tree();
-                let has_kept = !tree.kept_on_death().is_empty() || !tree.overflow().is_empty();
-                drop(tree);
+                let has_kept = inventory.has_kept(&*saves.catalog);
                 let text =
                     saves.erase_for_death(&key, has_kept.then(|| inventory.to_save()).transpose());
                 this.upgrade()

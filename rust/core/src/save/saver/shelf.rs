@@ -10,10 +10,7 @@ use crate::save::SaveError;
 impl SaverState {
     /// The save has what is kept on death, so the corpse must not be able to give it away too.
     pub(super) fn shelve(&self) {
-        let tree = self.inventory().tree();
-        let has_kept = !tree.kept_on_death().is_empty();
-        drop(tree);
-        if has_kept || is_changing() {
+        if self.inventory().has_kept(&*self.saves().catalog) || is_changing() {
             self.has_shelf.set(true);
             self.edit_shelf(|inventory, catalog| inventory.shelve_kept(catalog));
         }
