@@ -25,6 +25,8 @@ const EQUIP := &"ns_inventory_equip"
 const DROP := &"ns_inventory_drop"
 ## Opens the sort menu of the grid under the cursor.
 const SORT := &"ns_inventory_sort"
+## Takes all of the loot, on an open screen.
+const TAKE_ALL := &"ns_inventory_take_all"
 ## While held, a drag takes half of a stack.
 const SPLIT_MODIFIER := &"ns_inventory_split_modifier"
 ## While held, a click transfers.
@@ -50,6 +52,7 @@ static func add_defaults() -> void:
 	_add(EQUIP, [_key(KEY_E), _pad(JOY_BUTTON_LEFT_SHOULDER)])
 	_add(DROP, [_key(KEY_G), _key(KEY_DELETE), _pad(JOY_BUTTON_RIGHT_STICK)])
 	_add(SORT, [_key(KEY_O), _pad(JOY_BUTTON_LEFT_STICK)])
+	_add(TAKE_ALL, [_key(KEY_L), _trigger(JOY_AXIS_TRIGGER_RIGHT)])
 	_add(SPLIT_MODIFIER, [_key(KEY_SHIFT), _trigger(JOY_AXIS_TRIGGER_LEFT)])
 	# On macOS, Ctrl and a click make a right click.
 	var is_mac := OS.has_feature("macos") or OS.has_feature("web_macos")

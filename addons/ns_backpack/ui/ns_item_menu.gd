@@ -5,7 +5,8 @@ extends RefCounted
 ## A game edits them in a handler of [signal NsInventoryView.menu_opening] or
 ## [signal NsInventoryScreen.menu_opening]. The built-in ids are [code]use[/code],
 ## [code]open[/code], [code]equip[/code], [code]unequip[/code], [code]transfer[/code],
-## [code]split[/code], [code]reload[/code], [code]unload[/code] and [code]drop[/code].
+## [code]split[/code], [code]reload[/code], [code]unload[/code], [code]fold[/code],
+## [code]unfold[/code], [code]drop[/code], [code]pin[/code] and [code]unpin[/code].
 
 # gdlint: disable=load-constant-name
 const _MenuEntries := preload("internal/popups/menu_entries.gd")

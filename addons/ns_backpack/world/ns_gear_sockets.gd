@@ -8,13 +8,15 @@ extends Node
 ## [br][br]
 ## A mounted item goes to the node in its host's scene that has the slot's name, such as a
 ## [Marker3D] called [code]magazine[/code]. An item with no socket or no model is not shown.
+## A folded part goes to the node [code]<slot>_folded[/code] instead, if there is one.
 
 ## A model was made and is on its socket. Set its layers or materials here.
 signal model_added(item: NsItem, model: Node3D)
 ## Models were added, moved or removed.
 signal changed
 
-## The [NsBackpack] or [NsBackpackGrid] whose gear is shown.
+## The [NsBackpack] or [NsBackpackGrid] whose gear is shown. With an [NsWorldItem3D], the parts of
+## its item are shown on that item's own model.
 @export var backpack: Node:
 	set(value):
 		backpack = value
@@ -28,6 +30,7 @@ signal changed
 		_refresh()
 
 var _inventory: NsInventory
+var _world_item: NsWorldItem3D
 var _models: Dictionary[int, Node3D] = {}
 
 
@@ -61,6 +64,7 @@ func _follow_backpack() -> void:
 		return
 	if _inventory:
 		_inventory.changed.disconnect(_refresh)
+	_follow_world_item(backpack as NsWorldItem3D if is_instance_valid(backpack) else null)
 	_inventory = NsInventory.of(backpack) if is_instance_valid(backpack) else null
 	if _inventory:
 		_inventory.changed.connect(_refresh)
@@ -69,12 +73,27 @@ func _follow_backpack() -> void:
 	_refresh()
 
 
+# A world item makes its model a moment after its inventory has changed.
+func _follow_world_item(world_item: NsWorldItem3D) -> void:
+	if is_instance_valid(_world_item):
+		_world_item.child_order_changed.disconnect(_refresh)
+	_world_item = world_item
+	if world_item:
+		world_item.child_order_changed.connect(_refresh, CONNECT_DEFERRED)
+
+
+## The item that lies in the world, or 0 on a body.
+func _get_outermost_id() -> int:
+	var item := _inventory.get_slot_item(0) if is_instance_valid(_world_item) else null
+	return item.id if item else 0
+
+
 func _refresh() -> void:
 	if not is_node_ready():
 		return
 	var stale := _models.duplicate()
 	var added: Array[NsItem] = []
-	var has_moved := _inventory != null and _update_models(0, "", stale, added)
+	var has_moved := _inventory != null and _update_models(_get_outermost_id(), "", stale, added)
 	for id: int in stale:
 		var model := get_model(id)
 		_models.erase(id)
@@ -96,7 +115,7 @@ func _update_models(host_id: int, prefix: String, stale: Dictionary, added: Arra
 		var item := _inventory.get_item_at(NsLocation.in_slot(host_id, slot))
 		if item == null:
 			continue
-		var socket := _find_socket(prefix + slot, slot, host_id, stale)
+		var socket := _find_socket(prefix + slot, item, stale)
 		if socket and _attach_model(item, socket, added):
 			has_moved = true
 		if socket:
@@ -106,13 +125,23 @@ func _update_models(host_id: int, prefix: String, stale: Dictionary, added: Arra
 	return has_moved
 
 
-func _find_socket(path: StringName, slot: String, host_id: int, stale: Dictionary) -> Node3D:
+func _find_socket(path: StringName, item: NsItem, stale: Dictionary) -> Node3D:
 	if is_instance_valid(sockets.get(path)):
 		return sockets[path]
+	var host_id := item.location.parent_id
+	if host_id != 0 and host_id == _get_outermost_id():
+		for child in _world_item.get_children(true):
+			var marker := _find_marker(child, item)
+			if marker:
+				return marker
 	var host := get_model(host_id)
-	if host == null or host_id in stale:
-		return null
-	return host.find_child(slot) as Node3D
+	return _find_marker(host, item) if host and host_id not in stale else null
+
+
+func _find_marker(host: Node, item: NsItem) -> Node3D:
+	var slot := String(item.location.slot)
+	var folded := host.find_child(slot + "_folded") as Node3D if item.folded else null
+	return folded if folded else host.find_child(slot) as Node3D
 
 
 func _attach_model(item: NsItem, socket: Node3D, added: Array[NsItem]) -> bool:

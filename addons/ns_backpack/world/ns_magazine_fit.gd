@@ -1,10 +1,11 @@
 @icon("../icons/ns_magazine_fit.svg")
 class_name NsMagazineFit
 extends Node
-## Plays a body's animation once on every peer when its agent fits a magazine to a gun.
+## Plays a body's animation once on every peer when its agent fits a magazine to a gun, or
+## another part that you choose.
 ##
 ## The owner starts as soon as it asks, and stops if the server refuses. Other peers start when they
-## see the magazine arrive. Hand IK is off meanwhile. All of this is local: nothing is sent.
+## see the part arrive. Hand IK is off meanwhile. All of this is local: nothing is sent.
 ## [br][br]
 ## With an [AnimationTree], leave [member animation_player] empty, fire a one-shot on
 ## [signal started], and call [method stop] when it ends.
@@ -29,10 +30,20 @@ signal finished(completed: bool)
 ## It should not loop.
 @export var animation := &"fit_magazine"
 
+## If [code]true[/code], [member animation] plays for a part in any slot of any item, and not only
+## for a magazine.
+@export var any_part := false
+
+## The animations of particular slots, such as [code]muzzle[/code]. A slot that is named here plays
+## its own, whatever [member any_part] says.
+@export var slot_animations: Dictionary[StringName, StringName] = {}
+
 ## The modifiers that are inactive during a fit. Only those that were active come back.
 @export var hand_ik: Array[SkeletonModifier3D] = []
 
 var _is_playing := false
+var _slot := &""
+var _playing_animation := &""
 var _player: AnimationPlayer
 var _paused_ik: Array[SkeletonModifier3D] = []
 # The owner's unanswered requests, whose fits have been started already.
@@ -54,23 +65,29 @@ func _notification(what: int) -> void:
 
 ## Starts the fit on this peer, from its beginning.
 func play() -> void:
+	play_for_slot(&"")
+
+
+## Like [method play], with the entry of [member slot_animations] for [param slot], if there is one.
+func play_for_slot(slot: StringName) -> void:
+	var chosen: StringName = slot_animations.get(slot, animation)
 	_playing_request = -1
 	if not is_inside_tree():
 		return
 	if is_instance_valid(animation_player):
-		if not animation_player.has_animation(animation):
-			push_error(
-				'NsMagazineFit: %s has no animation "%s".' % [animation_player.name, animation]
-			)
+		if not animation_player.has_animation(chosen):
+			push_error('NsMagazineFit: %s has no animation "%s".' % [animation_player.name, chosen])
 			return
 		_watch(animation_player)
-		_player.play(animation)
+		_playing_animation = chosen
+		_player.play(chosen)
 		_player.seek(0.0)
 	for index in hand_ik.size():
 		if is_instance_valid(hand_ik[index]) and hand_ik[index].active:
 			hand_ik[index].active = false
 			_paused_ik.append(hand_ik[index])
 	_is_playing = true
+	_slot = slot
 	started.emit()
 
 
@@ -86,6 +103,11 @@ func stop() -> void:
 ## Whether a fit is under way on this peer.
 func is_playing() -> bool:
 	return _is_playing
+
+
+## The slot of the present or the last fit. It is empty if [method play] started that.
+func get_slot() -> StringName:
+	return _slot
 
 
 func _listen_to_agent(listen: bool) -> void:
@@ -113,7 +135,7 @@ func _watch(player: AnimationPlayer) -> void:
 
 
 func _was_interrupted() -> bool:
-	return not is_instance_valid(_player) or _player.current_animation != animation
+	return not is_instance_valid(_player) or _player.current_animation != _playing_animation
 
 
 func _end(completed: bool) -> void:
@@ -126,21 +148,23 @@ func _end(completed: bool) -> void:
 	finished.emit(completed)
 
 
-func _is_magazine_slot(host: NsItem, slot: StringName) -> bool:
+func _plays_for(host: NsItem, slot: StringName) -> bool:
+	if any_part or slot in slot_animations:
+		return true
 	var firearm := host.definition.find_fragment(NsFirearmFragment) as NsFirearmFragment
 	return firearm != null and firearm.magazine_slot == slot
 
 
 func _on_fit_requested(request: int, host: NsItem, slot: StringName) -> void:
-	if _is_magazine_slot(host, slot):
+	if _plays_for(host, slot):
 		_requests.append(request)
-		play()
+		play_for_slot(slot)
 		_playing_request = request
 
 
 func _on_part_fitted(host: NsItem, part: NsItem) -> void:
-	if _requests.is_empty() and _is_magazine_slot(host, part.location.slot):
-		play()
+	if _requests.is_empty() and _plays_for(host, part.location.slot):
+		play_for_slot(part.location.slot)
 
 
 func _on_request_finished(request: int, result: int) -> void:
@@ -150,5 +174,5 @@ func _on_request_finished(request: int, result: int) -> void:
 
 
 func _on_animation_finished(finished_animation: StringName) -> void:
-	if finished_animation == animation:
+	if finished_animation == _playing_animation:
 		_end(true)

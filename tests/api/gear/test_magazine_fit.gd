@@ -31,6 +31,23 @@ func test_dragging_a_magazine_into_the_gun_plays_but_a_sight_does_not() -> void:
 	check_eq(events.names, ["started"])
 
 
+func test_with_any_part_a_sight_plays_the_usual_animation() -> void:
+	soldier.fit.any_part = true
+	await move_to_rifle(soldier.stow("sight", 0), &"sight")
+	check_eq(String(soldier.animations.current_animation), "fit_magazine")
+	check_eq([soldier.fit.get_slot(), events.names], [&"sight", ["started"]])
+
+
+func test_a_slot_plays_its_own_animation_to_the_end() -> void:
+	soldier.fit.slot_animations[&"sight"] = &"wave"
+	await move_to_rifle(soldier.stow("sight", 0), &"sight")
+	await frames(2)
+	check_eq(String(soldier.animations.current_animation), "wave")
+	check_false(soldier.ik.active)
+	soldier.finish_animation()
+	await check_ends([[], [true]])
+
+
 func test_a_fit_by_game_code_is_nobodys_and_does_not_play() -> void:
 	soldier.stow("magazine", 0)
 	check_eq(soldier.inventory.reload(rifle), OK)

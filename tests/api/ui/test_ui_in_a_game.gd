@@ -179,14 +179,14 @@ func test_dropping_is_offered_only_where_there_is_a_spawner() -> void:
 	put(mine, &"plank", cell(0, 0))
 	var refusals := record(screen.refused)
 	await open_chest()
-	check_eq(await list_entries(mine, cell(0, 0)), ["transfer"])
+	check_eq(await list_entries(mine, cell(0, 0)), ["transfer", "pin"])
 	await player.type([KEY_G])
 	await player.drag(point(mine, cell(0, 0)), OUTSIDE)
 	check_eq([refusals.count, "Drop" in read_screen()], [0, false])
 	screen.close()
 	add_spawner()
 	await open_chest()
-	check_eq(await list_entries(mine, cell(0, 0)), ["transfer", "drop"])
+	check_eq(await list_entries(mine, cell(0, 0)), ["transfer", "drop", "pin"])
 	check_has(read_screen(), "Drop")
 
 
@@ -201,7 +201,8 @@ func test_what_a_shop_vetoes_is_not_offered() -> void:
 	await open_chest()
 	check_eq(await list_entries(chest, cell(0, 0)), [])
 	check_eq(await list_entries(chest, cell(1, 0)), [])
-	check_eq(await list_entries(mine, cell(0, 0)), ["use", "drop"])
+	check_false("Take all" in read_screen())
+	check_eq(await list_entries(mine, cell(0, 0)), ["use", "drop", "pin"])
 	check_eq(read_screen().count("Sort"), 1, "the player's own")
 
 
@@ -213,7 +214,7 @@ func test_a_transfer_is_offered_both_ways_where_only_moves_are_vetoed() -> void:
 	put(mine, &"apple", cell(0, 0))
 	await open_chest()
 	check_eq(await list_entries(chest, cell(0, 0)), ["transfer"])
-	check_eq(await list_entries(mine, cell(0, 0)), ["use", "transfer"])
+	check_eq(await list_entries(mine, cell(0, 0)), ["use", "transfer", "pin"])
 
 
 func test_a_view_behind_the_screen_takes_no_drop() -> void:

@@ -63,6 +63,18 @@ static func plan_unload(agent: NsBackpackAgent, item: NsItem) -> NsPlan:
 	return _wrap(agent, NsBackpackAgent._plan_unload(agent, item.inventory, item.id))
 
 
+static func plan_fold(agent: NsBackpackAgent, item: NsItem, is_folded: bool) -> NsPlan:
+	if agent:
+		return _wrap(agent, agent.request_set_folded.bind(item.inventory, item.id, is_folded))
+	return _wrap_change(item.inventory, item.inventory.set_folded.bind(item.id, is_folded))
+
+
+static func plan_pin(agent: NsBackpackAgent, item: NsItem, is_pinned: bool) -> NsPlan:
+	if agent:
+		return _wrap(agent, agent.request_set_pinned.bind(item.inventory, item.id, is_pinned))
+	return _wrap_change(item.inventory, item.inventory.set_pinned.bind(item.id, is_pinned))
+
+
 ## An action of the game's own. Null with no agent, since it is the agent that handles those.
 static func plan_action(agent: NsBackpackAgent, action: StringName, item: NsItem) -> NsPlan:
 	if not agent:
@@ -99,6 +111,14 @@ static func _wrap(agent: NsBackpackAgent, request: Callable) -> NsPlan:
 	var plan := NsPlan.new()
 	plan.agent = agent
 	plan.request = request
+	return plan
+
+
+# A view of a replica may be there only to be looked at, which is no mistake to be logged.
+static func _wrap_change(inventory: NsInventory, change: Callable) -> NsPlan:
+	var plan := _wrap(null, change)
+	if not inventory.can_change():
+		plan.result = NsRefusal.NOT_AUTHORITY
 	return plan
 
 

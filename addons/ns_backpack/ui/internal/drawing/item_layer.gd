@@ -11,6 +11,7 @@ signal invalidated
 @warning_ignore("unused_signal")
 signal clicked(location: NsLocation)
 
+const NsIconLayout := preload("icon_layout.gd")
 const NsItemLayer := preload("item_layer.gd")
 const NsLayout := preload("layout.gd")
 const NsNative := preload("../native.gd")
@@ -25,6 +26,10 @@ const NODE := ^"NsItemLayer"
 const CHUNK_ROWS := 4
 ## Past this many changed items, all tiles are made anew.
 const MAX_STALE := 256
+## Rolled names would let the kept appearances grow without end.
+const MAX_APPEARANCES := 1024
+## How often the bars of perishable items are brought up to date, while any can be seen.
+const FRESHNESS_SECONDS := 1.0
 
 var is_hotbar := false
 ## Grows with every change.
@@ -41,6 +46,9 @@ var _tiled_geometry: Variant = null
 var _stale: Dictionary[int, bool] = {}
 var _appearances: Dictionary[Array, NsTileAppearance] = {}
 var _sort_buttons: Dictionary[int, Button] = {}
+var _perishable: Dictionary[int, NsTile] = {}
+# Null unless the bars are waiting for their next update.
+var _freshness_timer: SceneTreeTimer
 
 
 func _init(view: NsInventoryView) -> void:
@@ -111,12 +119,15 @@ func get_item_at(location: NsLocation) -> NsItem:
 
 
 ## With an empty [param box], the appearance has the item's own shape.
-func get_appearance(
-	definition: ItemDefinition, turns: int, box := Vector2.ZERO
-) -> NsTileAppearance:
-	var key := [definition, turns, box]
+func get_appearance(item: NsItem, turns: int, box := Vector2.ZERO) -> NsTileAppearance:
+	var icons := NsIconLayout.arrange(item)
+	var key := [item.definition, turns, box, item.get_display_name(), item.get_rarity()]
+	if icons:
+		key.append_array([icons, item.get_size_at(0), item.get_base_offset()])
 	if key not in _appearances:
-		_appearances[key] = NsTileAppearance.new(get_style(), definition, turns, box)
+		if _appearances.size() >= MAX_APPEARANCES:
+			_appearances.clear()
+		_appearances[key] = NsTileAppearance.new(get_style(), item, turns, box, icons)
 	return _appearances[key]
 
 
@@ -126,10 +137,21 @@ func make_tile(item: NsItem, quantity: int, location: NsLocation) -> NsTile:
 	if not area:
 		return null
 	var box := Vector2.ZERO if area.is_shaped() else area.cell_size
-	var appearance := get_appearance(item.definition, location.rotation, box)
+	var appearance := get_appearance(item, location.rotation, box)
 	return NsTile.new(
 		item, quantity, appearance, area.get_cell_rect(area.get_cell(location)).position
 	)
+
+
+## For each slot that an item in another slot takes up, a picture of that item there.
+func make_blocker_tiles() -> Array[NsTile]:
+	var tiles: Array[NsTile] = []
+	for area in get_layout().areas:
+		var place := area.get_location(Vector2i.ZERO)
+		var blocker := _view.inventory.get_blocker(place) if area.slot else null
+		if blocker:
+			tiles.append(make_tile(blocker, 1, place))
+	return tiles
 
 
 ## Whether the player is offered to sort the grids of that parent.
@@ -145,7 +167,28 @@ func _draw() -> void:
 	_update_tiles()
 	for area in get_layout().areas:
 		area.draw(self, style)
+	for tile in make_blocker_tiles():
+		tile.appearance.draw_fill(self, tile.rect.position)
+		tile.appearance.draw_icon(self, tile.rect.position)
+		tile.appearance.draw_label(self, tile.rect.position)
+		tile.appearance.draw_tint(self, tile.rect.position, style.blocked_color)
 	_draw_headings()
+	if not _freshness_timer:
+		_update_freshness()
+
+
+# A view that is hidden stops here, and starts again when it is next drawn.
+func _update_freshness() -> void:
+	_freshness_timer = null
+	if not is_inside_tree() or not is_visible_in_tree() or Engine.is_editor_hint():
+		return
+	_update_tiles()
+	for tile: NsTile in _perishable.values():
+		if tile.update_condition():
+			_get_chunk(tile).queue_redraw()
+	if not _perishable.is_empty():
+		_freshness_timer = get_tree().create_timer(FRESHNESS_SECONDS, true, false, true)
+		_freshness_timer.timeout.connect(_update_freshness)
 
 
 func _update_tiles() -> void:
@@ -157,14 +200,26 @@ func _update_tiles() -> void:
 		_tiled_geometry = geometry
 		_replace_all_tiles()
 	else:
+		if not geometry.is_empty():
+			_mark_hosts_stale()
 		for id in _stale:
 			_remove_tile(id)
 			_add_tile(_view.inventory.get_item(id) if not geometry.is_empty() else null)
 	_stale.clear()
 
 
+## An item shows the parts of its parts.
+func _mark_hosts_stale() -> void:
+	for id: int in _stale.keys():
+		var item := _view.inventory.get_item(id)
+		while item and item.location.slot:
+			_stale[item.location.parent_id] = true
+			item = _view.inventory.get_item(item.location.parent_id)
+
+
 func _replace_all_tiles() -> void:
 	_tiles.clear()
+	_perishable.clear()
 	for chunk: NsTileChunk in _chunks.values():
 		chunk.hide()
 		chunk.queue_free()
@@ -182,12 +237,15 @@ func _add_tile(item: NsItem) -> void:
 	if tile:
 		_tiles[item.id] = tile
 		_get_chunk(tile).add(tile)
+		if tile.is_perishable:
+			_perishable[item.id] = tile
 
 
 func _remove_tile(id: int) -> void:
 	if id in _tiles:
 		_get_chunk(_tiles[id]).remove(_tiles[id])
 		_tiles.erase(id)
+		_perishable.erase(id)
 
 
 func _get_chunk(tile: NsTile) -> NsTileChunk:

@@ -3,6 +3,7 @@ extends RefCounted
 ## Where a view's grids and slots are. Areas flow into sections, and sections into the view.
 
 const NsCellArea := preload("cell_area.gd")
+const NsIconLayout := preload("icon_layout.gd")
 const NsSlotSizes := preload("slot_sizes.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsViewStyle := preload("../style/view_style.gd")
@@ -153,7 +154,7 @@ func _gather() -> void:
 		_gather_worn()
 
 
-## Containers come first, and then items that only have mounts.
+## Containers come first, and then items that only have mounts, each followed by its attachments.
 func _gather_worn() -> void:
 	var inventory := _view.inventory
 	var mounts_only: Array[NsSection] = []
@@ -161,13 +162,14 @@ func _gather_worn() -> void:
 		var item := inventory.get_item_at(NsLocation.in_slot(_view.parent_id, slot))
 		if not item:
 			continue
-		var section := _start_section(item.id, NsTextFormat.get_item_name(item.definition))
-		_add_grids(section, NsInventoryView.PART_MAIN_GRID | NsInventoryView.PART_EXTRA_GRIDS)
-		_add_slots(section, inventory.get_slot_names(item.id))
-		if section.has_grids:
-			_keep(section)
-		else:
-			mounts_only.append(section)
+		for host: NsItem in [item] + NsIconLayout.get_parts(item):
+			var section := _start_section(host.id, NsTextFormat.get_item_name(host))
+			_add_grids(section, NsInventoryView.PART_MAIN_GRID | NsInventoryView.PART_EXTRA_GRIDS)
+			_add_slots(section, inventory.get_slot_names(host.id))
+			if section.has_grids:
+				_keep(section)
+			else:
+				mounts_only.append(section)
 	for section in mounts_only:
 		_keep(section)
 

@@ -71,13 +71,34 @@ func get_widest_run() -> Rect2:
 	return widest
 
 
+## The leftmost cell of the highest row.
+func get_first_cell() -> Rect2:
+	var first := Vector2i.MAX
+	for cell in _cells:
+		if cell.y < first.y or (cell.y == first.y and cell.x < first.x):
+			first = cell
+	return _get_rect(first)
+
+
 ## The rightmost cell of the lowest row.
 func get_last_cell() -> Rect2:
+	return _get_rect(_find_last())
+
+
+## The last cell, and those that lead up to it in its row.
+func get_lowest_run() -> Rect2:
+	var start := _find_last()
+	while start + Vector2i.LEFT in _cells:
+		start += Vector2i.LEFT
+	return _get_rect(start).merge(get_last_cell())
+
+
+func _find_last() -> Vector2i:
 	var last := Vector2i(-1, -1)
 	for cell in _cells:
 		if cell.y > last.y or (cell.y == last.y and cell.x > last.x):
 			last = cell
-	return _get_rect(last)
+	return last
 
 
 func _get_rect(cell: Vector2i) -> Rect2:

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## How one definition looks in one box and rotation. All such items of a view share it.
+## How an item looks in one box and rotation. All items of a view that look alike share it.
 
 const NsSilhouette := preload("silhouette.gd")
 const NsTextFormat := preload("../style/text_format.gd")
@@ -16,6 +16,12 @@ const SMALLEST_FONT := 8
 var size: Vector2
 ## The cell that shows the quantity.
 var count_cell: Rect2
+## The cell that shows a pin.
+var first_cell: Rect2
+## The row of cells that shows wear or freshness.
+var lowest_run: Rect2
+## The color of its edge.
+var border_color: Color
 
 var _style: NsViewStyle
 var _tint: Color
@@ -24,7 +30,9 @@ var _border: Array[Rect2]
 var _fill: Array[Rect2]
 var _outline: PackedVector2Array
 var _icon: Texture2D
-var _icon_rect: Rect2
+# Its own icon and those of its parts, and where each is from the center.
+var _textures: Array[Texture2D] = []
+var _texture_rects: Array[Rect2] = []
 var _icon_center: Vector2
 var _turns: int
 var _label: TextParagraph
@@ -32,34 +40,40 @@ var _label_transform := Transform2D.IDENTITY
 
 
 ## With an empty [param box] it has its own shape. Otherwise it fills that box, as in a slot.
-func _init(style: NsViewStyle, definition: ItemDefinition, turns: int, box: Vector2) -> void:
+## [param icons] are from icon_layout.gd.
+func _init(style: NsViewStyle, item: NsItem, turns: int, box: Vector2, icons: Array[Array]) -> void:
+	var definition := item.definition
+	var rarity := item.get_rarity()
+	var upright := item.get_size_at(0)
+	var text := NsTextFormat.get_item_name(item)
 	_style = style
-	_tint = style.get_tint(definition.category)
+	_tint = style.get_rarity_tint(rarity) if rarity else style.get_tint(definition.category)
+	border_color = rarity.color if rarity else _tint.lightened(0.14)
 	_turns = turns
 	if box == Vector2.ZERO:
-		box = Vector2(definition.get_size(turns)) * style.cell_size
-		_silhouette = NsSilhouette.new(box, definition.get_cells(turns), style.cell_size)
+		box = Vector2(item.get_size_at(turns)) * style.cell_size
+		_silhouette = NsSilhouette.new(box, item.get_cells_at(turns), style.cell_size)
 	else:
 		_silhouette = NsSilhouette.new(box)
-		var upright := definition.get_size(0)
 		_turns = 1 if (box.x - box.y) * (upright.x - upright.y) < 0.0 else 0
 	size = box
 	count_cell = _silhouette.get_last_cell()
+	first_cell = _silhouette.get_first_cell()
+	lowest_run = _silhouette.get_lowest_run()
 	_border = _silhouette.get_rects(MARGIN)
 	_fill = _silhouette.get_rects(MARGIN + 1.0)
 	_icon = definition.icon
 	if _icon:
-		_fit_caption(NsTextFormat.get_item_name(definition))
-		_fit_icon(Vector2(definition.get_size(0)) * style.cell_size)
+		_fit_caption(text)
+		_fit_icons(Vector2(upright), icons)
 	else:
 		var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
-		_fit_name(NsTextFormat.get_item_name(definition), definition.max_stack > 1 or holds_rounds)
+		_fit_name(text, definition.max_stack > 1 or holds_rounds)
 
 
 func draw_border(canvas: CanvasItem, at: Vector2) -> void:
-	var color := _tint.lightened(0.14)
 	for rect in _border:
-		canvas.draw_rect(Rect2(at + rect.position, rect.size), color)
+		canvas.draw_rect(Rect2(at + rect.position, rect.size), border_color)
 
 
 func draw_fill(canvas: CanvasItem, at: Vector2) -> void:
@@ -75,7 +89,8 @@ func draw_fill(canvas: CanvasItem, at: Vector2) -> void:
 func draw_icon(canvas: CanvasItem, at: Vector2) -> void:
 	if _icon:
 		canvas.draw_set_transform(at + _icon_center, _turns * PI / 2.0)
-		canvas.draw_texture_rect(_icon, _icon_rect, false)
+		for index in _textures.size():
+			canvas.draw_texture_rect(_textures[index], _texture_rects[index], false)
 		canvas.draw_set_transform(Vector2.ZERO)
 
 
@@ -88,6 +103,11 @@ func draw_label(canvas: CanvasItem, at: Vector2) -> void:
 		_label.draw_outline(item, Vector2.ZERO, NsViewStyle.TEXT_OUTLINE, _style.outline_color)
 	_label.draw(item, Vector2.ZERO, _style.font_color)
 	canvas.draw_set_transform(Vector2.ZERO)
+
+
+## Where the icons are drawn, from their common center and before they are turned.
+func get_icon_rects() -> Array[Rect2]:
+	return _texture_rects
 
 
 ## Tints the shape with a color.
@@ -105,15 +125,28 @@ func draw_highlight(canvas: CanvasItem, at: Vector2, color: Color, opacity: floa
 
 
 ## In a large slot a small item's icon grows only a little.
-func _fit_icon(own_size: Vector2) -> void:
+func _fit_icons(cells: Vector2, icons: Array[Array]) -> void:
 	var box := Rect2(Vector2.ZERO, size).grow(-PADDING)
 	if _label:
 		box = box.grow_side(SIDE_TOP, -_style.font_size)
 	var room := box.size if _turns % 2 == 0 else Vector2(box.size.y, box.size.x)
-	var ratios := room.min(own_size * MAX_GROWTH) / _icon.get_size().max(Vector2.ONE)
-	var fitted := _icon.get_size() * minf(ratios.x, ratios.y)
+	room = room.min(cells * _style.cell_size * MAX_GROWTH)
 	_icon_center = box.get_center()
-	_icon_rect = Rect2(-fitted / 2.0, fitted)
+	if icons.is_empty():
+		_add_icon(_icon, Rect2(-room / 2.0, room))
+	var cell := minf(room.x / cells.x, room.y / cells.y)
+	for entry in icons:
+		var texture: Texture2D = entry[0]
+		var share: Rect2 = entry[1]
+		_add_icon(texture, Rect2((share.position - cells / 2.0) * cell, share.size * cell))
+
+
+## As large as fits, in its own proportions.
+func _add_icon(texture: Texture2D, room: Rect2) -> void:
+	var ratios := room.size / texture.get_size().max(Vector2.ONE)
+	var fitted := texture.get_size() * minf(ratios.x, ratios.y)
+	_textures.append(texture)
+	_texture_rects.append(Rect2(room.get_center() - fitted / 2.0, fitted))
 
 
 ## Beside an icon, only a large rectangle has room for the name.

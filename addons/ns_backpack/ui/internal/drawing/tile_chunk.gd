@@ -24,6 +24,8 @@ func _draw() -> void:
 		tile.appearance.draw_icon(self, tile.rect.position)
 	for tile in _tiles:
 		tile.draw_text(self, _style)
+	for tile in _tiles:
+		tile.draw_marks(self, _style)
 
 
 func add(tile: NsTile) -> void:

@@ -38,6 +38,7 @@ var _follows_cursor := false
 var _plan_inputs := []
 var _source_revision: int
 var _tile: NsTile
+var _tile_inputs := []
 var _note := Label.new()
 var _scroller := NsDragScroller.new(self)
 
@@ -134,7 +135,7 @@ func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grab_point: Vec
 			/ NsItemLayer.of(view).get_style().cell_size
 		)
 	else:
-		_grab_offset = ((Vector2(item.definition.get_size(_turns)) - Vector2.ONE) / 2.0).floor()
+		_grab_offset = ((Vector2(item.get_size_at(_turns)) - Vector2.ONE) / 2.0).floor()
 		_grab_offset += Vector2(0.5, 0.5)
 	texture_filter = view.texture_filter
 	theme = _overlay.popups.find_theme(view)
@@ -187,7 +188,7 @@ func _handle_pointer(event: InputEvent) -> void:
 
 
 func _rotate() -> void:
-	_grab_offset = Vector2(item.definition.get_size(_turns).y - _grab_offset.y, _grab_offset.x)
+	_grab_offset = Vector2(item.get_size_at(_turns).y - _grab_offset.y, _grab_offset.x)
 	_turns = (_turns + 1) % 4
 	_update()
 
@@ -225,7 +226,7 @@ func _set_running(is_running: bool) -> void:
 	_overlay.repaint()
 
 
-## Ends the drag if the item has been taken or moved, and returns whether it goes on.
+## Ends the drag if the item has been taken, moved or has spoiled, and returns whether it goes on.
 func _check_item() -> bool:
 	if not is_active():
 		return false
@@ -241,6 +242,7 @@ func _check_item() -> bool:
 		return false
 	_quantity = now.quantity if _quantity == item.quantity else mini(_quantity, now.quantity)
 	item = now
+	_grab_offset = _grab_offset.min(Vector2(item.get_size_at(_turns)))
 	_tile = null
 	return true
 
@@ -276,7 +278,7 @@ func _update() -> void:
 ## The corner nearest to the item's own that keeps it on the grid.
 func _snap(area: NsCellArea, local: Vector2) -> Vector2i:
 	var exact := (local - area.rect.position) / area.cell_size - _grab_offset
-	var last := (area.cells - item.definition.get_size(_turns)).max(Vector2i.ZERO)
+	var last := (area.cells - item.get_size_at(_turns)).max(Vector2i.ZERO)
 	return Vector2i(exact.round()).clamp(Vector2i.ZERO, last)
 
 
@@ -296,9 +298,9 @@ func _get_style_source() -> NsInventoryView:
 
 func _restyle() -> void:
 	var items := NsItemLayer.of(_get_style_source())
-	var appearance := items.get_appearance(item.definition, _turns)
-	if not _tile or _tile.appearance != appearance:
-		_tile = NsTile.new(item, _quantity, appearance)
+	if not _tile or _tile_inputs != [items.get_style(), _turns]:
+		_tile_inputs = [items.get_style(), _turns]
+		_tile = NsTile.new(item, _quantity, items.get_appearance(item, _turns))
 	queue_redraw()
 	var text := plan.describe() if plan else ""
 	_note.visible = not text.is_empty()

@@ -35,7 +35,12 @@ func open_menu(point: Vector2) -> void:
 	_offer(menu, NsNative.offers_split(_agent, _item, targets), &"split", tr("Split"))
 	_offer(menu, is_gun and _may(&"reload"), &"reload", tr("Reload"))
 	_offer(menu, has_rounds and _may(&"unload"), &"unload", tr("Unload"))
+	var folds := _item.inventory.can_fold(_item.id) and _may(&"fold")
+	_offer(menu, folds and not _item.folded, &"fold", tr("Fold"))
+	_offer(menu, folds and _item.folded, &"unfold", tr("Unfold"))
 	_offer(menu, _plan_drop() != null and _may(&"drop"), &"drop", tr("Drop"))
+	_offer(menu, not _item.pinned and _is_own() and _may(&"pin"), &"pin", tr("Pin"))
+	_offer(menu, _item.pinned and _may(&"pin"), &"unpin", tr("Unpin"))
 	_view.menu_opening.emit(menu)
 	if is_instance_valid(_view):
 		_overlay.popups.show_menu(_view, menu, point)
@@ -93,6 +98,22 @@ func reload() -> void:
 
 func unload() -> void:
 	_submit(NsNative.plan_unload(_agent, _item))
+
+
+func fold() -> void:
+	_submit(NsNative.plan_fold(_agent, _item, true))
+
+
+func unfold() -> void:
+	_submit(NsNative.plan_fold(_agent, _item, false))
+
+
+func pin() -> void:
+	_submit(NsNative.plan_pin(_agent, _item, true))
+
+
+func unpin() -> void:
+	_submit(NsNative.plan_pin(_agent, _item, false))
 
 
 func drop() -> void:

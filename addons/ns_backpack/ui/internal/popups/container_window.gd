@@ -27,7 +27,7 @@ func _init(opener: NsInventoryView, item: NsItem) -> void:
 	mouse_filter = MOUSE_FILTER_STOP
 	var rows := NsWidgets.add_box(self, true)
 	var header := NsWidgets.add_box(rows, false)
-	NsWidgets.add_title(header, NsTextFormat.get_item_name(item.definition))
+	NsWidgets.add_title(header, NsTextFormat.get_item_name(item))
 	NsWidgets.add_button(header, "×", close, &"NsCloseButton").focus_mode = FOCUS_NONE
 	_scroller = NsWidgets.add_scroller(rows)
 	origin = around(opener).origin if around(opener) else opener

@@ -90,7 +90,7 @@ func build_split(on_chosen: Callable) -> void:
 	panel.custom_minimum_size.x = SPLIT_WIDTH
 	var rows := NsWidgets.add_box(panel, true)
 	var header := NsWidgets.add_box(rows, false)
-	NsWidgets.add_title(header, NsTextFormat.get_item_name(_item.definition))
+	NsWidgets.add_title(header, NsTextFormat.get_item_name(_item))
 	var figure := NsWidgets.add_label(header, "")
 	var slider := HSlider.new()
 	slider.theme_type_variation = &"NsSlider"

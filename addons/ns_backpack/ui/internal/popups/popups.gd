@@ -158,7 +158,7 @@ func _lift_part(quantity: int, view: NsInventoryView, id: int) -> void:
 	var area := NsItemLayer.of(view).get_layout().find_area(item.location)
 	var cell := area.get_cell(item.location)
 	if area.is_shaped():
-		cell += item.definition.get_cells(item.location.rotation)[0]
+		cell += item.get_cells()[0]
 	_overlay.cursor.enter(view, area.get_location(cell))
 	_overlay.cursor.lift(item, mini(quantity, item.quantity))
 

@@ -8,6 +8,8 @@ const NsWidgets := preload("../style/widgets.gd")
 const WIDEST := 620.0
 const SCROLL_BAR_ROOM := 12.0
 
+## The row of the title, which has room for buttons.
+var header: BoxContainer
 var title: Label
 var contents: BoxContainer
 
@@ -21,7 +23,8 @@ func _init(least_width: float) -> void:
 	size_flags_vertical = SIZE_EXPAND_FILL
 	add_to_group(NsViewportSpace.SURFACES)
 	var rows := NsWidgets.add_box(self, true)
-	title = NsWidgets.add_title(rows, "", &"NsTitle")
+	header = NsWidgets.add_box(rows, false)
+	title = NsWidgets.add_title(header, "", &"NsTitle")
 	NsWidgets.add_rule(rows)
 	_scroller = NsWidgets.add_scroller(rows)
 	contents = NsWidgets.add_box(_scroller, true, &"NsColumns")

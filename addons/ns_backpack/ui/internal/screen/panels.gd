@@ -7,6 +7,7 @@ const NsControlHints := preload("control_hints.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsSlotSizes := preload("../drawing/slot_sizes.gd")
 const NsStatusPanel := preload("status_panel.gd")
+const NsTakeAllButton := preload("take_all_button.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsViewSignals := preload("../view_signals.gd")
 const NsViewStyle := preload("../style/view_style.gd")
@@ -17,6 +18,7 @@ const WIDTH_FOR_HINTS := 900.0
 const CARRIED := NsInventoryView.PART_ALL & ~NsInventoryView.PART_SLOTS
 
 var status := NsStatusPanel.new()
+var take_all_button := NsTakeAllButton.new()
 
 var _screen: NsInventoryScreen
 var _equipment := NsColumn.new(0.0)
@@ -41,6 +43,7 @@ func _init(screen: NsInventoryScreen) -> void:
 	for column: Control in [_equipment, _carried, _loot]:
 		NsWidgets.add_box(columns, true, &"NsColumns").add_child(column)
 	_carried.add_sibling(status)
+	_loot.header.add_child(take_all_button)
 	rows.add_child(_hints)
 	_hints.close_pressed.connect(screen.close)
 	_loot_view = _add_view(_loot.contents, null, NsInventoryView.PART_ALL, 9)
@@ -78,6 +81,7 @@ func show_loot() -> void:
 	_configure(_loot_view)
 	_loot_view.inventory = _get_agent().get_loot() if _get_agent() else null
 	_loot.get_parent_control().visible = _loot_view.inventory != null
+	take_all_button.follow(_get_agent(), _loot_view.inventory)
 	update_texts()
 	take_focus.call_deferred()
 
@@ -95,6 +99,7 @@ func update_texts() -> void:
 	_loot.title.text = NsTextFormat.to_upper(
 		_screen.loot_title if _screen.loot_title else NsTextFormat.get_loot_name(loot)
 	)
+	take_all_button.refresh()
 	status.show_weight(_watched)
 	_hints.has_transfer = loot != null or _watched.size() > 1
 	_hints.has_equip = _has_wearer

@@ -53,6 +53,10 @@ func _handle_unused(event: InputEvent) -> void:
 		accept_event()
 		if NsEvents.presses(event, NsInventoryInput.CANCEL):
 			_screen.close()
+		elif NsEvents.presses(event, NsInventoryInput.TAKE_ALL):
+			# A trigger sends a stream of presses.
+			if Input.is_action_just_pressed(NsInventoryInput.TAKE_ALL):
+				_panels.take_all_button.take_all()
 		elif not get_viewport().gui_get_focus_owner():
 			_panels.take_focus()
 

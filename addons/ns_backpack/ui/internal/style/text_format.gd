@@ -2,7 +2,14 @@ extends RefCounted
 ## Translated names and figures.
 
 
-static func get_item_name(definition: ItemDefinition) -> String:
+## With its affixes.
+static func get_item_name(item: NsItem) -> String:
+	if item.definition.display_name or not item.get_affixes().is_empty():
+		return item.get_display_name()
+	return get_kind_name(item.definition)
+
+
+static func get_kind_name(definition: ItemDefinition) -> String:
 	if definition.display_name:
 		return definition.tr(definition.display_name)
 	return get_id_name(definition.id) if definition.id else definition.tr("Item")
@@ -19,7 +26,7 @@ static func get_loot_name(loot: NsInventory) -> String:
 	if holder is NsBackpack or holder is NsBackpackGrid:
 		holder = holder.get_parent()
 	if (holder is NsWorldItem3D or holder is NsWorldItem2D) and loot.get_slot_item(0):
-		return get_item_name(loot.get_slot_item(0).definition)
+		return get_item_name(loot.get_slot_item(0))
 	if holder and holder.get(&"display_name"):
 		return holder.tr(str(holder.get(&"display_name")))
 	return get_node_name(holder, _tr("Loot"))
@@ -47,6 +54,25 @@ static func format_weight(weight: float, limit := 0.0) -> String:
 	return _tr("{0} kg").format([figure])
 
 
+## With no more decimals than it needs.
+static func format_number(value: float) -> String:
+	return String.num(value, 2 if absf(value) < 10.0 else 1).trim_suffix(".0")
+
+
+static func format_percent(figure: String) -> String:
+	return _tr("{0}%").format([figure])
+
+
+## Such as "+2, -10%". Empty if it changes nothing.
+static func format_modifier(modifier: NsStatModifier) -> String:
+	var terms := PackedStringArray()
+	if modifier.flat != 0.0:
+		terms.append(_format_signed(modifier.flat))
+	if modifier.percent != 0.0:
+		terms.append(format_percent(_format_signed(modifier.percent)))
+	return ", ".join(terms)
+
+
 ## A number that fits a cell.
 static func abbreviate(quantity: int) -> String:
 	if quantity < 100_000:
@@ -54,6 +80,10 @@ static func abbreviate(quantity: int) -> String:
 	if quantity < 10_000_000:
 		return "%dk" % floori(quantity / 1e3)
 	return "%dM" % floori(quantity / 1e6)
+
+
+static func _format_signed(value: float) -> String:
+	return ("+" if value > 0.0 else "") + format_number(value)
 
 
 static func _tr(text: String) -> String:

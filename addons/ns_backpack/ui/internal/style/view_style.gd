@@ -28,6 +28,17 @@ var fit_color: Color
 var join_color: Color
 var load_color: Color
 var refusal_color: Color
+var blocked_color: Color
+var pin_color: Color
+## From the edge of a tile. On a hotbar it leaves room for the key.
+var pin_left: float
+var pin_size: float
+var bar_height: float
+var durability_color: Color
+var freshness_color: Color
+var low_condition_color: Color
+## The share of durability or freshness at which a bar takes [member low_condition_color].
+var low_condition: float
 
 var _view: Control
 
@@ -56,6 +67,15 @@ func _init(view: Control) -> void:
 	join_color = view.get_theme_color(&"join_color")
 	load_color = view.get_theme_color(&"load_color")
 	refusal_color = view.get_theme_color(&"refusal_color")
+	blocked_color = view.get_theme_color(&"blocked_color")
+	pin_color = view.get_theme_color(&"pin_color")
+	pin_left = view.get_theme_constant(&"pin_left")
+	pin_size = view.get_theme_constant(&"pin_size")
+	bar_height = view.get_theme_constant(&"bar_height")
+	durability_color = view.get_theme_color(&"durability_color")
+	freshness_color = view.get_theme_color(&"freshness_color")
+	low_condition_color = view.get_theme_color(&"low_condition_color")
+	low_condition = view.get_theme_constant(&"low_condition_percent") / 100.0
 
 
 ## Adds the addon's theme types to the engine's default theme. That one is asked last, so any theme
@@ -92,6 +112,12 @@ func get_tint(category: StringName) -> Color:
 	var hue := String(category).md5_buffer()[0] / 256.0
 	var saturation := _view.get_theme_constant(&"category_saturation") / 100.0
 	return Color.from_ok_hsl(hue, saturation, plain.ok_hsl_l, plain.a)
+
+
+## The plain color of a tile, with a share of the rarity's.
+func get_rarity_tint(rarity: NsRarity) -> Color:
+	var share := _view.get_theme_constant(&"rarity_percent") / 100.0
+	return _view.get_theme_color(&"item_color").lerp(rarity.color, share)
 
 
 ## Outlined text that starts at [param baseline].
