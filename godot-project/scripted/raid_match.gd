@@ -22,7 +22,7 @@ func _play() -> void:
 	await _loot_and_equip()
 	await report("The first client looted the case, and equipped and loaded a rifle")
 	await _trade()
-	await report("The second client bought a helmet")
+	await report("The second client bought a helmet and a secure case")
 	await _drop_and_pick_up()
 	await report("It dropped the helmet, and the host picked it up")
 	await _fight_and_heal()
@@ -30,7 +30,7 @@ func _play() -> void:
 	await _kill_and_search()
 	await report("The first client shot the second and searched the body")
 	await _extract_and_return()
-	await report("Both deployed again: one with its loadout, one without")
+	await report("Both deployed again: one with its loadout, one with its secure case")
 
 
 func _loot_and_equip() -> void:
@@ -45,6 +45,7 @@ func _loot_and_equip() -> void:
 			await _ask(hunter.agent.request_transfer(case, _find(case, id).id, own))
 		var sight := NsLocation.in_slot(_find(own, &"rifle").id, &"sight")
 		await _ask(hunter.agent.request_move(case, _find(case, &"scope").id, own, sight))
+		await _fit_and_fold(case)
 		var magazine := _find(own, &"rifle_magazine").location
 		await _ask(hunter.agent.request_move(case, _find(case, &"rifle_round").id, own, magazine))
 		await tap(KEY_TAB)
@@ -54,6 +55,24 @@ func _loot_and_equip() -> void:
 	expect(hunter.get_gun().location.slot == &"primary", "the rifle in the hands")
 	var fitted := hunter.inventory.get_magazine(hunter.get_gun().id)
 	expect(hunter.avatar.gear.get_model(fitted.id) != null, "a magazine on the rifle's model")
+	var dot := _find(hunter.inventory, &"red_dot")
+	expect(hunter.avatar.gear.get_model(dot.id) != null, "a red dot on the scope's model")
+
+
+func _fit_and_fold(case: NsInventory) -> void:
+	var agent := _raid.local_character.agent
+	var own := _raid.local_character.inventory
+	var muzzle := NsLocation.in_slot(_find(own, &"rifle").id, &"muzzle")
+	await _ask(agent.request_move(case, _find(case, &"suppressor").id, own, muzzle))
+	expect(_find(own, &"rifle").get_size_at(0).x == 5, "the suppressor to lengthen the rifle")
+	var rail := NsLocation.in_slot(_find(own, &"scope").id, &"top_rail")
+	await _ask(agent.request_move(case, _find(case, &"red_dot").id, own, rail))
+	var carbine := _find(case, &"carbine")
+	expect(
+		carbine.get_size_at(0).x == 5 and carbine.get_affixes().size() == 1, "a long, rare carbine"
+	)
+	await _ask(agent.request_set_folded(case, carbine.id, true))
+	expect(_find(case, &"carbine").get_size_at(0).x == 4, "its folded stock to save a cell")
 
 
 func _trade() -> void:
@@ -69,7 +88,13 @@ func _trade() -> void:
 	await _ask(agent.request_action(&"buy", stock, _find(stock, &"helmet").id))
 	await _ask(agent.request_action(&"buy", stock, _find(stock, &"cap").id))
 	await _ask(agent.request_action(&"sell", own, _find(own, &"cap").id))
-	expect(own.count(Trader.CASH) == 200 - 140 - 10 + 5, "to have paid and been paid")
+	await _ask(agent.request_action(&"buy", stock, _find(stock, &"secure_case").id))
+	expect(own.count(Trader.CASH) == 200 - 140 - 10 + 5 - 20, "to have paid and been paid")
+	var inside := NsLocation.on_grid(_find(own, &"secure_case").id, 0, Vector2i.ZERO)
+	await _ask(
+		agent.request_move(own, _find(own, &"pistol").id, own, inside), NsRefusal.NOT_ALLOWED
+	)
+	await _ask(agent.request_move(own, _find(own, &"bandage").id, own, inside))
 	await tap(KEY_TAB)
 
 
@@ -122,7 +147,8 @@ func _kill_and_search() -> void:
 		await until(func() -> bool: return not victim.agent.alive, "four hits to kill")
 		var body := await _open()
 		await _ask(hunter.agent.request_transfer(body, _find(body, &"cash").id, own))
-		expect(own.count(Trader.CASH) == 255, "the victim's cash")
+		expect(own.count(Trader.CASH) == 235, "the victim's cash")
+		expect(_find(body, &"secure_case") == null, "the secure case to have left the body")
 		await tap(KEY_TAB)
 		await _fire_and_reload_pistol(hunter)
 
@@ -152,7 +178,12 @@ func _extract_and_return() -> void:
 	if is_seat(Seat.HUNTER):
 		expect(_list(own) == carried, "the loadout of the last run")
 	if is_seat(Seat.VICTIM):
-		expect(own.count(Trader.CASH) == 200, "the starting kit, as death erased the save")
+		# The server hands it out once the save has loaded, which may be after its first answer.
+		await until(func() -> bool: return own.count(Trader.CASH) == 200, "a new starting kit")
+		var kept := _find(own, &"secure_case")
+		expect(
+			kept != null and own.get_children(kept.id).size() == 1, "the secure case, with bandages"
+		)
 
 
 # What others carry is private, so this has only what they wear.
@@ -192,10 +223,16 @@ func _list_gear(inventory: NsInventory, host_id: int) -> PackedStringArray:
 
 
 func _find(inventory: NsInventory, id: StringName) -> NsItem:
+	var found: NsItem = null
 	for item: NsItem in inventory.get_items():
-		if item.definition == NsCatalog.find(id):
-			return item
-	return null
+		# One that lies loose comes before one that is on a gun.
+		if item.definition == NsCatalog.find(id) and (not found or _is_looser(item, found)):
+			found = item
+	return found
+
+
+func _is_looser(item: NsItem, other: NsItem) -> bool:
+	return item.location.slot.is_empty() and not other.location.slot.is_empty()
 
 
 func _find_character(seat: Seat) -> Character:

@@ -51,7 +51,7 @@ func report(step: String) -> void:
 
 ## The item's name and quantity.
 static func describe_item(item: NsItem) -> String:
-	var label := item.definition.display_name
+	var label := item.get_display_name()
 	return label if item.quantity == 1 else "%d %s" % [item.quantity, label]
 
 

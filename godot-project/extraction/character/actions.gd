@@ -31,10 +31,13 @@ func _fire(gun: NsItem, at: Variant) -> int:
 	if spent == null:
 		return NsRefusal.NO_AMMO
 	var eye := _character.get_eye()
-	var hit := _character.trace(eye, eye.direction_to(target))
+	var hit := _character.trace(eye, eye.direction_to(target), gun.get_stat(&"range"))
 	if hit.get("collider") is Character:
 		var victim: Character = hit.collider
-		victim.hurt((spent.find_fragment(DamageFragment) as DamageFragment).damage, _character)
+		var damage := (spent.find_fragment(DamageFragment) as DamageFragment).damage
+		victim.hurt(roundi(damage * gun.get_stat(&"power") / 100.0), _character)
+	if gun.get_max_durability() > 0.0:
+		gun.inventory.wear(gun.id, 1.0)
 	_character.show_shot.rpc(hit.position)
 	return OK
 

@@ -104,13 +104,13 @@ func request_reload() -> int:
 
 ## What a ray from [param from] first meets, other than this body. With no hit, the
 ## [code]position[/code] is the end of the ray.
-func trace(from: Vector3, direction: Vector3) -> Dictionary:
-	var end := from + direction * RANGE
+func trace(from: Vector3, direction: Vector3, reach := RANGE) -> Dictionary:
+	var end := from + direction * reach
 	var ray := PhysicsRayQueryParameters3D.create(from, end, WORLD_AND_LIVING, [get_rid()])
 	return get_world_3d().direct_space_state.intersect_ray(ray).merged({"position": end})
 
 
-## On the server, takes health. Death makes the loadout loot and erases its save.
+## On the server, takes health. Death makes the loadout loot, but for a secure case.
 func hurt(damage: int, by: Character) -> void:
 	attacker = by
 	health = maxi(health - damage, 0)

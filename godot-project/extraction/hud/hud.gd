@@ -75,9 +75,7 @@ func show_extraction(worth: int) -> void:
 
 
 func _show_death() -> void:
-	_end(
-		"You died", "Your save is erased.\nYour gear is on your body, for whoever gets there first."
-	)
+	_end("You died", "You keep only a secure case.\nThe rest goes to whoever finds your body.")
 
 
 func _end(heading: String, text: String) -> void:
@@ -90,7 +88,7 @@ func _end(heading: String, text: String) -> void:
 
 
 func _show_gun(gun: NsItem) -> void:
-	(%GunName as Label).text = gun.definition.display_name if gun else "Unarmed"
+	(%GunName as Label).text = gun.get_display_name() if gun else "Unarmed"
 	(%Rounds as Label).text = str(gun.inventory.get_round_count(gun.id)) if gun else "–"
 
 

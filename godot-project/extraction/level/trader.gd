@@ -17,10 +17,10 @@ static func of(stock: NsInventory) -> Trader:
 	return stock.backpack as Trader if stock else null
 
 
-## What a trader asks for the whole stack.
+## What a trader asks for the whole stack. Each affix adds the plain price again.
 static func get_price(item: NsItem) -> int:
 	var tag := item.definition.find_fragment(PriceFragment) as PriceFragment
-	return tag.price * item.quantity if tag else 0
+	return tag.price * item.quantity * (1 + item.get_affixes().size()) if tag else 0
 
 
 ## What a trader pays for the whole stack.
