@@ -41,6 +41,13 @@ func test_a_rejected_loadout_leaves_the_file_alone() -> void:
 	check_eq(await client.run("read_file"), Kit.coins(99))
 
 
+func test_a_player_is_told_why_a_loadout_was_rejected() -> void:
+	await _start()
+	var client := await start_player(server, port, Kit.coins(77))
+	var message := "the loadout was not accepted: That is too heavy."
+	await client.until("get_signal_arguments", [], [[message]])
+
+
 func test_a_large_loadout_arrives_and_losing_the_server_saves_what_had_come() -> void:
 	await _start()
 	var file := "// %s\n%s" % ["é".repeat(200_000), Kit.coins(50)]

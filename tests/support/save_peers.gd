@@ -15,6 +15,8 @@ class StrictSave:
 	extends NsBackpackSave
 
 	func _accept_loadout(inventory: NsInventory, _report: NsLoadReport) -> bool:
+		if inventory.count(Kit.item("coin")) == 77:
+			return NsRefusal.refuse(NsRefusal.TOO_HEAVY)
 		return inventory.count(Kit.item("coin")) < 90
 
 
@@ -74,6 +76,10 @@ func has_heard() -> bool:
 
 func get_signals() -> Array:
 	return heard.names
+
+
+func get_signal_arguments() -> Array:
+	return heard.calls
 
 
 func is_in_control() -> bool:

@@ -30,6 +30,13 @@ func test_the_hook_sample_keeps_the_first_slot_for_food() -> void:
 	check_eq([node.find_item(key), node.find_item(turnip)], [1, 0])
 
 
+func test_the_curse_sample_says_why_an_item_stays() -> void:
+	var bag: NsInventory = add(Manual.make("backpacks", "cursed")).inventory
+	var cursed := put(bag, key, at(0))
+	bag.set_data(cursed, {cursed = true})
+	check_eq([bag.remove(cursed), bag.remove(put(bag, key, at(1)))], [NsRefusal.LOCKED, OK])
+
+
 func test_the_override_sample_caps_a_kind() -> void:
 	var node: NsBackpack = add(Manual.make("backpacks", "_add_item"))
 	check_eq([node.add_item(coin, 12), node.add_item(coin, 5), node.add_item(coin)], [0, 2, 1])
