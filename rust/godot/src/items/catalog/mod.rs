@@ -8,7 +8,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Catalog, Definition};
 
 pub use self::registry::revision;
-use self::registry::{Listed, Listing, RegisterError, Registry};
+use self::registry::{KnownResources, Listed, Listing, RegisterError};
 use super::fragment::successors;
 use super::{ItemDefinition, NsAffix, NsRarity, compiled};
 use crate::convert::{Arg, from_lines};
@@ -144,7 +144,7 @@ pub fn find_rarity(id: &str) -> Option<Gd<NsRarity>> {
 }
 
 pub(super) fn all<T: Listed>() -> Vec<Gd<T>> {
-    scan::read(Registry::all)
+    scan::read(KnownResources::all)
 }
 
 /// Makes a start item known. One without an id is fine until it is replicated or saved.

@@ -113,22 +113,22 @@ pub(super) enum RegisterError {
     Duplicate(CatalogKey, String, String),
 }
 
-pub(super) struct Registry {
+pub(super) struct KnownResources {
     entries: BTreeMap<CatalogKey, CatalogEntry>,
     /// The ids of the items that have claimed each former id.
     renamed: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// Scenes may be loaded on any thread. No script runs while this is locked.
-static REGISTRY: Mutex<Registry> = Mutex::new(Registry::EMPTY);
+static REGISTRY: Mutex<KnownResources> = Mutex::new(KnownResources::EMPTY);
 
 static ADDITIONS: AtomicU64 = AtomicU64::new(0);
 
-pub(super) fn registry() -> MutexGuard<'static, Registry> {
+pub(super) fn registry() -> MutexGuard<'static, KnownResources> {
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Registry {
+impl KnownResources {
     const EMPTY: Self = Self {
         entries: BTreeMap::new(),
         renamed: BTreeMap::new(),
@@ -159,7 +159,7 @@ pub fn revision() -> u64 {
 }
 
 pub(super) fn forget_all() {
-    let old = std::mem::replace(&mut *registry(), Registry::EMPTY);
+    let old = std::mem::replace(&mut *registry(), KnownResources::EMPTY);
     drop(old);
 }
 

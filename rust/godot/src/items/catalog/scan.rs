@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::classes::{ConfigFile, DirAccess, FileAccess, ResourceLoader};
 use godot::prelude::*;
 
-use super::registry::{self, Listing, Registry, key_of, registry};
+use super::registry::{self, KnownResources, Listing, key_of, registry};
 use crate::engine::in_editor;
 use crate::items::fragment::successors;
 use crate::items::{NsItemFilter, NsItemPreset};
@@ -65,7 +65,7 @@ pub(super) fn findings() -> Findings {
 
 /// Reads the registry once it holds a whole scan. A thread that comes during another's scan scans
 /// too, since waiting could deadlock with the loader.
-pub(super) fn read<T>(access: impl Fn(&Registry) -> T) -> T {
+pub(super) fn read<T>(access: impl Fn(&KnownResources) -> T) -> T {
     loop {
         let folders: Vec<_> = settings::item_folders().iter().map(String::from).collect();
         let answer = with_state(|state| {
