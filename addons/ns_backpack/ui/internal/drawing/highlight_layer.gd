@@ -15,6 +15,9 @@ const FLASH_SECONDS := 0.25
 var _view: NsInventoryView
 var _items: NsItemLayer
 var _flashing: NsPlan
+# A drag moves one picture from cell to cell, so that is made once.
+var _landing: NsTile
+var _landing_inputs := []
 var _glow := 0.0:
 	set(value):
 		_glow = value
@@ -101,7 +104,15 @@ func _find_landing(plan: NsPlan) -> NsTile:
 		return null
 	if plan.receiver_id:
 		return _items.get_tile(plan.receiver_id)
-	return _items.make_tile(plan.item, plan.quantity, plan.location)
+	var area := _items.get_layout().find_area(plan.location)
+	if not area:
+		return null
+	var inputs := [plan.item, plan.quantity, area, plan.location.rotation]
+	if inputs != _landing_inputs:
+		_landing_inputs = inputs
+		_landing = _items.make_tile(plan.item, plan.quantity, plan.location)
+	_landing.rect.position = area.get_cell_rect(area.get_cell(plan.location)).position
+	return _landing
 
 
 func _dim(item: NsItem) -> void:

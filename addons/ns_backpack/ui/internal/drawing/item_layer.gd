@@ -147,8 +147,10 @@ func make_tile(item: NsItem, quantity: int, location: NsLocation) -> NsTile:
 func make_blocker_tiles() -> Array[NsTile]:
 	var tiles: Array[NsTile] = []
 	for area in get_layout().areas:
+		if not area.slot:
+			continue
 		var place := area.get_location(Vector2i.ZERO)
-		var blocker := _view.inventory.get_blocker(place) if area.slot else null
+		var blocker := _view.inventory.get_blocker(place)
 		if blocker:
 			tiles.append(make_tile(blocker, 1, place))
 	return tiles
@@ -173,7 +175,7 @@ func _draw() -> void:
 		tile.appearance.draw_label(self, tile.rect.position)
 		tile.appearance.draw_tint(self, tile.rect.position, style.blocked_color)
 	_draw_headings()
-	if not _freshness_timer:
+	if not _freshness_timer and not _perishable.is_empty():
 		_update_freshness()
 
 

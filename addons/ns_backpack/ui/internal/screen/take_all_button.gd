@@ -45,7 +45,7 @@ func refresh() -> void:
 
 
 func take_all() -> void:
-	if visible and _request == 0 and is_instance_valid(_agent):
+	if _request == 0 and _has_something_to_take():
 		_untried = _agent.get_inventories().duplicate()
 		_ask_next()
 
