@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub struct Sidecar<T>(Mutex<FxHashMap<InstanceId, T>>);
 
 /// A field of the object, which takes the value along when the object is freed.
-pub struct Attachment<T: 'static> {
+pub struct SidecarEntry<T: 'static> {
     sidecar: &'static Sidecar<T>,
     id: InstanceId,
 }
@@ -22,9 +22,9 @@ impl<T> Sidecar<T> {
         Self(Mutex::new(FxHashMap::with_hasher(FxBuildHasher)))
     }
 
-    pub fn attach(&'static self, id: InstanceId, value: T) -> Attachment<T> {
+    pub fn attach(&'static self, id: InstanceId, value: T) -> SidecarEntry<T> {
         self.lock().insert(id, value);
-        Attachment { sidecar: self, id }
+        SidecarEntry { sidecar: self, id }
     }
 
     /// `access` runs under the lock, so it must not call the engine.
@@ -45,7 +45,7 @@ impl<T> Sidecar<T> {
     }
 }
 
-impl<T> Drop for Attachment<T> {
+impl<T> Drop for SidecarEntry<T> {
     fn drop(&mut self) {
         // Dropped outside the lock, since that may free other objects.
         let value = self.sidecar.lock().remove(&self.id);

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
 use crate::pose::Pose;
-use crate::sidecar::{Attachment, Sidecar};
+use crate::sidecar::{Sidecar, SidecarEntry};
 
 /// The group that a drop target is in while it is in the tree.
 pub const DROP_TARGETS: &str = "_ns_world_item_spawners";
@@ -24,7 +24,7 @@ pub struct DropTarget {
 
 impl DropTarget {
     /// Makes a node of [`DROP_TARGETS`] take drops, for as long as the result lives.
-    pub fn register(node: &Gd<Node>, spawn: SpawnFn) -> Attachment<SpawnFn> {
+    pub fn register(node: &Gd<Node>, spawn: SpawnFn) -> SidecarEntry<SpawnFn> {
         SPAWN_FNS.attach(node.instance_id(), spawn)
     }
 

@@ -7,7 +7,7 @@ use super::NsInventory;
 use super::item_state::StatSources;
 use crate::convert::{data_from_godot, data_to_godot, from_id, from_pair};
 use crate::items::{ItemDefinition, compiled, resource_of};
-use crate::sidecar::Attachment;
+use crate::sidecar::SidecarEntry;
 use crate::values::NsLocation;
 
 /// A copy of one item of an `NsInventory`, as it was when it was asked for.
@@ -55,7 +55,7 @@ pub struct NsItem {
     /// `None` in an `NsItem` that a script has made.
     stack: Option<Stack>,
     pub(super) rotation: Rotation,
-    stats: Option<Attachment<StatSources>>,
+    stats: Option<SidecarEntry<StatSources>>,
 }
 
 // The other members need a primary block.

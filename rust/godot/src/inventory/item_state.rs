@@ -7,7 +7,7 @@ use super::{NsItem, core_of};
 use crate::convert::{Arg, from_name, from_pair};
 use crate::items::{NsAffix, NsItemFilter, NsRarity, NsStatModifier, catalog, display_name};
 use crate::name_cache;
-use crate::sidecar::{Attachment, Sidecar};
+use crate::sidecar::{Sidecar, SidecarEntry};
 
 /// What the stats of an item follow from. A game may ask on every shot, so that binds nothing.
 pub(super) struct StatSources {
@@ -29,7 +29,7 @@ impl StatSources {
         })
     }
 
-    pub fn attach_to(self, item: &Gd<NsItem>) -> Attachment<Self> {
+    pub fn attach_to(self, item: &Gd<NsItem>) -> SidecarEntry<Self> {
         STATS.attach(item.instance_id_unchecked(), self)
     }
 

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Slots};
 
 use super::NodeHost;
-use crate::sidecar::{Attachment, Sidecar};
+use crate::sidecar::{Sidecar, SidecarEntry};
 use crate::threads::{self, ThreadPin};
 
 /// What a node has its inventory for.
@@ -19,7 +19,7 @@ pub enum InventoryKind {
 /// Finds the backpack that a node stands for, as a loot container does.
 pub type BackpackFinder = fn(&Gd<Node>) -> Option<Inventory>;
 
-pub(super) type Registration = Attachment<RegisteredInventory>;
+pub(super) type Registration = SidecarEntry<RegisteredInventory>;
 
 static INVENTORIES: Sidecar<RegisteredInventory> = Sidecar::new();
 static FINDERS: Sidecar<BackpackFinder> = Sidecar::new();
@@ -67,7 +67,7 @@ pub(super) fn find<T: GodotClass>(object: &Gd<T>) -> Option<Inventory> {
 }
 
 /// Has [`core_of_node`] ask `finder` about this node, for as long as the result lives.
-pub fn register_finder(id: InstanceId, finder: BackpackFinder) -> Attachment<BackpackFinder> {
+pub fn register_finder(id: InstanceId, finder: BackpackFinder) -> SidecarEntry<BackpackFinder> {
     FINDERS.attach(id, finder)
 }
 

@@ -13,7 +13,7 @@ use super::link::identity_of;
 use super::naming::resolved_id;
 use crate::convert::{Arg, ExportedArray, SharedResource, from_lines, from_pair, to_name};
 use crate::engine::in_editor;
-use crate::sidecar::{Attachment, Sidecar};
+use crate::sidecar::{Sidecar, SidecarEntry};
 
 /// The rules outlive the handle, which keeps the resource alive and so cannot be kept by it.
 struct CompiledDefinition {
@@ -81,7 +81,7 @@ super::resource! {
         drop_sound: Option<Gd<AudioStream>> => get_drop_sound, set_drop_sound,
     }
     private {
-        compiled: OnceLock<Attachment<CompiledDefinition>>,
+        compiled: OnceLock<SidecarEntry<CompiledDefinition>>,
     }
 }
 

@@ -9,6 +9,7 @@ use ns_backpack_core::{
     Catalog, Inventory, LoadReport, PeerId, Refusal, SaveChannel, SaveError, SaverEvent, SaverHost,
 };
 
+use crate::backpack;
 use crate::convert::from_text;
 use crate::hooks::{Hook, ScriptBridge};
 use crate::inventory::{NodeHost, NsInventory};
@@ -16,7 +17,7 @@ use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
 use crate::report::Report;
 use crate::values::{NsLoadReport, NsRefusal};
-use crate::{backpack, world};
+use crate::world;
 
 /// A save may name any number of ids.
 const MOST_IDS_IN_A_WARNING: usize = 5;

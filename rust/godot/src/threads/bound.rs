@@ -8,13 +8,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 
 use super::{NODE_PINS, ThreadPin, refuse_pinned};
-use crate::sidecar::Attachment;
+use crate::sidecar::SidecarEntry;
 
 /// An object's core handles. `Deref` is for code that has already checked the thread.
 pub struct ThreadBound<T: 'static> {
     value: ManuallyDrop<T>,
     pin: ThreadPin,
-    node: Option<Attachment<ThreadPin>>,
+    node: Option<SidecarEntry<ThreadPin>>,
 }
 
 /// The state of a pinned object that another thread has freed.

@@ -10,7 +10,7 @@ use crate::convert::{Arg, IntoGd, NodeRef, from_lines};
 use crate::engine::in_editor;
 use crate::inventory::{BackpackFinder, NsInventory, core_of_backpack, register_finder};
 use crate::report::Report;
-use crate::sidecar::Attachment;
+use crate::sidecar::SidecarEntry;
 use crate::threads::{self, ThreadBound, ThreadPin};
 
 const NO_BACKPACK: &str = "It has no backpack. Add an NsBackpack or NsBackpackGrid as a child.";
@@ -41,7 +41,7 @@ macro_rules! loot_container {
             /// The inventory of `backpack`, or null.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Option<Gd<NsInventory>>>,
-            finder: ThreadBound<Attachment<BackpackFinder>>,
+            finder: ThreadBound<SidecarEntry<BackpackFinder>>,
             base: Base<$base>,
         }
 

@@ -18,7 +18,7 @@ use crate::inventory::{NodeHost, NsInventory, OwnedInventory, thread_pin_of};
 use crate::items::{ItemArg, NsItemPreset};
 use crate::pose::Pose;
 use crate::report::Report;
-use crate::sidecar::Attachment;
+use crate::sidecar::SidecarEntry;
 use crate::threads::{self, ThreadBound};
 
 /// Puts dropped items into the level, on all peers.
@@ -41,7 +41,7 @@ pub struct NsWorldItemSpawner {
     spawned: ThreadBound<Rc<SpawnedItems>>,
     pose_list: ThreadBound<OwnedInventory>,
     until_poses: f64,
-    _drop_target: Attachment<SpawnFn>,
+    _drop_target: SidecarEntry<SpawnFn>,
     base: Base<Node>,
 }
 
