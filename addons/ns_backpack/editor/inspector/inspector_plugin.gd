@@ -10,6 +10,7 @@ const NsContainerPreview := preload("container_preview.gd")
 const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsFragmentMenu := preload("fragment_menu.gd")
 const NsLiveProblems := preload("live_problems.gd")
+const NsNative := preload("../../ui/internal/native.gd")
 const NsShapePainter := preload("shape_painter.gd")
 const NsStartItemsPreview := preload("start_items_preview.gd")
 
@@ -70,7 +71,7 @@ func _bake_users(pose: NsIconPose) -> void:
 
 
 func _find_problems(resource: Resource) -> PackedStringArray:
-	return NsCatalog._find_problems(resource)
+	return NsNative.find_problems(resource)
 
 
 func _describes_items(object: Object) -> bool:

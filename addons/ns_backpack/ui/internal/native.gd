@@ -107,6 +107,11 @@ static func preview_start_items(backpack: Node) -> NsInventory:
 	return backpack.call(&"_preview_start_items")
 
 
+## The mistakes in a filter, preset, affix or rarity.
+static func find_problems(resource: Resource) -> PackedStringArray:
+	return NsCatalog._find_problems(resource)
+
+
 static func _wrap(agent: NsBackpackAgent, request: Callable) -> NsPlan:
 	var plan := NsPlan.new()
 	plan.agent = agent
