@@ -94,8 +94,12 @@ catalog! {
     }
 }
 
-/// The definitions by id, which is a [`Catalog`].
+/// These and the [`gear`](super::gear) by id, which is a [`Catalog`].
 pub fn catalog() -> HashMap<Name, Definition> {
     let entry = |definition: Definition| (definition.id.clone(), definition);
-    definitions().into_iter().map(entry).collect()
+    definitions()
+        .into_iter()
+        .chain(super::gear())
+        .map(entry)
+        .collect()
 }

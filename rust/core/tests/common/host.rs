@@ -14,6 +14,7 @@ type Hook<T> = RefCell<Option<Rc<T>>>;
 #[derive(Default)]
 pub struct Script {
     role: Cell<Option<Role>>,
+    clock: Option<Rc<Clock>>,
     accept: Hook<SlotHook>,
     stack: Hook<dyn Fn(&Stack) -> bool>,
     enter: Hook<EntryHook>,
@@ -25,6 +26,18 @@ pub struct Script {
 /// An inventory whose host is a [`Script`].
 pub fn scripted(layout: Layout) -> Inventory {
     Inventory::with_host(layout, Script::default())
+}
+
+/// A [`scripted`] inventory whose items age by `clock`.
+pub fn timed(layout: Layout, clock: &Rc<Clock>) -> Inventory {
+    let clock = Some(clock.clone());
+    Inventory::with_host(
+        layout,
+        Script {
+            clock,
+            ..Script::default()
+        },
+    )
 }
 
 pub fn script(inventory: &Inventory) -> &Script {
@@ -104,6 +117,24 @@ impl Host for Script {
 
     fn has_entry_veto(&self) -> bool {
         current(&self.enter).is_some()
+    }
+
+    fn can_enter_item(
+        &self,
+        _: &Inventory,
+        _: &Item,
+        portion: &Portion,
+        _: &Location,
+    ) -> Result<(), Refusal> {
+        super::shrine_admits(portion)
+    }
+
+    fn merge_data(&self, _: &Inventory, stack: &Item, portion: &Portion) -> Result<Data, Refusal> {
+        super::merge_berries(stack, portion)
+    }
+
+    fn clock(&self) -> Option<Rc<Clock>> {
+        self.clock.clone()
     }
 
     fn can_leave(&self, _: &Inventory, item: &Item) -> Result<(), Refusal> {

@@ -3,12 +3,16 @@
 
 #![allow(dead_code, unused_imports, reason = "each test binary uses a part")]
 
+mod audit;
 mod catalog;
 mod field;
+mod gear;
 mod host;
 
+pub use audit::*;
 pub use catalog::*;
 pub use field::*;
+pub use gear::*;
 pub use host::*;
 use ns_backpack_core::*;
 

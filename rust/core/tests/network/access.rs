@@ -180,7 +180,7 @@ fn the_veto_stops_players_but_neither_opening_nor_game_code() {
         stage.assert_refused(ann.all_requests_for("chest", stage.gems, "ann"), NotAllowed);
         assert_eq!(stage.ann_asks(Request::from(request::Close)), Ok(()));
         assert_eq!(chest.add(&KEY, &Data::default(), 1), Ok(1));
-        let names = "move split swap transfer sort reload unload drop use";
+        let names = "move split swap transfer sort reload unload pin fold drop use";
         assert_eq!(asked.take().join(" "), names);
     }
 }

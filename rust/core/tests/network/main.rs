@@ -11,6 +11,8 @@ mod access;
 mod bad_packets;
 mod bad_updates;
 mod cleanup;
+mod clocks;
+mod corpses;
 mod fits;
 mod fuzz_seeds;
 mod item_state;

@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod ageing;
+mod attachments;
+mod bulk;
 mod checks;
 mod definitions;
 mod drop_plans;
@@ -14,10 +17,12 @@ mod item_data;
 mod moves;
 mod panics;
 mod placement;
+mod saved_state;
 mod seeds;
 mod signals;
 mod simulation;
 mod slot_model;
 mod sorting;
 mod transactions;
+mod travelling_rules;
 mod weight;

@@ -81,6 +81,24 @@ impl Host for Node {
         )
     }
 
+    fn can_enter_item(
+        &self,
+        _: &Inventory,
+        _: &Item,
+        portion: &Portion,
+        _: &Location,
+    ) -> Result<(), Refusal> {
+        crate::common::shrine_admits(portion)
+    }
+
+    fn merge_data(&self, _: &Inventory, stack: &Item, portion: &Portion) -> Result<Data, Refusal> {
+        crate::common::merge_berries(stack, portion)
+    }
+
+    fn clock(&self) -> Option<Rc<Clock>> {
+        self.peer.upgrade()?.clock.get().cloned()
+    }
+
     fn synced(&self) {
         self.peer().hear(Heard::Synced(self.name.clone()));
     }
@@ -121,8 +139,9 @@ impl AgentHost for Hand {
         Distance::Meters((self.position.get() - node(inventory).position.get()).abs())
     }
 
-    fn can_access(&self, inventory: &Inventory) -> bool {
-        *node(inventory).name != *self.shuns.get()
+    fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
+        let is_welcome = *node(inventory).name != *self.shuns.get();
+        is_welcome.then_some(()).ok_or(Refusal::NoAccess)
     }
 
     fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {

@@ -64,6 +64,13 @@ impl Game {
         }
     }
 
+    /// Each peer has a game clock of its own, which runs as it ticks.
+    pub fn with_clocks() -> Self {
+        let game = Self::new();
+        game.server.start_clock(game.now());
+        game
+    }
+
     pub fn now(&self) -> Duration {
         self.now.get()
     }
@@ -90,6 +97,9 @@ impl Game {
     pub fn connect_as(&self, id: PeerId) -> Rc<Peer> {
         self.clients.borrow_mut().retain(|it| it.id != id);
         let client = Peer::new(id);
+        if self.server.clock.get().is_some() {
+            client.start_clock(self.now());
+        }
         client.restart(Role::Client);
         self.clients.borrow_mut().push(client.clone());
         client
@@ -123,6 +133,9 @@ impl Game {
     }
 
     pub fn tick(&self, peer: &Peer) {
+        if let Some(clock) = peer.clock.get() {
+            clock.tick((self.now() - peer.last_tick.replace(self.now())).as_secs_f64());
+        }
         let (game, from) = (self, peer);
         peer.network.tick(self.now(), &mut Wires { game, from });
     }

@@ -1,8 +1,9 @@
 //! One program in a game: its network, its nodes, and what it has heard.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::{Rc, Weak};
+use std::time::Duration;
 
 use ns_backpack_core::*;
 
@@ -58,6 +59,9 @@ pub struct Peer {
     pub agents: RefCell<BTreeMap<Name, Agent>>,
     pub heard: RefCell<Vec<Heard>>,
     pub problems: RefCell<Vec<NetProblem>>,
+    /// Present in a game [with clocks](super::Game::with_clocks).
+    pub(super) clock: OnceCell<Rc<Clock>>,
+    pub(super) last_tick: Cell<Duration>,
     pub(super) role: Cell<Role>,
     pub(super) ids: IdSource,
     drops: Cell<u32>,
@@ -77,12 +81,25 @@ impl Peer {
             agents: RefCell::default(),
             heard: RefCell::default(),
             problems: RefCell::default(),
+            clock: OnceCell::new(),
+            last_tick: Cell::default(),
             role: Cell::new(Role::Authority),
             ids: IdSource::shared(),
             drops: Cell::new(0),
             listener: RefCell::default(),
             this: this.clone(),
         })
+    }
+
+    pub(super) fn start_clock(&self, now: Duration) {
+        self.last_tick.set(now);
+        self.network
+            .set_clock(Some(self.clock.get_or_init(Rc::default).clone()));
+    }
+
+    #[track_caller]
+    pub fn clock(&self) -> &Clock {
+        self.clock.get().expect("the game has no clocks")
     }
 
     pub fn restart(&self, role: Role) {

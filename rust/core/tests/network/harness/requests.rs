@@ -55,6 +55,32 @@ impl Peer {
         })
     }
 
+    pub fn transferring_all(&self, source: &str, target: &str, only_matching: bool) -> Wish {
+        Request::from(request::TransferAll {
+            source: self.inventory(source),
+            target: self.inventory(target),
+            only_matching,
+        })
+    }
+
+    pub fn pinning(&self, source: &str, id: ItemId, is_pinned: bool) -> Wish {
+        let source = self.inventory(source);
+        Request::from(request::Pin {
+            source,
+            id,
+            is_pinned,
+        })
+    }
+
+    pub fn folding(&self, source: &str, id: ItemId, is_folded: bool) -> Wish {
+        let source = self.inventory(source);
+        Request::from(request::Fold {
+            source,
+            id,
+            is_folded,
+        })
+    }
+
     pub fn reloading(&self, source: &str, gun: ItemId) -> Wish {
         let source = self.inventory(source);
         Request::from(request::Reload { source, gun })
@@ -100,6 +126,8 @@ impl Peer {
             self.sorting(source, id),
             self.reloading(source, id),
             self.unloading(source, id),
+            self.pinning(source, id, false),
+            self.folding(source, id, true),
             self.dropping(source, id, None),
             self.acting("use", source, id, Data::default()),
         ]

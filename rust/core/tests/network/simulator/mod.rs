@@ -82,6 +82,11 @@ fn eight_players_on_bad_links_never_break_a_rule() {
         "reload of a node",
         "request cut off",
         "request refused",
+        "item broken",
+        "item spoiled",
+        "case kept from a looter",
+        "case carried on",
+        "change of the clock",
     ];
     for what in wishes::KINDS.iter().chain(&events) {
         let is_replay = steps < SHORT_RUN;

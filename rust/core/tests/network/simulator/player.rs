@@ -10,6 +10,7 @@ use super::Tally;
 use super::ledger::Ledger;
 use super::sight::{Entitlements, View, full_view};
 use super::wishes::Wish;
+use super::world::SHORTEST_SLEEP;
 use crate::harness::*;
 
 pub struct Player {
@@ -123,6 +124,15 @@ impl Player {
             assert!(replica.is_synced(), "{name} is not synced");
             assert_eq!(full_view(&replica), *view, "{}'s {name}", self.name);
         }
+        // A client is behind by as long as the last reading took, and a skipped sleep is longer.
+        let (ours, theirs) = (self.peer.clock(), server.clock());
+        let flow = |it: &Clock| (it.moment().timeline, it.speed(), it.is_paused());
+        assert_eq!(flow(ours), flow(theirs));
+        let lag = theirs.time() - ours.time();
+        assert!(
+            (-1e-6..SHORTEST_SLEEP).contains(&lag),
+            "a clock is {lag} s behind"
+        );
         let loot = |agent: &Agent| agent.loot().map(|loot| node(&loot).name.clone());
         for (name, agent) in server.agents.borrow().iter() {
             let copy = self.peer.agent(name);

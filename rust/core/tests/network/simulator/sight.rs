@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ns_backpack_core::*;
 
-use crate::common::snapshot;
+use crate::common::{item, put, snapshot};
 use crate::harness::*;
 
 const REACH: f64 = 3.0;
@@ -18,18 +18,31 @@ pub fn full_view(inventory: &Inventory) -> View {
     Rc::new(snapshot(inventory))
 }
 
-/// What is worn and mounted, without rounds or data.
+/// What is worn and mounted, as large as it is, and folded or not, but with no other state.
 pub fn outward_view(full: &View) -> View {
-    let mut shown = Vec::<Item>::new();
-    for item in full.1.iter().filter(|it| it.location.slot().is_some()) {
-        let parent = item.location.parent;
-        if parent.is_root() || shown.iter().any(|host| host.id == parent) {
+    // Only the rules give an item its outline, so a dummy wears new items of the same kinds.
+    let dummy = Inventory::new(full.0.clone());
+    let mut copies = BTreeMap::from([(ItemId::ROOT, ItemId::ROOT)]);
+    let mut shown = Vec::new();
+    for worn in full.1.iter().filter(|it| it.location.slot().is_some()) {
+        if let Some(&parent) = copies.get(&worn.location.parent) {
+            let place = Location {
+                parent,
+                ..worn.location.clone()
+            };
+            let copy = put(&dummy, worn.definition(), worn.quantity().units(), place);
+            if worn.stack.is_folded() {
+                dummy.set_folded(copy, true).unwrap();
+            }
+            copies.insert(worn.id, copy);
             shown.push(Item {
-                stack: Stack::new(item.definition(), item.quantity()),
                 uid: None,
-                ..item.clone()
+                ..worn.clone()
             });
         }
+    }
+    for worn in &mut shown {
+        worn.stack = item(&dummy, copies[&worn.id]).stack;
     }
     Rc::new((full.0.clone(), shown))
 }

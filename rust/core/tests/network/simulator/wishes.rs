@@ -7,9 +7,23 @@ use super::Tally;
 use crate::common::*;
 use crate::harness::*;
 
-pub const KINDS: [&str; 12] = [
-    "move", "split", "swap", "transfer", "sort", "reload", "unload", "open", "close", "pick_up",
-    "drop", "eat",
+pub const KINDS: [&str; 16] = [
+    "move",
+    "split",
+    "swap",
+    "transfer",
+    "sort",
+    "reload",
+    "unload",
+    "open",
+    "close",
+    "pick_up",
+    "drop",
+    "eat",
+    "pin",
+    "fold",
+    "transfer_all",
+    "tidy",
 ];
 
 #[derive(Debug)]
@@ -67,6 +81,7 @@ impl Wisher<'_> {
         let id = self.id(&source, |definition| match kind {
             "split" => definition.max_stack > Quantity::ONE,
             "sort" => !definition.grids.is_empty(),
+            "fold" => matches!(&*definition.id, "carbine" | "stock"),
             "reload" => definition.firearm.is_some(),
             "unload" => definition.firearm.is_some() || definition.magazine.is_some(),
             _ => true,
@@ -83,6 +98,10 @@ impl Wisher<'_> {
             "swap" => peer.swapping(from, id, to, self.id(&target, |_| true)),
             "transfer" => peer.transferring(from, id, to),
             "sort" => peer.sorting(from, if self.rng.bool() { id } else { ROOT }),
+            "tidy" => self.tidying(&source),
+            "transfer_all" => peer.transferring_all(from, to, self.rng.bool()),
+            "pin" => peer.pinning(from, id, self.rng.bool()),
+            "fold" => peer.folding(from, id, self.rng.bool()),
             "reload" => peer.reloading(from, id),
             "unload" => peer.unloading(from, id),
             "open" => peer.opening(&self.nearby(|_| true)?),
@@ -103,6 +122,22 @@ impl Wisher<'_> {
             kind,
             is_about_corpse: is_anothers && kind == "transfer",
             is_race: false,
+        })
+    }
+
+    /// A sort with options.
+    fn tidying(&mut self, target: &Inventory) -> Request<Inventory> {
+        let most = if self.cheats() { u32::MAX } else { 20 };
+        let options = SortOptions {
+            merges: self.rng.bool(),
+            slots: Some(self.rng.u32(..most / 4)..self.rng.u32(..most)).filter(|_| self.rng.bool()),
+            name_order: (0..3).map(|_| self.id(target, |_| true)).collect(),
+        };
+        Request::from(request::Sort {
+            target: target.clone(),
+            parent: ROOT,
+            mode: SortMode::Name,
+            options,
         })
     }
 
@@ -156,6 +191,12 @@ impl Wisher<'_> {
     /// A free place, that of another item, a named slot, or any cell.
     fn location(&mut self, source: &Inventory, id: ItemId, target: &Inventory) -> Location {
         let definition = source.tree().item(id).map(|it| it.definition().clone());
+        let slot = definition.as_ref().and_then(|it| it.worn_in.first());
+        if let Some(slot) = slot.filter(|_| self.rng.u8(..3) == 0) {
+            let is_worn = target.tree().slot_names(ROOT).any(|it| it == slot);
+            let host = self.id(target, |it| it.slots.contains(slot));
+            return Location::in_slot(if is_worn { ROOT } else { host }, slot.clone());
+        }
         let parent = self.id(target, Rules::can_hold);
         let parent = if self.rng.bool() { parent } else { ROOT };
         let tree = target.tree();

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use ns_backpack_core::*;
 
+use super::gear_calls::GearCall;
 use crate::common::*;
 
 /// A call on one inventory. A `usize` after an id is the number of the other inventory.
@@ -32,19 +33,36 @@ pub enum Call {
     Rotate(usize),
     SetLayout(Layout),
     Reset(Slots),
+    Gear(GearCall),
+}
+
+impl Call {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Gear(call) => crate::seeds::variant(call),
+            call => crate::seeds::variant(call),
+        }
+    }
+
+    /// No veto or weight limit stops it.
+    pub fn is_forced(&self) -> bool {
+        matches!(self, Self::Gear(call) if call.is_forced())
+    }
 }
 
 pub struct Generator<'a> {
     pub rng: &'a mut Rng,
     pub inventories: &'a [Inventory],
+    /// Whether it uses the items of [`gear`] too, and their calls.
+    pub has_gear: bool,
 }
 
 impl Generator<'_> {
-    fn one_in(&mut self, times: u8) -> bool {
+    pub fn one_in(&mut self, times: u8) -> bool {
         self.rng.u8(..times) == 0
     }
 
-    fn pick(&mut self, owner: usize, is_wanted: impl Fn(&Item) -> bool) -> Option<Item> {
+    pub fn pick(&mut self, owner: usize, is_wanted: impl Fn(&Item) -> bool) -> Option<Item> {
         let tree = self.inventories[owner].tree();
         let mut items = tree.items();
         items.retain(|item| is_wanted(item));
@@ -52,7 +70,7 @@ impl Generator<'_> {
     }
 
     /// Mostly the id of a wanted item, but sometimes of any item or of none.
-    fn id(&mut self, owner: usize, is_wanted: impl Fn(&Rules) -> bool) -> ItemId {
+    pub fn id(&mut self, owner: usize, is_wanted: impl Fn(&Rules) -> bool) -> ItemId {
         let is_careless = self.one_in(10);
         let item = self.pick(owner, |item| is_careless || is_wanted(item.definition()));
         let item = item.filter(|_| !self.one_in(15));
@@ -62,6 +80,7 @@ impl Generator<'_> {
     fn data(&mut self) -> Data {
         match self.rng.i64(0..8) {
             mark @ 0..2 => data("mark", mark),
+            2 if self.has_gear => data("mark", 2),
             _ => Data::default(),
         }
     }
@@ -70,6 +89,15 @@ impl Generator<'_> {
         let mut pool = definitions();
         let favourites = [&RIFLE, &MAGAZINE, &ROUND, &POUCH, &NAIL, &CURSED_CROWN];
         pool.extend(favourites.map(|it| Definition::clone(it)));
+        if self.has_gear {
+            pool.extend(gear());
+            pool.extend(
+                [&FISH, &BERRY, &COIN]
+                    .repeat(4)
+                    .into_iter()
+                    .map(|it| Definition::clone(it)),
+            );
+        }
         let definition = self.rng.choice(&pool).unwrap();
         let most = definition.max_stack.units() + u64::from(self.one_in(8));
         Stack {
@@ -96,7 +124,8 @@ impl Generator<'_> {
             let partner = self.pick(owner, |item| {
                 let other = item.definition();
                 let takes_rounds = other.magazine.is_some() || other.firearm.is_some();
-                (item.stack.is_like(portion) && item.stack.room() > 0)
+                let is_like = item.stack.is_like(portion) || (*other == *BERRY && *rules == *BERRY);
+                (is_like && item.stack.room() > 0)
                     || (rules.ammo_caliber.is_some() && takes_rounds)
                     || (rules.magazine.is_some() && other.firearm.is_some())
             });
@@ -124,7 +153,7 @@ impl Generator<'_> {
         Location::on_grid(parent, grid as u16, (x, y), self.rotation())
     }
 
-    fn parent(&mut self, owner: usize) -> ItemId {
+    pub fn parent(&mut self, owner: usize) -> ItemId {
         if self.rng.bool() {
             return ROOT;
         }
@@ -150,6 +179,10 @@ impl Generator<'_> {
     /// Another number of slots, or a weight limit that may be under the load.
     fn layout(&mut self, owner: usize) -> Layout {
         let mut layout = self.inventories[owner].tree().layout().clone();
+        if self.has_gear && self.one_in(3) {
+            layout.fittings.spoil_rate = self.rng.choice([0.0, 0.5, 1.0, 2.0]).unwrap().into();
+            return layout;
+        }
         if self.rng.bool() {
             return limited(layout, self.rng.u8(5..80).into());
         }
@@ -162,6 +195,9 @@ impl Generator<'_> {
     }
 
     pub fn call(&mut self, owner: usize) -> Call {
+        if self.has_gear && self.rng.u8(..5) < 2 {
+            return self.gear_call(owner);
+        }
         let target = [owner, self.rng.usize(..self.inventories.len())][self.rng.usize(..2)];
         let is_gun = |rules: &Rules| rules.firearm.is_some();
         let (id, units) = (self.id(owner, |_| true), self.rng.u64(..5));

@@ -4,6 +4,7 @@ use ns_backpack_core::*;
 
 use super::Game;
 use super::calls::Call;
+use super::gear_calls::GearCall;
 use super::state::Totals;
 
 impl Game<'_> {
@@ -21,6 +22,9 @@ impl Game<'_> {
                 it.check_move(*id, Some(*units), &all[*to], at).map(Some)
             }
             Call::Swap(id, to, other) => it.check_swap(*id, &all[*to], *other).and(Ok(None)),
+            Call::Gear(GearCall::Fold(id, is_folded)) => {
+                it.check_fold(*id, *is_folded).and(Ok(None))
+            }
             _ => return None,
         })
     }
@@ -108,6 +112,7 @@ impl Game<'_> {
             Call::Rotate(slot) => it.rotate(slot),
             Call::SetLayout(layout) => it.set_layout(layout),
             Call::Reset(slots) => it.reset_slots(slots),
+            Call::Gear(call) => self.run_gear(owner, call, totals),
         }
     }
 }

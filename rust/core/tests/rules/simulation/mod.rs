@@ -2,10 +2,13 @@
 
 mod calls;
 mod effects;
+mod gear_calls;
+mod gear_checks;
 mod replicas;
 mod state;
 
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use calls::{Call, Generator};
 use fastrand::Rng;
@@ -39,6 +42,8 @@ impl Vetoes {
 struct Game<'a> {
     rng: Rng,
     inventories: Vec<Inventory>,
+    clock: Rc<Clock>,
+    has_gear: bool,
     vetoes: Vetoes,
     state: State,
     tally: &'a mut Tally,
@@ -102,7 +107,12 @@ impl Game<'_> {
     fn call(&mut self) -> Result<(), Refusal> {
         let owner = self.rng.usize(..self.inventories.len());
         let (rng, inventories) = (&mut self.rng, &self.inventories[..]);
-        let call = Generator { rng, inventories }.call(owner);
+        let call = Generator {
+            rng,
+            inventories,
+            has_gear: self.has_gear,
+        }
+        .call(owner);
         let _during = During((owner, call.clone()));
         let preview = self.preview(owner, &call);
         let mut totals = self.state.totals();
@@ -110,18 +120,21 @@ impl Game<'_> {
         assert_eq!(preview.map_or(outcome, |it| it.map(drop)), outcome);
 
         let before = std::mem::replace(&mut self.state, State::of(&self.inventories));
-        self.tally.note_call(&variant(&call), outcome.is_ok());
+        self.tally.note_call(&call.name(), outcome.is_ok());
         if let Err(refusal) = outcome {
-            self.tally.note(variant(&refusal));
+            self.tally.note(format!("{refusal:?}"));
             return outcome;
         }
         assert_eq!(self.state.totals(), totals);
         self.state.check_sums(&self.inventories);
-        if self.state.check_weight_limits(&before) {
+        if !call.is_forced() && self.state.check_weight_limits(&before) {
             self.tally.note("a change under a load that was too heavy");
         }
-        if !matches!(call, Call::Reset(_)) {
+        if !call.is_forced() && !matches!(call, Call::Reset(_)) {
             self.check_vetoes(&before);
+        }
+        if self.has_gear {
+            self.check_gear_call(owner, &call, &before);
         }
         if let (Some(Ok(Some(landing))), Call::Move(id, ..) | Call::Split(id, ..)) = (preview, call)
         {
@@ -138,7 +151,10 @@ impl Game<'_> {
         };
         let units = |state: &State, id| state.items.get(id).map(|(_, item)| item.quantity());
         for id in before.items.keys().chain(self.state.items.keys()) {
-            let has_moved = place(before, id) != place(&self.state, id);
+            // An item that only makes room for its new outline has not left its place.
+            let shapes = [before, &self.state].map(|it| Some(it.items.get(id)?.1.shape()));
+            let is_reshaped = matches!(shapes, [Some(old), Some(new)] if old != new);
+            let has_moved = place(before, id) != place(&self.state, id) && !is_reshaped;
             let growth = units(&self.state, id).cmp(&units(before, id));
             if let Some((_, old)) = before.items.get(id).filter(|_| has_moved || growth.is_lt()) {
                 assert!(self.vetoes.may_leave(old), "{old:?} left");
@@ -214,16 +230,36 @@ fn arm(inventory: &Inventory) {
     script(inventory).heard();
 }
 
-fn play_game(rng: Rng, tally: &mut Tally) {
-    let layouts = [limited(body(), 40.0), grid(6, 6), limited(list(6), 20.0)];
-    let inventories = layouts.map(scripted).to_vec();
+fn equip(inventory: &Inventory, rng: &mut Rng) {
+    for kit in rng.choose_multiple(kits(), 3) {
+        inventory.add_preset(&kit, rng.u64(..)).unwrap();
+    }
+    inventory.add(&SHRINE, &Data::default(), 1).unwrap();
+    inventory.add(&DUFFEL, &Data::default(), 1).unwrap();
+    // At the edge of a grid, a gun has to make room when it grows.
+    let corner = cell(ROOT, 4, 5);
+    if inventory.check_add(stack(&CARBINE, 1), &corner).is_ok() {
+        put(inventory, &CARBINE, 1, corner);
+    }
+    script(inventory).heard();
+}
+
+fn play_game(mut rng: Rng, tally: &mut Tally, has_gear: bool) {
+    let (body, clock) = (if has_gear { geared_body() } else { body() }, Rc::default());
+    let layouts = [limited(body, 40.0), grid(6, 6), limited(list(6), 20.0)];
+    let inventories = layouts.map(|it| timed(it, &clock)).to_vec();
     let listeners: Vec<_> = inventories.iter().map(Listener::of).collect();
-    inventories.iter().for_each(arm);
+    match has_gear {
+        true => inventories.iter().for_each(|it| equip(it, &mut rng)),
+        false => inventories.iter().for_each(arm),
+    }
     let client = Client::of(&inventories);
     let mut game = Game {
         rng,
         state: State::of(&inventories),
         inventories,
+        clock,
+        has_gear,
         vetoes: Vetoes(None),
         tally,
     };
@@ -232,7 +268,12 @@ fn play_game(rng: Rng, tally: &mut Tally) {
             game.change_vetoes();
         }
         let before = game.state.clone();
-        if game.step(0).is_err() {
+        if has_gear && game.rng.u8(..12) == 0 {
+            game.pass_time();
+            if game.rng.bool() {
+                game.check_saves();
+            }
+        } else if game.step(0).is_err() {
             let mut scripts = game.inventories.iter().map(script);
             assert!(
                 scripts.all(|it| it.heard().is_empty()),
@@ -254,7 +295,7 @@ fn play_game(rng: Rng, tally: &mut Tally) {
 
 #[test]
 fn random_calls_and_transactions_keep_every_promise() {
-    let tally = play(40, play_game);
+    let tally = play(40, |rng, tally| play_game(rng, tally, false));
     tally.assert_both_ways(
         "Add AddAt Move Split Transfer Swap Remove SetQuantity SetData Consume Sort Fire Reload \
          Unload AddToSlots RemoveFromSlots RemoveFromSlot MoveSlot SetSlot Place MoveItem Rotate \
@@ -274,5 +315,27 @@ fn random_calls_and_transactions_keep_every_promise() {
         "Nested undone in several",
         "a change under a load that was too heavy",
         "four levels deep",
+    ]);
+}
+
+#[test]
+fn random_calls_keep_the_rules_that_travel_with_items() {
+    let tally = play(48, |rng, tally| play_game(rng, tally, true));
+    tally.assert_both_ways(
+        "Pin Fold Wear Repair Roll Make TransferAll TransferKept SortWith ConsumeWhere Transaction",
+    );
+    tally.assert_reached(&["Conflict", "NotEmpty", "NotAllowed", "Reclaim done"]);
+    tally.assert_reached(&[&format!("{NO_COINS:?}"), &format!("{TOO_DIFFERENT:?}")]);
+    tally.assert_reached(&[
+        "an outline changed in place",
+        "an item made room for its outline",
+        "an item broke with others in it",
+        "an item spoiled",
+        "a container spoiled with items in it",
+        "something spilt into the overflow list",
+        "an item was kept on death",
+        "a pin held",
+        "a sort merged stacks",
+        "a save came back the same",
     ]);
 }

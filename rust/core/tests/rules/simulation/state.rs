@@ -12,8 +12,23 @@ pub struct Totals(BTreeMap<Name, i64>);
 
 impl Totals {
     pub fn add(&mut self, definition: &Definition, units: i64) {
-        *self.0.entry(definition.id.clone()).or_default() += units;
-        self.0.retain(|_, units| *units != 0);
+        self.add_id(&definition.id, units);
+    }
+
+    fn add_id(&mut self, id: &Name, units: i64) {
+        let total = self.0.entry(id.clone()).or_default();
+        *total += units;
+        if *total == 0 {
+            self.0.remove(id);
+        }
+    }
+
+    pub fn by_family(&self) -> Self {
+        let mut families = Self::default();
+        for (id, units) in &self.0 {
+            families.add_id(&family(id), *units);
+        }
+        families
     }
 
     fn add_item(&mut self, item: &Item, sign: i64) {
@@ -23,7 +38,7 @@ impl Totals {
     }
 }
 
-fn stacks_of(item: &Item) -> impl Iterator<Item = &Stack> {
+pub fn stacks_of(item: &Item) -> impl Iterator<Item = &Stack> {
     item.rounds().runs().iter().chain([&item.stack])
 }
 
@@ -36,6 +51,7 @@ fn own_weight(item: &Item) -> f64 {
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
     layouts: Vec<Layout>,
+    overflows: Vec<Overflow>,
     /// Each item with the number of its inventory.
     pub items: BTreeMap<ItemId, (usize, Item)>,
 }
@@ -50,18 +66,35 @@ impl State {
                 assert_eq!(items.insert(item.id, (owner, item)), None);
             }
         }
-        Self { layouts, items }
+        let overflows = inventories.iter().map(|it| it.tree().overflow().clone());
+        Self {
+            layouts,
+            overflows: overflows.collect(),
+            items,
+        }
     }
 
-    pub fn inventory(&self, owner: usize) -> (&Layout, Vec<&Item>) {
+    pub fn inventory(&self, owner: usize) -> (&Layout, Vec<&Item>, &Overflow) {
         let owned = self.items.values().filter(|(it, _)| *it == owner);
-        (&self.layouts[owner], owned.map(|(_, item)| item).collect())
+        (
+            &self.layouts[owner],
+            owned.map(|(_, item)| item).collect(),
+            &self.overflows[owner],
+        )
+    }
+
+    /// The number of items in the overflow lists.
+    pub fn waiting(&self) -> usize {
+        self.overflows.iter().map(Overflow::len).sum()
     }
 
     pub fn totals(&self) -> Totals {
         let mut totals = Totals::default();
         for (_, item) in self.items.values() {
             totals.add_item(item, 1);
+        }
+        for (id, units) in self.overflows.iter().flat_map(waiting_units) {
+            totals.add_id(id, units);
         }
         totals
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use ns_backpack_core::*;
 
+use super::item_events::secure_case;
 use super::{CHESTS, Ledger, Player, World};
 use crate::common::*;
 use crate::harness::*;
@@ -44,7 +45,10 @@ impl World<'_> {
         player.assert_answered();
         self.tally.count("disconnect");
         match self.rng.u8(..3) {
-            0 => self.free(&player.name),
+            0 => {
+                self.carry_case_on(&player.name);
+                self.free(&player.name);
+            }
             fate => self.server.agent(&player.name).set_alive(fate == 1),
         }
     }
@@ -55,11 +59,14 @@ impl World<'_> {
         }
         let (name, peer) = (body_name(seat), host.unwrap_or_else(|| self.game.connect()));
         if self.server.find(&name).is_none() {
-            let body = (self.server).add_player(&name, limited(body(), 30.0), peer.id);
+            let body = (self.server).add_player(&name, limited(geared_body(), 30.0), peer.id);
             for definition in [&PACK, &ROUND, &COIN] {
                 self.supply(&body, definition);
             }
             self.arm(&body);
+            for kit in [secure_case(), self.rng.choice(kits()).unwrap()] {
+                self.supply_kit(&body, &kit);
+            }
             let ledger = self.ledger.clone();
             hand(&self.server.agent(&name)).on_action(move |_, portion, _| eat(portion, &ledger));
             self.touched.insert(name.clone());
@@ -80,6 +87,8 @@ impl World<'_> {
             let definition = self.rng.choice(definitions()).unwrap();
             self.supply(&chest, &definition);
         }
+        let kit = self.rng.choice(kits()).unwrap();
+        self.supply_kit(&chest, &kit);
         self.touched.insert(name);
     }
 
@@ -103,6 +112,7 @@ impl World<'_> {
             4 => {
                 let mut layout = inventory.tree().layout().clone();
                 layout.fittings.max_weight = Weight::limit(self.rng.u8(20..60).into());
+                layout.fittings.spoil_rate = (f64::from(self.rng.u8(..4)) / 2.0).into();
                 inventory.set_layout(layout).unwrap();
             }
             5 => drop(
@@ -134,7 +144,7 @@ impl World<'_> {
         }
     }
 
-    fn supply(&mut self, inventory: &Inventory, definition: &Definition) {
+    pub(super) fn supply(&mut self, inventory: &Inventory, definition: &Definition) {
         let units = self.rng.u64(1..=definition.max_stack.units());
         let added = inventory.add(definition, &Data::default(), units);
         (self.ledger.borrow_mut()).expect(definition, added.unwrap_or(0) as i64);
@@ -160,7 +170,7 @@ fn body_name(seat: usize) -> Name {
     format!("body{seat}").into()
 }
 
-fn chest_name(number: usize) -> Name {
+pub(super) fn chest_name(number: usize) -> Name {
     format!("chest{number}").into()
 }
 
@@ -169,6 +179,10 @@ fn eat(portion: Option<&Portion>, ledger: &RefCell<Ledger>) -> Outcome {
     let Some((inventory, item)) = portion.and_then(|portion| portion.origin.as_ref()) else {
         return Refusal::Invalid.into();
     };
+    let is_kept = |it: &Item| inventory.tree().is_kept_on_death(it.id);
+    if inventory.tree().stacks(item.definition()).any(is_kept) {
+        return Refusal::NotAllowed.into();
+    }
     let eaten = inventory.consume(item.definition(), 1);
     (ledger.borrow_mut()).expect(item.definition(), -i64::from(eaten.is_ok()));
     eaten.into()

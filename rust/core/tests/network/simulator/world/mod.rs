@@ -1,6 +1,7 @@
 //! The simulated game, and the steps that it is made of.
 
 mod events;
+mod item_events;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use ns_backpack_core::*;
 
+pub use self::item_events::SHORTEST_SLEEP;
 use super::Tally;
 use super::ledger::Ledger;
 use super::player::Player;
@@ -41,7 +43,7 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     /// With an even seed the first player is the host. With an odd one the server is dedicated.
     pub fn new(seed: u64, tally: &'a mut Tally) -> Self {
-        let game = Game::new();
+        let game = Game::with_clocks();
         let mut world = Self {
             rng: Rng::with_seed(seed),
             server: game.server.clone(),
@@ -64,9 +66,11 @@ impl<'a> World<'a> {
     pub fn step(&mut self) {
         let seat = self.rng.usize(..SEATS);
         match self.rng.u32(..1000) {
-            0..300 => self.ask(seat),
-            300..700 => self.run_client(seat),
-            700..860 => self.run_server(),
+            0..300 => self.keeping_cases(|world| world.ask(seat)),
+            300..690 => self.run_client(seat),
+            690..697 => self.alter_item(),
+            697..700 => self.turn_clock(),
+            700..860 => self.keeping_cases(Self::run_server),
             860..925 => self.load_level(seat),
             925..945 => self.walk(seat),
             945..950 => self.race(),

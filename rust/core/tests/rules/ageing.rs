@@ -1,0 +1,287 @@
+//! Items wear out and spoil, and nothing that is in them is lost.
+
+use std::rc::Rc;
+
+use ns_backpack_core::*;
+
+use crate::common::*;
+
+fn with_clock(layout: Layout) -> (Inventory, Rc<Clock>) {
+    let clock = Rc::default();
+    (timed(layout, &clock), clock)
+}
+
+fn freshness(inventory: &Inventory, id: ItemId) -> f64 {
+    item(inventory, id).stack.freshness(inventory.now())
+}
+
+fn waiting(inventory: &Inventory) -> Vec<(String, i64)> {
+    let tree = inventory.tree();
+    tree.check_invariants().unwrap();
+    waiting_units(tree.overflow())
+        .map(|(id, units)| (id.to_string(), units))
+        .collect()
+}
+
+#[test]
+fn wear_adds_up_repair_stops_at_new_and_a_broken_item_leaves_its_successor() {
+    let bag = Inventory::new(body());
+    let sword = put(&bag, &GREATSWORD, 1, worn("weapon"));
+    bag.wear(sword, 5.0).unwrap();
+    assert_eq!(item(&bag, sword).stack.durability(), Some(15.0));
+    bag.repair(sword, f64::INFINITY).unwrap();
+    assert_eq!(item(&bag, sword).stack, stack(&GREATSWORD, 1));
+    for amount in [-1.0, f64::NAN] {
+        assert_eq!(
+            [bag.wear(sword, amount), bag.repair(sword, amount)],
+            [Err(Refusal::Invalid); 2]
+        );
+    }
+
+    (0..200).for_each(|_| bag.wear(sword, 0.1).unwrap());
+
+    assert_eq!((bag.tree().len(), bag.tree().count(&SCRAP)), (1, 1));
+}
+
+#[test]
+fn a_gun_that_breaks_spills_its_parts_and_rounds_past_any_veto() {
+    let bag = scripted(grid(6, 6));
+    bag.add_preset(&scoped_carbine(), 0).unwrap();
+    let gun = snapshot(&bag).1[0].id;
+    script(&bag).on_enter(|_, _| false);
+    script(&bag).on_leave(|_| false);
+
+    bag.wear(gun, 100.0).unwrap();
+
+    let left =
+        [&CARBINE, &SCRAP, &RAIL, &SCOPE, &STOCK, &MAGAZINE, &ROUND].map(|it| total(&bag, it));
+    assert_eq!((left, waiting(&bag)), ([0, 1, 1, 1, 1, 1, 11], vec![]));
+}
+
+#[test]
+fn a_part_that_breaks_shortens_its_gun() {
+    let bag = Inventory::new(grid(3, 1));
+    let gun = put(&bag, &CARBINE, 1, cell(ROOT, 0, 0));
+    let suppressor = put(&bag, &SUPPRESSOR, 1, Location::in_slot(gun, "muzzle"));
+
+    bag.wear(suppressor, 10.0).unwrap();
+
+    assert_eq!(bag.find_free_location(&KEY), Some(cell(ROOT, 2, 0)));
+}
+
+#[test]
+fn a_full_container_that_breaks_fills_its_successor_and_the_rest_waits() {
+    let bag = Inventory::new(list(2));
+    bag.add_preset(&holding(&BASKET, vec![Preset::new(&KEY, 6)]), 0)
+        .unwrap();
+
+    bag.wear(snapshot(&bag).1[0].id, 5.0).unwrap();
+
+    assert_eq!((total(&bag, &POUCH), total(&bag, &KEY)), (1, 5));
+    assert_eq!(waiting(&bag), [("key".into(), 1)]);
+}
+
+#[test]
+fn full_containers_that_spoil_together_lose_nothing_and_keep_what_is_nested() {
+    let (bag, clock) = with_clock(list(1));
+    let safe = put(&bag, &SAFE, 1, cell(ROOT, 0, 0));
+    let purses = |coins| Preset {
+        quantity: 6,
+        ..holding(&SAFE, vec![Preset::new(&COIN, coins)])
+    };
+    for x in 0..3 {
+        let source = timed(list(1), &clock);
+        source
+            .add_preset(&holding(&BASKET, vec![purses(u64::from(x) + 1)]), 0)
+            .unwrap();
+        source
+            .move_to(snapshot(&source).1[0].id, None, &bag, &cell(safe, x, 0))
+            .unwrap();
+    }
+
+    clock.advance(150.0);
+
+    assert_eq!((total(&bag, &TWIGS), waiting(&bag).len()), (3, 2 * 12));
+    bag.set_layout(list(20)).unwrap();
+    assert_eq!(bag.reclaim_overflow(&catalog()), Ok(0));
+    let tree = bag.tree();
+    let purses: std::collections::BTreeSet<_> =
+        tree.stacks(&COIN).map(|it| it.location.parent).collect();
+    assert_eq!((purses.len(), tree.count(&COIN)), (18, 6 * (1 + 2 + 3)));
+}
+
+#[test]
+fn a_full_container_on_the_ground_spoils_only_once_it_is_picked_up() {
+    let (ground, clock) = with_clock(list(1));
+    ground.set_world_item(true);
+    ground
+        .add_preset(&holding(&BASKET, vec![Preset::new(&KEY, 2)]), 0)
+        .unwrap();
+    let basket = snapshot(&ground).1[0].id;
+    clock.advance(1000.0);
+    assert_eq!((freshness(&ground, basket), total(&ground, &KEY)), (0.0, 2));
+
+    let bag = timed(list(3), &clock);
+    ground.transfer(basket, None, &bag).unwrap();
+    clock.tick(0.0);
+
+    assert_eq!([&BASKET, &TWIGS, &KEY].map(|it| total(&bag, it)), [0, 1, 2]);
+}
+
+#[test]
+fn stacks_of_different_ages_join_at_the_mean_weighted_by_quantity() {
+    let (bag, clock) = with_clock(list(1));
+    let fish = put(&bag, &FISH, 3, cell(ROOT, 0, 0));
+    clock.advance(80.0);
+
+    bag.add(&FISH, &Data::default(), 1).unwrap();
+
+    assert_near(freshness(&bag, fish), (3.0 * 0.2 + 1.0) / 4.0);
+}
+
+#[test]
+fn the_rates_of_a_fridge_and_an_ice_box_multiply_from_the_moment_of_moving() {
+    let (bag, clock) = with_clock(list(2));
+    let mut cold = list(1);
+    cold.fittings.spoil_rate = 0.5.into();
+    let fridge = timed(cold, &clock);
+    let (ice_box, fish) = (
+        put(&bag, &ICE_BOX, 1, cell(ROOT, 0, 0)),
+        put(&bag, &FISH, 1, cell(ROOT, 1, 0)),
+    );
+
+    clock.advance(10.0);
+    bag.move_to(fish, None, &bag, &cell(ice_box, 0, 0)).unwrap();
+    clock.advance(40.0);
+    bag.transfer(ice_box, None, &fridge).unwrap();
+    clock.advance(80.0);
+
+    assert_near(freshness(&fridge, fish), 0.7);
+}
+
+#[test]
+fn a_clock_says_nothing_until_something_spoils_and_stands_still_while_paused() {
+    let (bag, clock) = with_clock(list(1));
+    put(&bag, &FISH, 4, cell(ROOT, 0, 0));
+    script(&bag).heard();
+    clock.set_speed(2.0);
+    clock.tick(49.0);
+    clock.set_paused(true);
+    clock.tick(1000.0);
+    assert_eq!(script(&bag).heard(), [""; 0]);
+
+    clock.set_paused(false);
+    clock.tick(1.0);
+
+    assert_eq!(
+        script(&bag).heard(),
+        ["removed fish", "added rot", "changed"]
+    );
+}
+
+#[test]
+fn a_long_sleep_follows_a_chain_from_when_each_link_spoiled() {
+    let (bag, clock) = with_clock(list(4));
+    put(&bag, &FISH, 10, cell(ROOT, 0, 0));
+    clock.advance(300.0);
+    assert_near(freshness(&bag, snapshot(&bag).1[0].id), 0.5);
+
+    clock.advance(200.0);
+
+    assert_eq!((bag.tree().len(), total(&bag, &COMPOST)), (4, 10));
+}
+
+#[test]
+fn a_successor_that_must_move_has_aged_as_the_old_item_would_have() {
+    let mould = define("mould", |it| {
+        (it.size, it.abilities.perishable) = (Some((3, 1)), lasting(100.0, None))
+    });
+    let cheese = define("cheese", |it| {
+        it.abilities.perishable = lasting(10.0, Some(&mould))
+    });
+    let (bag, clock) = with_clock(list(2));
+    let ice_box = put(&bag, &ICE_BOX, 1, cell(ROOT, 0, 0));
+    put(&bag, &cheese, 1, cell(ice_box, 0, 0));
+
+    clock.advance(80.0);
+
+    let id = bag.tree().slot(1).unwrap().id;
+    assert_near(freshness(&bag, id), 0.9);
+}
+
+#[test]
+fn food_that_spoils_in_mid_drag_is_not_moved_in_its_successors_name() {
+    let (bag, clock) = with_clock(list(2));
+    let fish = put(&bag, &FISH, 2, cell(ROOT, 0, 0));
+    let goal = cell(ROOT, 1, 0);
+    let plan = DropPlanner::new(None, &bag, fish, None)
+        .unwrap()
+        .drop_on(&bag, &goal, &goal);
+    clock.advance(100.0);
+    let before = snapshot(&bag);
+
+    let answer = plan.request.unwrap().unwrap().apply();
+
+    assert_eq!((answer, snapshot(&bag)), (Refusal::NotFound.into(), before));
+}
+
+#[test]
+fn food_that_spoils_into_something_larger_takes_what_room_there_is() {
+    let (bag, clock) = with_clock(grid(4, 1));
+    put(&bag, &DOUGH, 4, cell(ROOT, 0, 0));
+    put(&bag, &KEY, 1, cell(ROOT, 1, 0));
+
+    clock.advance(50.0);
+
+    let loaves = bag.tree().slot(2).unwrap().stack.clone();
+    assert_eq!(
+        (loaves, waiting(&bag)),
+        (stack(&LOAF, 2), vec![("loaf".into(), 2)])
+    );
+}
+
+#[test]
+fn a_stack_that_spoils_into_containers_becomes_one_for_each_unit() {
+    let gourd = define("gourd", |it| {
+        (it.max_stack, it.abilities.perishable) = (5, lasting(1.0, Some(&SAFE)))
+    });
+    let (bag, clock) = with_clock(list(2));
+    put(&bag, &gourd, 3, cell(ROOT, 0, 0));
+
+    clock.advance(1.0);
+
+    assert_eq!(
+        (bag.tree().count(&SAFE), waiting(&bag)),
+        (2, vec![("safe".into(), 1)])
+    );
+}
+
+#[test]
+fn nothing_spoils_inside_a_transaction_that_could_undo_it() {
+    let (bag, clock) = with_clock(list(1));
+    put(&bag, &FISH, 1, cell(ROOT, 0, 0));
+    let undone = transaction(|| {
+        clock.advance(100.0);
+        assert_eq!(total(&bag, &FISH), 1);
+        Err::<(), _>(Refusal::Invalid)
+    });
+
+    clock.tick(0.0);
+
+    assert_eq!((undone, total(&bag, &ROT)), (Err(Refusal::Invalid), 1));
+}
+
+#[test]
+fn a_jump_to_another_game_ages_nothing() {
+    let (bag, clock) = with_clock(list(1));
+    let fish = put(&bag, &FISH, 1, cell(ROOT, 0, 0));
+    clock.advance(25.0);
+
+    clock.jump_to(Moment {
+        time: 5000.0.into(),
+        ..Moment::new_game()
+    });
+    clock.tick(25.0);
+
+    assert_near(freshness(&bag, fish), 0.5);
+}
