@@ -5,6 +5,7 @@ extends SceneTree
 ## take turns, round after round, so that a slow spell of the machine falls on none of them alone.
 
 const Measure := preload("parts/measure.gd")
+const Memory := preload("parts/memory.gd")
 const Stash := preload("stash.gd")
 const ROUNDS := 20
 const BATCHES := 30
@@ -15,6 +16,8 @@ const EXTRA_DEFINITIONS := 10_000
 const TARGETS := {
 	"cell owner": 3,
 	"count": 3,
+	"stat of what is worn": 3,
+	"stat of an item": 3,
 	"weight": 3,
 	"can-place": 3,
 	"can-place, with no default argument": 3,
@@ -30,6 +33,7 @@ const TARGETS := {
 var stash: Stash
 var grid: NsBackpackGrid
 var inventory: NsInventory
+var body: NsBackpack
 var loop_microseconds := 0.0
 
 
@@ -39,7 +43,8 @@ func _initialize() -> void:
 	grid = NsBackpackGrid.new()
 	root.add_child(grid)
 	inventory = grid.inventory
-	measure_memory()
+	body = Stash.make_armed_body(root)
+	Memory.measure(root, stash.items.key)
 	loop_microseconds = fastest(run_nothing, CALLS)
 	var few := measure_rounds()
 	for index in EXTRA_DEFINITIONS:
@@ -53,6 +58,7 @@ func _initialize() -> void:
 		slowdown = maxf(slowdown, many[what] / few[what] - 1.0)
 	Measure.report("the worst of these with 10,000 definitions", slowdown * 100.0, "% slower", 20)
 	grid.free()
+	body.free()
 	quit()
 
 
@@ -73,6 +79,8 @@ func measure_calls() -> Dictionary:
 		"c": fastest(run_empty_method, CALLS),
 		"cell owner": fastest(run_cell_owner, ASKED_CELLS),
 		"count": fastest(run_count, CALLS),
+		"stat of what is worn": fastest(run_worn_stat, CALLS),
+		"stat of an item": fastest(run_item_stat, CALLS),
 		"weight": fastest(run_weight, CALLS),
 		"can-place": fastest(run_can_place, CALLS),
 		"can-place, with no default argument": fastest(run_can_place_in_full, CALLS),
@@ -134,6 +142,22 @@ func run_count(calls: int) -> bool:
 	for _call in calls:
 		count = inventory.count(coin)
 	return count > 0
+
+
+func run_worn_stat(calls: int) -> bool:
+	var worn: NsInventory = body.inventory
+	var damage := 0.0
+	for _call in calls:
+		damage = worn.get_stat(&"damage")
+	return damage == 10.0
+
+
+func run_item_stat(calls: int) -> bool:
+	var sword: NsItem = body.inventory.get_items()[0]
+	var damage := 0.0
+	for _call in calls:
+		damage = sword.get_stat(&"damage")
+	return damage == 10.0
 
 
 func run_weight(calls: int) -> bool:
@@ -212,23 +236,3 @@ func run_deserialize(calls: int, text: String) -> bool:
 	for _call in calls:
 		is_ok = inventory.deserialize(text).ok
 	return is_ok
-
-
-## The engine does not count what Rust allocates, so this asks the system, which only Linux tells.
-func measure_memory() -> void:
-	if Measure.resident_bytes() == 0:
-		return
-	var grids: Array[NsBackpackGrid] = []
-	var start := Measure.resident_bytes()
-	for _index in 2000:
-		grids.append(NsBackpackGrid.new())
-		grids[-1].reset_grid(10, 10)
-		root.add_child(grids[-1])
-	var empty := Measure.resident_bytes()
-	for each in grids:
-		each.add_item(stash.items.key, 100)
-	var full := Measure.resident_bytes()
-	Measure.report("memory of an empty 10×10 inventory", (empty - start) / 2000.0, "B", 4096)
-	Measure.report("memory of a plain item", (full - empty) / 200_000.0, "B", 200)
-	for each in grids:
-		each.free()

@@ -40,6 +40,21 @@ static func define(id: StringName, size := Vector2i.ONE, stack := 1, cells := []
 	return item
 
 
+## A backpack beside the stash, which wears a sword with one stat.
+static func make_armed_body(parent: Node) -> NsBackpack:
+	var equipment := NsEquipmentFragment.new()
+	equipment.slots = [&"hand"]
+	var stats := NsStatsFragment.new()
+	stats.stats = {&"damage": 10.0}
+	var sword := ItemDefinition.new()
+	sword.fragments = [equipment, stats]
+	var armed := NsBackpack.new()
+	armed.equipment_slots = [&"hand"]
+	parent.add_child(armed)
+	armed.inventory.add(sword)
+	return armed
+
+
 func fill(grid: NsBackpackGrid) -> void:
 	var random := RandomNumberGenerator.new()
 	random.seed = 1

@@ -69,6 +69,30 @@ fn count(bencher: Bencher) {
     bencher.bench_local(|| inventory.tree().count(black_box(coin)));
 }
 
+/// A body with a silenced carbine and a shield.
+fn armed_body() -> Inventory {
+    let body = Inventory::new(geared_body());
+    let barrel = part(&BARREL, vec![part(&SUPPRESSOR, vec![])]);
+    body.add_preset(&holding(&CARBINE, vec![barrel]), 0)
+        .unwrap();
+    put(&body, &SHIELD, 1, worn("shield"));
+    body
+}
+
+#[divan::bench]
+fn get_stat(bencher: Bencher) {
+    let (body, damage) = (armed_body(), Name::from("damage"));
+    assert_eq!(body.tree().worn_stat(&damage), 13.5);
+    bencher.bench_local(|| body.tree().worn_stat(black_box(&damage)));
+}
+
+#[divan::bench]
+fn get_stat_of_a_gun_with_parts(bencher: Bencher) {
+    let body = armed_body();
+    let gun = body.tree().item_at(&worn("weapon")).unwrap().clone();
+    bencher.bench_local(|| body.tree().stat(&gun, black_box("damage")));
+}
+
 #[divan::bench]
 fn can_place(bencher: Bencher) {
     let Stash { inventory, kinds } = Stash::new();

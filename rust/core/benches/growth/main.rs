@@ -8,6 +8,7 @@ mod common;
 #[path = "../../tests/network/harness/mod.rs"]
 mod harness;
 mod scenes;
+mod spoiling;
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -31,16 +32,28 @@ struct Timing {
 
 fn main() {
     let filter = std::env::args().skip(1).find(|it| !it.starts_with("--"));
-    let is_wanted = |scene: &&Scene| filter.as_ref().is_none_or(|it| scene.name.contains(it));
-    for scene in SCENES.iter().filter(is_wanted) {
+    let is_wanted = |name: &str| filter.as_ref().is_none_or(|it| name.contains(it));
+    for scene in SCENES.iter().filter(|scene| is_wanted(scene.name)) {
         let [(_, small), (items, large)] = scene.sides.map(|side| measure(scene, side));
         let (name, side) = (scene.name, scene.sides[1]);
-        println!("RESULT|**{side}×{side} cells of {name}**|{items}|items|");
-        for (small, large) in small.iter().zip(large) {
-            let growth = large.time.div_duration_f64(small.time);
-            let (operation, time, target) = (large.operation, large.time, large.target);
-            println!("RESULT|{operation} ({time:.1?})|{growth:.1}|×|{target}");
-        }
+        report(
+            &format!("{side}×{side} cells of {name}"),
+            items,
+            [small, large],
+        );
+    }
+    let (name, stacks) = ("perishable stacks", spoiling::STACKS);
+    if is_wanted(name) {
+        report(name, stacks[1], stacks.map(spoiling::measure));
+    }
+}
+
+fn report(title: &str, items: usize, [small, large]: [Vec<Timing>; 2]) {
+    println!("RESULT|**{title}**|{items}|items|");
+    for (small, large) in small.iter().zip(large) {
+        let growth = large.time.div_duration_f64(small.time);
+        let (operation, time, target) = (large.operation, large.time, large.target);
+        println!("RESULT|{operation} ({time:.1?})|{growth:.1}|×|{target}");
     }
 }
 
