@@ -16,13 +16,6 @@ pub use crate::disk::Disk;
 
 pub const SECOND: Duration = Duration::from_secs(1);
 
-pub static SECURE_CASE: LazyLock<Definition> = LazyLock::new(|| {
-    define("secure_case", |draft| {
-        draft.container = Some(container(&[(2, 2)]));
-        draft.abilities.is_kept_on_death = true;
-    })
-});
-
 /// It turns into a coin after 100 seconds.
 pub static MILK: LazyLock<Definition> = LazyLock::new(|| {
     define("milk", |draft| {
@@ -34,10 +27,10 @@ pub static MILK: LazyLock<Definition> = LazyLock::new(|| {
     })
 });
 
-/// The common definitions, and those above.
+/// The common definitions, and milk.
 pub fn catalog() -> HashMap<Name, Definition> {
     let mut catalog = crate::common::catalog();
-    catalog.extend([&SECURE_CASE, &MILK].map(|it| (it.id.clone(), (**it).clone())));
+    catalog.insert(MILK.id.clone(), MILK.clone());
     catalog
 }
 

@@ -22,9 +22,13 @@ pub fn goods(lot: Lot) -> (&'static Definition, Data) {
     (kinds[lot as usize % kinds.len()], data("lot", lot))
 }
 
-/// `None` for an item that has no id, which no save has.
+/// `None` for a secure case, and for an item that has no id, which no save has.
 pub fn lot_of(item: &Item) -> Option<Lot> {
-    match item.stack.state.data.entries().0.first()? {
+    lot_in(&item.stack.state.data)
+}
+
+fn lot_in(data: &Data) -> Option<Lot> {
+    match data.entries().0.first()? {
         (_, Value::Int(lot)) => Some(*lot),
         _ => None,
     }
@@ -32,14 +36,46 @@ pub fn lot_of(item: &Item) -> Option<Lot> {
 
 impl Contents {
     pub fn of(inventories: &[Inventory]) -> Self {
+        let mut contents = Self::placed_in(inventories);
+        for inventory in inventories {
+            let tree = inventory.tree();
+            for (item, _) in tree.overflow().iter() {
+                contents.add(lot_in(item.data), item.quantity);
+            }
+        }
+        contents
+    }
+
+    /// What is in its secure cases, and so all that its owner's death may leave.
+    pub fn kept_of(inventory: &Inventory) -> Self {
+        let (mut contents, tree) = (Self::default(), inventory.tree());
+        for item in tree
+            .items()
+            .into_iter()
+            .filter(|it| !it.location.parent.is_root())
+        {
+            contents.add(lot_of(item), item.quantity());
+        }
+        for (item, _) in tree.overflow().iter() {
+            contents.add(lot_in(item.data), item.quantity);
+        }
+        contents
+    }
+
+    fn add(&mut self, lot: Option<Lot>, quantity: Quantity) {
+        if let Some(lot) = lot {
+            *self.units.entry(lot).or_default() += quantity.units() as i64;
+        }
+    }
+
+    /// Without the overflow list, where a corpse has what belongs to the next body.
+    pub fn placed_in(inventories: &[Inventory]) -> Self {
         let mut contents = Self::default();
         for inventory in inventories {
             let tree = inventory.tree();
             contents.added_slots += (tree.layout().slots.count() as i64 - SLOTS).max(0);
             for item in tree.items() {
-                if let Some(lot) = lot_of(item) {
-                    *contents.units.entry(lot).or_default() += item.quantity().units() as i64;
-                }
+                contents.add(lot_of(item), item.quantity());
             }
         }
         contents
@@ -53,6 +89,14 @@ impl Contents {
         let inventory = Inventory::new(list(SLOTS));
         CATALOG.with(|catalog| inventory.deserialize(text, &**catalog).unwrap());
         Self::of(&[inventory])
+    }
+
+    /// Adds `other` that many times.
+    pub fn shift(&mut self, other: &Self, times: i64) {
+        for (lot, units) in &other.units {
+            *self.units.entry(*lot).or_default() += units * times;
+        }
+        self.units.retain(|_, units| *units != 0);
     }
 
     /// The units that each lot has gained since `before`, or lost.

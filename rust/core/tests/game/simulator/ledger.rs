@@ -32,6 +32,9 @@ impl Holder {
     fn look(&self) -> Contents {
         match &self.floor {
             Some(floor) => Contents::of(&floor.drops()),
+            None if self.standing == Standing::Corpse => {
+                Contents::placed_in(std::slice::from_ref(&self.inventory))
+            }
             None => Contents::of(std::slice::from_ref(&self.inventory)),
         }
     }
@@ -84,21 +87,23 @@ impl Ledger {
         *self.declared.entry(lot).or_default() += units;
     }
 
-    /// A death erases the key, and a second life gives it what the body holds.
-    pub fn note_life(&mut self, node: &Node, is_alive: bool) {
+    /// A death leaves the key only what is `kept`, and a second life gives it what the body holds.
+    pub fn note_life(&mut self, node: &Node, is_alive: bool, kept: Contents) {
         let mut holders = self.holders.iter_mut();
         let holder = holders.find(|it| it.inventory == node.inventory).unwrap();
         holder.standing = match (holder.standing, is_alive) {
             (Standing::Waiting, false) => Standing::Stillborn,
             (Standing::Stillborn, true) => Standing::Waiting,
             (Standing::Playing, false) => {
-                let erased = self.history.push(&holder.account, Contents::default());
+                holder.contents.shift(&kept, -1);
+                let erased = self.history.push(&holder.account, kept);
                 holder
                     .causes
                     .extend((erased.0.0 == SERVER).then_some(erased));
                 Standing::Corpse
             }
             (Standing::Corpse, true) => {
+                holder.contents.shift(&kept, 1);
                 let version = self.history.push(&holder.account, holder.contents.clone());
                 if holder.account.0 == SERVER {
                     for cause in std::mem::take(&mut holder.causes) {

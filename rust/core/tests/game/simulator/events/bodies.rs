@@ -1,9 +1,10 @@
 //! The life cycle of players' bodies, on the server and on each client.
 
-use ns_backpack_core::Refusal;
+use ns_backpack_core::{Data, Refusal};
 
 use super::{Event, items, levels};
-use crate::simulator::contents::goods;
+use crate::common::{SECURE_CASE, cell};
+use crate::simulator::contents::{Contents, goods};
 use crate::simulator::ledger::Standing;
 use crate::simulator::world::{Body, MACHINES, World};
 use crate::stage::{Node, SERVER};
@@ -13,6 +14,7 @@ pub const EVENTS: &[Event] = &[
     ("a second login", 15, log_in_again),
     ("a body is freed", 8, free_any),
     ("a body is freed as it changes", 4, change_and_free),
+    ("a body puts a stack in a secure case", 25, secure_a_stack),
     ("a body dies", 12, die),
     ("a body lives again", 14, live_again),
     ("a body is reparented", 8, reparent),
@@ -103,13 +105,28 @@ fn change_and_free(world: &mut World) -> Option<()> {
 
 fn set_alive(world: &mut World, place: usize, is_alive: bool) {
     let node = world.bodies[place].copies[SERVER].as_ref().unwrap();
+    let kept = Contents::kept_of(&node.inventory);
     node.agent().set_alive(is_alive);
     if world.erases_on_death {
-        world.ledger.note_life(node, is_alive);
+        world.ledger.note_life(node, is_alive, kept);
     }
     // What a corpse that never loaded is given, its load would replace.
     let is_stillborn = world.ledger.standing(node) == Some(Standing::Stillborn);
     node.inventory.set_lootable(!is_stillborn);
+}
+
+fn secure_a_stack(world: &mut World) -> Option<()> {
+    let place = world.pick_body(|_, standing| standing == Standing::Playing)?;
+    let inventory = world.body(place).inventory.clone();
+    if inventory.tree().count(&SECURE_CASE) == 0 {
+        inventory.add(&SECURE_CASE, &Data::default(), 1).ok()?;
+    }
+    let case = inventory.tree().stacks(&SECURE_CASE).next()?.id;
+    let (stack, inside) = (
+        items::pick_stack(world, &inventory)?,
+        cell(case, world.rng.u16(..3), 0),
+    );
+    inventory.move_to(stack.id, None, &inventory, &inside).ok()
 }
 
 fn die(world: &mut World) -> Option<()> {

@@ -152,7 +152,7 @@ pub fn remove_unnamed(world: &mut World) -> Option<()> {
     let mut removed = None;
     for inventory in world.backpacks().map(|it| &it.inventory) {
         let items: Vec<_> = inventory.tree().items().into_iter().cloned().collect();
-        for unnamed in items.iter().filter(|it| lot_of(it).is_none()) {
+        for unnamed in items.iter().filter(|it| it.definition().id.is_empty()) {
             inventory.remove(unnamed.id).unwrap();
             removed = Some(());
         }
