@@ -13,6 +13,7 @@ mod outline;
 mod real;
 mod rounds;
 mod saved;
+mod saved_line;
 mod shape;
 mod stack;
 mod state;

@@ -1,12 +1,9 @@
 //! An item as a save states it. Every later release must read what this writes.
 
-use std::fmt::{self, Write};
-
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Stack};
 use super::{Real, RolledAffix, Uid};
-use crate::refusal::Refusal;
 
 /// An item cannot be named outside this program, since its definition has no id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -157,7 +154,7 @@ impl SavedRounds {
 }
 
 impl SavedItem {
-    fn plain(item: Name, quantity: Quantity) -> Self {
+    pub(super) fn plain(item: Name, quantity: Quantity) -> Self {
         Self {
             id: 0,
             item,
@@ -263,99 +260,9 @@ impl SavedItem {
             .map(|(_, since)| since)
     }
 
-    /// Appends its line of a save's list.
-    pub fn write_line(&self, text: &mut String) -> Result<(), Refusal> {
-        text.push_str("        ");
-        match self.plain_corner() {
-            Some(corner) => self.write_plain(text, corner).or(Err(Refusal::Invalid))?,
-            None => super::text::write(text, self)?,
-        }
-        text.push_str(",\n");
-        Ok(())
-    }
-
-    /// Its corner, if it lies on a grid and has nothing but numbers and a name that needs no escapes.
-    fn plain_corner(&self) -> Option<(i64, i64)> {
-        let is_plain = !self.has_extras()
-            && !self.overfilled
-            && self.slot.is_none()
-            && self.pose.is_none()
-            && self.data.is_empty()
-            && self.rounds.is_empty()
-            && self.item.bytes().all(super::text::needs_no_escape);
-        self.at.filter(|_| is_plain)
-    }
-
-    /// Writes what RON would. Most lines are plain, and RON spends longer on checking the names of
-    /// their fields than on their values.
-    fn write_plain(&self, text: &mut String, (x, y): (i64, i64)) -> fmt::Result {
-        text.push('(');
-        if self.id != 0 {
-            write!(text, "id: {}, ", self.id)?;
-        }
-        text.extend(["item: \"", &self.item, "\""]);
-        if self.quantity != Quantity::ONE {
-            write!(text, ", quantity: {}", self.quantity.get())?;
-        }
-        if self.parent != 0 {
-            write!(text, ", parent: {}", self.parent)?;
-        }
-        if self.grid != 0 {
-            write!(text, ", grid: {}", self.grid)?;
-        }
-        write!(text, ", at: ({x}, {y})")?;
-        if self.rotation != 0 {
-            write!(text, ", rotation: {}", self.rotation)?;
-        }
-        if let Some(uid) = self.uid {
-            write!(text, ", uid: {}", uid.get())?;
-        }
-        text.write_char(')')
-    }
-
     /// Makes it an item of the root that has no place.
     pub fn forget_place(&mut self) {
         (self.parent, self.slot, self.at) = (0, None, None);
         (self.grid, self.rotation) = (0, 0);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::item::text;
-
-    #[test]
-    fn a_line_is_what_ron_writes_whichever_fields_it_has() {
-        let fields = [
-            "id: 3",
-            "quantity: 12",
-            "parent: 2",
-            "grid: 4",
-            "rotation: 1",
-            "uid: 9223372036854775807",
-            "at: (5, -6)",
-            "overfilled: true",
-            r#"slot: "head""#,
-            "pinned: true",
-            r#"rounds: [(item: "round")]"#,
-        ];
-        for name in ["coin_2", r#"a \"quoted\" coin"#] {
-            for chosen in 0..1 << fields.len() {
-                let present = (0..fields.len()).filter(|index| chosen >> index & 1 == 1);
-                let others: String = present
-                    .map(|index| format!(", {}", fields[index]))
-                    .collect();
-                let entry: SavedItem = text::options()
-                    .from_str(&format!("(item: \"{name}\"{others})"))
-                    .unwrap();
-                let (mut line, mut expected) = (String::new(), String::new());
-
-                entry.write_line(&mut line).unwrap();
-
-                text::write(&mut expected, &entry).unwrap();
-                assert_eq!(line.trim(), expected + ",");
-            }
-        }
     }
 }

@@ -138,7 +138,7 @@ impl Saves {
         let mut allowance = Allowance::new(self.budget.get());
         self.join_recent();
         // What a key has just gained may be from a drop that the game has freed.
-        if self.autosave.borrow_mut().is_due(now) || self.partners.borrow().has_recent_gain() {
+        if self.autosave.borrow_mut().begin_tick(now) || self.partners.borrow().has_recent_gain() {
             self.notice_removed_drops();
         }
         (self.autosave.borrow_mut()).tick(&|key| self.capture(key), &mut allowance);
@@ -354,8 +354,10 @@ impl Saves {
         key: &Key,
         loaded: Result<SaveText, SaveError>,
     ) -> Result<Option<SaveFile>, SaveError> {
-        let save =
-            loaded.and_then(|it| it.map(|it| text::read(&it, limits::SAVE_BYTES)).transpose());
+        let save = loaded.and_then(|it| {
+            it.map(|it| text::read_save(&it, limits::SAVE_BYTES))
+                .transpose()
+        });
         save.map_err(|error| error.in_file(self.describe(key)))
     }
 

@@ -122,7 +122,9 @@ fn a_player_is_written_on_time_behind_5000_chests_and_they_follow_within_the_bud
 
     let frames = world.frames_until("0", || {});
     assert_eq!(frames, 5_000 / BUDGET);
-    assert_eq!(world.commits.borrow().concat().len(), 5_000);
+    (0..4).for_each(|_| drop(world.game.tick(FRAME)));
+    let parts: Vec<_> = world.commits.borrow().iter().map(Vec::len).collect();
+    assert_eq!(parts, [1_000; 5]);
 }
 
 #[test]

@@ -34,6 +34,9 @@ use super::store::{CommitId, Key, Revision, SaveText, Store};
 /// When more keys than this change in one tick, or wait for one commit, those that are no player's can wait.
 const CROWD: usize = 256;
 
+/// A tick schedules, commits or completes about this many keys of a crowd, which takes a millisecond.
+const CROWD_PER_TICK: usize = 1_000;
+
 /// Gives the present text of a stale key.
 pub(super) type Capture<'a> = &'a dyn Fn(&Key) -> Result<SaveText, SaveError>;
 
@@ -75,6 +78,8 @@ pub(super) struct Autosave {
     keys: FxHashMap<Key, KeyState>,
     groups: Groups,
     deadlines: Vec<Deadline>,
+    /// Those that came in a crowd, and have not had their turn.
+    crowd: VecDeque<Deadline>,
     lanes: [Lane; 2],
     /// Groups that are due, and have a key which is still being written.
     blocked: Vec<GroupId>,
@@ -93,6 +98,7 @@ impl Autosave {
             keys: FxHashMap::default(),
             groups: Groups::default(),
             deadlines: Vec::new(),
+            crowd: VecDeque::new(),
             lanes: Default::default(),
             blocked: Vec::new(),
             has_bystanders: false,
@@ -204,12 +210,14 @@ impl Autosave {
         let Some(group) = self.groups.of(key).filter(|it| it.keys.len() > 1) else {
             return false;
         };
-        group.due.is_some() || self.deadlines.iter().any(|it| group.keys.contains(&it.key))
+        let mut wishes = self.deadlines.iter().chain(&self.crowd);
+        group.due.is_some() || wishes.any(|it| group.keys.contains(&it.key))
     }
 
     /// Whether anything is still going to be written.
     pub fn is_busy(&self) -> bool {
-        !self.commits.is_empty() || !self.deadlines.is_empty() || self.groups.any_due()
+        let is_idle = self.commits.is_empty() && self.deadlines.is_empty() && self.crowd.is_empty();
+        !is_idle || self.groups.any_due() || self.lanes.iter().any(|lane| lane.round.is_some())
     }
 
     /// Why the key's last write did not happen.
@@ -240,24 +248,25 @@ impl Autosave {
     fn apply_deadlines(&mut self) {
         let deadlines = std::mem::take(&mut self.deadlines);
         let is_crowd = deadlines.len() > CROWD;
-        for Deadline {
-            key,
-            delay,
-            is_players,
-        } in deadlines
-        {
-            let priority = match (is_crowd || self.lanes[Priority::Prompt as usize].len() >= CROWD)
-                && !is_players
-            {
-                true => Priority::Bulk,
-                false => Priority::Prompt,
-            };
-            if let Some(group) =
-                self.groups
-                    .schedule(&key, self.now.saturating_add(delay), priority)
-            {
-                self.enter_lane(group);
+        for deadline in deadlines {
+            let is_full = self.lanes[Priority::Prompt as usize].len() >= CROWD;
+            match (is_crowd || is_full) && !deadline.is_players {
+                true => self.crowd.push_back(deadline),
+                false => self.apply_deadline(&deadline, Priority::Prompt),
             }
+        }
+    }
+
+    fn apply_crowd(&mut self, most: usize) {
+        let turn: Vec<_> = self.crowd.drain(..most.min(self.crowd.len())).collect();
+        turn.iter()
+            .for_each(|deadline| self.apply_deadline(deadline, Priority::Bulk));
+    }
+
+    fn apply_deadline(&mut self, deadline: &Deadline, priority: Priority) {
+        let due = self.now.saturating_add(deadline.delay);
+        if let Some(group) = self.groups.schedule(&deadline.key, due, priority) {
+            self.enter_lane(group);
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::groups::{Failure, GroupId};
 use super::lane::{Priority, Round};
-use super::{Allowance, Autosave, Batch, Capture, WriteEvent};
+use super::{Allowance, Autosave, Batch, CROWD_PER_TICK, Capture, WriteEvent};
 use crate::save::SaveError;
 use crate::save::store::{CommitError, CommitId, Key, KeyWrite};
 
@@ -21,10 +21,11 @@ enum Pacing {
 }
 
 impl Autosave {
-    /// Whether the next [`tick`](Self::tick) may capture a text.
-    pub fn is_due(&mut self, now: Duration) -> bool {
+    /// Comes before each [`tick`](Self::tick), and tells whether that may capture a text.
+    pub fn begin_tick(&mut self, now: Duration) -> bool {
         self.now = now;
         self.apply_deadlines();
+        self.apply_crowd(CROWD_PER_TICK);
         self.lanes
             .iter()
             .any(|lane| lane.round.is_some() || lane.is_due(now))
@@ -39,6 +40,12 @@ impl Autosave {
                 lane.start_round();
             }
             self.run_round(priority, Pacing::Patient, capture, allowance);
+            match priority {
+                Priority::Prompt => self.end_round(priority, usize::MAX),
+                // One part at a time, or they might all be completed in the same tick.
+                Priority::Bulk if self.commits.values().any(|it| it.priority == priority) => {}
+                Priority::Bulk => self.end_round(priority, CROWD_PER_TICK),
+            }
         }
         if self.is_blocked(Priority::Prompt) {
             self.commit_ready_bulk();
@@ -69,6 +76,9 @@ impl Autosave {
 
     fn flush_lanes(&mut self, priorities: &[Priority], capture: Capture) {
         self.apply_deadlines();
+        if priorities.contains(&Priority::Bulk) {
+            self.apply_crowd(usize::MAX);
+        }
         let is_wanted = |batch: &Batch| priorities.contains(&batch.priority);
         // What fails here is tried again below.
         self.wait_for(is_wanted);
@@ -79,6 +89,7 @@ impl Autosave {
             for &priority in priorities {
                 self.lanes[priority as usize].start_round();
                 self.run_round(priority, pacing, capture, &mut allowance);
+                self.end_round(priority, usize::MAX);
             }
             let is_blocked = priorities.iter().any(|it| self.is_blocked(*it));
             if is_blocked {
@@ -129,13 +140,22 @@ impl Autosave {
                 .get(id)
                 .is_some_and(|it| it.priority == priority);
             if is_ours && !self.prepare(id, &mut round, pacing, capture, allowance) {
-                self.lanes[priority as usize].round = Some(round);
-                return;
+                break;
             }
             round.todo.pop_front();
             round.front_captures = 0;
         }
-        self.commit(priority, round.ready);
+        self.lanes[priority as usize].round = Some(round);
+    }
+
+    /// Commits up to `most` groups of a round that has all its texts.
+    fn end_round(&mut self, priority: Priority, most: usize) {
+        let lane = &mut self.lanes[priority as usize];
+        if let Some(mut round) = lane.round.take_if(|round| round.todo.is_empty()) {
+            let part = round.ready.drain(..most.min(round.ready.len())).collect();
+            lane.round = (!round.ready.is_empty()).then_some(round);
+            self.commit(priority, part);
+        }
     }
 
     /// Captures a group for the round, or puts it off. False if the budget ran out first.

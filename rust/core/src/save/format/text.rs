@@ -4,6 +4,7 @@ use ron::error::{Position, SpannedError};
 use serde::de::DeserializeOwned;
 
 use super::SaveFile;
+use crate::item::SavedItem;
 use crate::item::text::options;
 use crate::limits;
 use crate::save::SaveError;
@@ -37,6 +38,28 @@ fn not_text(sound_part: &str) -> SaveError {
         column: 1 + last_line.chars().count(),
         cause: "this is not UTF-8 text: the save is damaged, or has another encoding".to_owned(),
     }
+}
+
+/// As [`read`], but quicker for a save that is laid out as it was written.
+pub(in crate::save) fn read_save(text: &str, most_bytes: usize) -> Result<SaveFile, SaveError> {
+    let by_lines = (text.len() <= most_bytes).then(|| read_by_lines(text));
+    by_lines
+        .flatten()
+        .map_or_else(|| read(text, most_bytes), Ok)
+}
+
+/// `None` at anything unusual or wrong, which RON then reads or explains.
+fn read_by_lines(text: &str) -> Option<SaveFile> {
+    let (header, rest) = text.split_once("\n    items: [\n")?;
+    // The list must be the save's own, and not inside a comment or a string.
+    let mut save: SaveFile = options().from_str(&format!("{header}\nitems: [])")).ok()?;
+    let (lines, end) = rest.split_once("\n    ],\n")?;
+    let lines = lines.split('\n');
+    if end != ")\n" || lines.clone().count() > limits::ITEMS {
+        return None;
+    }
+    save.items = lines.map(SavedItem::read_line).collect::<Option<_>>()?;
+    Some(save)
 }
 
 /// Reads a text of at most `most_bytes`.

@@ -80,7 +80,7 @@ impl Inventory {
 
     /// Its contents as a save's entries.
     pub(in crate::save) fn to_save(&self) -> Result<SaveFile, SaveError> {
-        text::read(
+        text::read_save(
             &writer::write(self, None, Unnamed::LeaveOut)?,
             limits::SAVE_BYTES,
         )

@@ -74,7 +74,11 @@ impl Inventory {
     /// has no place or no definition waits in the overflow list.
     pub fn deserialize(&self, text: &str, catalog: &dyn Catalog) -> Result<LoadReport, SaveError> {
         self.check_writable()?;
-        self.restore(text::read(text, limits::SAVE_BYTES)?, catalog, Size::Saved)
+        self.restore(
+            text::read_save(text, limits::SAVE_BYTES)?,
+            catalog,
+            Size::Saved,
+        )
     }
 
     /// Places what it can of the overflow list, and gives the number of items that still wait.

@@ -57,7 +57,10 @@ impl Receiving {
 impl SaverState {
     /// Validates a player's save, shows it to the game, and only then lets it in.
     pub(super) fn take_loadout(&self, text: &str, size: Size) -> Result<LoadReport, SaveError> {
-        let (save, inventory) = (text::read(text, limits::LOADOUT_BYTES)?, self.inventory());
+        let (save, inventory) = (
+            text::read_save(text, limits::LOADOUT_BYTES)?,
+            self.inventory(),
+        );
         let restored = inventory.draft(save, &*self.saves().catalog, Source::Loadout, size)?;
         commit::ask(|| self.host.accept_loadout(&restored.draft, restored.report))
             .map_err(SaveError::rejected)?;
