@@ -31,7 +31,7 @@ struct Shared {
     gate: RefCell<Option<SharedGate>>,
     alarm: Cell<Option<Alarm>>,
     /// While a hook is asked about a container that would move here: where it is, and where to.
-    arrival: RefCell<Option<(Inventory, Item)>>,
+    arrival: RefCell<Option<Box<(Inventory, Item)>>>,
     is_world_item: Cell<bool>,
     is_replicated: Cell<bool>,
     observers: RefCell<Vec<Weak<dyn Observer>>>,
@@ -57,7 +57,7 @@ impl WeakInventory {
 }
 
 /// Ends an arrival, even after a panic.
-struct ArrivalGuard<'a>(&'a Inventory, Option<(Inventory, Item)>);
+struct ArrivalGuard<'a>(&'a Inventory, Option<Box<(Inventory, Item)>>);
 
 impl Drop for ArrivalGuard<'_> {
     fn drop(&mut self) {
@@ -134,7 +134,7 @@ impl Inventory {
     /// While [`Host::can_enter`] is asked about a container's contents: the container where it would
     /// be, or an item inside it, with the inventory that has it now. A veto can so walk up from them.
     pub fn arriving(&self, id: ItemId) -> Option<(Self, Item)> {
-        let (source, container) = self.0.arrival.borrow().clone()?;
+        let (source, container) = *self.0.arrival.borrow().clone()?;
         let tree = source.tree();
         let inner = tree
             .item(id)
@@ -157,7 +157,9 @@ impl Inventory {
     ) -> T {
         let _guard = ArrivalGuard(
             self,
-            self.0.arrival.replace(Some((source.clone(), container))),
+            self.0
+                .arrival
+                .replace(Some(Box::new((source.clone(), container)))),
         );
         body()
     }

@@ -280,11 +280,12 @@ impl Inventory {
     ) -> Result<u64, Refusal> {
         let next = |left: u64| next(Quantity::clamped(left.try_into().unwrap_or(i64::MAX)));
         require(units > 0, Refusal::Invalid)?;
-        let mut stacks = self.stacks_to_top_up(scope, &next(units)?).into_iter();
+        let first = next(units)?;
+        let mut stacks = self.stacks_to_top_up(scope, &first).into_iter();
         let mut containers = Containers::default();
-        let mut left = units;
+        let (mut left, mut first) = (units, Some(first));
         while left > 0 {
-            let portion = next(left)?;
+            let portion = first.take().map_or_else(|| next(left), Ok)?;
             // A stack that had room but declined tells more than the lack of a free place.
             let mut reason = Refusal::NoRoom;
             let top_up = |id| match self.top_up(scope, &portion, id)? {

@@ -1,5 +1,7 @@
 //! Turns exports and size arguments into the core's layout.
 
+use std::cell::OnceCell;
+
 use godot::prelude::*;
 use ns_backpack_core::{GridSize, Inventory, Layout, Refusal, SizeError, Slots};
 
@@ -61,7 +63,8 @@ pub type FiltersBySlot = ExportedDictionary<StringName, Option<Gd<NsItemFilter>>
 #[derive(Clone, Default)]
 pub struct LayoutArrays {
     pub equipment_slots: ExportedArray<StringName>,
-    pub slot_filters: FiltersBySlot,
+    /// Made when a script first asks, since even an empty dictionary is large.
+    pub slot_filters: OnceCell<FiltersBySlot>,
     pub extra_grids: ExportedArray<Vector2i>,
 }
 
@@ -76,7 +79,8 @@ impl LayoutArrays {
             layout.fittings.equipment_slots = names.map(|name| to_name(&name)).collect();
             // A replica has the server's, which cannot be turned back into resources.
             if !inventory.is_replica() {
-                layout.fittings.slot_filters = slot_filters(&self.slot_filters.0);
+                let filters = self.slot_filters.get().map(|it| slot_filters(&it.0));
+                layout.fittings.slot_filters = filters.unwrap_or_default();
             }
             Ok(())
         })

@@ -256,7 +256,9 @@ macro_rules! backpack_node {
 
             #[func]
             fn get_slot_filters(&self) -> layout::FiltersBySlot {
-                self.arrays_for_script().slot_filters
+                self.arrays.slot_filters.get_or_init(Default::default);
+                let filters = self.arrays_for_script().slot_filters;
+                filters.into_inner().unwrap_or_default()
             }
 
             #[func(gd_self)]
@@ -266,7 +268,8 @@ macro_rules! backpack_node {
                 };
                 let core = Self::core_before_start(&this);
                 if !core.is_replica() || core.done(core.check_writable()) {
-                    Self::set_arrays(this, "slot_filters", |arrays| arrays.slot_filters = slot_filters);
+                    let filters = slot_filters.into();
+                    Self::set_arrays(this, "slot_filters", |arrays| arrays.slot_filters = filters);
                 }
             }
 
