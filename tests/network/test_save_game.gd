@@ -55,7 +55,7 @@ func test_a_second_process_waits_for_a_key_and_says_so() -> void:
 		await first.run("add_body")
 		await first.run("give", ["coin", 4])
 		await first.until("count_stored", ["player", "coin"], 5)
-		await second.run("open_game")
+		await second.run("open_game_beside_another")
 
 		await second.run("add_body")
 
@@ -85,6 +85,11 @@ func test_quitting_with_a_game_open_saves_the_last_frame() -> void:
 
 func open_game() -> void:
 	check(NsSaveGame.open(GAME))
+
+
+func open_game_beside_another() -> void:
+	expect_error('another running program holds the save key "game"')
+	open_game()
 
 
 func get_keys() -> PackedStringArray:

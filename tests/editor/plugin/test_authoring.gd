@@ -321,7 +321,10 @@ func _open_dock(expected: Array) -> Control:
 	while tab.get_parent() is not TabContainer:
 		tab = tab.get_parent()
 	tab.show()
+	# The test has written its files without the editor, which must notice them as it would a user's.
+	EditorInterface.get_resource_filesystem().scan()
 	await until(func(): return _listed() == expected, "the dock's list")
+	check_eq(_listed(), expected)
 	return dock
 
 
