@@ -98,7 +98,11 @@ func _time_starts(folder: String) -> void:
 func _crash_in_a_batch(folder: String) -> void:
 	Engine.max_fps = 0
 	_open(folder)
-	_change_chests()
+	# As one transaction they are one batch, which is the longest log that they can leave.
+	var change_all := func() -> bool:
+		_change_chests()
+		return true
+	NsInventory.transaction(change_all)
 	await Measure.until(_has_log.bind(folder), "a log is written")
 	OS.kill(OS.get_process_id())
 
