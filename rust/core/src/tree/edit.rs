@@ -89,7 +89,7 @@ impl Tree {
             Some(_) => self.include_root_items(edit),
             None => {}
         }
-        self.worn_stats.get_mut().clear();
+        self.worn_stats.take();
         self.lift(edit);
         let applied = self.check_nothing_stranded(edit).and_then(|()| {
             self.exchange(edit);

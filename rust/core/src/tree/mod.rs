@@ -21,7 +21,7 @@ mod suitability;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -58,8 +58,8 @@ pub struct Tree {
     root: Holder,
     nodes: Nodes,
     index: Index,
-    /// The totals that were asked for since the last edit.
-    worn_stats: RefCell<FxHashMap<Name, f64>>,
+    /// The totals that were asked for since the last edit. Most inventories are never asked.
+    worn_stats: OnceCell<Box<RefCell<FxHashMap<Name, f64>>>>,
     /// Items in numbered slots that do not cover their own corner, by that corner's cell.
     open_corners: BTreeSet<(usize, ItemId)>,
 }
@@ -73,7 +73,7 @@ impl Tree {
             own_data: Data::default(),
             nodes: Nodes::default(),
             index: Index::default(),
-            worn_stats: RefCell::default(),
+            worn_stats: OnceCell::new(),
             open_corners: BTreeSet::new(),
         }
     }

@@ -70,7 +70,8 @@ impl Tree {
     pub fn worn_stat(&self, stat: &Name) -> f64 {
         /// A script may ask for any number of names.
         const MOST_REMEMBERED: usize = 256;
-        if let Some(known) = self.worn_stats.borrow().get(stat) {
+        let totals = self.worn_stats.get_or_init(Box::default);
+        if let Some(known) = totals.borrow().get(stat) {
             return *known;
         }
         let mut sum = StatSum::default();
@@ -78,7 +79,7 @@ impl Tree {
             sum.flat += self.stat(worn, stat);
             sum.add(stat, &worn.definition().abilities().modifiers);
         }
-        let mut known = self.worn_stats.borrow_mut();
+        let mut known = totals.borrow_mut();
         if known.len() < MOST_REMEMBERED {
             known.insert(stat.clone(), sum.value());
         }
