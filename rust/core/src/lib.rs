@@ -24,6 +24,7 @@
 
 mod access;
 mod commit;
+mod economy;
 mod item;
 pub mod limits;
 mod net;
@@ -35,11 +36,18 @@ mod tree;
 pub use access::{
     Agent, AgentEvent, AgentHost, Aim, Answer, Details, Distance, DropKind, DropPlan, DropPlanner,
     LoadoutListener, LoadoutPart, LoadoutProgress, LoanId, Outcome, PeerId, Preview, Reach,
-    Request, RequestNumber, SaveChannel, SaveListener, SaveUpdate, Sight, Visibility, request,
+    Request, RequestNumber, SaveChannel, SaveListener, SaveUpdate, Sight, TradeEvent, TradeStatus,
+    TradeView, Trader, TraderHost, Visibility, request,
 };
 pub use commit::{
     Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Revocation, Role,
     Standalone, is_changing, transaction,
+};
+pub use economy::{
+    Condition, Currency, CurrencyProblem, Customer, Ingredient, Loot, LootEntry, LootMode,
+    LootProblem, LootRarity, LootTable, LootTables, Offer, Pantry, Prize, Quote, Receipt, Recipe,
+    RecipeBook, RecipeDraft, RecipeProblem, Station, StationHost, StationProblem, StationSettings,
+    Usage, Vendor, VendorHost, VendorSettings,
 };
 pub use item::{
     Abilities, Affix, AffixRoll, Attachment, BadQuantity, Catalog, ContainerDraft, Data, DataError,
@@ -56,4 +64,4 @@ pub use save::{
     Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Record, Revision, SaveError,
     SaveSlot, SaveText, Saver, SaverEvent, SaverHost, SaverSettings, Saves, Storage, Store,
 };
-pub use tree::{Fittings, Layout, Overflow, Slots, Tree, Violation, Waiting};
+pub use tree::{Fittings, Layout, Order, Overflow, Slots, Tree, Violation, Waiting};

@@ -22,3 +22,21 @@ pub const AFFIXES: usize = 64;
 pub const SAVE_BYTES: usize = 64 * 1024 * 1024;
 /// Size of one uploaded loadout.
 pub const LOADOUT_BYTES: usize = 4 * 1024 * 1024;
+/// Draws that one roll of a loot table could come to, with the tables that it includes.
+pub const LOOT_DRAWS: u64 = 100_000;
+/// Ingredients of one recipe, its results, and kinds of coin.
+pub const INGREDIENTS: usize = 64;
+/// Width and height of a recipe's pattern.
+pub const PATTERN_SIDE: usize = 16;
+/// Crafts or purchases in one call.
+pub const CRAFTS: u64 = i32::MAX as u64;
+/// Inventories beside their own that a player crafts from at once.
+pub const CRAFTING_CHESTS: usize = 64;
+/// Orders that wait in one station.
+pub const ORDERS: usize = 32;
+/// One price or purse. Up to here a float counts exactly.
+pub const MONEY: u64 = 1_000_000_000_000_000;
+/// Stacks in one side's offer of a trade.
+pub const OFFERED_STACKS: usize = 32;
+/// The same, with all that is in them.
+pub const OFFERED_ITEMS: usize = 1_024;

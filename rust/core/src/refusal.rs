@@ -47,6 +47,22 @@ pub enum Refusal {
     Conflict,
     #[error("That must be empty to lie in another container.")]
     NotEmpty,
+    #[error("Something that this needs is missing.")]
+    MissingItems,
+    #[error("You cannot afford that.")]
+    CannotAfford,
+    #[error("The vendor cannot afford that.")]
+    VendorCannotAfford,
+    #[error("That is sold out.")]
+    SoldOut,
+    #[error("The deal has changed.")]
+    DealChanged,
+    #[error("That must be emptied first.")]
+    HasContents,
+    #[error("That is pinned.")]
+    Pinned,
+    #[error("The trade was called off.")]
+    Cancelled,
     /// A code of the game's own, from [`Self::FIRST_CUSTOM`] on. The game has its text.
     #[error("That is not allowed.")]
     Custom(u32),
@@ -57,7 +73,7 @@ impl Refusal {
     pub const FIRST_CUSTOM: u32 = 1000;
 
     /// Every built-in refusal, in the order of their codes.
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 28] = [
         Self::NotAuthority,
         Self::NotReady,
         Self::Invalid,
@@ -78,6 +94,14 @@ impl Refusal {
         Self::Disconnected,
         Self::Conflict,
         Self::NotEmpty,
+        Self::MissingItems,
+        Self::CannotAfford,
+        Self::VendorCannotAfford,
+        Self::SoldOut,
+        Self::DealChanged,
+        Self::HasContents,
+        Self::Pinned,
+        Self::Cancelled,
     ];
 
     /// The number that scripts see. It starts at 100, clear of Godot's `Error` values.
@@ -103,6 +127,14 @@ impl Refusal {
             Self::Disconnected => 117,
             Self::Conflict => 118,
             Self::NotEmpty => 119,
+            Self::MissingItems => 120,
+            Self::CannotAfford => 121,
+            Self::VendorCannotAfford => 122,
+            Self::SoldOut => 123,
+            Self::DealChanged => 124,
+            Self::HasContents => 125,
+            Self::Pinned => 126,
+            Self::Cancelled => 127,
             Self::Custom(code) => code as i64,
         }
     }

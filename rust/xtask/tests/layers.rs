@@ -11,6 +11,7 @@ const CORE: &[&[&str]] = &[
     &["tree"],
     &["commit"],
     &["rules"],
+    &["economy"],
     &["access"],
     &["net", "save"],
 ];

@@ -8,9 +8,9 @@ use std::rc::{Rc, Weak};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Distance, Outcome, Reach, RequestNumber};
-use crate::commit::{self, Actor, Inventory, Portion};
-use crate::item::Data;
+use super::{AgentEvent, AgentHost, Answer, Reach, RequestNumber, Trader};
+use crate::commit::{self, Actor, Inventory};
+use crate::item::Name;
 use crate::refusal::{Refusal, require};
 
 /// One participant of a game.
@@ -23,49 +23,6 @@ impl PeerId {
     pub const SERVER: Self = Self(1);
 }
 
-/// What an agent tells its host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AgentEvent {
-    /// It opened an inventory, or its view closed.
-    LootChanged,
-    /// It belongs to another peer now.
-    PeerChanged,
-    /// It died, or lives again.
-    AliveChanged,
-    /// One of its requests has its answer.
-    Finished(RequestNumber, Answer),
-}
-
-/// The engine's side of one agent.
-#[allow(unused_variables)]
-pub trait AgentHost: Any {
-    /// From the agent's body, as the server knows it.
-    fn distance_to(&self, inventory: &Inventory) -> Distance {
-        Distance::Irrelevant
-    }
-
-    /// A veto on looting. It may read but not change.
-    fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
-        Ok(())
-    }
-
-    /// Carries out an action of the game's own, whose access has been checked.
-    fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {
-        Refusal::Invalid.into()
-    }
-
-    /// Makes a world item by the body and has `fill` put something in it. If that fails, no world
-    /// item may remain.
-    fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        Err(Refusal::NotAllowed)
-    }
-
-    /// It may read, change or close anything.
-    fn announce(&self, event: AgentEvent) {}
-}
-
-impl AgentHost for crate::commit::Standalone {}
-
 struct AgentData {
     host: Box<dyn AgentHost>,
     peer: Cell<PeerId>,
@@ -73,6 +30,8 @@ struct AgentData {
     reach: Cell<Reach>,
     own: RefCell<Vec<Inventory>>,
     loot: RefCell<Option<Inventory>>,
+    trader: RefCell<Option<Trader>>,
+    told_purchases: RefCell<Vec<(Name, u64)>>,
     is_replica: Cell<bool>,
     is_closed: Cell<bool>,
 }
@@ -81,6 +40,7 @@ struct AgentData {
 #[derive(Clone)]
 pub struct Agent(Rc<AgentData>);
 
+#[derive(Clone)]
 pub(super) struct WeakAgent(Weak<AgentData>);
 
 impl WeakAgent {
@@ -99,6 +59,8 @@ impl Agent {
             reach: Cell::default(),
             own: RefCell::default(),
             loot: RefCell::default(),
+            trader: RefCell::default(),
+            told_purchases: RefCell::default(),
             is_replica: Cell::new(false),
             is_closed: Cell::new(false),
         }))
@@ -207,6 +169,7 @@ impl Agent {
     pub fn close(&self) {
         self.0.is_closed.set(true);
         self.close_loot();
+        self.trader().iter().for_each(Trader::close);
         self.set_own(Vec::new());
     }
 
@@ -223,13 +186,62 @@ impl Agent {
         commit::ask(|| self.host().can_access(target))
     }
 
-    /// Whether a request may touch an inventory: its own, or the open one while it is in reach.
+    /// Whether a request may touch an inventory: its own, or the open one while it is in reach,
+    /// unless that is a vendor.
     pub(crate) fn check_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
         if !self.own().contains(inventory) {
-            require(self.loot().as_ref() == Some(inventory), Refusal::NoAccess)?;
-            self.check_lootable(inventory)?;
+            self.check_open(inventory)?;
+            require(inventory.vendor().is_none(), Refusal::NotAllowed)?;
         }
         require(inventory.is_ready(), Refusal::NotReady)
+    }
+
+    pub(super) fn check_open(&self, inventory: &Inventory) -> Result<(), Refusal> {
+        require(self.loot().as_ref() == Some(inventory), Refusal::NoAccess)?;
+        self.check_lootable(inventory)
+    }
+
+    pub(super) fn can_reach(&self, other: &Self) -> bool {
+        self.0
+            .reach
+            .get()
+            .covers(self.host().distance_to_agent(other))
+    }
+
+    /// Its own inventories, but for those that wait for a save.
+    pub(super) fn ready_own(&self) -> Vec<Inventory> {
+        self.own().into_iter().filter(Inventory::is_ready).collect()
+    }
+
+    /// Where things go that it makes, buys or is given.
+    pub(super) fn targets(&self) -> Vec<Inventory> {
+        self.ready_own()
+            .into_iter()
+            .filter(Inventory::takes_pick_ups)
+            .collect()
+    }
+
+    /// Present if it can trade with other players.
+    pub fn trader(&self) -> Option<Trader> {
+        self.0.trader.borrow().clone()
+    }
+
+    pub(super) fn set_trader(&self, trader: Option<Trader>) {
+        self.0.trader.replace(trader);
+    }
+
+    pub(super) fn required_trader(&self) -> Result<Trader, Refusal> {
+        self.trader().ok_or(Refusal::NotAllowed)
+    }
+
+    pub(super) fn told_purchases(&self) -> &RefCell<Vec<(Name, u64)>> {
+        &self.0.told_purchases
+    }
+
+    pub(crate) fn adopt_purchases(&self, purchases: Vec<(Name, u64)>) {
+        if self.0.told_purchases.replace(purchases.clone()) != purchases {
+            self.announce(AgentEvent::PurchasesChanged);
+        }
     }
 
     pub(crate) fn check_can_act(&self) -> Result<(), Refusal> {
@@ -279,7 +291,7 @@ impl Agent {
         self.announce(event);
     }
 
-    fn downgrade(&self) -> WeakAgent {
+    pub(super) fn downgrade(&self) -> WeakAgent {
         WeakAgent(Rc::downgrade(&self.0))
     }
 

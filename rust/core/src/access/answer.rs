@@ -37,6 +37,10 @@ impl<T> From<Result<T, Refusal>> for Outcome {
 pub enum Details {
     /// This many units moved, which may be fewer than were asked for.
     Moved(u64),
+    /// This much money changed hands.
+    Price(u64),
+    /// The order has this id.
+    Ordered(u64),
 }
 
 /// The answer to a request.

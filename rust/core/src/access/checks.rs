@@ -58,6 +58,18 @@ impl Agent {
         self.check_veto(source, action, Some(&portion), None)
     }
 
+    /// For what only its owner may do with an item, such as selling it.
+    pub(super) fn check_own_item(
+        &self,
+        source: &Inventory,
+        action: Option<&str>,
+        id: ItemId,
+        units: Option<u64>,
+    ) -> Result<(), Refusal> {
+        require(self.own().contains(source), Refusal::NoAccess)?;
+        self.check_item(source, action, id, units)
+    }
+
     /// For a request about an item or, with the root's id, about the whole inventory.
     pub(super) fn check_item_or_root(
         &self,

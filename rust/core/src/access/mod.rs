@@ -1,8 +1,10 @@
 //! Who may see and touch which inventory. The server believes nothing that a player says.
 
 mod agent;
+mod agent_host;
 mod answer;
 mod checks;
+mod crafting;
 mod drop_plan;
 mod execute;
 mod preview;
@@ -10,8 +12,11 @@ mod reach;
 pub mod request;
 mod save_link;
 mod sharing;
+mod shopping;
+mod trade;
 
-pub use agent::{Agent, AgentEvent, AgentHost, PeerId};
+pub use agent::{Agent, PeerId};
+pub use agent_host::{AgentEvent, AgentHost};
 pub use answer::{Answer, Details, Outcome, RequestNumber};
 pub use drop_plan::{DropKind, DropPlan, DropPlanner};
 pub use preview::{Aim, Preview};
@@ -22,3 +27,4 @@ pub use save_link::{
     LoadoutListener, LoadoutPart, LoadoutProgress, LoanId, SaveChannel, SaveListener, SaveUpdate,
 };
 pub use sharing::{Sight, Visibility};
+pub use trade::{TradeEvent, TradeStatus, TradeView, Trader, TraderHost};

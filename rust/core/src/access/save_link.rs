@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, PeerId, Sight};
 use crate::commit::Inventory;
+use crate::item::Name;
 use crate::refusal::{Refusal, require};
 
 /// Names one loan of a player's save to a server. The player picks it, at random.
@@ -82,6 +83,9 @@ pub trait SaveChannel {
 pub(crate) trait SaveLink: Any {
     /// False while the inventory waits for its save.
     fn is_ready(&self) -> bool;
+
+    /// The key under which this peer saves it.
+    fn local_key(&self) -> Option<Name>;
 
     fn owner_changed_life(&self, inventory: &Inventory, alive: bool);
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Inventory;
 use super::inventory::WeakInventory;
 use crate::item::Real;
-use crate::tree::SpoilTime;
+use crate::tree::AlarmTime;
 
 /// One moment of one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,10 +21,10 @@ pub struct Moment {
     pub time: Real,
 }
 
-/// An inventory's place among those that wait: when its next item spoils, and who it is.
-pub(super) type Alarm = (SpoilTime, usize);
+/// An inventory's place among those that wait: when it is due, and who it is.
+pub(super) type Alarm = (AlarmTime, usize);
 
-/// The time of one game. It costs nothing for an inventory until one of its items spoils.
+/// The time of one game. It costs nothing for an inventory until something is due in it.
 #[derive(Debug)]
 pub struct Clock {
     timeline: Cell<u32>,
@@ -34,7 +34,7 @@ pub struct Clock {
     is_following: Cell<bool>,
     /// Counts what a steady flow would not foresee, which clients must be told.
     edition: Cell<u64>,
-    /// Every inventory that has a perishable item. One whose items do not age waits for ever.
+    /// Every inventory that has a perishable item or a service. One with nothing due waits for ever.
     alarms: RefCell<BTreeMap<Alarm, WeakInventory>>,
 }
 
@@ -109,7 +109,7 @@ impl Clock {
         self.is_following.set(is_following);
     }
 
-    /// Whether any inventory has a perishable item.
+    /// Whether any inventory depends on it.
     pub(crate) fn is_awaited(&self) -> bool {
         !self.alarms.borrow().is_empty()
     }
@@ -136,7 +136,7 @@ impl Clock {
     /// The inventories whose alarms are at `time` or before.
     pub(crate) fn waiting_until(&self, time: f64) -> Vec<Inventory> {
         let mut alarms = self.alarms.borrow_mut();
-        let due = ..=(SpoilTime(time), usize::MAX);
+        let due = ..=(AlarmTime(time), usize::MAX);
         alarms
             .extract_if(due, |_, it| it.upgrade().is_none())
             .for_each(drop);
@@ -162,23 +162,34 @@ impl Inventory {
         self.set_alarm(f64::NEG_INFINITY);
     }
 
-    /// Has its clock wake it when its next item spoils, and not before `earliest`.
+    /// Has its clock wake it when its next item spoils or its service is due, and not before `earliest`.
     #[inline]
     pub(crate) fn set_alarm(&self, earliest: f64) {
-        if self.alarm().get().is_some() || self.tree().has_perishables() {
+        if self.alarm().get().is_some() || self.depends_on_time() {
             self.move_alarm(earliest);
         }
     }
 
+    #[inline]
+    fn depends_on_time(&self) -> bool {
+        self.tree().has_perishables() || self.service().is_some()
+    }
+
     fn move_alarm(&self, earliest: f64) {
         let tree = self.tree();
-        let time = || {
-            SpoilTime(
-                tree.next_spoil_time()
-                    .map_or(f64::INFINITY, |it| it.max(earliest)),
-            )
-        };
-        let alarm = (tree.has_perishables() && !self.is_closed()).then(|| (time(), self.address()));
+        // A replica waits for the server's word.
+        let service = self.service().filter(|_| !self.is_replica());
+        let times = [
+            tree.next_spoil_time(),
+            service.and_then(|it| it.due(tree.own_state())),
+        ];
+        let time = times
+            .into_iter()
+            .flatten()
+            .fold(f64::INFINITY, f64::min)
+            .max(earliest);
+        let alarm = (self.depends_on_time() && !self.is_closed())
+            .then(|| (AlarmTime(time), self.address()));
         if alarm != self.alarm().get()
             && let Some(clock) = self.host().clock()
         {

@@ -18,6 +18,8 @@ pub(crate) enum Gate {
     /// It is being set up, and is sure to be replaced. It takes a size, for a save that gives none.
     LayoutOnly,
     Closed,
+    /// It only shows copies of items that lie elsewhere, so any change is `NotAllowed`.
+    ReadOnly,
     /// Open for the length of [`Inventory::regardless_of_save`].
     Passing,
 }
@@ -58,11 +60,12 @@ impl Gate {
     /// `ExchangeWatch` has the last word on `StartItems`.
     pub(super) fn check(self, edit: &Edit) -> Result<(), Refusal> {
         let is_layout_only =
-            || edit.items.is_empty() && edit.own_data.is_none() && edit.overflow.is_none();
+            || edit.items.is_empty() && edit.own_state.is_none() && edit.overflow.is_none();
         let is_allowed = match self {
             Self::Open | Self::Passing | Self::StartItems => true,
             Self::LayoutOnly => is_layout_only(),
             Self::Closed => false,
+            Self::ReadOnly => return Err(Refusal::NotAllowed),
         };
         require(is_allowed, Refusal::NotReady)
     }

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::clock::Alarm;
-use super::{Change, Gate, Host, Role, SharedGate, Standalone};
+use super::{Change, Gate, Host, Role, Service, SharedGate, Standalone};
 use crate::item::{Item, ItemId};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Edit, Layout, Tree};
@@ -32,6 +32,7 @@ struct Shared {
     alarm: Cell<Option<Alarm>>,
     /// While a hook is asked about a container that would move here: where it is, and where to.
     arrival: RefCell<Option<Box<(Inventory, Item)>>>,
+    service: RefCell<Option<Rc<dyn Service>>>,
     is_world_item: Cell<bool>,
     is_replicated: Cell<bool>,
     observers: RefCell<Vec<Weak<dyn Observer>>>,
@@ -80,6 +81,7 @@ impl Inventory {
             gate: RefCell::default(),
             alarm: Cell::default(),
             arrival: RefCell::default(),
+            service: RefCell::default(),
             is_world_item: Cell::new(false),
             is_replicated: Cell::new(true),
             observers: RefCell::default(),
@@ -110,7 +112,9 @@ impl Inventory {
             Role::Client => false,
             Role::Dropped => !self.is_replica(),
         };
-        require(is_own, Refusal::NotAuthority)?;
+        if !is_own {
+            return require(super::transaction::is_rehearsing(), Refusal::NotAuthority);
+        }
         self.0.is_replica.set(false);
         Ok(())
     }
@@ -162,6 +166,15 @@ impl Inventory {
                 .replace(Some(Box::new((source.clone(), container)))),
         );
         body()
+    }
+
+    #[inline]
+    pub(crate) fn service(&self) -> Option<Rc<dyn Service>> {
+        self.0.service.borrow().clone()
+    }
+
+    pub(super) fn set_service(&self, service: Option<Rc<dyn Service>>) {
+        self.0.service.replace(service);
     }
 
     pub(super) fn alarm(&self) -> &Cell<Option<Alarm>> {

@@ -16,6 +16,8 @@ pub(super) struct Journal {
     /// One for each write, oldest first. They hold old states only, until they are settled.
     changes: Vec<Change>,
     pub is_open: bool,
+    /// All that it writes is going to be undone.
+    pub is_rehearsal: bool,
     /// Present once it has written to an inventory that takes only start items.
     exchange: Option<ExchangeWatch>,
 }
@@ -28,6 +30,7 @@ impl Journal {
         Self {
             changes: Vec::new(),
             is_open: false,
+            is_rehearsal: false,
             exchange: None,
         }
     }
@@ -78,7 +81,7 @@ impl Journal {
             let undone = change.inventory.apply(&mut Edit {
                 layout: change.old_layout,
                 overflow: change.old_overflow,
-                own_data: change.old_own_data,
+                own_state: change.old_own_state,
                 items: change.items.into_iter().map(old).collect(),
             });
             debug_assert_eq!(undone, Ok(()), "the state before a change is sound");

@@ -11,6 +11,7 @@ mod plan;
 mod portion;
 mod record;
 mod revocation;
+mod service;
 mod transaction;
 
 pub use actor::Actor;
@@ -26,5 +27,6 @@ pub use portion::Portion;
 pub use record::ItemSnapshot;
 pub(crate) use record::{Change, Fit};
 pub use revocation::Revocation;
-pub(crate) use transaction::{ask, atomically, note_fit, write, write_checked};
+pub(crate) use service::Service;
+pub(crate) use transaction::{ask, atomically, note_fit, rehearse, write, write_checked};
 pub use transaction::{is_changing, transaction};

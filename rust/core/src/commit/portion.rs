@@ -66,6 +66,12 @@ impl<'a> Portion<'a> {
         (item.quantity() == self.stack.quantity).then_some((*inventory, item))
     }
 
+    /// The item that it comes from, with only these units.
+    pub(crate) fn to_item(&self) -> Result<Item, Refusal> {
+        let (_, item) = self.origin.as_ref().ok_or(Refusal::NotFound)?;
+        Ok(item.with_quantity(self.stack.quantity))
+    }
+
     /// Where it comes from, unless it is new.
     pub fn location(&self) -> Option<&Location> {
         self.origin.as_ref().map(|(_, item)| &item.location)

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Actor, Inventory};
-use crate::item::{Data, Item, ItemId, Weight};
-use crate::tree::{Edit, Layout, Overflow, Tree};
+use crate::item::{Item, ItemId, Weight};
+use crate::tree::{Edit, Layout, Overflow, OwnState, Tree};
 
 /// An item at one moment, with what only its tree could tell then.
 #[derive(Clone, Debug)]
@@ -59,8 +59,8 @@ pub(crate) struct Change {
     pub old_layout: Option<Box<Layout>>,
     /// Present if the overflow list changed.
     pub old_overflow: Option<Overflow>,
-    /// Present if the inventory's own data changed.
-    pub old_own_data: Option<Data>,
+    /// Present if the inventory's own state changed.
+    pub old_own_state: Option<OwnState>,
     pub items: Vec<ItemChange>,
     pub fits: Vec<Fit>,
     /// The host and the part of each of `fits`.
@@ -80,7 +80,7 @@ impl Change {
             inventory: inventory.clone(),
             old_layout: (edit.layout.as_ref()).map(|_| Box::new(tree.layout().clone())),
             old_overflow: edit.overflow.as_ref().map(|_| tree.overflow().clone()),
-            old_own_data: edit.own_data.as_ref().map(|_| tree.own_data().clone()),
+            old_own_state: edit.own_state.as_ref().map(|_| tree.own_state().clone()),
             items: edit.items.iter().map(item).collect(),
             fits: Vec::new(),
             fitted: Vec::new(),
@@ -91,7 +91,7 @@ impl Change {
     pub(super) fn append(&mut self, later: Self) {
         self.old_layout = self.old_layout.take().or(later.old_layout);
         self.old_overflow = self.old_overflow.take().or(later.old_overflow);
-        self.old_own_data = self.old_own_data.take().or(later.old_own_data);
+        self.old_own_state = self.old_own_state.take().or(later.old_own_state);
         self.items.extend(later.items);
         self.fits.extend(later.fits);
     }
@@ -109,7 +109,7 @@ impl Change {
         let tree = self.inventory.tree();
         self.old_layout.take_if(|old| **old == *tree.layout());
         self.old_overflow.take_if(|old| old == tree.overflow());
-        self.old_own_data.take_if(|old| old == tree.own_data());
+        self.old_own_state.take_if(|old| old == tree.own_state());
         self.items.retain_mut(|change| {
             change.after = ItemSnapshot::of(&tree, change.id);
             let (before, after) = (change.before.as_ref(), change.after.as_ref());
@@ -130,7 +130,7 @@ impl Change {
     pub fn alters_state(&self) -> bool {
         self.old_layout.is_some()
             || self.old_overflow.is_some()
-            || self.old_own_data.is_some()
+            || self.old_own_state.is_some()
             || !self.items.is_empty()
     }
 }

@@ -62,7 +62,7 @@ fn inverse(change: &Change) -> Edit {
     Edit {
         layout: change.old_layout.clone(),
         overflow: change.old_overflow.clone(),
-        own_data: change.old_own_data.clone(),
+        own_state: change.old_own_state.clone(),
         items: old_items.collect(),
     }
 }

@@ -53,6 +53,16 @@ impl Drop for TransactionGuard {
     }
 }
 
+struct RehearsalGuard {
+    was_rehearsal: bool,
+}
+
+impl Drop for RehearsalGuard {
+    fn drop(&mut self) {
+        JOURNAL.with_borrow_mut(|journal| journal.is_rehearsal = self.was_rehearsal);
+    }
+}
+
 struct AskingGuard {
     was_asking: bool,
 }
@@ -111,6 +121,20 @@ pub(crate) fn atomically<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result
     transaction(body)
 }
 
+/// Finds out what `body` would answer, by running it and undoing it. Nobody hears of it, so it may
+/// change what this peer could not.
+pub(crate) fn rehearse<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+    require(!IS_ASKING.get(), Refusal::Busy)?;
+    let _undone = TransactionGuard::open();
+    let was_rehearsal = JOURNAL.with_borrow_mut(|it| std::mem::replace(&mut it.is_rehearsal, true));
+    let _guard = RehearsalGuard { was_rehearsal };
+    body()
+}
+
+pub(super) fn is_rehearsing() -> bool {
+    JOURNAL.with_borrow(|journal| journal.is_rehearsal)
+}
+
 /// Applies an edit as a part of the open change.
 pub(crate) fn write(inventory: &Inventory, mut edit: Edit) -> Result<(), Refusal> {
     write_in_place(inventory, &mut edit)
@@ -150,8 +174,8 @@ fn publish() {
     let commit = journal.changes();
     revocation::note(commit);
     for (index, change) in commit.iter().enumerate() {
-        change.inventory.set_alarm(f64::NEG_INFINITY);
         (change.inventory).tell_observers(|observer| observer.committed(commit, index));
+        change.inventory.set_alarm(f64::NEG_INFINITY);
     }
     // A change made by a handler is heard after all of the change that it answers.
     if IS_ANNOUNCING.replace(true) {

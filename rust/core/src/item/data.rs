@@ -46,6 +46,8 @@ struct Packed {
 pub struct Data(Option<Arc<Packed>>);
 
 impl Data {
+    pub(crate) const EMPTY: Self = Self(None);
+
     /// Checks and packs a dictionary.
     pub fn new(entries: &Entries) -> Result<Self, DataError> {
         if entries.0.is_empty() {

@@ -40,6 +40,10 @@ impl DefinitionLink {
         self.resolver.as_ref()?()
     }
 
+    pub(crate) fn id(&self) -> &Name {
+        &self.id
+    }
+
     fn leads_to(&self, rules: &Rules) -> bool {
         match self.id.is_empty() {
             true => self.identity != 0 && self.identity == rules.identity,

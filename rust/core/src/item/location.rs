@@ -152,6 +152,10 @@ impl Location {
         }
     }
 
+    pub(crate) fn is_on_grid(&self, parent: ItemId, grid: u16) -> bool {
+        self.parent == parent && self.spot().is_some_and(|spot| spot.grid == grid)
+    }
+
     pub(crate) fn at(parent: ItemId, spot: Spot) -> Self {
         Self {
             parent,

@@ -186,6 +186,34 @@ impl Stack {
         Some(self.state.extras().durability.unwrap_or(most).get())
     }
 
+    /// The durability that it has lost.
+    pub(crate) fn damage(&self) -> f64 {
+        let most = self
+            .definition
+            .abilities()
+            .durability
+            .as_ref()
+            .map(|it| it.length.get());
+        most.zip(self.durability())
+            .map_or(0.0, |(most, left)| most - left)
+    }
+
+    /// The share of its durability that is left; 1 if it does not wear out.
+    pub(crate) fn condition(&self) -> f64 {
+        self.durability()
+            .map_or(1.0, |left| left / (left + self.damage()))
+    }
+
+    /// What is spent first comes first: pinned units last, and before that the plain ones first, then
+    /// the least fresh, then the most worn.
+    pub(crate) fn spending_rank(&self, now: f64) -> impl Ord + use<> {
+        let is_special =
+            !self.data().is_empty() || self.rarity().is_some() || !self.affixes().is_empty();
+        // The bits of numbers from 0 up are in their order.
+        let age = [self.freshness(now), self.condition()].map(|it| it.abs().to_bits());
+        (self.is_pinned(), is_special, age)
+    }
+
     /// From 1 down to 0, at the game time `now`. It stays 1 if it does not spoil.
     pub fn freshness(&self, now: f64) -> f64 {
         let decay = self

@@ -91,7 +91,10 @@ impl AffixRoll {
         while !left.is_empty()
             && rolled.len() < self.count.unwrap_or(usize::MAX).min(crate::limits::AFFIXES)
         {
-            let affix = left[self.count.map_or(0, |_| pick(&left, random))];
+            let picked = self
+                .count
+                .and_then(|_| pick_by_weight(&left, |it| it.weight, random));
+            let affix = *picked.unwrap_or(&left[0]);
             left.retain(|other| {
                 other.id != affix.id && (affix.group.is_empty() || other.group != affix.group)
             });
@@ -107,17 +110,20 @@ impl AffixRoll {
     }
 }
 
-fn pick(affixes: &[&Affix], random: &mut fastrand::Rng) -> usize {
-    let weight = |affix: &&Affix| Real::from(affix.weight).get();
-    let mut left = random.f64() * affixes.iter().map(weight).sum::<f64>();
-    let is_reached = |affix| {
-        left -= weight(affix);
+/// `None` if no weight is above 0.
+pub(crate) fn pick_by_weight<'a, T>(
+    choices: &'a [T],
+    weight: impl Fn(&T) -> f64,
+    random: &mut fastrand::Rng,
+) -> Option<&'a T> {
+    let weight = |choice: &T| Real::from(weight(choice)).get();
+    let last = choices.iter().rfind(|it| weight(it) > 0.0)?;
+    let mut left = random.f64() * choices.iter().map(weight).sum::<f64>();
+    let is_reached = |choice: &&T| {
+        left -= weight(choice);
         left < 0.0
     };
-    affixes
-        .iter()
-        .position(is_reached)
-        .unwrap_or(affixes.len() - 1)
+    Some(choices.iter().find(is_reached).unwrap_or(last))
 }
 
 fn between(first: Real, second: Real, keeps_whole: bool, random: &mut fastrand::Rng) -> Real {

@@ -25,7 +25,7 @@ pub(crate) fn write(text: &mut impl fmt::Write, value: &impl Serialize) -> Resul
 }
 
 /// The length of `value` in a save.
-pub(super) fn text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
+pub(crate) fn text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
     struct Counter(usize);
 
     impl fmt::Write for Counter {

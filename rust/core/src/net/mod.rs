@@ -34,9 +34,10 @@ use self::server::{Incoming, Server};
 pub use self::stream::Frame;
 use self::throttle::Throttle;
 pub use self::transport::Transport;
-use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener};
+use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener, Trader};
 use crate::commit::{self, Clock, Inventory, Role};
 use crate::item::Catalog;
+use crate::refusal::Refusal;
 
 /// What a game may tune.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,10 +154,16 @@ impl Network {
         }
     }
 
-    /// Stops replicating an agent. Its view closes, since nothing checks its reach any more.
+    /// Stops replicating an agent. Its view closes and its trade ends, since nothing checks its reach
+    /// any more.
     pub fn remove_agent(&self, agent: &Agent) {
         self.unlist_agent(agent);
         agent.close_loot();
+        match agent.trader() {
+            Some(trader) if agent.is_replica() => trader.lose_server(),
+            Some(trader) => trader.call_off(Refusal::Disconnected),
+            None => {}
+        }
     }
 
     /// Asks again for inventories that named a definition which this peer did not have.
@@ -204,6 +211,11 @@ impl Network {
         self.follow_server();
         self.work_off_queue();
         self.review_views(now);
+        if self.is_server() {
+            self.traders()
+                .iter()
+                .for_each(|(_, trader)| trader.review());
+        }
 
         let (mut frames, mut packet) = (Vec::new(), None);
         match &mut *self.side.borrow_mut() {
@@ -257,6 +269,19 @@ impl Network {
                 agent.close_loot();
             }
         }
+        for (_, trader) in self.traders().iter().filter(|(peer, _)| is_gone(*peer)) {
+            trader.call_off(Refusal::Disconnected);
+        }
+    }
+
+    /// With their peers.
+    fn traders(&self) -> Vec<(PeerId, Trader)> {
+        let directory = self.directory.borrow();
+        directory
+            .agents
+            .iter()
+            .filter_map(|(_, it)| Some((it.peer(), it.trader()?)))
+            .collect()
     }
 
     fn looting_agents(&self) -> Vec<Agent> {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::NetError;
 use super::protocol::{read_all, write};
 use super::wire_item::{DefinitionRef, Packer, Unpacker, WireItem, WirePlace};
-use crate::item::{Catalog, Data, Item, ItemId, Quantity, Rotation, StateDiff};
-use crate::tree::{Edit, Tree};
+use crate::item::{Catalog, Item, ItemId, Quantity, Rotation, StateDiff};
+use crate::tree::{Edit, OwnFields, Tree};
 
 #[derive(Serialize, Deserialize)]
 enum Step {
@@ -18,7 +18,7 @@ enum Step {
     Count(ItemId, Quantity),
     Remove(ItemId),
     State(ItemId, StateDiff),
-    OwnData(Data),
+    OwnState(OwnFields),
 }
 
 /// Encodes pairs of an item before and after. It is empty if none of them differ.
@@ -62,9 +62,9 @@ pub(super) fn encode_patch<'a>(
     Ok(bytes)
 }
 
-/// Adds the inventory's own data to a patch.
-pub(super) fn write_own_data(bytes: &mut Vec<u8>, data: &Data) {
-    write(bytes, &Step::OwnData(data.clone()));
+/// Adds the inventory's own state to a patch.
+pub(super) fn write_own_state(bytes: &mut Vec<u8>, state: &OwnFields) {
+    write(bytes, &Step::OwnState(state.public()));
 }
 
 fn write_references(bytes: &mut Vec<u8>, packer: &mut Packer) {
@@ -79,7 +79,7 @@ pub(super) fn decode_patch(
     tree: &Tree,
     catalog: &dyn Catalog,
 ) -> Result<Edit, NetError> {
-    let (mut unpacker, mut own_data) = (Unpacker::default(), None);
+    let (mut unpacker, mut own_state) = (Unpacker::default(), None);
     let mut items = BTreeMap::<ItemId, Option<Item>>::new();
     for step in read_all(bytes) {
         let present = |id| {
@@ -95,8 +95,8 @@ pub(super) fn decode_patch(
             Step::Move(id, turn, place) => (id, Some(present(id)?.moved_to(place.location(turn)))),
             Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
             Step::Remove(id) => (id, None),
-            Step::OwnData(data) => {
-                own_data = Some(data);
+            Step::OwnState(fields) => {
+                own_state = Some(fields.into());
                 continue;
             }
             Step::State(id, diff) => {
@@ -116,7 +116,7 @@ pub(super) fn decode_patch(
     }
     Ok(Edit {
         items: items.into_iter().collect(),
-        own_data,
+        own_state,
         ..Edit::default()
     })
 }

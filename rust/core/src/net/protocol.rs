@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::clock_sync::ClockReading;
-use crate::access::{Details, LoadoutProgress, Outcome, PeerId, RequestNumber, SaveUpdate};
-use crate::item::ItemId;
+use crate::access::{
+    Details, LoadoutProgress, Outcome, PeerId, RequestNumber, SaveUpdate, TradeView,
+};
+use crate::item::{ItemId, Name};
 use crate::limits;
 
 /// Raised with every change to what travels. Peers must agree on it.
@@ -68,12 +70,22 @@ pub(super) enum Message<'a> {
 }
 
 /// What every peer knows of an agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct AgentState {
     pub peer: PeerId,
     pub alive: bool,
-    /// Told to the agent's own peer alone.
+    /// Told to the agent's own peer alone, as is the next.
     pub loot: Option<Address>,
+    /// `None` in place of the default.
+    pub dealings: Option<Box<Dealings>>,
+}
+
+/// What a player knows of their own buying and trading.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Dealings {
+    /// From the vendor that they have open, of each offer that has a limit.
+    pub purchases: Vec<(Name, u64)>,
+    pub trading: TradeView<Address>,
 }
 
 /// From the server. The updates of one batch take effect together.
@@ -99,6 +111,10 @@ pub(super) enum Update<'a> {
     Loadout(RequestNumber, LoadoutProgress),
     Save(SaveUpdate),
     Clock(ClockReading),
+    /// Comes just before the state of an agent that is trading: the snapshots of both offers.
+    Offers(#[serde(borrow)] [[&'a [u8]; 3]; 2]),
+    /// It follows the items that the trade has moved.
+    TradeEnded(Handle, Outcome),
 }
 
 /// Appends `value` to `bytes`.

@@ -6,8 +6,8 @@ use super::NetError;
 use super::protocol::{encode, read};
 use super::wire_item::{DefinitionRef, Packer, Unpacker, WireItem};
 use crate::access::Sight;
-use crate::item::{Catalog, Data, Item, ItemId, Rotation};
-use crate::tree::{Edit, Fittings, Layout, Overflow, Slots, Tree};
+use crate::item::{Catalog, Item, ItemId, Rotation};
+use crate::tree::{Edit, Fittings, Layout, Overflow, OwnFields, Slots, Tree};
 
 const ROTATIONS_PER_BYTE: usize = 4;
 
@@ -17,7 +17,7 @@ struct SlotsLane {
     slot_count: u32,
     fittings: Fittings,
     overflow: Overflow,
-    own_data: Data,
+    own_state: Option<Box<OwnFields>>,
     references: Vec<DefinitionRef>,
     /// By id, each with the step from the id before it.
     items: Vec<(u64, WireItem)>,
@@ -50,10 +50,8 @@ pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3],
         slot_count: slots.count() as u32,
         fittings,
         overflow,
-        own_data: match sight {
-            Sight::Full => tree.own_data().clone(),
-            Sight::Outward => Data::default(),
-        },
+        own_state: (sight == Sight::Full && !tree.own_state().is_blank())
+            .then(|| Box::new(tree.own_state().public())),
         references: packer.references,
         items: packed,
     };
@@ -62,12 +60,12 @@ pub(super) fn encode_snapshot(tree: &Tree, sight: Sight) -> Result<[Vec<u8>; 3],
 
 /// The edit that makes `tree` equal to the snapshot, and how much of the inventory that is.
 pub(super) fn decode_snapshot(
-    [slots, rotations, width]: &[Vec<u8>; 3],
+    [mut slots, rotations, mut width]: [&[u8]; 3],
     tree: &Tree,
     catalog: &dyn Catalog,
 ) -> Result<(Edit, Sight), NetError> {
-    let lane: SlotsLane = read(&mut slots.as_slice())?;
-    let width: Option<u32> = read(&mut width.as_slice())?;
+    let lane: SlotsLane = read(&mut slots)?;
+    let width: Option<u32> = read(&mut width)?;
     let slots = Slots::new(lane.slot_count.into(), width.map(i64::from));
     let layout = Layout {
         slots: slots.map_err(|_| NetError::Malformed)?,
@@ -91,7 +89,8 @@ pub(super) fn decode_snapshot(
         items.push(unpacker.unpack(wire, ItemId::new(id), rotation)?);
     }
     let mut edit = Edit::replacing(tree, layout, items);
-    (edit.overflow, edit.own_data) = (Some(lane.overflow), Some(lane.own_data));
+    edit.overflow = Some(lane.overflow);
+    edit.own_state = Some((*lane.own_state.unwrap_or_default()).into());
     Ok((edit, lane.sight))
 }
 

@@ -16,22 +16,10 @@ pub(crate) enum Pins {
 
 impl Tree {
     /// [`find_where`](Self::find_where) in the order of spending: pinned items last, and before that
-    /// the plain ones first, the least fresh first, and the outermost first.
+    /// the plain ones first, the least fresh or most worn first, and the outermost first.
     pub fn spending_order(&self, filter: &Filter, now: f64) -> Vec<&Item> {
         let mut stacks = self.find_where(filter);
-        let worth = |it: &Item| {
-            (
-                it.stack.is_pinned(),
-                !it.data().is_empty()
-                    || it.stack.rarity().is_some()
-                    || !it.stack.affixes().is_empty(),
-            )
-        };
-        stacks.sort_by(|a, b| {
-            worth(a)
-                .cmp(&worth(b))
-                .then(a.stack.freshness(now).total_cmp(&b.stack.freshness(now)))
-        });
+        stacks.sort_by_cached_key(|it| it.stack.spending_rank(now));
         stacks
     }
 

@@ -4,6 +4,7 @@ mod admission;
 mod bulk;
 mod containers;
 mod delivery;
+mod destination;
 mod grid_calls;
 mod guns;
 mod layout_calls;
@@ -22,9 +23,11 @@ mod workbench;
 
 pub(crate) use bulk::Pins;
 pub(crate) use delivery::Delivery;
+pub(crate) use destination::Destination;
 
 pub use guns::ROUNDS_SLOT;
 pub use moves::Landing;
 pub(crate) use placement::Scope;
 pub use presets::Preset;
 pub use sort::{SortMode, SortOptions};
+pub(crate) use workbench::Workbench;

@@ -121,7 +121,7 @@ impl Inventory {
     }
 
     /// Destroys `portion`, with its contents if it is a whole item.
-    pub(super) fn destroy(&self, portion: &Portion) -> Result<(), Refusal> {
+    pub(crate) fn destroy(&self, portion: &Portion) -> Result<(), Refusal> {
         if let Some((_, item)) = &portion.origin {
             self.check_leave_whole(item)?;
         }

@@ -18,6 +18,8 @@ pub(crate) enum Scope {
     Slots,
     /// The grids of one parent.
     Within(ItemId),
+    /// One grid of the root.
+    Grid(u16),
 }
 
 impl Tree {
@@ -132,10 +134,24 @@ impl<'b> Search<'_, 'b> {
     }
 
     fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Portion<'b>, Location)> {
-        let (shape, stack) = (self.portion.shape(), &self.portion.stack);
+        self.on_grids(tree, parent, |_| true)
+    }
+
+    fn on_grids(
+        &mut self,
+        tree: &Tree,
+        parent: ItemId,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Option<(Portion<'b>, Location)> {
+        let (inventory, portion) = (self.inventory, self.portion);
+        let takes = |index: usize| {
+            let corner = Location::on_grid(parent, index as u16, (0, 0), Rotation::NONE);
+            tree.grid_takes(parent, index, &portion.stack)
+                && inventory.check_service_entry(portion, &corner).is_ok()
+        };
         let grids = tree.grids(parent).iter().enumerate();
-        let grids = grids.filter(|(index, _)| tree.grid_takes(parent, *index, stack));
-        self.first_of(grids.flat_map(|grid| tree.free_locations(shape, parent, grid)))
+        let grids = grids.filter(|(index, _)| is_wanted(*index) && takes(*index));
+        self.first_of(grids.flat_map(|grid| tree.free_locations(portion.shape(), parent, grid)))
     }
 }
 
@@ -266,6 +282,7 @@ impl Inventory {
         let found = match scope {
             Scope::Tree | Scope::Outer => search.anywhere(&tree, containers, scope),
             Scope::Within(parent) => search.within(&tree, parent),
+            Scope::Grid(grid) => search.on_grids(&tree, ItemId::ROOT, |it| it == grid.into()),
             Scope::Slots => search.first_of(tree.free_slots(portion.shape())),
         };
         found.ok_or(search.refusal)
@@ -324,6 +341,7 @@ impl Inventory {
         let like = tree.like_stacks_with_room(&portion.stack);
         let is_in_scope = |item: &Item| match scope {
             Scope::Within(parent) => item.location.parent == parent,
+            Scope::Grid(grid) => item.location.is_on_grid(ItemId::ROOT, grid),
             Scope::Tree | Scope::Outer | Scope::Slots => true,
         };
         let mut stacks: Vec<_> = like

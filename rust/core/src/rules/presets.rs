@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::delivery::Delivery;
+use super::destination::Destination;
 use super::placement::Scope;
 use super::workbench::Workbench;
 use crate::commit::{Inventory, Portion};
@@ -29,6 +30,8 @@ pub struct Preset {
     pub affixes: AffixRoll,
     /// The share of its durability that is gone, from 0 up to but without 1.
     pub wear: f64,
+    /// If present, its affixes are rolled from this, whatever seed it is made with.
+    pub seed: Option<u64>,
 }
 
 impl Preset {
@@ -43,7 +46,21 @@ impl Preset {
             rarity: None,
             affixes: AffixRoll::default(),
             wear: 0.0,
+            seed: None,
         }
+    }
+
+    /// The same things in another number.
+    pub fn with_quantity(&self, quantity: u64) -> Self {
+        Self {
+            quantity,
+            ..self.clone()
+        }
+    }
+
+    /// Whether two seeds could make different items of it.
+    pub(crate) fn rolls_affixes(&self) -> bool {
+        !self.affixes.pool.is_empty() || self.contents.iter().any(Self::rolls_affixes)
     }
 
     /// One unit, with its affixes rolled.
@@ -83,44 +100,31 @@ impl Inventory {
     /// Makes all of `preset` or nothing, and places it as [`add`](Self::add) would. The same `seed`
     /// rolls the same affixes.
     pub fn add_preset(&self, preset: &Preset, seed: u64) -> Result<(), Refusal> {
-        self.change(|| {
-            self.make(
-                preset,
-                ItemId::ROOT,
-                &[Scope::Tree],
-                &mut Rng::with_seed(seed),
-                1,
-            )
-        })
+        self.change(|| Destination::all_of([self]).make(preset, &mut Rng::with_seed(seed)))
     }
 
     /// As [`add_preset`](Self::add_preset), but placed as by [`stock`](Self::stock).
     pub fn stock_preset(&self, preset: &Preset, seed: u64) -> Result<(), Refusal> {
-        self.change(|| {
-            self.make(
-                preset,
-                ItemId::ROOT,
-                &[Scope::Outer, Scope::Tree],
-                &mut Rng::with_seed(seed),
-                1,
-            )
-        })
+        let places = Destination::new([(self, Scope::Outer), (self, Scope::Tree)]);
+        self.change(|| places.make(preset, &mut Rng::with_seed(seed)))
     }
 
-    fn make(
+    pub(super) fn make(
         &self,
         preset: &Preset,
         parent: ItemId,
-        scopes: &[Scope],
+        places: &Destination,
         random: &mut Rng,
         level: usize,
     ) -> Result<(), Refusal> {
         require(level <= limits::NESTING, Refusal::TooDeep)?;
         let (batches, units) = preset.batches()?;
+        let mut own = preset.seed.map(Rng::with_seed);
+        let random = own.as_mut().unwrap_or(random);
         for _ in 0..batches {
-            let model = preset.roll(random)?;
+            let model = places.dated(preset.roll(random)?);
             if preset.contents.is_empty() {
-                self.deliver(preset, parent, scopes, units, &|quantity| {
+                self.deliver(preset, parent, places, units, &|quantity| {
                     Ok(Portion::new(model.with_quantity(quantity)))
                 })?;
                 continue;
@@ -138,11 +142,15 @@ impl Inventory {
                 .into_iter()
                 .partition(|it| it.definition.ammo_caliber.is_some());
             for inner in [mounted, packed, rounds].concat() {
-                bench
-                    .0
-                    .make(inner, id, &[Scope::Within(id)], random, level + 1)?;
+                bench.0.make(
+                    inner,
+                    id,
+                    &Destination::new([(&bench.0, Scope::Within(id))]),
+                    random,
+                    level + 1,
+                )?;
             }
-            self.deliver(preset, parent, scopes, 1, &|_| {
+            self.deliver(preset, parent, places, 1, &|_| {
                 Portion::take(&bench.0, id, None)
             })?;
         }
@@ -153,7 +161,7 @@ impl Inventory {
         &'a self,
         preset: &Preset,
         parent: ItemId,
-        scopes: &[Scope],
+        places: &Destination<'a>,
         units: u64,
         next: &dyn Fn(Quantity) -> Result<Portion<'a>, Refusal>,
     ) -> Result<(), Refusal> {
@@ -181,20 +189,7 @@ impl Inventory {
         {
             return self.load_all(parent, all()?);
         }
-        let (mut left, mut refusal) = (units, Refusal::NoRoom);
-        for scope in scopes {
-            // A second pass places nothing, and so gives the reason.
-            while left > 0 {
-                match self.distribute(*scope, left, next) {
-                    Ok(placed) => left -= placed,
-                    Err(reason) => {
-                        refusal = reason;
-                        break;
-                    }
-                }
-            }
-        }
-        require(left == 0, refusal)
+        places.fill(units, next)
     }
 
     /// One round more than a gun's magazine holds goes into its chamber.

@@ -1,4 +1,4 @@
-//! Time passes, and items spoil.
+//! Time passes: items spoil, and services do what is due.
 
 use crate::commit::{self, Clock, Inventory, Moment};
 use crate::item::Decay;
@@ -17,14 +17,14 @@ impl Clock {
         if !self.is_paused() {
             self.add_seconds(seconds * self.speed());
         }
-        self.spoil_what_is_due();
+        self.wake_what_is_due();
     }
 
     /// Skips `seconds` of game time, as for a night's sleep.
     pub fn advance(&self, seconds: f64) {
         self.add_seconds(seconds);
         self.note_surprise();
-        self.spoil_what_is_due();
+        self.wake_what_is_due();
     }
 
     /// Goes to another moment, as when a game is loaded or a server is joined. No time passes for
@@ -46,14 +46,19 @@ impl Clock {
     }
 
     /// What spoils inside a transaction could be undone with it, so that waits for the next tick.
-    fn spoil_what_is_due(&self) {
+    fn wake_what_is_due(&self) {
         if commit::is_changing() {
             return;
         }
         for inventory in self.waiting_until(self.time()) {
             let now = self.time();
-            if commit::act_as(None, || inventory.change(|| inventory.spoil(now))).is_err() {
-                inventory.set_alarm(now + RETRY_SECONDS);
+            let wake = || match inventory.service() {
+                Some(service) => service.wake(&inventory, now),
+                None => inventory.change(|| inventory.spoil(now)),
+            };
+            match commit::act_as(None, wake) {
+                Ok(()) => inventory.join_clock(),
+                Err(_) => inventory.set_alarm(now + RETRY_SECONDS),
             }
         }
     }
@@ -65,7 +70,7 @@ impl Inventory {
         self.change(|| self.spoil(self.now()))
     }
 
-    fn spoil(&self, now: f64) -> Result<(), Refusal> {
+    pub(crate) fn spoil(&self, now: f64) -> Result<(), Refusal> {
         let mut leftovers = Leftovers::default();
         for generation in 1..=GENERATIONS {
             let spoiled = self.tree().spoiled_by(now);
@@ -114,6 +119,12 @@ impl Inventory {
             });
             edit.put(item);
         }
+        let mut state = self.own_state_to_save();
+        state.change(|it| {
+            it.times()
+                .for_each(|time| *time = (time.get() + shift).into())
+        });
+        edit.own_state = Some(state);
         commit::write(self, edit)
     }
 }

@@ -33,11 +33,7 @@ impl Inventory {
 
     /// Replaces the inventory's [own data](crate::Tree::own_data).
     pub fn set_own_data(&self, data: Data) -> Result<(), Refusal> {
-        let edit = Edit {
-            own_data: Some(data),
-            ..Edit::default()
-        };
-        self.change(|| commit::write(self, edit))
+        self.change_own_state(|state| state.data = data)
     }
 
     /// Destroys `units` of what [`Tree::count`](crate::Tree::count) counts, the outermost first,

@@ -67,7 +67,7 @@ impl Inventory {
     }
 
     /// For an item that leaves although the request does not name it.
-    pub(super) fn check_taken(&self, item: &Item) -> Result<(), Refusal> {
+    pub(crate) fn check_taken(&self, item: &Item) -> Result<(), Refusal> {
         self.check_leave(item)?;
         self.check_requested(&Portion::of(self, item), None)
     }
@@ -75,7 +75,7 @@ impl Inventory {
     /// Asked wherever a player's request reaches, so that a transfer or a sort cannot do what a move
     /// could not.
     #[inline]
-    pub(super) fn check_requested(
+    pub(crate) fn check_requested(
         &self,
         portion: &Portion,
         location: Option<&Location>,
@@ -102,6 +102,7 @@ impl Inventory {
         if portion.is_forced {
             return Ok(());
         }
+        self.check_service_entry(portion, location)?;
         let slot = self.tree().slot_index(location);
         commit::ask(|| {
             slot.map_or(Ok(()), |slot| {

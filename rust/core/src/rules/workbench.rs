@@ -46,7 +46,7 @@ impl Host for WorkbenchHost {
 }
 
 /// A list of slots, in which any item fits. It closes when dropped, so nobody hears of it.
-pub(super) struct Workbench(pub Inventory);
+pub(crate) struct Workbench(pub Inventory);
 
 impl Workbench {
     pub fn new(owner: &Inventory, slots: usize) -> Result<Self, Refusal> {

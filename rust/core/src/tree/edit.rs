@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::index::Inside;
-use super::{Layout, Overflow, Tree, root_holder};
-use crate::item::{Data, Item, ItemId, Weight};
+use super::{Layout, Overflow, OwnState, Tree, root_holder};
+use crate::item::{Item, ItemId, Weight};
 use crate::limits;
 use crate::refusal::{Refusal, require};
 
@@ -20,7 +20,7 @@ const SAVE_HEADER: usize = 1024;
 pub(crate) struct Edit {
     pub layout: Option<Box<Layout>>,
     pub overflow: Option<Overflow>,
-    pub own_data: Option<Data>,
+    pub own_state: Option<OwnState>,
     /// Each id at most once. `None` removes the item.
     pub items: SmallVec<[(ItemId, Option<Item>); 1]>,
 }
@@ -62,9 +62,9 @@ impl Tree {
     /// Whether the tree stays within its limits after `edit`.
     pub(crate) fn check_growth(&self, edit: &Edit) -> Result<(), Refusal> {
         let overflow = edit.overflow.as_ref().unwrap_or(&self.overflow);
-        let own_data = edit.own_data.as_ref().unwrap_or(&self.own_data);
+        let own_state = edit.own_state.as_ref().unwrap_or(&self.own_state);
         let mut bytes =
-            SAVE_HEADER + self.index.save_bytes + overflow.save_bytes() + own_data.save_bytes();
+            SAVE_HEADER + self.index.save_bytes + overflow.save_bytes() + own_state.save_bytes();
         let mut count = self.len();
         for after in edit.items.iter().filter_map(|(_, after)| after.as_ref()) {
             (count, bytes) = (count + 1, bytes + after.save_bytes());
@@ -137,8 +137,8 @@ impl Tree {
         if let Some(overflow) = &mut edit.overflow {
             swap(&mut self.overflow, overflow);
         }
-        if let Some(own_data) = &mut edit.own_data {
-            swap(&mut self.own_data, own_data);
+        if let Some(own_state) = &mut edit.own_state {
+            swap(&mut self.own_state, own_state);
         }
         for (id, state) in &mut edit.items {
             let node = self.nodes.get_mut(*id);

@@ -78,7 +78,7 @@ pub(crate) struct Index {
     pub with_abilities: usize,
     pub perishables: BTreeSet<ItemId>,
     /// Those that are ageing, by when they spoil.
-    pub spoiling: BTreeSet<(SpoilTime, ItemId)>,
+    pub spoiling: BTreeSet<(AlarmTime, ItemId)>,
     /// An upper bound of all items' text in a save.
     pub save_bytes: usize,
 }
@@ -130,7 +130,7 @@ impl Index {
             self.with_abilities + usize::from(after.is_some()) - usize::from(before.is_some());
         if definition.abilities().perishable.is_some() {
             let id = |item: &Item| item.id;
-            let due = |item: &Item| Some((SpoilTime(item.stack.spoils_at()?), item.id));
+            let due = |item: &Item| Some((AlarmTime(item.stack.spoils_at()?), item.id));
             update_set(&mut self.perishables, before.map(id), after.map(id));
             update_set(
                 &mut self.spoiling,
@@ -174,17 +174,17 @@ fn update_set<T: Ord>(set: &mut BTreeSet<T>, before: Option<T>, after: Option<T>
 
 /// A game time that can be a key.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SpoilTime(pub f64);
+pub(crate) struct AlarmTime(pub f64);
 
-impl Eq for SpoilTime {}
+impl Eq for AlarmTime {}
 
-impl PartialOrd for SpoilTime {
+impl PartialOrd for AlarmTime {
     fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Ord for SpoilTime {
+impl Ord for AlarmTime {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
         self.0.total_cmp(&other.0)
     }

@@ -16,10 +16,13 @@ mod nodes;
 mod numbering;
 mod overflow;
 mod overlay;
+mod own_state;
 mod queries;
+mod sales;
 mod suitability;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -29,13 +32,17 @@ use rustc_hash::FxHashMap;
 pub(crate) use edit::Edit;
 pub(crate) use grid::Grid;
 use holder::Holder;
+pub(crate) use index::AlarmTime;
 use index::Index;
-pub(crate) use index::SpoilTime;
 pub use invariants::Violation;
 pub use layout::{Fittings, Layout, Slots};
 use nodes::{Node, Nodes};
 pub(crate) use overflow::Leftovers;
 pub use overflow::{Overflow, Waiting};
+pub(crate) use own_state::{OwnFields, OwnState};
+pub(crate) use sales::Sales;
+pub use work::Order;
+pub(crate) use work::Work;
 
 use crate::item::{
     Data, Definition, Footprint, GridSize, Item, ItemId, Location, Name, Place, Rotation, Shape,
@@ -54,7 +61,7 @@ pub(crate) type SearchOrder = (usize, ItemId, Rank, ItemId);
 pub struct Tree {
     layout: Layout,
     overflow: Overflow,
-    own_data: Data,
+    own_state: OwnState,
     root: Holder,
     nodes: Nodes,
     index: Index,
@@ -70,7 +77,7 @@ impl Tree {
             root: root_holder(&layout),
             layout,
             overflow: Overflow::default(),
-            own_data: Data::default(),
+            own_state: OwnState::default(),
             nodes: Nodes::default(),
             index: Index::default(),
             worn_stats: OnceCell::new(),
@@ -90,7 +97,11 @@ impl Tree {
 
     /// The game's own values for the inventory itself, such as a chest's label.
     pub fn own_data(&self) -> &Data {
-        &self.own_data
+        &self.own_state.data
+    }
+
+    pub(crate) fn own_state(&self) -> &OwnState {
+        &self.own_state
     }
 
     /// The number of items, at any depth.

@@ -1,21 +1,31 @@
 //! Questions about the items that match a filter, and about stats.
 
 use super::Tree;
-use crate::item::{Filter, Item, ItemId, Location, Modifier, Name, StatSum};
+use crate::item::{Definition, Filter, Item, ItemId, Location, Modifier, Name, StatSum};
 
 impl Tree {
     /// The stacks that match and that [`count`](Self::count) would count, the outermost first.
     pub fn find_where(&self, filter: &Filter) -> Vec<&Item> {
-        let kinds = self
-            .index
-            .definitions()
-            .filter(|it| filter.matches_kind(it));
-        let stacks = kinds.flat_map(|definition| self.stacks(definition));
+        let stacks = self.stacks_of_kinds(|it| filter.matches_kind(it));
         let mut found: Vec<_> = stacks
             .filter(|it| self.is_spendable(it) && filter.matches(&it.stack))
             .collect();
         found.sort_by_cached_key(|item| self.search_order(item));
         found
+    }
+
+    /// In no particular order.
+    pub(crate) fn stacks_of_kinds(
+        &self,
+        is_wanted: impl Fn(&Definition) -> bool,
+    ) -> impl Iterator<Item = &Item> {
+        let kinds = self.index.definitions().filter(move |it| is_wanted(it));
+        kinds.flat_map(|definition| self.stacks(definition))
+    }
+
+    /// What lies directly on one grid, in no particular order.
+    pub(crate) fn on_one_grid(&self, parent: ItemId, grid: u16) -> impl Iterator<Item = &Item> {
+        (self.unordered_children(parent)).filter(move |it| it.location.is_on_grid(parent, grid))
     }
 
     /// The units of [`find_where`](Self::find_where).
@@ -96,12 +106,8 @@ impl Tree {
 
     /// The outermost containers that are kept on death.
     pub fn kept_on_death(&self) -> Vec<&Item> {
-        let kinds = self
-            .index
-            .definitions()
-            .filter(|it| it.abilities().is_kept_on_death);
-        let mut kept: Vec<_> = kinds
-            .flat_map(|it| self.stacks(it))
+        let mut kept: Vec<_> = self
+            .stacks_of_kinds(|it| it.abilities().is_kept_on_death)
             .filter(|it| !self.is_kept_on_death(it.location.parent))
             .collect();
         kept.sort_by_cached_key(|item| self.search_order(item));

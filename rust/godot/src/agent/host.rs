@@ -219,6 +219,7 @@ impl AgentHost for NodeAgent {
     fn announce(&self, event: AgentEvent) {
         match event {
             AgentEvent::LootChanged => self.script.emit("loot_changed", &[]),
+            AgentEvent::PurchasesChanged => {}
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
             AgentEvent::Finished(number, Answer { outcome, .. }) => {

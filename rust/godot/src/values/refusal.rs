@@ -83,6 +83,30 @@ impl NsRefusal {
     /// A container that nests only when empty has contents, or lies in another and cannot take any.
     #[constant]
     const NOT_EMPTY: i64 = 119;
+    /// An ingredient, a tool or an item to barter is missing.
+    #[constant]
+    const MISSING_ITEMS: i64 = 120;
+    /// The player has too little money.
+    #[constant]
+    const CANNOT_AFFORD: i64 = 121;
+    /// The vendor's purse has too little money.
+    #[constant]
+    const VENDOR_CANNOT_AFFORD: i64 = 122;
+    /// An offer's stock, or the player's limit, is used up.
+    #[constant]
+    const SOLD_OUT: i64 = 123;
+    /// A price or an offer is no longer the one that the player saw.
+    #[constant]
+    const DEAL_CHANGED: i64 = 124;
+    /// A container cannot be sold with items on its grids.
+    #[constant]
+    const HAS_CONTENTS: i64 = 125;
+    /// A pinned item cannot be sold.
+    #[constant]
+    const PINNED: i64 = 126;
+    /// A player has called the trade off.
+    #[constant]
+    const CANCELLED: i64 = 127;
 
     /// Gives a code of the game's own its sentence, for a veto or `_handle_action()` to return and `describe()`
     /// to show. Call it on every peer. Returns false, with an error, for a code under 1000.
@@ -147,5 +171,13 @@ const _: () = {
     assert!(NsRefusal::DISCONNECTED == Refusal::Disconnected.code());
     assert!(NsRefusal::CONFLICT == Refusal::Conflict.code());
     assert!(NsRefusal::NOT_EMPTY == Refusal::NotEmpty.code());
-    assert!(Refusal::ALL.len() == 20);
+    assert!(NsRefusal::MISSING_ITEMS == Refusal::MissingItems.code());
+    assert!(NsRefusal::CANNOT_AFFORD == Refusal::CannotAfford.code());
+    assert!(NsRefusal::VENDOR_CANNOT_AFFORD == Refusal::VendorCannotAfford.code());
+    assert!(NsRefusal::SOLD_OUT == Refusal::SoldOut.code());
+    assert!(NsRefusal::DEAL_CHANGED == Refusal::DealChanged.code());
+    assert!(NsRefusal::HAS_CONTENTS == Refusal::HasContents.code());
+    assert!(NsRefusal::PINNED == Refusal::Pinned.code());
+    assert!(NsRefusal::CANCELLED == Refusal::Cancelled.code());
+    assert!(Refusal::ALL.len() == 28);
 };

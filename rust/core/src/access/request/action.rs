@@ -61,7 +61,7 @@ impl Handler for Action<Inventory> {
         }
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

@@ -29,7 +29,7 @@ impl Handler for Close {
         Ok(())
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

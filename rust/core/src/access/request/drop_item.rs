@@ -41,7 +41,7 @@ impl Handler for Drop<Inventory> {
         agent.check_item(&self.source, self.name(), self.id, self.units)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

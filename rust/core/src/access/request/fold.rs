@@ -41,7 +41,7 @@ impl Handler for Fold<Inventory> {
         agent.check_item(&self.source, self.name(), self.id, None)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         self.source.check_fold(self.id, self.is_folded)?;
         Ok(Landing::Settles)
     }

@@ -3,44 +3,68 @@
 //!
 //! A request names inventories by `I`: an [`Inventory`] in a program, and a number on the wire.
 
+mod accept_trade;
 mod action;
+mod buy;
+mod buy_item;
+mod cancel_order;
+mod cancel_trade;
 mod close;
+mod craft;
+mod craft_on_grid;
 mod drop_item;
 mod fold;
+mod invite;
 mod move_item;
+mod offer_item;
 mod open;
 mod pick_up;
 mod pin;
+mod place_order;
 mod reload;
+mod sell;
 mod sort;
 mod swap;
 mod transfer;
 mod transfer_all;
 mod unload;
+mod withdraw_item;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::accept_trade::AcceptTrade;
 pub use self::action::Action;
+pub use self::buy::Buy;
+pub use self::buy_item::BuyItem;
+pub use self::cancel_order::CancelOrder;
+pub use self::cancel_trade::CancelTrade;
 pub use self::close::Close;
+pub use self::craft::Craft;
+pub use self::craft_on_grid::CraftOnGrid;
 pub use self::drop_item::Drop;
 pub use self::fold::Fold;
+pub use self::invite::Invite;
 pub use self::move_item::Move;
+pub use self::offer_item::OfferItem;
 pub use self::open::Open;
 pub use self::pick_up::PickUp;
 pub use self::pin::Pin;
+pub use self::place_order::PlaceOrder;
 pub use self::reload::Reload;
+pub use self::sell::Sell;
 pub use self::sort::Sort;
 pub use self::swap::Swap;
 pub use self::transfer::Transfer;
 pub use self::transfer_all::TransferAll;
 pub use self::unload::Unload;
+pub use self::withdraw_item::WithdrawItem;
 use crate::access::{Agent, Answer};
-use crate::commit::Inventory;
+use crate::commit::{self, Inventory};
 use crate::item::Location;
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
-/// What each request must say. Only the hint for animations has a default.
+/// What each request must say. Only a helper and the hint for animations have defaults.
 pub(crate) trait Handler {
     /// The name that hooks see. `None` if they are not asked, or go by the game's own name.
     fn name(&self) -> Option<&'static str>;
@@ -53,11 +77,16 @@ pub(crate) trait Handler {
     /// The places that it would enter are asked as the change is planned.
     fn check(&self, agent: &Agent) -> Result<(), Refusal>;
 
-    /// What the rules would say, as far as that can be told without trying.
-    fn check_rules(&self) -> Result<Landing, Refusal>;
+    /// What the rules would say. Nothing may change.
+    fn check_rules(&self, agent: Option<&Agent>) -> Result<Landing, Refusal>;
 
     /// Makes the change, for an agent that has been checked or else for the game itself.
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal>;
+
+    /// [`check_rules`](Self::check_rules) by trying, for a request whose whole effect is on inventories.
+    fn rehearse(&self, agent: Option<&Agent>) -> Result<Landing, Refusal> {
+        commit::rehearse(|| self.carry_out(agent)).and(Ok(Landing::Settles))
+    }
 
     /// See [`Request::aimed_mount`].
     fn aimed_mount(&self) -> Option<(&Inventory, Location)> {
@@ -120,23 +149,35 @@ requests! {
     TransferAll<I>,
     Pin<I>,
     Fold<I>,
+    Craft<I>,
+    CraftOnGrid<I>,
+    PlaceOrder<I>,
+    CancelOrder<I>,
+    Buy<I>,
+    BuyItem<I>,
+    Sell<I>,
+    Invite<I>,
+    OfferItem<I>,
+    WithdrawItem,
+    AcceptTrade,
+    CancelTrade,
 }
 
 impl Request<Inventory> {
     /// What it would come to for `agent`, as far as this peer knows, or with `None` what
-    /// [`apply`](Self::apply) would answer. The rules are asked about a move, a swap and a
-    /// transfer; other requests are checked only for access and for the game's veto.
+    /// [`apply`](Self::apply) would answer. The rules are asked about a move, a swap, a
+    /// transfer, crafting and dealing with a vendor; other requests are checked only for access and for the game's veto.
     pub fn preview(&self, agent: Option<&Agent>) -> Result<Landing, Refusal> {
         let handler = self.handler();
         let Some(agent) = agent else {
             let ends = handler.rearranges().ok_or(Refusal::NotAllowed)?;
             ends.into_iter().try_for_each(Inventory::check_writable)?;
-            return handler.check_rules();
+            return handler.check_rules(None);
         };
         agent.check_can_act()?;
         agent.act(handler.name(), || {
             handler.check(agent)?;
-            handler.check_rules()
+            handler.check_rules(Some(agent))
         })
     }
 

@@ -54,7 +54,7 @@ impl Handler for Move<Inventory> {
         )
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         (self.source).check_move(self.id, self.units, &self.target, &self.location)
     }
 

@@ -35,7 +35,7 @@ impl Handler for Open<Inventory> {
         Ok(())
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

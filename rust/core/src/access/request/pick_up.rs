@@ -40,7 +40,7 @@ impl Handler for PickUp<Inventory> {
         agent.check_veto(&self.source, self.name(), Some(&portion), None)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

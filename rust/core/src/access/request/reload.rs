@@ -38,7 +38,7 @@ impl Handler for Reload<Inventory> {
         agent.check_item(&self.source, self.name(), self.gun, None)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

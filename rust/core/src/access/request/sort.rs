@@ -44,7 +44,7 @@ impl Handler for Sort<Inventory> {
         agent.check_item_or_root(&self.target, self.name(), self.parent)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

@@ -47,7 +47,7 @@ impl Handler for Swap<Inventory> {
         agent.check_veto(&self.target, self.name(), Some(&theirs), ours.location())
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         self.source.check_swap(self.id, &self.target, self.other)?;
         Ok(Landing::Settles)
     }

@@ -45,7 +45,7 @@ impl Handler for Transfer<Inventory> {
         agent.check_item(&self.source, self.name(), self.id, self.units)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         (self.source).check_transfer(self.id, self.units, &self.target)?;
         Ok(Landing::Settles)
     }

@@ -42,7 +42,7 @@ impl Handler for TransferAll<Inventory> {
         agent.check_access(&self.target)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

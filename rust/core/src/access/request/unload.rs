@@ -38,7 +38,7 @@ impl Handler for Unload<Inventory> {
         agent.check_item(&self.source, self.name(), self.id, None)
     }
 
-    fn check_rules(&self) -> Result<Landing, Refusal> {
+    fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
         Ok(Landing::Settles)
     }
 

@@ -1,5 +1,6 @@
 //! The client's side: what it watches and asks, and what has arrived. It runs no game code.
 
+mod dealings;
 mod replica;
 mod trouble;
 

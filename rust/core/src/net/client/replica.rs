@@ -1,8 +1,9 @@
 //! Applies the server's updates. Game code runs in between, so nothing stays borrowed.
 
 use super::Client;
-use crate::access::{Agent, RequestNumber, SaveUpdate};
+use crate::access::{Agent, Outcome, RequestNumber, SaveUpdate, Trader};
 use crate::commit::{self, Fit, Inventory};
+use crate::item::Item;
 use crate::net::clock_sync::ClockReading;
 use crate::net::patch::decode_patch;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
@@ -16,6 +17,9 @@ use crate::tree::Edit;
 enum Notification {
     Synced(Inventory),
     Agent(Agent, AgentState),
+    /// `None` if this peer cannot show them.
+    Offers(Option<[Vec<Item>; 2]>),
+    TradeEnded(Agent, Outcome),
     LostAgent(Agent),
     Finished(Listener, RequestNumber, Reply),
     Save(SaveUpdate),
@@ -60,7 +64,7 @@ impl Network {
         self.lose_server(ended.unwrap_or_default());
     }
 
-    fn complain(&self, problem: NetProblem) {
+    pub(super) fn complain(&self, problem: NetProblem) {
         if self.with_client(|client| client.reported.insert(&problem.error)) == Some(true) {
             self.problems.borrow_mut().push(problem);
         }
@@ -73,14 +77,23 @@ impl Network {
             let mut updates = updates.into_iter();
             Ok(updates.try_for_each(|update| self.apply(update, &mut notifications)))
         });
+        let mut offers = None;
         for notification in notifications {
             match notification {
                 Notification::Synced(inventory) if inventory.is_closed() => {}
                 Notification::Synced(inventory) => inventory.host().synced(),
-                Notification::Agent(agent, state) => self.adopt(&agent, state),
+                Notification::Agent(agent, state) => self.adopt(&agent, state, offers.take()),
+                Notification::Offers(decoded) => offers = decoded,
+                Notification::TradeEnded(agent, outcome) => agent
+                    .trader()
+                    .iter()
+                    .for_each(|it| it.announce_ending(outcome)),
                 Notification::Save(update) => self.deliver_save(update),
                 Notification::Clock(reading) => self.follow_clock(reading),
-                Notification::LostAgent(agent) => self.note_view(&agent, None),
+                Notification::LostAgent(agent) => {
+                    self.note_view(&agent, None);
+                    agent.trader().iter().for_each(Trader::lose_server);
+                }
                 Notification::Finished(listener, number, reply) => listener.hear(number, reply),
             }
         }
@@ -94,7 +107,11 @@ impl Network {
                 let lanes = self.with_client(|client| client.take_snapshot(lengths));
                 let lanes = lanes.ok_or(NetError::Malformed)??;
                 let written = self.write(handle, |inventory| {
-                    let (edit, sight) = decode_snapshot(&lanes, &inventory.tree(), catalog)?;
+                    let (edit, sight) = decode_snapshot(
+                        lanes.each_ref().map(Vec::as_slice),
+                        &inventory.tree(),
+                        catalog,
+                    )?;
                     if let Some(link) = inventory.save_link() {
                         link.expect_snapshot(sight);
                     }
@@ -113,6 +130,13 @@ impl Network {
             }
             Update::Save(update) => notifications.push(Notification::Save(update)),
             Update::Clock(reading) => notifications.push(Notification::Clock(reading)),
+            Update::Offers(lanes) => {
+                notifications.push(Notification::Offers(self.decode_offers(lanes)))
+            }
+            Update::TradeEnded(handle, outcome) => notifications.extend(
+                self.agent(handle)
+                    .map(|agent| Notification::TradeEnded(agent, outcome)),
+            ),
             Update::Lost(handle) => {
                 if let Some(inventory) = self.followed(handle) {
                     inventory.stop_following();
@@ -199,10 +223,11 @@ impl Network {
         self.directory.borrow().agent(self.subject(handle)?)
     }
 
-    fn adopt(&self, agent: &Agent, state: AgentState) {
+    fn adopt(&self, agent: &Agent, state: AgentState, offers: Option<[Vec<Item>; 2]>) {
         agent.become_replica();
         agent.set_peer(state.peer);
         agent.set_alive(state.alive);
+        self.adopt_dealings(agent, *state.dealings.unwrap_or_default(), offers);
         self.note_view(agent, state.loot);
     }
 
@@ -241,6 +266,9 @@ impl Network {
         self.end_loans();
         self.stop_following_clock();
         self.looting_agents().iter().for_each(Agent::close_loot);
+        self.traders()
+            .iter()
+            .for_each(|(_, trader)| trader.lose_server());
         for (number, listener) in unanswered {
             listener.hear(number, Refusal::Disconnected.into());
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::access::{PeerId, Sight};
 use crate::commit::{Change, Fit, Inventory, Observer};
 use crate::item::{Item, ItemId};
-use crate::net::patch::{encode_patch, write_own_data};
+use crate::net::patch::{encode_patch, write_own_state};
 use crate::net::{Address, NetError};
 
 /// The addresses of the feeds that have changes. An idle inventory is not even looked at.
@@ -21,7 +21,7 @@ pub(super) struct PendingChanges {
     /// These two are too rare for a patch to say.
     pub new_layout: bool,
     pub new_overflow: bool,
-    new_own_data: bool,
+    new_own_state: bool,
     pub fits: Vec<Fit>,
 }
 
@@ -72,8 +72,8 @@ impl Feed {
         let tree = self.inventory.tree();
         let known = changes.known.iter();
         let mut patch = encode_patch(known.map(|(id, known)| (known.as_ref(), tree.item(*id))))?;
-        if changes.new_own_data {
-            write_own_data(&mut patch, tree.own_data());
+        if changes.new_own_state {
+            write_own_state(&mut patch, tree.own_state());
         }
         Ok(patch)
     }
@@ -109,7 +109,7 @@ impl Observer for Feed {
         self.note(|changes| {
             changes.new_layout |= change.old_layout.is_some();
             changes.new_overflow |= change.old_overflow.is_some();
-            changes.new_own_data |= change.old_own_data.is_some();
+            changes.new_own_state |= change.old_own_state.is_some();
             changes.fits.extend(change.fits.iter().cloned());
             for item in &change.items {
                 let before = || item.before.as_ref().map(|state| state.item.clone());

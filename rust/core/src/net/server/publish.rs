@@ -10,7 +10,7 @@ use super::session::{Job, Session};
 use super::{Server, Topic, session_of};
 use crate::access::{Agent, PeerId, Sight};
 use crate::net::directory::Directory;
-use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
+use crate::net::protocol::{self, AgentState, Dealings, Handle, Subject, Update};
 use crate::net::snapshot::encode_snapshot;
 use crate::net::{Address, Frame, NetError, NetProblem};
 
@@ -108,12 +108,18 @@ impl Server {
                 continue;
             };
             let new = agent_state(agent, directory);
-            let old = topic.agent.replace(new);
-            if old == Some(new) {
+            if let Some(outcome) = agent.trader().and_then(|it| it.take_ending())
+                && let Some(watch) = topic.watchers.get(&agent.peer())
+                && let Some(session) = session_of(&mut self.peers, agent.peer())
+            {
+                session.close_with(&Update::TradeEnded(watch.handle, outcome));
+            }
+            if topic.agent.as_ref() == Some(&new) {
                 continue;
             }
+            let old = topic.agent.replace(new.clone());
             for (&peer, watch) in &mut topic.watchers {
-                let is_news = old.map(|old| old.seen_by(peer)) != Some(new.seen_by(peer));
+                let is_news = old.as_ref().map(|old| old.seen_by(peer)) != Some(new.seen_by(peer));
                 if let Some(session) = session_of(&mut self.peers, peer).filter(|_| is_news) {
                     session.refresh(watch);
                 }
@@ -140,7 +146,23 @@ impl Session {
         let mut problem = None;
         let sight = if let Some(agent) = directory.agent(subject) {
             let state = agent_state(&agent, directory).seen_by(peer);
-            self.send(&Update::Agent(handle, state));
+            let mut batch = Vec::new();
+            if let Some(trader) = agent
+                .trader()
+                .filter(|it| peer == agent.peer() && it.view().trade.is_some())
+            {
+                // An offer that cannot be sent is missing, and so cannot be accepted.
+                let lanes = trader
+                    .displays()
+                    .each_ref()
+                    .map(|it| encode_snapshot(&it.tree(), Sight::Full).unwrap_or_default());
+                protocol::write(
+                    &mut batch,
+                    &Update::Offers(lanes.each_ref().map(|it| it.each_ref().map(Vec::as_slice))),
+                );
+            }
+            protocol::write(&mut batch, &Update::Agent(handle, state));
+            self.stream.push_batch(&batch);
             Some(Sight::Full)
         } else if let Some(feed) = &topic.feed {
             (self.send_snapshot(peer, handle, feed)).unwrap_or_else(|error| {
@@ -184,16 +206,28 @@ impl Session {
 
 fn agent_state(agent: &Agent, directory: &Directory) -> AgentState {
     let loot = agent.loot();
+    let trading = agent.trader().map(|it| it.view()).unwrap_or_default();
+    let dealings = Dealings {
+        purchases: agent.purchases(),
+        trading: trading.rename(|agent| directory.agents.address_of(&agent)),
+    };
     AgentState {
         peer: agent.peer(),
         alive: agent.is_alive(),
         loot: loot.and_then(|loot| directory.inventories.address_of(&loot)),
+        dealings: (dealings != Dealings::default()).then(|| Box::new(dealings)),
     }
 }
 
 impl AgentState {
-    fn seen_by(self, peer: PeerId) -> Self {
-        let loot = self.loot.filter(|_| peer == self.peer);
-        Self { loot, ..self }
+    fn seen_by(&self, peer: PeerId) -> Self {
+        match peer == self.peer {
+            true => self.clone(),
+            false => Self {
+                loot: None,
+                dealings: None,
+                ..*self
+            },
+        }
     }
 }

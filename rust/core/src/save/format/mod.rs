@@ -12,7 +12,7 @@ use self::collections::distinct_keys;
 use crate::commit::Moment;
 use crate::item::{Data, SavedItem, bounded};
 use crate::limits;
-use crate::tree::Slots;
+use crate::tree::{OwnFields, Sales, Slots, Work};
 
 /// The newest version. A save that uses nothing of it is written as version 1.
 pub const FORMAT_VERSION: u64 = 2;
@@ -32,6 +32,8 @@ pub(in crate::save) struct SaveFile {
     pub width: Option<i64>,
     #[serde(default)]
     pub data: Data,
+    station: Option<Work>,
+    vendor: Option<Sales>,
     /// When it was written, if the age of anything in it depends on that.
     pub clock: Option<Moment>,
     #[serde(deserialize_with = "bounded::deserialize")]
@@ -84,6 +86,8 @@ impl SaveFile {
             slots: None,
             width: None,
             data: Data::default(),
+            station: None,
+            vendor: None,
             clock: None,
             items,
             overflow: Vec::new(),
@@ -99,13 +103,24 @@ impl SaveFile {
             return;
         };
         let shift = now.time.get() - then.time.get();
-        let times = self
-            .items
-            .iter_mut()
-            .chain(&mut self.overflow)
-            .flat_map(SavedItem::times);
+        let mut own = self.own_state();
+        let entries = self.items.iter_mut().chain(&mut self.overflow);
+        let times = entries.flat_map(SavedItem::times).chain(own.times());
         times.for_each(|time| *time = (time.get() + shift).into());
+        OwnFields {
+            data: self.data,
+            work: self.station,
+            sales: self.vendor,
+        } = own;
         self.clock = Some(now);
+    }
+
+    pub fn own_state(&self) -> OwnFields {
+        OwnFields {
+            data: self.data.clone(),
+            work: self.station.clone(),
+            sales: self.vendor.clone(),
+        }
     }
 
     /// Whether it names more stacks than any inventory can have, loaded rounds included.

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::{FORMAT_VERSION, SaveFile};
 use crate::commit::{Inventory, Moment};
-use crate::item::{self, Data, GroundPose, SavedItem};
+use crate::item::{self, GroundPose, SavedItem};
 use crate::limits;
 use crate::refusal::{Refusal, require};
 use crate::save::SaveError;
 use crate::save::game_time::GameTime;
-use crate::tree::{Overflow, Tree};
+use crate::tree::{Overflow, OwnFields, Tree};
 
 /// Well under what a save refuses to read.
 const MOST_STACKS_ON_THE_GROUND: usize = 2 * limits::ITEMS;
@@ -40,14 +40,19 @@ pub(in crate::save) fn write(
     let game_time = inventory
         .host_as::<GameTime>()
         .and_then(|time| time.moment.get());
-    let clock = game_time.or_else(|| inventory.moment().filter(|_| tree.has_dates()));
-    let text = header(key, size, tree.own_data(), clock)?;
+    let own = inventory.own_state_to_save();
+    let clock = game_time.or_else(|| {
+        inventory
+            .moment()
+            .filter(|_| tree.has_dates() || own.has_dates())
+    });
+    let text = header(key, size, &own, clock)?;
     write_lists(text, [(None, tree)], tree.overflow(), unnamed)
 }
 
 /// The text of a save that was read, in the usual layout.
 pub(in crate::save) fn rewrite(save: &SaveFile, key: Option<&str>) -> Result<String, SaveError> {
-    let mut text = header(key, [save.slots, save.width], &save.data, save.clock)?;
+    let mut text = header(key, [save.slots, save.width], &save.own_state(), save.clock)?;
     text.push_str("    items: [\n");
     (save.items.iter()).try_for_each(|item| write_item(&mut text, item))?;
     Ok(finish(text, &Overflow::new(save.overflow.clone())?))
@@ -61,11 +66,12 @@ pub(in crate::save) fn is_version_1(text: &str) -> bool {
 fn header(
     key: Option<&str>,
     [slots, width]: [Option<i64>; 2],
-    data: &Data,
+    own: &OwnFields,
     clock: Option<Moment>,
 ) -> Result<String, Refusal> {
     let mut text = VERSION_1.to_owned();
-    if key.is_some() || !data.is_empty() || clock.is_some() {
+    let OwnFields { data, work, sales } = own;
+    if key.is_some() || *own != OwnFields::default() || clock.is_some() {
         raise_version(&mut text);
     }
     write_field(&mut text, "key", key)?;
@@ -76,6 +82,8 @@ fn header(
         "data",
         Some(data).filter(|data| !data.is_empty()),
     )?;
+    write_field(&mut text, "station", work.as_ref())?;
+    write_field(&mut text, "vendor", sales.as_ref())?;
     write_field(&mut text, "clock", clock)?;
     Ok(text)
 }
@@ -129,7 +137,7 @@ pub(in crate::save) fn write_ground(
     let clock = roster.moment().filter(|_| has_dates);
     let trees = trees.iter().map(|(pose, tree)| (Some(*pose), &**tree));
     let text = write_lists(
-        header(key, [None; 2], &Data::default(), clock)?,
+        header(key, [None; 2], &OwnFields::default(), clock)?,
         trees,
         waiting,
         unnamed,

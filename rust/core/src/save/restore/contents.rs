@@ -50,6 +50,6 @@ impl Contents {
     /// Whether a save of it would hold nothing.
     pub fn is_blank(&self) -> bool {
         let tree = self.inventory.tree();
-        tree.is_empty() && tree.overflow().is_empty() && tree.own_data().is_empty()
+        tree.is_empty() && tree.overflow().is_empty() && tree.own_state().is_blank()
     }
 }

@@ -15,7 +15,7 @@ use crate::commit::{self, Host, Inventory, Moment, transaction};
 use crate::item::{Catalog, Data, ItemId};
 use crate::limits;
 use crate::refusal::{Refusal, require};
-use crate::tree::{Edit, Layout, Overflow, Slots};
+use crate::tree::{Edit, Layout, Overflow, OwnFields, Slots};
 
 /// What a restore had to do because the game has changed, or the save was edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,6 +114,7 @@ impl Inventory {
     ) -> Result<Restored, SaveError> {
         require(!save.is_oversized(), Refusal::TooBig)?;
         save.rebase(self.moment());
+        let own_state = save.own_state();
         let mut layout = self.tree().layout().clone();
         let is_wanted = |saved: &Slots| match size {
             Size::Saved => true,
@@ -137,8 +138,12 @@ impl Inventory {
             placer.place_all(save.overflow);
             let (moved, overflow) = (placer.moved, placer.leftovers.len());
             draft.write_overflow(Overflow::new(placer.leftovers)?)?;
-            draft.set_own_data(save.data)?;
-            draft.spoil_now()?;
+            // A station lets its items spoil as it catches up, since it may have used them in time.
+            let catches_up = own_state.work.is_some();
+            draft.change_own_state(|state| *state = own_state)?;
+            if !catches_up {
+                draft.spoil_now()?;
+            }
             // Its items are about to exist twice, so none may ever leave it.
             draft.close();
             Ok::<_, SaveError>(LoadReport { moved, overflow })
@@ -158,7 +163,7 @@ impl Inventory {
             items.sort_unstable_by_key(|item| item.id);
             let mut edit = Edit::replacing(&old, layout, items.into_iter().cloned().collect());
             edit.overflow = Some(new.overflow().clone());
-            edit.own_data = Some(new.own_data().clone());
+            edit.own_state = Some(new.own_state().clone());
             drop(old);
             commit::write(self, edit)?;
             self.host().restored();
@@ -170,7 +175,13 @@ impl Inventory {
     /// Gives a new inventory its saved own data outside any change, so that no transaction undoes that.
     pub(in crate::save) fn set_loaded_data(&self, data: Data) -> Result<(), Refusal> {
         self.apply(&mut Edit {
-            own_data: Some(data),
+            own_state: Some(
+                OwnFields {
+                    data,
+                    ..OwnFields::default()
+                }
+                .into(),
+            ),
             ..Edit::default()
         })
     }

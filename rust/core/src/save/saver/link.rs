@@ -8,12 +8,18 @@ use super::role::SaveRole;
 use super::state::Phase;
 use crate::access::{LoadoutPart, LoadoutProgress, PeerId, SaveLink, Sight};
 use crate::commit::Inventory;
+use crate::item::Name;
 use crate::refusal::{Refusal, require};
 use crate::save::store::Key;
 
 impl SaveLink for SaverState {
     fn is_ready(&self) -> bool {
         !self.is_loading()
+    }
+
+    fn local_key(&self) -> Option<Name> {
+        let key = self.settings.borrow().key.clone();
+        (self.role.get() == SaveRole::Local && !key.is_empty()).then(|| key.into())
     }
 
     fn owner_changed_life(&self, inventory: &Inventory, alive: bool) {

@@ -1,0 +1,78 @@
+//! What an agent asks of the program around it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Agent, Answer, Distance, Outcome, RequestNumber};
+use crate::commit::{Inventory, Portion, Standalone};
+use crate::economy::{Recipe, RecipeBook};
+use crate::item::{Data, Name};
+use crate::refusal::Refusal;
+
+/// What an agent tells its host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AgentEvent {
+    /// It opened an inventory, or its view closed.
+    LootChanged,
+    /// It belongs to another peer now.
+    PeerChanged,
+    /// It died, or lives again.
+    AliveChanged,
+    /// One of its requests has its answer.
+    Finished(RequestNumber, Answer),
+    /// On a client, the server has told what it has bought from the vendor that it has open.
+    PurchasesChanged,
+}
+
+/// The engine's side of one agent.
+#[allow(unused_variables)]
+pub trait AgentHost: Any {
+    /// From the agent's body, as the server knows it.
+    fn distance_to(&self, inventory: &Inventory) -> Distance {
+        Distance::Irrelevant
+    }
+
+    /// From the agent's body to another's, for a trade.
+    fn distance_to_agent(&self, other: &Agent) -> Distance {
+        Distance::Irrelevant
+    }
+
+    /// Who the player is, whichever body or connection they have.
+    fn player_id(&self) -> Option<Name> {
+        None
+    }
+
+    /// The game's recipes.
+    fn recipes(&self) -> Arc<RecipeBook> {
+        Arc::default()
+    }
+
+    /// A veto on crafting, as for a recipe that has not been learnt. It may read but not change.
+    fn can_craft(&self, recipe: &Recipe, times: u64) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// It has crafted by hand or on a grid. This is told on the server, after the inventories' events.
+    fn crafted(&self, recipe: &Recipe, times: u64) {}
+
+    /// A veto on looting. It may read but not change.
+    fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Carries out an action of the game's own, whose access has been checked.
+    fn handle_action(&self, action: &str, item: Option<&Portion>, args: &Data) -> Outcome {
+        Refusal::Invalid.into()
+    }
+
+    /// Makes a world item by the body and has `fill` put something in it. If that fails, no world
+    /// item may remain.
+    fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        Err(Refusal::NotAllowed)
+    }
+
+    /// It may read, change or close anything.
+    fn announce(&self, event: AgentEvent) {}
+}
+
+impl AgentHost for Standalone {}

@@ -1,0 +1,67 @@
+//! What one side of a trade would give.
+
+use rustc_hash::FxHashSet;
+
+use crate::commit::Inventory;
+use crate::item::{Item, ItemId, Location, Quantity, Rotation};
+
+/// Units of one stack, with all that is in it.
+#[derive(Clone)]
+pub(super) struct Offered {
+    pub source: Inventory,
+    pub id: ItemId,
+    pub quantity: Quantity,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct TradeOffer {
+    pub stacks: Vec<Offered>,
+    /// As the partner sees them: side by side in a list, and without pins.
+    pub copies: Vec<Item>,
+}
+
+pub(super) fn list_slot(index: usize) -> Location {
+    Location::on_grid(ItemId::ROOT, 0, (index as u16, 0), Rotation::NONE)
+}
+
+impl TradeOffer {
+    /// What there is of `stacks` now, in the `own` inventories.
+    pub fn of(stacks: &[Offered], own: &[Inventory]) -> Self {
+        let (mut offer, ids) = (
+            Self::default(),
+            FxHashSet::from_iter(stacks.iter().map(|it| it.id)),
+        );
+        for Offered {
+            source,
+            id,
+            quantity,
+        } in stacks.iter().filter(|it| own.contains(&it.source))
+        {
+            let tree = source.tree();
+            // What has been put into an offered bag goes with that.
+            let is_alone = |item: &&Item| {
+                !tree
+                    .ancestors(item.location.parent)
+                    .any(|it| ids.contains(&it.id))
+            };
+            let Some(item) = tree.item(*id).filter(is_alone) else {
+                continue;
+            };
+            let quantity = item.quantity().min(*quantity);
+            let outer = item
+                .with_quantity(quantity)
+                .moved_to(list_slot(offer.stacks.len()));
+            let copies = [&outer].into_iter().chain(tree.contents(*id));
+            (offer.copies).extend(copies.map(|it| Item {
+                stack: it.stack.unpinned(),
+                ..it.clone()
+            }));
+            offer.stacks.push(Offered {
+                source: source.clone(),
+                id: *id,
+                quantity,
+            });
+        }
+        offer
+    }
+}
