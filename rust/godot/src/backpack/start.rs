@@ -77,8 +77,7 @@ fn entries(start_items: &StartItems) -> Vec<Option<StartEntry>> {
 pub fn note_in_catalog(start_items: &StartItems) {
     for entry in entries(start_items).into_iter().flatten() {
         catalog::note_start_item(&entry.item);
-        let inside = entry.preset.iter().flat_map(NsItemPreset::definitions);
-        inside.for_each(|item| catalog::note_start_item(&item));
+        entry.preset.iter().for_each(catalog::note_preset);
     }
 }
 

@@ -2,6 +2,7 @@
 //! refuses, so no check is written twice.
 
 mod data;
+mod dictionary_arg;
 mod exported_array;
 mod exported_dictionary;
 mod node_ref;
@@ -11,6 +12,7 @@ use godot::prelude::*;
 use ns_backpack_core::{GridSize, ItemId, Name};
 
 pub use self::data::{data_from_godot, data_to_godot};
+pub use self::dictionary_arg::DictionaryArg;
 pub use self::exported_array::ExportedArray;
 pub use self::exported_dictionary::ExportedDictionary;
 pub use self::node_ref::NodeRef;

@@ -2,11 +2,13 @@
 
 mod bulk;
 mod changes;
+mod crafting;
 mod fragment_hooks;
 mod guns;
 mod host;
 mod item;
 mod item_state;
+mod loot;
 mod queries;
 mod registry;
 mod report;
@@ -20,6 +22,7 @@ use ns_backpack_core::{Inventory, Refusal};
 
 pub use self::host::{InventoryListener, NodeHost, OwnedInventory};
 pub use self::item::NsItem;
+pub use self::loot::place_loot;
 pub use self::registry::{
     BackpackFinder, InventoryKind, core_of, core_of_backpack, core_of_node, register_finder,
     thread_pin_of,

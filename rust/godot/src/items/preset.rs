@@ -6,7 +6,8 @@ use godot::prelude::*;
 use ns_backpack_core::{DataError, Preset, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ItemDefinition, NsAffix, NsRarity, affix_roll, compiled};
+use super::stats::NsStatRange;
+use super::{ItemDefinition, NsAffix, NsRarity, affix_roll, catalog, compiled, edits};
 use crate::convert::{ExportedArray, ExportedDictionary, data_from_godot, to_name};
 
 /// The text continues "The preset cannot be used: …".
@@ -67,6 +68,10 @@ super::resource! {
         /// The rarity picks no affix of a higher level.
         #[export(range = (0.0, 100.0, 1.0, or_greater))]
         level: i64 => get_level, set_level,
+        /// If 0 or more, it rolls the same affixes every time that it is made. A loot table sets this.
+        #[export(range = (-1.0, 1000.0, 1.0, or_greater))]
+        #[init(val = -1)]
+        seed: i64 => get_seed, set_seed,
         /// The share of its durability that is gone, from 0 to just under 1.
         #[export(range = (0.0, 0.999, 0.001))]
         wear: f64 => get_wear, set_wear,
@@ -78,18 +83,71 @@ impl NsItemPreset {
         PresetReader::default().read(this)
     }
 
+    /// What a preset of one such item would be.
+    pub(super) fn one_of(item: &Gd<ItemDefinition>) -> Result<Preset, PresetError> {
+        let unusable = || PresetError::BadDefinition(item.bind().describe());
+        Ok(Preset::new(&compiled(item).ok_or_else(unusable)?, 1))
+    }
+
     /// The definitions in it at any depth, even if it cannot be used.
     pub fn definitions(this: &Gd<Self>) -> Vec<Gd<ItemDefinition>> {
+        let presets = Self::with_contents(this).into_iter();
+        presets
+            .filter_map(|it| it.bind().definition.clone())
+            .collect()
+    }
+
+    /// It and the presets in it at any depth, each once.
+    pub(super) fn with_contents(this: &Gd<Self>) -> Vec<Gd<Self>> {
         let (mut found, mut waiting) = (Vec::new(), vec![this.clone()]);
         let mut seen = FxHashSet::default();
         while let Some(preset) = waiting.pop() {
             if seen.insert(preset.instance_id()) {
-                let preset = preset.bind();
-                found.extend(preset.definition.clone());
-                waiting.extend(preset.contents.values());
+                waiting.extend(preset.bind().contents.values());
+                found.push(preset);
             }
         }
         found
+    }
+
+    /// A new preset that can be changed without changing this one. The presets in it are shared.
+    pub(super) fn copy(&self) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self {
+            definition: self.definition.clone(),
+            quantity: self.quantity,
+            data: ExportedDictionary(self.data.0.duplicate_deep()),
+            slot: self.slot.clone(),
+            contents: ExportedArray(self.contents.0.duplicate_shallow()),
+            rarity: self.rarity.clone(),
+            affixes: ExportedArray(self.affixes.0.duplicate_shallow()),
+            level: self.level,
+            seed: self.seed,
+            wear: self.wear,
+            base,
+        })
+    }
+
+    /// Watches every resource that [`to_core`](Self::to_core) reads, and gives their ids. A
+    /// definition's rules are fixed, so it needs no watching.
+    pub(super) fn watch(this: &Gd<Self>) -> Vec<InstanceId> {
+        let mut parts = Vec::new();
+        for preset in Self::with_contents(this) {
+            parts.push(edits::watch(&preset));
+            let preset = preset.bind();
+            parts.extend(preset.rarity.as_ref().map(edits::watch));
+            let mut affixes: Vec<Gd<NsAffix>> = preset.affixes.values().collect();
+            if affixes.is_empty() && preset.rarity.is_some() {
+                affixes = catalog::all();
+            }
+            for affix in affixes {
+                parts.push(edits::watch(&affix));
+                let affix = affix.bind();
+                parts.extend(affix.filter.as_ref().map(edits::watch));
+                let ranges = affix.modifiers.values::<Gd<NsStatRange>>();
+                parts.extend(ranges.map(|it| edits::watch(&it)));
+            }
+        }
+        parts
     }
 
     /// All but its contents.
@@ -121,6 +179,7 @@ impl NsItemPreset {
             rarity: this.rarity.as_ref().and_then(NsRarity::use_id),
             affixes: affix_roll(this.rarity.as_ref(), &affixes, this.level),
             wear: this.wear,
+            seed: this.seed.try_into().ok(),
             ..Preset::new(&definition, quantity)
         })
     }

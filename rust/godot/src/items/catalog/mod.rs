@@ -1,5 +1,7 @@
-//! Finds definitions, affixes and rarities by id.
+//! Finds definitions, affixes, rarities and recipes by id.
 
+mod recipe_calls;
+mod recipes;
 mod registry;
 mod scan;
 mod validation;
@@ -7,18 +9,21 @@ mod validation;
 use godot::prelude::*;
 use ns_backpack_core::{Catalog, Definition};
 
-pub use self::registry::revision;
+pub(super) use self::recipe_calls::follow_renamed_recipe;
+pub use self::recipe_calls::recipe_by_id;
+pub use self::recipes::{RecipeShelf, recipe_book, recipe_resource};
 use self::registry::{KnownResources, Listed, Listing, RegisterError};
+pub use self::registry::{describe, revision};
 use super::fragment::successors;
-use super::{ItemDefinition, NsAffix, NsRarity, compiled};
+use super::{ItemDefinition, NsAffix, NsItemPreset, NsRarity, compiled};
 use crate::convert::{Arg, from_lines};
 use crate::engine::in_editor;
 
-/// Knows every item definition, affix and rarity by its id, for saves and for the network.
+/// Knows every item definition, affix, rarity and recipe by its id, for saves and for the network.
 ///
 /// It has those under the folders of the project setting `ns_backpack/item_folders`, those in any
-/// backpack's `start_items`, those that are registered, and what any of them break or spoil into.
-/// Every peer needs the same ones.
+/// backpack's `start_items`, those that are registered, what its recipes and any backpack's
+/// `loot_table` make, and what any of them break or spoil into. Every peer needs the same ones.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = Object)]
 pub struct NsCatalog {}
@@ -91,8 +96,8 @@ impl NsCatalog {
         scan::rescan();
     }
 
-    /// Every mistake in the definitions, affixes and rarities, and in the presets and filters of the
-    /// item folders, one a line. Ids that clash and unreadable files are among them.
+    /// Every mistake in the definitions, affixes, rarities and recipes, and in the presets, filters and
+    /// loot tables of the item folders, one a line. Ids that clash and unreadable files are among them.
     #[func]
     fn validate() -> PackedStringArray {
         from_lines(validation::problems())
@@ -153,14 +158,31 @@ pub fn note_start_item(definition: &Gd<ItemDefinition>) {
     note_successors(definition);
 }
 
+/// Makes known the items, rarities and affixes that a preset names.
+pub fn note_preset(preset: &Gd<NsItemPreset>) {
+    for preset in NsItemPreset::with_contents(preset) {
+        let (item, rarity, affixes) = {
+            let preset = preset.bind();
+            (
+                preset.definition.clone(),
+                preset.rarity.clone(),
+                preset.affixes.clone(),
+            )
+        };
+        item.iter().for_each(note_start_item);
+        rarity.iter().for_each(note_if_named);
+        (affixes.values::<Gd<NsAffix>>()).for_each(|affix| note_if_named(&affix));
+    }
+}
+
 /// An item can reach a save or a peer as what it has broken or spoilt into.
 fn note_successors(definition: &Gd<ItemDefinition>) {
     (successors(std::slice::from_ref(definition)).iter()).for_each(note_if_named);
 }
 
-fn note_if_named(definition: &Gd<ItemDefinition>) {
-    if !definition.bind().get_resolved_id().is_empty() {
-        note_used(definition);
+fn note_if_named<T: Listed>(resource: &Gd<T>) {
+    if registry::key_of(&resource.clone().upcast()).is_some_and(|(_, id)| !id.is_empty()) {
+        note_used(resource);
     }
 }
 
@@ -175,6 +197,7 @@ pub(super) fn note_used<T: Listed>(resource: &Gd<T>) -> bool {
 }
 
 pub fn clear() {
+    recipes::forget_book();
     scan::forget_scan();
     registry::forget_all();
 }

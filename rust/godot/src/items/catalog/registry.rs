@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 
 use crate::convert::SharedResource;
-use crate::items::{ItemDefinition, NsAffix, NsRarity};
+use crate::items::{ItemDefinition, NsAffix, NsRarity, NsRecipe};
 
 /// Each has ids of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +15,7 @@ pub enum Section {
     Items,
     Affixes,
     Rarities,
+    Recipes,
 }
 
 impl Section {
@@ -23,6 +24,7 @@ impl Section {
             Self::Items => "Item",
             Self::Affixes => "Affix",
             Self::Rarities => "Rarity",
+            Self::Recipes => "Recipe",
         }
     }
 
@@ -31,6 +33,7 @@ impl Section {
             Self::Items => "items",
             Self::Affixes => "affixes",
             Self::Rarities => "rarities",
+            Self::Recipes => "recipes",
         }
     }
 }
@@ -52,6 +55,10 @@ impl Listed for NsRarity {
     const SECTION: Section = Section::Rarities;
 }
 
+impl Listed for NsRecipe {
+    const SECTION: Section = Section::Recipes;
+}
+
 pub(super) type CatalogKey = (Section, String);
 
 /// `None` if the catalogue does not list its class.
@@ -60,20 +67,25 @@ pub(super) fn key_of(resource: &Gd<Resource>) -> Option<CatalogKey> {
         it @ ItemDefinition => (Section::Items, it.bind().get_resolved_id()),
         it @ NsAffix => (Section::Affixes, it.bind().get_resolved_id()),
         it @ NsRarity => (Section::Rarities, it.bind().get_resolved_id()),
+        it @ NsRecipe => (Section::Recipes, it.bind().get_resolved_id()),
         _ => return None,
     };
     Some((section, id.to_string()))
 }
 
 /// Names it in a message.
-pub(super) fn describe(resource: &Gd<Resource>) -> String {
+pub fn describe(resource: &Gd<Resource>) -> String {
     match (
         resource.clone().try_cast::<ItemDefinition>(),
         resource.get_path(),
     ) {
         (Ok(item), _) => item.bind().describe(),
         (_, path) if !path.is_empty() => path.to_string(),
-        _ => format!("\"{}\" (made in code)", resource.get("display_name")),
+        _ => {
+            let names = ["display_name", "id"].map(|property| resource.get(property).stringify());
+            let name = names.into_iter().find(|name| !name.is_empty());
+            format!("\"{}\" (made in code)", name.unwrap_or_default())
+        }
     }
 }
 
@@ -123,6 +135,7 @@ pub(super) struct KnownResources {
 static REGISTRY: Mutex<KnownResources> = Mutex::new(KnownResources::EMPTY);
 
 static ADDITIONS: AtomicU64 = AtomicU64::new(0);
+static RECIPE_REVISION: AtomicU64 = AtomicU64::new(0);
 
 pub(super) fn registry() -> MutexGuard<'static, KnownResources> {
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
@@ -156,6 +169,26 @@ impl KnownResources {
 /// Rises whenever an id becomes known, which any thread may cause.
 pub fn revision() -> u64 {
     ADDITIONS.load(Relaxed)
+}
+
+/// Rises whenever a recipe, or an affix that a recipe's result might roll, comes or goes.
+pub(super) fn recipe_revision() -> u64 {
+    RECIPE_REVISION.load(Relaxed)
+}
+
+fn note_change_of(section: Section) {
+    let bears_on_recipes = matches!(section, Section::Recipes | Section::Affixes);
+    RECIPE_REVISION.fetch_add(bears_on_recipes.into(), Relaxed);
+}
+
+/// Forgets the resource, if `key` leads to it, and tells how it had become known.
+pub(super) fn remove(key: &CatalogKey, instance: InstanceId) -> Option<Listing> {
+    let mut registry = registry();
+    (registry.entries.get(key)).filter(|entry| entry.instance == instance)?;
+    let entry = registry.entries.remove(key)?;
+    note_change_of(key.0);
+    drop(registry);
+    Some(entry.listing)
 }
 
 pub(super) fn forget_all() {
@@ -198,6 +231,9 @@ pub(super) fn insert(resource: &Gd<Resource>, listing: Listing) -> Result<(), Re
         instance: resource.instance_id(),
         kept: is_kept.then(|| SharedResource(resource.clone())),
     };
+    if is_new {
+        note_change_of(key.0);
+    }
     registry.entries.insert(key, entry);
     ADDITIONS.fetch_add(is_new.into(), Relaxed);
     Ok(())
@@ -212,6 +248,7 @@ pub(super) fn forget_scanned_except(found: &[Gd<Resource>]) {
     };
     // Dropped outside the lock, since freeing a resource may run its script.
     let outdated: Vec<_> = registry().entries.extract_if(.., is_outdated).collect();
+    outdated.iter().for_each(|(key, _)| note_change_of(key.0));
     drop(outdated);
 }
 

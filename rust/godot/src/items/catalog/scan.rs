@@ -7,10 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::classes::{ConfigFile, DirAccess, FileAccess, ResourceLoader};
 use godot::prelude::*;
 
+use super::recipes::forget_book;
 use super::registry::{self, KnownResources, Listing, key_of, registry};
 use crate::engine::in_editor;
 use crate::items::fragment::successors;
-use crate::items::{NsItemFilter, NsItemPreset};
+use crate::items::{NsItemFilter, NsItemPreset, NsLootTable, NsRecipe};
 use crate::scoped;
 use crate::settings;
 
@@ -18,7 +19,7 @@ use crate::settings;
 #[derive(Clone, Default)]
 pub(super) struct Findings {
     pub problems: Vec<String>,
-    /// The files of presets and filters, which have no ids.
+    /// The files of presets, filters and loot tables, which have no ids.
     pub unlisted: Vec<String>,
 }
 
@@ -90,6 +91,7 @@ pub(super) fn rescan() {
     };
     invalidate(&[]);
     if !in_editor() && !IS_SCANNING.get() {
+        while_scanning(forget_book);
         invalidate(&while_scanning(registry::release_files));
     }
     read(|_| ());
@@ -121,12 +123,22 @@ fn scan(folders: Vec<String>) {
         }
         (findings.problems).extend(inserted.err().map(|error| error.to_string()));
     }
+    found.iter().for_each(note_products);
     with_state(|state| {
         if state.epoch == epoch {
             (state.folders, state.findings) = (Some(folders), findings);
             state.released.clear();
         }
     });
+}
+
+/// A client must know what the server crafts or rolls, even if that lies outside the folders.
+fn note_products(resource: &Gd<Resource>) {
+    match_class! { resource.clone(),
+        recipe @ NsRecipe => NsRecipe::note_in_catalog(&recipe),
+        table @ NsLootTable => NsLootTable::note_in_catalog(&table),
+        _ => {}
+    }
 }
 
 fn scan_folder(folder: &GString, found: &mut Vec<Gd<Resource>>, findings: &mut Findings) {
@@ -147,6 +159,10 @@ fn scan_folder(folder: &GString, found: &mut Vec<Gd<Resource>>, findings: &mut F
                 Some(resource) => match_class! { resource,
                     _ @ NsItemPreset => findings.unlisted.push(path.to_string()),
                     _ @ NsItemFilter => findings.unlisted.push(path.to_string()),
+                    table @ NsLootTable => {
+                        findings.unlisted.push(path.to_string());
+                        found.push(table.upcast());
+                    },
                     _ => {}
                 },
                 None => (findings.problems).push(format!("{path}: it cannot be loaded")),

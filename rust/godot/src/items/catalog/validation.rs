@@ -8,7 +8,9 @@ use godot::prelude::*;
 use super::registry::describe;
 use super::{all, scan};
 use crate::items::filter::filter_problems;
-use crate::items::{ItemDefinition, NsAffix, NsItemFilter, NsItemPreset, NsRarity};
+use crate::items::{
+    ItemDefinition, NsAffix, NsItemFilter, NsItemPreset, NsLootTable, NsRarity, NsRecipe,
+};
 
 /// Each line starts with the file that it is about.
 pub(super) fn problems() -> Vec<String> {
@@ -29,9 +31,10 @@ pub(super) fn problems() -> Vec<String> {
     }
     let affixes = all::<NsAffix>().into_iter().map(Gd::upcast);
     let rarities = all::<NsRarity>().into_iter().map(Gd::upcast);
+    let recipes = all::<NsRecipe>().into_iter().map(Gd::upcast);
     let load = |path: &String| ResourceLoader::singleton().load(path);
     let unlisted = findings.unlisted.iter().filter_map(load);
-    for resource in affixes.chain(rarities).chain(unlisted) {
+    for resource in affixes.chain(rarities).chain(recipes).chain(unlisted) {
         add(resource, Vec::new());
     }
     lines
@@ -56,6 +59,8 @@ pub(super) fn problems_of(resource: Gd<Resource>) -> Vec<String> {
         item @ ItemDefinition => ItemDefinition::problems(&item),
         affix @ NsAffix => affix.bind().problems(),
         rarity @ NsRarity => rarity.bind().problems(),
+        recipe @ NsRecipe => NsRecipe::problems(&recipe),
+        table @ NsLootTable => NsLootTable::problems(&table),
         preset @ NsItemPreset => {
             Vec::from_iter(NsItemPreset::to_core(&preset).err().map(|it| it.to_string()))
         },
