@@ -38,6 +38,11 @@ pub(crate) fn act_as<T>(acting: Option<Acting>, body: impl FnOnce() -> T) -> T {
     body()
 }
 
+#[inline]
+pub(crate) fn is_acting() -> bool {
+    ACTING.with_borrow(Option::is_some)
+}
+
 pub(crate) fn acting() -> Option<Acting> {
     ACTING.with_borrow(Clone::clone)
 }

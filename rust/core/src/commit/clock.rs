@@ -172,9 +172,10 @@ impl Inventory {
 
     #[inline]
     fn depends_on_time(&self) -> bool {
-        self.tree().has_perishables() || self.service().is_some()
+        self.tree().has_perishables() || self.has_service()
     }
 
+    #[inline(never)]
     fn move_alarm(&self, earliest: f64) {
         let tree = self.tree();
         // A replica waits for the server's word.

@@ -169,6 +169,10 @@ impl Inventory {
     }
 
     #[inline]
+    pub(super) fn has_service(&self) -> bool {
+        self.0.service.borrow().is_some()
+    }
+
     pub(crate) fn service(&self) -> Option<Rc<dyn Service>> {
         self.0.service.borrow().clone()
     }

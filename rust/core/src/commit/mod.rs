@@ -15,7 +15,7 @@ mod service;
 mod transaction;
 
 pub use actor::Actor;
-pub(crate) use actor::{Acting, act_as, acting};
+pub(crate) use actor::{Acting, act_as, acting, is_acting};
 pub use clock::{Clock, Moment};
 pub use event::Event;
 pub(crate) use gate::{Gate, SharedGate};

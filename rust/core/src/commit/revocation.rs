@@ -48,12 +48,14 @@ impl Revocation {
     }
 }
 
+#[inline]
 pub(super) fn note(commit: &[Change]) {
-    RECORDED.with_borrow_mut(|recorded| {
-        if let Some(inverses) = recorded {
-            inverses.extend(commit.iter().map(|it| (it.inventory.clone(), inverse(it))));
-        }
-    });
+    RECORDED.with_borrow_mut(|recorded| recorded.iter_mut().for_each(|it| record(it, commit)));
+}
+
+#[cold]
+fn record(inverses: &mut Inverses, commit: &[Change]) {
+    inverses.extend(commit.iter().map(|it| (it.inventory.clone(), inverse(it))));
 }
 
 fn inverse(change: &Change) -> Edit {

@@ -21,6 +21,11 @@ pub(crate) trait Service: Any {
         Ok(())
     }
 
+    /// Whether each grid of the root has a purpose, so that a sort moves nothing to another.
+    fn keeps_grids_apart(&self) -> bool {
+        false
+    }
+
     /// The game time at which it has something to do.
     fn due(&self, state: &OwnState) -> Option<f64>;
 
@@ -40,7 +45,7 @@ impl Inventory {
     }
 
     pub(crate) fn start_service(&self, service: Rc<dyn Service>) -> Result<(), Refusal> {
-        require(self.service().is_none(), Refusal::Conflict)?;
+        require(!self.has_service(), Refusal::Conflict)?;
         self.set_service(Some(service));
         self.join_clock();
         Ok(())
@@ -56,18 +61,33 @@ impl Inventory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_service_entry(
         &self,
         portion: &Portion,
         location: &Location,
     ) -> Result<(), Refusal> {
+        match self.has_service() {
+            true => self.ask_service(portion, location),
+            false => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn ask_service(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
         match (self.service(), location.spot()) {
             (Some(service), Some(spot)) if location.parent.is_root() && !portion.is_forced => {
                 service.check_entry(self, portion, spot.grid)
             }
             _ => Ok(()),
         }
+    }
+
+    /// The grid that a sort must leave an item on, if there is one.
+    #[inline]
+    pub(crate) fn binding_grid(&self, location: &Location) -> Option<u16> {
+        let is_bound = self.service()?.keeps_grids_apart() && location.parent.is_root();
+        Some(location.spot().filter(|_| is_bound)?.grid)
     }
 
     pub(crate) fn own_state_to_save(&self) -> OwnState {

@@ -154,6 +154,7 @@ impl Stack {
     }
 
     /// Leaves out of its data what equals a declared default. A value of another type is `Invalid`.
+    #[inline]
     pub fn drop_default_data(&mut self) -> Result<(), Refusal> {
         if let Some(abilities) = &self.definition.abilities {
             let data = self.data().without_defaults(&abilities.default_data);

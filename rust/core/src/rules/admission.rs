@@ -34,10 +34,10 @@ impl Inventory {
     /// How many units of `portion` every limit over `parent` still bears. A parent that carries them
     /// already does not mind where they lie.
     pub(crate) fn weight_room(&self, portion: &Portion, parent: ItemId, outgoing: Outgoing) -> u64 {
-        if portion.is_forced {
+        let tree = self.tree();
+        if portion.is_forced || (parent.is_root() && tree.layout().fittings.max_weight.is_none()) {
             return u64::MAX;
         }
-        let tree = self.tree();
         let carrier = portion.carrier_in(self);
         let gaining = |(holder, _): &_| !carrier.is_some_and(|at| tree.is_within(at, *holder));
         let room = |(holder, limit)| {

@@ -2,7 +2,7 @@
 
 use super::containers::Containers;
 use super::delivery::Delivery;
-use crate::commit::{Inventory, Portion};
+use crate::commit::{self, Inventory, Portion};
 use crate::item::{Data, Definition, Item, ItemId, Location, Quantity, Rotation, Shape, Stack};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Grid, Tree};
@@ -318,12 +318,15 @@ impl Inventory {
                     .find_next_free(scope, &portion, &mut containers)
                     .and_then(|(portion, location)| Delivery::admitted(portion, self, location)),
             };
-            match step.and_then(|delivery| delivery.plan.check().and(Ok(delivery))) {
-                Ok(delivery) => {
-                    left -= delivery.quantity.units();
-                    let receiver = delivery.carry_out()?;
+            let carry_out =
+                |it: Delivery| Ok((it.quantity, commit::atomically(|| it.carry_out())?));
+            match step.and_then(carry_out) {
+                Ok((quantity, receiver)) => {
+                    left -= quantity.units();
                     containers.note_arrival(&self.tree(), receiver);
                 }
+                // A hook may have freed its node, and with it what has been placed so far.
+                Err(refusal) if self.is_closed() => return Err(refusal),
                 Err(Refusal::NoRoom) if left == units => return Err(reason),
                 Err(refusal) if left == units => return Err(refusal),
                 Err(_) => break,
@@ -333,6 +336,9 @@ impl Inventory {
     }
 
     pub(crate) fn stacks_to_top_up(&self, scope: Scope, portion: &Portion) -> Vec<ItemId> {
+        if portion.stack.definition.max_stack == Quantity::ONE {
+            return Vec::new();
+        }
         let tree = self.tree();
         if scope == Scope::Slots {
             return tree.in_slot_order(tree.stacks_with_room(&portion.stack.definition));

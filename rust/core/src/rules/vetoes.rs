@@ -74,8 +74,20 @@ impl Inventory {
 
     /// Asked wherever a player's request reaches, so that a transfer or a sort cannot do what a move
     /// could not.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_requested(
+        &self,
+        portion: &Portion,
+        location: Option<&Location>,
+    ) -> Result<(), Refusal> {
+        match commit::is_acting() {
+            true => self.ask_about_request(portion, location),
+            false => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn ask_about_request(
         &self,
         portion: &Portion,
         location: Option<&Location>,
@@ -105,17 +117,19 @@ impl Inventory {
         self.check_service_entry(portion, location)?;
         let slot = self.tree().slot_index(location);
         commit::ask(|| {
-            slot.map_or(Ok(()), |slot| {
-                self.host().can_accept(&portion.stack.definition, slot)
-            })?;
+            if let Some(slot) = slot {
+                self.host().can_accept(&portion.stack.definition, slot)?;
+            }
             self.check_entry(portion, location, location.parent)?;
-            self.check_entry_of_contents(portion, location)?;
+            if let Some(holder) = portion.holder() {
+                self.check_entry_of_contents(holder, location)?;
+            }
             self.check_requested(portion, Some(location))
         })
     }
 
     /// `parent` is the innermost item around it that is in this inventory already.
-    #[inline]
+    #[inline(always)]
     fn check_entry(
         &self,
         portion: &Portion,
@@ -130,6 +144,7 @@ impl Inventory {
     }
 
     /// Asks `parent` and each item around it that has a hook of its own.
+    #[inline(never)]
     fn check_entry_hooks(
         &self,
         portion: &Portion,
@@ -146,14 +161,12 @@ impl Inventory {
         })
     }
 
+    #[inline(never)]
     fn check_entry_of_contents(
         &self,
-        portion: &Portion,
+        (source, holder): (&Self, &Item),
         location: &Location,
     ) -> Result<(), Refusal> {
-        let Some((source, holder)) = portion.holder() else {
-            return Ok(());
-        };
         let enters_container =
             || !location.parent.is_root() && location.parent != holder.location.parent;
         let has_veto = || self.host().has_entry_veto() || self.tree().has_abilities();

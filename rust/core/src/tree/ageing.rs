@@ -7,26 +7,23 @@ use crate::item::{Decay, Item, ItemId, Real};
 impl Tree {
     /// The game time at which its next item spoils.
     pub fn next_spoil_time(&self) -> Option<f64> {
-        self.index.spoiling.first().map(|(time, _)| time.0)
+        Some(self.index.perishables.as_ref()?.spoiling.first()?.0.0)
     }
 
     /// The items whose time has come, the first to spoil first.
     pub(crate) fn spoiled_by(&self, now: f64) -> Vec<ItemId> {
-        let due = self
-            .index
-            .spoiling
-            .iter()
+        let due = (self.index.perishables.iter().flat_map(|it| &it.spoiling))
             .take_while(|(time, _)| time.0 <= now);
         due.map(|(_, id)| *id).collect()
     }
 
     pub(crate) fn perishables(&self) -> impl Iterator<Item = &Item> {
-        self.resolve(&self.index.perishables)
+        self.resolve(self.index.perishables.iter().flat_map(|it| &it.all))
     }
 
     /// Whether it has an item that spoils.
     pub fn has_perishables(&self) -> bool {
-        !self.index.perishables.is_empty()
+        self.index.perishables.is_some()
     }
 
     /// Whether its save names a game time.

@@ -156,7 +156,13 @@ impl Tree {
     /// A failure leaves some items lifted.
     fn lay_down(&mut self, edit: &Edit) -> Result<(), Refusal> {
         for item in self.resolve(edit.items.iter().map(|(id, _)| id)) {
-            self.check_nesting(item.location.parent, self.height(item.id))?;
+            let has_places = item.definition().has_places();
+            if has_places || !item.location.parent.is_root() {
+                self.check_nesting(
+                    item.location.parent,
+                    if has_places { self.height(item.id) } else { 1 },
+                )?;
+            }
         }
         edit.items.iter().try_for_each(|(id, _)| self.attach(*id))
     }

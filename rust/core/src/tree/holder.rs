@@ -86,7 +86,9 @@ impl Holder {
             Place::Slot(name) => self.set_occupant(name, None),
         }
         self.children.remove(&item.id);
-        self.branches.remove(&item.id);
+        if item.definition().has_places() {
+            self.branches.remove(&item.id);
+        }
     }
 
     fn set_occupant(&mut self, name: &str, occupant: Option<ItemId>) {

@@ -67,6 +67,13 @@ pub(super) struct Inside {
     pub has_free_cell: bool,
 }
 
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Perishables {
+    pub all: BTreeSet<ItemId>,
+    /// Those that are ageing, by when they spoil.
+    pub spoiling: BTreeSet<(AlarmTime, ItemId)>,
+}
+
 /// Indexes over all items of a tree.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Index {
@@ -76,9 +83,8 @@ pub(crate) struct Index {
     pub magazines: BTreeSet<ItemId>,
     /// The number of items that have abilities. Without any, no change is checked for them.
     pub with_abilities: usize,
-    pub perishables: BTreeSet<ItemId>,
-    /// Those that are ageing, by when they spoil.
-    pub spoiling: BTreeSet<(AlarmTime, ItemId)>,
+    /// `None` in place of an empty one, which most inventories would have.
+    pub perishables: Option<Box<Perishables>>,
     /// An upper bound of all items' text in a save.
     pub save_bytes: usize,
 }
@@ -131,12 +137,14 @@ impl Index {
         if definition.abilities().perishable.is_some() {
             let id = |item: &Item| item.id;
             let due = |item: &Item| Some((AlarmTime(item.stack.spoils_at()?), item.id));
-            update_set(&mut self.perishables, before.map(id), after.map(id));
+            let perishables = self.perishables.get_or_insert_default();
+            update_set(&mut perishables.all, before.map(id), after.map(id));
             update_set(
-                &mut self.spoiling,
+                &mut perishables.spoiling,
                 before.and_then(due),
                 after.and_then(due),
             );
+            self.perishables.take_if(|it| it.all.is_empty());
         }
     }
 

@@ -14,6 +14,12 @@ impl Tree {
 
     /// The item that answers to a slot.
     pub fn slot(&self, index: usize) -> Option<&Item> {
+        if self.open_corners.is_empty() {
+            // Every item covers its corner, so none is displaced.
+            return self
+                .cell_owner(index)
+                .filter(|it| self.slot_index(&it.location) == Some(index));
+        }
         let answers = |item: &&Item| self.slot_of(item) == Some(index);
         let owner = self.cell_owner(index).filter(answers);
         owner.or_else(|| self.open_at(index).find(answers))

@@ -44,7 +44,8 @@ impl RecipeBook {
                 .ingredients
                 .iter()
                 .map(|it| book.filters.insert(&it.filter));
-            let demands: SmallVec<[(usize, u64); 4]> = filters.zip(recipe.units().iter().copied()).collect();
+            let demands: SmallVec<[(usize, u64); 4]> =
+                filters.zip(recipe.units().iter().copied()).collect();
             for cells in recipe.0.pattern.iter().flat_map(|it| &it.0) {
                 let steps = cells.iter().map(|(cell, at)| (*cell, demands[*at].0));
                 book.patterns.insert(steps, number);
@@ -122,7 +123,8 @@ impl RecipeBook {
                 number,
             )
         });
-        let grid = Pantry::on_grid(inventory, parent, 0);
+        found.dedup();
+        let grid = Pantry::unsorted_grid(inventory, parent);
         found
             .into_iter()
             .find(|number| self.recipes[*number].lies_on(&grid, 1))
