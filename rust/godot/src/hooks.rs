@@ -40,6 +40,10 @@ hooks! {
     CanAccess = "_can_access",
     HandleAction = "_handle_action",
     AcceptLoadout = "_accept_loadout",
+    CanCraft = "_can_craft",
+    CanBuy = "_can_buy",
+    GetPriceFactor = "_get_price_factor",
+    CanTrade = "_can_trade",
 }
 
 thread_local! {
@@ -98,6 +102,25 @@ impl FromGodot for Verdict {
     }
 }
 
+/// A number that a script may give as an `int` too.
+#[derive(Clone, Copy)]
+pub struct Factor(pub f64);
+
+impl GodotConvert for Factor {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl FromGodot for Factor {
+    fn try_from_godot(answer: Variant) -> Result<Self, ConvertError> {
+        let whole = answer.try_to::<i64>().map(|it| it as f64);
+        whole.or_else(|_| answer.try_to()).map(Self)
+    }
+}
+
 /// What a hook may return.
 pub trait HookAnswer: FromGodot {
     /// Names it in a message.
@@ -110,6 +133,10 @@ impl HookAnswer for bool {
 
 impl HookAnswer for i64 {
     const EXPECTED: &str = "int";
+}
+
+impl HookAnswer for Factor {
+    const EXPECTED: &str = "float";
 }
 
 impl HookAnswer for Verdict {
@@ -154,7 +181,7 @@ pub struct ScriptBridge {
     node: Gd<Node>,
     names: Arc<HookNames>,
     /// A bit for each hook that is running.
-    running: Cell<u16>,
+    running: Cell<u32>,
 }
 
 impl ScriptBridge {
@@ -180,7 +207,7 @@ impl ScriptBridge {
         refusal: T,
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> Option<T> {
-        let (running, bit) = (self.running.get(), 1 << hook as u16);
+        let (running, bit) = (self.running.get(), 1 << hook as u32);
         let name = &self.names[hook as usize];
         if running & bit != 0 || !self.defines(name) {
             return None;

@@ -12,7 +12,7 @@
 //!    `report`, `hooks`, `pose`, `threads`, `clock`.
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
-//! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `world`, `save`.
+//! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `economy`, `world`, `save`.
 //! 5. `startup`, which joins them.
 //!
 //! The one exception is that `inventory` imports `agent`. The signal `NsInventory.part_fitted` and
@@ -22,6 +22,7 @@ mod agent;
 mod backpack;
 mod clock;
 mod convert;
+mod economy;
 mod engine;
 mod hooks;
 mod inventory;

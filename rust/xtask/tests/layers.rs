@@ -35,6 +35,7 @@ const BINDING: &[&[&str]] = &[
     &["inventory"],
     &["agent"],
     &["backpack"],
+    &["economy"],
     &["world"],
     &["save"],
     &["startup"],

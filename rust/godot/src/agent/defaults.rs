@@ -1,4 +1,4 @@
-//! Lets an inventory default to null and a dictionary to `{}`, which gdext's own types cannot.
+//! Lets an object default to null and a dictionary to `{}`, which gdext's own types cannot.
 
 use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
@@ -6,15 +6,14 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
 use crate::convert::Arg;
-use crate::inventory::NsInventory;
 
-impl Clone for Arg<NsInventory> {
+impl<T: GodotClass> Clone for Arg<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl ToGodot for Arg<NsInventory> {
+impl<T: GodotClass> ToGodot for Arg<T> {
     type Pass = ByValue;
 
     fn to_godot(&self) -> Self::Via {
@@ -23,7 +22,7 @@ impl ToGodot for Arg<NsInventory> {
 }
 
 // SAFETY: a default is null, whatever was given, so threads share nothing.
-unsafe impl GodotImmutable for Arg<NsInventory> {
+unsafe impl<T: GodotClass> GodotImmutable for Arg<T> {
     fn into_runtime_immutable(self) -> Self {
         Self(None)
     }

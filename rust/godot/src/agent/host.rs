@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Outcome, Portion, Refusal,
-    Revocation,
+    Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Name, Outcome, Portion,
+    Recipe, RecipeBook, Refusal, Revocation,
 };
 
 use super::setup_error::SetupError;
@@ -16,7 +17,10 @@ use super::{DropTarget, NsBackpackAgent, pass_through};
 use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
 use crate::engine::in_editor;
 use crate::hooks::{Hook, ScriptBridge};
-use crate::inventory::{NodeHost, NsInventory, NsItem, core_of_backpack, thread_pin_of};
+use crate::inventory::{
+    NodeHost, NsInventory, NsItem, core_of_backpack, service_of, thread_pin_of,
+};
+use crate::items::catalog;
 use crate::net::{Hub, Membership};
 use crate::pose::Pose;
 use crate::report::Report;
@@ -30,6 +34,9 @@ pub struct NodeAgent {
     known_backpacks: Cell<Option<u32>>,
     pub body: Cell<NodeRef>,
     pub drop_point: Cell<NodeRef>,
+    pub player_id: RefCell<GString>,
+    /// Its `NsTrade`.
+    pub trade: Cell<NodeRef>,
     /// The physics body that world items let through.
     physics_body: Cell<NodeRef>,
     warned: RefCell<HashSet<Discriminant<SetupError>>>,
@@ -56,6 +63,8 @@ impl NodeAgent {
             known_backpacks: Cell::new(None),
             body: Cell::default(),
             drop_point: Cell::default(),
+            player_id: RefCell::default(),
+            trade: Cell::default(),
             physics_body: Cell::default(),
             warned: RefCell::default(),
             membership: Membership::default(),
@@ -73,6 +82,16 @@ impl NodeAgent {
 
     pub fn body(&self) -> Option<Gd<Node>> {
         self.body.get().or_else(|| self.script.node()?.get_parent())
+    }
+
+    /// Its body, if both that and the agent are in the tree.
+    fn present_body(&self) -> Option<Gd<Node>> {
+        self.script.node().filter(|it| it.is_inside_tree())?;
+        self.body().filter(|it| it.is_inside_tree())
+    }
+
+    fn agent(&self) -> Option<Agent> {
+        Some(NsBackpackAgent::core(&self.script.node()?.try_cast().ok()?))
     }
 
     pub fn refresh_own(agent: &Agent) {
@@ -181,6 +200,32 @@ impl AgentHost for NodeAgent {
         }
     }
 
+    fn distance_to_agent(&self, other: &Agent) -> Distance {
+        let bodies = self
+            .present_body()
+            .zip(Self::of(other).and_then(Self::present_body));
+        bodies.map_or(Distance::Gone, |(ours, theirs)| {
+            Pose::distance(&ours, &theirs)
+        })
+    }
+
+    fn player_id(&self) -> Option<Name> {
+        let id = self.player_id.borrow();
+        (!id.is_empty()).then(|| id.to_string().into())
+    }
+
+    fn recipes(&self) -> Arc<RecipeBook> {
+        catalog::recipe_book()
+    }
+
+    fn can_craft(&self, recipe: &Recipe, times: u64) -> Result<(), Refusal> {
+        (self.script).veto(Hook::CanCraft, || describe_craft(recipe, times))
+    }
+
+    fn crafted(&self, recipe: &Recipe, times: u64) {
+        self.script.emit("crafted", &describe_craft(recipe, times));
+    }
+
     fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
         self.share_thread_with(inventory);
         let arguments = || vec![NsInventory::wrapper_of(inventory).to_variant()];
@@ -219,12 +264,14 @@ impl AgentHost for NodeAgent {
     fn announce(&self, event: AgentEvent) {
         match event {
             AgentEvent::LootChanged => self.script.emit("loot_changed", &[]),
-            AgentEvent::PurchasesChanged => {}
+            AgentEvent::PurchasesChanged => {
+                let vendor = self.agent().and_then(|it| service_of(&it.loot()?));
+                vendor.inspect(|it| it.announce_change());
+            }
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
             AgentEvent::Finished(number, Answer { outcome, .. }) => {
-                let node = self.script.node().and_then(|node| node.try_cast().ok());
-                let agent = node.as_ref().map(NsBackpackAgent::core);
+                let agent = self.agent();
                 if let Some(setup_error) = agent.and_then(|it| SetupError::in_answer(&it, outcome))
                 {
                     self.warn(setup_error);
@@ -234,4 +281,10 @@ impl AgentHost for NodeAgent {
             }
         }
     }
+}
+
+fn describe_craft(recipe: &Recipe, times: u64) -> Vec<Variant> {
+    let times = i64::try_from(times).unwrap_or(i64::MAX);
+    let recipe = catalog::recipe_by_id(&recipe.id);
+    vec![recipe.to_variant(), times.to_variant()]
 }

@@ -16,9 +16,11 @@ use ns_backpack_core::{Agent, PeerId, Reach, Refusal, Role, Standalone};
 pub use self::drop_target::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
 pub use self::host::NodeAgent;
 use self::host::OwnedAgent;
+pub use self::requests::RequestResult;
 use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, from_lines};
 use crate::engine::in_editor;
 use crate::inventory::{NsInventory, NsItem, core_of_backpack};
+use crate::items::NsRecipe;
 use crate::report::Report;
 use crate::threads::{self, ThreadBound};
 
@@ -57,6 +59,11 @@ pub struct NsBackpackAgent {
     /// replicates.
     #[var(get = get_alive, set = set_alive)]
     alive: PhantomVar<bool>,
+    /// Who the player is, for a vendor's limits per player. Set it on the server, to something that
+    /// is the same each time that they join. If it is empty, the key under which the server saves one
+    /// of `backpacks` counts, or else `peer_id`.
+    #[var(get = get_player_id, set = set_player_id)]
+    player_id: PhantomVar<GString>,
     core: ThreadBound<OwnedAgent>,
     base: Base<Node>,
 }
@@ -74,6 +81,7 @@ impl INode for NsBackpackAgent {
             drop_point: PhantomVar::default(),
             peer_id: PhantomVar::default(),
             alive: PhantomVar::default(),
+            player_id: PhantomVar::default(),
             core: ThreadBound::for_node(&node, &thread_pin, OwnedAgent(Agent::new(host))),
             base,
         }
@@ -121,12 +129,23 @@ impl NsBackpackAgent {
     /// `NsInventory.part_fitted` for a part that this agent has fitted, in any inventory.
     #[signal]
     fn part_fitted(host: Gd<NsItem>, part: Gd<NsItem>);
+    /// On the server, it has crafted by hand or on a grid.
+    #[signal]
+    fn crafted(recipe: Gd<NsRecipe>, times: i64);
 
     /// A veto on opening or picking up an inventory that is not its own. The server asks it on every
     /// request, and every frame while the view is open. It may read but not change.
     #[func(virtual, rename = _can_access)]
     #[allow(dead_code, unused_variables)]
     fn can_access_hook(&self, inventory: Gd<NsInventory>) -> bool {
+        true
+    }
+
+    /// A veto on crafting or ordering a recipe, as for one that has not been learnt. A client asks it
+    /// for its previews and lists. It may read but not change.
+    #[func(virtual, rename = _can_craft)]
+    #[allow(dead_code, unused_variables)]
+    fn can_craft_hook(&self, recipe: Gd<NsRecipe>, times: i64) -> bool {
         true
     }
 
@@ -284,6 +303,17 @@ impl NsBackpackAgent {
     }
 
     #[func]
+    fn get_player_id(&self) -> GString {
+        let player_id = self.host().map(|it| it.player_id.borrow().clone());
+        player_id.unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn set_player_id(this: impl IntoGd<NsBackpackAgent>, player_id: GString) {
+        NodeAgent::of(&Self::core(&this.into_gd())).map(|host| host.player_id.replace(player_id));
+    }
+
+    #[func]
     fn get_alive(&self) -> bool {
         self.core.get().is_some_and(|it| it.0.is_alive())
     }
@@ -307,7 +337,7 @@ impl NsBackpackAgent {
 
     /// The agent for a script's call, with no bind held. A call from the wrong thread gets a closed
     /// one, which has access to nothing.
-    fn core(this: &Gd<Self>) -> Agent {
+    pub fn core(this: &Gd<Self>) -> Agent {
         let Some(this) = threads::guard(this.clone()) else {
             let closed = Agent::new(Standalone);
             closed.close();

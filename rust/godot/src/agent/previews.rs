@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Aim, Data, Outcome, Refusal, Request, request};
 
-use super::requests::swap_request;
+use super::requests::{RequestResult, swap_request};
 use super::{NodeAgent, NsBackpackAgent};
 use crate::convert::{Arg, to_id, to_part};
 use crate::inventory::NsInventory;
@@ -81,15 +81,17 @@ impl NsBackpackAgent {
         target: Arg<NsInventory>,
         other_id: i64,
     ) -> i64 {
-        let agent = Self::core(&this);
-        Outcome::from(
-            swap_request(&source, id, &target, other_id).and_then(|it| it.preview(Some(&agent))),
-        )
-        .0
+        Self::predict(&this, || swap_request(&source, id, &target, other_id))
     }
 }
 
 impl NsBackpackAgent {
+    /// `OK`, or the refusal that the request would get.
+    pub fn predict(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
+        let agent = Self::core(this);
+        Outcome::from(request().and_then(|it| it.preview(Some(&agent)))).0
+    }
+
     fn preview(
         this: &Gd<Self>,
         source: &Arg<NsInventory>,

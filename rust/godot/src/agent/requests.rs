@@ -12,7 +12,7 @@ use crate::report::Report;
 use crate::threads;
 use crate::values::NsLocation;
 
-type RequestResult = Result<Request<Inventory>, Refusal>;
+pub type RequestResult = Result<Request<Inventory>, Refusal>;
 
 #[godot_api(secondary)]
 impl NsBackpackAgent {
@@ -186,7 +186,7 @@ impl NsBackpackAgent {
         })
     }
 
-    /// Asks the server to call `_handle_action()`, for using, firing, buying or crafting. Id 0 means
+    /// Asks the server to call `_handle_action()`, for using, firing or any rule of your own. Id 0 means
     /// no item, and `source` may then be null. `args` holds plain values, up to 16 KiB.
     #[func(gd_self)]
     fn request_action(
@@ -214,7 +214,7 @@ impl NsBackpackAgent {
 impl NsBackpackAgent {
     /// Gives the request's number; 0 on the wrong thread, and in the editor, where there is no game
     /// to answer it.
-    pub(super) fn submit(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
+    pub fn submit(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
         if !threads::require_main("A request") {
             return 0;
         }

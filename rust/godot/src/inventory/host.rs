@@ -12,7 +12,7 @@ use ns_backpack_core::{
 
 use super::registry::{self, InventoryKind, Registration};
 use super::signal_names::{ItemSignal, SignalNames};
-use super::{NsInventory, NsItem, fragment_hooks};
+use super::{NsInventory, NsItem, ServiceNode, fragment_hooks};
 use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::clock;
 use crate::convert::from_name;
@@ -40,12 +40,16 @@ pub struct NodeHost {
     wrapper: RefCell<Option<Gd<NsInventory>>>,
     pub(super) membership: Membership,
     listener: Option<Box<dyn InventoryListener>>,
+    pub service: RefCell<Option<Rc<dyn ServiceNode>>>,
     /// Asking a node about a signal that it lacks is an error.
     has_changed_signal: OnceCell<bool>,
     /// A signal that had no listener earlier in the change that is being announced.
     unconnected_signal: Cell<Option<ItemSignal>>,
     /// Whether the game has said what is in it, so that start items are not wanted.
     pub has_contents_set: Cell<bool>,
+    pub has_loot_table: Cell<bool>,
+    /// Whether a save has ever replaced its contents, so that loot is not wanted.
+    was_restored: Cell<bool>,
     /// What must happen before anyone looks inside.
     postponed: RefCell<Option<Box<dyn FnOnce()>>>,
 }
@@ -67,15 +71,28 @@ impl OwnedInventory {
             wrapper: RefCell::default(),
             membership: Membership::default(),
             listener,
+            service: RefCell::default(),
             has_changed_signal: OnceCell::new(),
             unconnected_signal: Cell::new(None),
             has_contents_set: Cell::new(false),
+            has_loot_table: Cell::new(false),
+            was_restored: Cell::new(false),
             postponed: RefCell::default(),
         };
         let inventory = Inventory::with_host(layout, host);
         let thread_pin = registry::thread_pin_of(&inventory);
         let registration = registry::register(node.instance_id_unchecked(), inventory.clone());
         ThreadBound::for_node(&node, &thread_pin, Self(inventory, registration))
+    }
+
+    /// One that has signals and a clock, but no hooks, and that only this peer has.
+    pub fn without_node(layout: Layout) -> ThreadBound<Self> {
+        // A host copes with a node that is gone.
+        let node = Node::new_alloc();
+        let owned = Self::new(node.clone(), InventoryKind::Internal, layout, None);
+        node.free();
+        owned.0.set_replicated(false);
+        owned
     }
 }
 
@@ -84,6 +101,7 @@ impl Drop for OwnedInventory {
         self.0.close();
         if let Some(host) = NodeHost::of(&self.0) {
             host.postponed.take();
+            host.service.take();
             host.wrapper.take();
             host.membership.end();
         }
@@ -112,6 +130,12 @@ impl NodeHost {
             && inventory.tree().is_empty()
     }
 
+    /// Whether it has a loot table and no save, and this peer may change it.
+    pub fn wants_loot(inventory: &Inventory) -> bool {
+        let is_new = |host: &Self| host.has_loot_table.get() && !host.was_restored.get();
+        Self::of(inventory).is_some_and(is_new) && inventory.check_writable().is_ok()
+    }
+
     pub fn has_postponed(&self) -> bool {
         self.postponed.borrow().is_some()
     }
@@ -135,10 +159,17 @@ impl NodeHost {
             return;
         };
         inventory.join_clock();
+        let node = host.node();
+        let backpack = node.as_ref().map(Gd::instance_id_unchecked);
+        let backpack = backpack.filter(|_| host.kind == InventoryKind::Backpack);
         host.membership.update(
-            host.node().filter(|_| is_in_tree),
-            |hub| hub.network.remove_inventory(inventory),
+            node.filter(|_| is_in_tree),
+            |hub| {
+                backpack.map(|id| hub.backpacks.borrow_mut().remove(&id));
+                hub.network.remove_inventory(inventory);
+            },
             |hub, address| {
+                hub.backpacks.borrow_mut().extend(backpack);
                 if inventory.is_replicated() {
                     hub.network.add_inventory(address, inventory);
                 }
@@ -268,6 +299,8 @@ impl Host for NodeHost {
         portion: Option<&Portion>,
         location: Option<&Location>,
     ) -> Result<(), Refusal> {
+        let service = self.service.borrow().clone();
+        service.map_or(Ok(()), |it| it.check_ready())?;
         self.script.veto(Hook::CanRequest, || {
             vec![
                 Agent::of(actor)
@@ -299,6 +332,11 @@ impl Host for NodeHost {
 
     fn restored(&self) {
         self.has_contents_set.set(true);
+        self.was_restored.set(true);
+    }
+
+    fn starts_by_chance(&self) -> bool {
+        self.has_loot_table.get()
     }
 
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {
@@ -332,6 +370,8 @@ impl Host for NodeHost {
                 {
                     self.script.emit(&names.changed, &[]);
                 }
+                let service = self.service.borrow().clone();
+                service.inspect(|it| it.announce_change());
             }
         }
     }

@@ -1,11 +1,12 @@
 use godot::prelude::*;
 use ns_backpack_core::{
-    Inventory, Item, ItemId, ItemSnapshot, Location, Portion, Quantity, Rotation, Stack, Weight,
+    Inventory, Item, ItemId, ItemSnapshot, Location, Portion, Quantity, Refusal, Rotation, Stack,
+    Weight,
 };
 
 use super::NsInventory;
 use super::item_state::StatSources;
-use crate::convert::{data_from_godot, data_to_godot, from_id, from_pair};
+use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, from_pair, to_id};
 use crate::items::{ItemDefinition, compiled, resource_of};
 use crate::sidecar::SidecarEntry;
 use crate::values::NsLocation;
@@ -103,6 +104,11 @@ impl NsItem {
         Self::new(&portion.stack, portion.weight(), origin)
     }
 
+    /// One that is in no inventory.
+    pub fn of_stack(stack: &Stack) -> Gd<Self> {
+        Self::new(stack, stack.weight(), None)
+    }
+
     /// An item of `source` that a veto of `target` is shown where it would be.
     pub fn of_arrival(target: &Inventory, source: &Inventory, item: &Item) -> Gd<Self> {
         let mut copy = Self::of(source, item);
@@ -150,5 +156,14 @@ impl NsItem {
             copy.bind_mut().stats = Some(stats);
         }
         copy
+    }
+}
+
+impl Arg<NsItem> {
+    /// Its inventory, and its id there.
+    pub fn place(&self) -> Result<(Inventory, ItemId), Refusal> {
+        let item = self.0.as_ref().ok_or(Refusal::Invalid)?;
+        let (inventory, id) = (item.bind().inventory.clone(), item.bind().id);
+        Ok((Arg(inventory).core()?, to_id(id)))
     }
 }

@@ -13,6 +13,7 @@ mod queries;
 mod registry;
 mod report;
 mod saving;
+mod service;
 mod signal_names;
 mod sorting;
 mod states;
@@ -28,6 +29,7 @@ pub use self::registry::{
     thread_pin_of,
 };
 pub use self::report::name_of_inventory;
+pub use self::service::{ServiceNode, service_of};
 pub use self::sorting::plan_sort;
 use crate::agent::NsBackpackAgent;
 

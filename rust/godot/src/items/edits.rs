@@ -21,6 +21,8 @@ struct WatchedResource {
     rehash: fn(InstanceId) -> Option<u64>,
     /// The count of edits at its last one.
     edited_at: u64,
+    /// The [`Watch`]es that have it.
+    holders: usize,
 }
 
 struct EditLog {
@@ -56,6 +58,7 @@ pub fn watch<T: Watchable>(resource: &Gd<T>) -> InstanceId {
                 Some(resource.bind().hash_collections())
             },
             edited_at: 0,
+            holders: 0,
         };
         log().watched.insert(id, watched);
     }
@@ -63,7 +66,7 @@ pub fn watch<T: Watchable>(resource: &Gd<T>) -> InstanceId {
 }
 
 pub fn watch_only(ids: &FxHashSet<InstanceId>) {
-    log().watched.retain(|id, _| ids.contains(id));
+    (log().watched).retain(|id, it| it.holders > 0 || ids.contains(id));
 }
 
 pub fn note_edit(id: InstanceId) {
@@ -105,4 +108,39 @@ pub fn count() -> u64 {
 pub fn are_unedited(ids: &[InstanceId], since: u64) -> bool {
     let log = log();
     (ids.iter()).all(|id| log.watched.get(id).is_some_and(|it| it.edited_at <= since))
+}
+
+/// Keeps resources watched for a cache other than the recipe book.
+pub struct Watch {
+    ids: Vec<InstanceId>,
+    since: u64,
+}
+
+impl Watch {
+    /// `ids` are what [`watch`] has just given.
+    pub fn new(ids: Vec<InstanceId>) -> Self {
+        let since = count();
+        let watch = Self { ids, since };
+        watch.count_holders(1);
+        watch
+    }
+
+    pub fn is_unedited(&self) -> bool {
+        count() == self.since || are_unedited(&self.ids, self.since)
+    }
+
+    fn count_holders(&self, change: isize) {
+        let mut log = log();
+        for id in &self.ids {
+            if let Some(watched) = log.watched.get_mut(id) {
+                watched.holders = watched.holders.saturating_add_signed(change);
+            }
+        }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.count_holders(-1);
+    }
 }

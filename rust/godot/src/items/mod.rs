@@ -27,7 +27,7 @@ pub use loot::NsLootTable;
 pub use naming::display_name;
 pub use preset::NsItemPreset;
 pub use rarity::NsRarity;
-pub use recipe::{NsIngredient, NsRecipe, RecipeError, note_products, recipe_of};
+pub use recipe::{NsIngredient, NsRecipe, RecipeError, note_products, recipe_of, watch_parts};
 pub use start_item::NsStartItem;
 pub use stats::NsStatModifier;
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use godot::prelude::*;
 use ns_backpack_core::{Address, Agent, Network, PeerId, Role};
+use rustc_hash::FxHashSet;
 
 use super::channel::Channel;
 use super::connection::Connection;
@@ -30,6 +31,8 @@ pub struct Hub {
     pub network: Rc<Network>,
     /// The agents whose `backpacks` are looked at each tick.
     pub agents: RefCell<Vec<Agent>>,
+    /// The nodes of the backpacks that are in the tree.
+    pub backpacks: RefCell<FxHashSet<InstanceId>>,
     pub(super) host: &'static dyn HubHost,
     root: NodeRef,
     node: Cell<NodeRef>,
@@ -90,6 +93,7 @@ impl Hub {
             network: Rc::new(Network::new(host.catalog())),
             host,
             agents: RefCell::default(),
+            backpacks: RefCell::default(),
             root: NodeRef::new(Some(&root)),
             node: Cell::default(),
             connection: Connection::new(api),

@@ -116,29 +116,32 @@ impl NsRecipe {
         problems
     }
 
-    pub(super) fn note_in_catalog(this: &Gd<Self>) {
+    pub fn note_in_catalog(this: &Gd<Self>) {
         let this = this.bind();
         note_products(&this.ingredients, &this.results);
     }
 
     /// Watches every resource that [`to_core`](Self::to_core) reads, and gives their ids.
-    pub(super) fn watch(this: &Gd<Self>) -> Vec<InstanceId> {
-        let (mut parts, own) = (vec![edits::watch(this)], this.bind());
-        let mut presets: Vec<Gd<NsItemPreset>> = own.results.values().collect();
-        for ingredient in own.ingredients.values::<Gd<NsIngredient>>() {
-            parts.push(edits::watch(&ingredient));
-            let ingredient = ingredient.bind();
-            parts.extend(ingredient.filter.as_ref().map(edits::watch));
-            presets.extend(
-                ingredient
-                    .leftover
-                    .clone()
-                    .and_then(|it| it.try_cast().ok()),
-            );
-        }
-        parts.extend(presets.iter().flat_map(NsItemPreset::watch));
+    pub fn watch(this: &Gd<Self>) -> Vec<InstanceId> {
+        let mut parts = vec![edits::watch(this)];
+        parts.extend(watch_parts(&this.bind().ingredients, &this.bind().results));
         parts
     }
+}
+
+/// Watches every resource that [`recipe_of`] reads, and gives their ids.
+pub fn watch_parts(ingredients: &Ingredients, results: &Results) -> Vec<InstanceId> {
+    let mut parts = Vec::new();
+    let mut presets: Vec<Gd<NsItemPreset>> = results.values().collect();
+    for ingredient in ingredients.values::<Gd<NsIngredient>>() {
+        parts.push(edits::watch(&ingredient));
+        let ingredient = ingredient.bind();
+        parts.extend(ingredient.filter.as_ref().map(edits::watch));
+        let leftover = ingredient.leftover.clone();
+        presets.extend(leftover.and_then(|it| it.try_cast().ok()));
+    }
+    parts.extend(presets.iter().flat_map(NsItemPreset::watch));
+    parts
 }
 
 /// The recipe of something else that has ingredients and results, as an offer does.

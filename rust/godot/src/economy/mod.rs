@@ -1,0 +1,43 @@
+//! Stations, vendors and trade between players, with an agent's requests to them.
+
+mod crafting_requests;
+mod offer;
+mod service;
+mod service_node;
+mod shopping_requests;
+mod station;
+mod station_setup;
+mod trade;
+mod trade_link;
+mod vendor;
+mod vendor_calls;
+mod vendor_setup;
+
+use godot::prelude::*;
+use ns_backpack_core::{Inventory, Refusal};
+
+use crate::convert::{Arg, ExportedArray, to_units};
+use crate::inventory::NsInventory;
+
+type Inventories = ExportedArray<Option<Gd<NsInventory>>>;
+
+/// A null among them is `Invalid`.
+fn to_inventories(inventories: &Inventories) -> Result<Vec<Inventory>, Refusal> {
+    let entries = inventories.entries::<Gd<NsInventory>>().into_iter();
+    entries.map(|it| Arg(it).core()).collect()
+}
+
+/// A quantity where -1 means the whole stack, as does the 0 of the other requests.
+fn to_amount(quantity: i64) -> Option<u64> {
+    (!matches!(quantity, -1 | 0)).then(|| to_units(quantity))
+}
+
+/// A number that is `None` if it is negative.
+fn to_optional(number: i64) -> Option<u64> {
+    number.try_into().ok()
+}
+
+/// A number, or -1.
+fn from_optional(number: Option<u64>) -> i64 {
+    number.map_or(-1, |it| it.try_into().unwrap_or(i64::MAX))
+}
