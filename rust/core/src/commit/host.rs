@@ -125,6 +125,11 @@ pub trait Host: Any {
     /// A save has replaced the contents, even if with nothing. It must not run game code.
     fn restored(&self) {}
 
+    /// Whether what it holds when new is rolled, and so must be saved even if nobody touches it.
+    fn starts_by_chance(&self) -> bool {
+        false
+    }
+
     /// Tells of a committed change. It may read, change or close any inventory.
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {}
 }

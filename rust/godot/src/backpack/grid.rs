@@ -1,15 +1,17 @@
+use std::cell::OnceCell;
+
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Rotation, Slots, Visibility, Weight};
 
 use super::node::backpack_node;
 use super::slot_calls::slot_calls;
-use super::{layout, overrides, start};
+use super::{layout, overrides, start, start_loot};
 use crate::agent::NsBackpackAgent;
 use crate::convert::{Arg, ExportedArray, IntoGd, from_index, from_pair, to_index, to_units};
 use crate::engine::in_editor;
 use crate::inventory::{InventoryKind, NodeHost, NsInventory, NsItem, OwnedInventory, core_of};
-use crate::items::{ItemArg, ItemDefinition};
+use crate::items::{ItemArg, ItemDefinition, NsLootTable};
 use crate::report::Report;
 use crate::threads::{self, ThreadBound};
 use crate::values::{NsBackpackSlot, NsLocation};

@@ -86,18 +86,15 @@ impl LayoutArrays {
         })
     }
 
-    /// These lists while they are being authored, and else what the inventory has: a server may
-    /// have sent others, or a change may have been refused.
-    pub fn current(&self, inventory: &Inventory, is_authoring: bool) -> Self {
-        if is_authoring {
-            return self.clone();
-        }
+    /// The lists that the inventory has: a server may have sent others, or a change may have been
+    /// refused.
+    pub fn in_force(self, inventory: &Inventory) -> Self {
         let tree = inventory.tree();
         let fittings = &tree.layout().fittings;
         let names = fittings.equipment_slots.iter().map(|name| from_name(name));
         Self {
             equipment_slots: ExportedArray(names.collect()),
-            slot_filters: self.slot_filters.clone(),
+            slot_filters: self.slot_filters,
             extra_grids: ExportedArray(
                 fittings
                     .extra_grids

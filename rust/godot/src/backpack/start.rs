@@ -1,15 +1,73 @@
-//! Start items.
+//! What a new backpack holds: its start items, and then its loot.
 
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, transaction};
 
+use super::start_loot::StartLoot;
 use crate::convert::{Arg, ExportedArray, from_lines, to_seed, to_units};
 use crate::inventory::NodeHost;
 use crate::items::catalog::{self, NsCatalog};
-use crate::items::{ItemDefinition, NsItemPreset, NsStartItem, compiled};
+use crate::items::{ItemDefinition, NsItemPreset, NsLootTable, NsStartItem, compiled};
 use crate::report::Report;
 
 pub type StartItems = ExportedArray<Option<Gd<NsStartItem>>>;
+
+#[derive(Clone, Default)]
+pub struct StartContents {
+    pub items: StartItems,
+    pub loot: StartLoot,
+}
+
+impl StartContents {
+    pub fn note_in_catalog(&self) {
+        for entry in entries(&self.items).into_iter().flatten() {
+            catalog::note_start_item(&entry.item);
+            entry.preset.iter().for_each(catalog::note_preset);
+        }
+        self.loot
+            .table
+            .iter()
+            .for_each(NsLootTable::note_in_catalog);
+    }
+
+    /// Fills a backpack that has become ready. Start items are left out if the game has said what is
+    /// in it, and loot only if a save has.
+    pub fn start(&self, inventory: &Inventory) {
+        self.note_in_catalog();
+        let wants_loot = NodeHost::wants_loot(inventory);
+        self.add_to(
+            inventory,
+            NodeHost::claim_start_items(inventory),
+            wants_loot,
+        );
+    }
+
+    /// Fills a backpack that a new game has emptied.
+    pub fn restock(&self, inventory: &Inventory) {
+        // One that has not started yet may fill itself.
+        let inventory = NodeHost::run_postponed(inventory.clone());
+        let is_empty = inventory.tree().is_empty();
+        self.add_to(&inventory, is_empty, is_empty);
+    }
+
+    pub fn setup_problems(&self, inventory: &Inventory) -> PackedStringArray {
+        let of_items = setup_problems(inventory, &self.items);
+        from_lines(of_items.into_iter().chain(self.loot.problems()))
+    }
+
+    /// As one change, so that no listener finds it half filled.
+    fn add_to(&self, inventory: &Inventory, with_items: bool, with_loot: bool) {
+        if !with_items && !with_loot {
+            return;
+        }
+        let problems = in_one_change(|| {
+            let of_items = with_items.then(|| fill(inventory, &self.items));
+            let of_loot = with_loot.then(|| self.loot.add_to(inventory));
+            of_items.into_iter().chain(of_loot).flatten().collect()
+        });
+        problems.iter().for_each(|it| inventory.warning(it));
+    }
+}
 
 /// What one start item makes.
 struct StartEntry {
@@ -74,55 +132,25 @@ fn entries(start_items: &StartItems) -> Vec<Option<StartEntry>> {
         .collect()
 }
 
-pub fn note_in_catalog(start_items: &StartItems) {
-    for entry in entries(start_items).into_iter().flatten() {
-        catalog::note_start_item(&entry.item);
-        entry.preset.iter().for_each(catalog::note_preset);
-    }
-}
-
-/// Adds the start items as one change, and says which did not fit.
+/// Says which did not fit.
 fn fill(inventory: &Inventory, start_items: &StartItems) -> Vec<String> {
-    let add_all = || {
-        entries(start_items)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.add_to(inventory))
-            .collect()
-    };
-    transaction(|| Ok::<_, Refusal>(add_all())).unwrap_or_else(|busy| vec![busy.to_string()])
+    let entries = entries(start_items).into_iter().flatten();
+    entries.filter_map(|it| it.add_to(inventory)).collect()
 }
 
-/// Fills a backpack that has become ready, unless the game has said what is in it.
-pub fn add_start_items(inventory: &Inventory, start_items: &StartItems) {
-    note_in_catalog(start_items);
-    if NodeHost::claim_start_items(inventory) {
-        for problem in fill(inventory, start_items) {
-            inventory.warning(problem);
-        }
-    }
-}
-
-/// Fills a backpack that a new game has emptied.
-pub fn restock(inventory: &Inventory, start_items: &StartItems) {
-    // One that has not started yet may fill itself.
-    let inventory = NodeHost::run_postponed(inventory.clone());
-    if inventory.tree().is_empty() {
-        for problem in fill(&inventory, start_items) {
-            inventory.warning(problem);
-        }
-    }
+fn in_one_change(fill: impl FnOnce() -> Vec<String>) -> Vec<String> {
+    transaction(|| Ok::<_, Refusal>(fill())).unwrap_or_else(|busy| vec![busy.to_string()])
 }
 
 /// A detached inventory of the same layout with the start items in it, and what did not fit.
 pub fn preview(inventory: &Inventory, start_items: &StartItems) -> (Inventory, Vec<String>) {
     let copy = Inventory::new(inventory.tree().layout().clone());
-    let problems = fill(&copy, start_items);
+    let problems = in_one_change(|| fill(&copy, start_items));
     copy.close();
     (copy, problems)
 }
 
-pub fn setup_problems(inventory: &Inventory, start_items: &StartItems) -> PackedStringArray {
+fn setup_problems(inventory: &Inventory, start_items: &StartItems) -> Vec<String> {
     let mut problems = Vec::new();
     let slots = inventory.tree().layout().slots;
     let unusable = slots.count() - slots.size().cells();
@@ -141,7 +169,7 @@ pub fn setup_problems(inventory: &Inventory, start_items: &StartItems) -> Packed
         });
     }
     problems.extend(preview(inventory, start_items).1);
-    from_lines(problems)
+    problems
 }
 
 fn catalog_problem(item: &Gd<ItemDefinition>) -> Option<String> {

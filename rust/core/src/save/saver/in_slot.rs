@@ -14,7 +14,10 @@ impl SaverState {
         // A client's own save is out of date in the store while its replica is.
         let takes_part =
             self.role.get() == SaveRole::Local || (self.is_stale.get() && self.saves().is_game());
-        self.held_key().filter(|_| is_in_play && takes_part)
+        // A game's slot has the keys that its store has, even while an erased one's node lingers.
+        let is_gone = self.is_erased.get() && self.saves().is_game();
+        self.held_key()
+            .filter(|_| is_in_play && takes_part && !is_gone)
     }
 
     /// A dead body takes its save too, unless another has its key: a slot goes back to when it lived.
@@ -54,6 +57,9 @@ impl SaverState {
             self.enter(Phase::Saving);
             self.provenance.set(Provenance::Stored);
             self.has_loaded_save.set(report.is_some());
+            if report.is_none() && self.inventory().host().starts_by_chance() {
+                self.mark_stale();
+            }
         }
     }
 

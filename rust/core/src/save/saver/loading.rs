@@ -179,6 +179,7 @@ impl SaverState {
         self.is_restoring.update(|it| it || report.is_some());
         let is_out_of_date = match &text {
             // What the game has put in since it began is in no save yet.
+            None if self.inventory().host().starts_by_chance() => provenance != Provenance::Server,
             None => {
                 matches!(provenance, Provenance::Fresh | Provenance::Stored)
                     && !self.contents.is_blank()
