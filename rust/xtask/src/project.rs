@@ -37,13 +37,16 @@ pub fn refresh(godot: &Godot, project: &Path) -> Result<()> {
 
 /// Imports a project that has the addon. Any error or warning is a failure.
 pub fn import(godot: &Godot, project: &Path) -> Result<()> {
-    // An editor that discovers an extension during `--import` crashes on exit (godot#111048).
-    let extensions = project.join(".godot/extension_list.cfg");
-    files::write(
-        &extensions,
-        format!("res://{ADDON}/ns_backpack.gdextension\n"),
-    )?;
+    list_extension(project)?;
     run_import(godot, project, &[])
+}
+
+/// An editor that discovers an extension during an import crashes on exit (godot#111048).
+pub fn list_extension(project: &Path) -> Result<()> {
+    files::write(
+        &project.join(".godot/extension_list.cfg"),
+        format!("res://{ADDON}/ns_backpack.gdextension\n"),
+    )
 }
 
 /// Like [`import`], but the editor has to discover the extension, as it does for a new user.

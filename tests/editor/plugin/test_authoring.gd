@@ -188,6 +188,21 @@ func test_a_hotbar_with_no_backpack_shows_empty_slots_and_saves_none_of_them() -
 	check_eq([scene.get_state().get_node_count(), copy.get_child(0).selected], [2, 11])
 
 
+func test_a_placed_world_item_shows_in_the_editor_and_saves_nothing_for_it() -> void:
+	var item := NsWorldItem2D.new()
+	await add_to_scene(item)
+	var definition := ItemDefinition.new()
+	definition.icon = PlaceholderTexture2D.new()
+
+	item.definition = definition
+
+	await until(func(): return item.find_children("", "Sprite2D", true, false).size() == 1)
+	check_eq(item.get_shape_owners().size(), 1, "so Godot does not warn of a missing shape")
+	var scene := PackedScene.new()
+	scene.pack(item)
+	check_eq(scene.get_state().get_node_count(), 1)
+
+
 func test_no_item_gets_a_file_name_that_windows_forbids() -> void:
 	check_eq(ItemFile.find_free_path("Aux", null), "res://items/aux_item.tres")
 	check_eq(ItemFile.find_free_path("Cone", null), "res://items/cone.tres")

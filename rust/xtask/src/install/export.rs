@@ -24,7 +24,7 @@ pub struct Export {
 }
 
 impl Export {
-    /// Exports a project that has been imported.
+    /// The editor first imports whatever has changed, and any error in that fails the export.
     pub fn release(godot: &Godot, project: &Path) -> Result<Self> {
         Self::new(godot, project, ALL_RESOURCES)
     }

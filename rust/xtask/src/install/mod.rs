@@ -42,7 +42,7 @@ fn play_exported_demo(godot: &Godot, zip: &Path) -> Result<()> {
     let project = project.path();
     project::stage_demo(project, EXPORT_SETTINGS)?;
     files::unzip(zip, project)?;
-    project::import(godot, project)?;
+    project::list_extension(project)?;
     let game = Export::release(godot, project)?;
     let server = Export::dedicated_server(godot, project)?;
     demo::play_match(&|home| server.command(home), &|home| game.command(home)).map(drop)

@@ -22,7 +22,6 @@ pub fn check(godot: &Godot, zip: &Path) -> Result<()> {
     let old = project.join(GEM);
     files::copy(&old, &project.join(MOVED_GEM))?;
     fs::remove_file(&old).at(&old)?;
-    project::import(godot, project)?;
 
     let game = Export::release(godot, project)?;
     log::expect_line(game.command(home), &holds(MOVED_GEM))
