@@ -40,3 +40,5 @@ pub const MONEY: u64 = 1_000_000_000_000_000;
 pub const OFFERED_STACKS: usize = 32;
 /// The same, with all that is in them.
 pub const OFFERED_ITEMS: usize = 1_024;
+/// The data and other state of those items, as text.
+pub const OFFERED_BYTES: usize = 512 * 1024;

@@ -150,7 +150,11 @@ impl Inventory {
             joined.state.data = commit::ask(|| self.host().merge_data(self, stack, portion))?;
         }
         if let Some(decay) = stack.stack.state.extras().decay {
-            let now = self.now();
+            // What a station made while it was behind joins as of then, when neither had spoiled.
+            let is_backdated = |own: &Decay| portion.is_forced && own.rate.is_none();
+            let made = portion.stack.state.extras().decay.filter(is_backdated);
+            let latest = made.map(|own| own.since.get().max(decay.since.get()));
+            let now = latest.map_or(self.now(), |it| it.min(self.now()));
             let freshness = |it: &Stack| {
                 // A stack from a save has aged as if it had lain here.
                 let own = it.state.extras().decay.zip(abilities.lifetime());

@@ -198,7 +198,11 @@ impl Inventory {
                 continue;
             };
             let like = open
-                .entry((source.definition().clone(), source.stack.digest()))
+                .entry((
+                    source.definition().clone(),
+                    source.stack.digest(),
+                    self.binding_grid(&source.location),
+                ))
                 .or_default();
             like.retain(|other| item(*other).is_some());
             for target in like.iter().filter_map(|it| item(*it)) {
@@ -241,7 +245,9 @@ impl Inventory {
             let portion = Portion::of(self, item);
             let agrees =
                 |at: &Location| *at == item.location || self.check_hooks(&portion, at).is_ok();
+            let bound = self.binding_grid(&item.location).map(usize::from);
             let location = (grids.iter().enumerate())
+                .filter(|(index, _)| bound.is_none_or(|bound| bound == *index))
                 .filter(|(index, _)| tree.grid_takes(parent, *index, &item.stack))
                 .flat_map(|grid| tree.free_locations(item.shape(), parent, grid))
                 .find(agrees)

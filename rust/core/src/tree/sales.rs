@@ -58,7 +58,12 @@ impl Sales {
             (id.clone(), OfferSales { buyers, ..*sales })
         };
         Self {
-            offers: self.offers.iter().map(public).collect(),
+            offers: self
+                .offers
+                .iter()
+                .map(public)
+                .filter(|(_, it)| *it != OfferSales::default())
+                .collect(),
             prices: self.prices.clone(),
             ..*self
         }

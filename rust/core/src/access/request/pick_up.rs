@@ -34,8 +34,7 @@ impl Handler for PickUp<Inventory> {
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         require(self.source.is_world_item(), Refusal::NoAccess)?;
-        agent.check_lootable(&self.source)?;
-        require(self.source.is_ready(), Refusal::NotReady)?;
+        agent.check_chest(&self.source)?;
         let portion = Portion::take(&self.source, self.lying_item()?, None)?;
         agent.check_veto(&self.source, self.name(), Some(&portion), None)
     }

@@ -9,7 +9,6 @@ use crate::access::agent::WeakAgent;
 use crate::access::{Agent, Outcome, PeerId};
 use crate::commit::{self, Inventory, Portion};
 use crate::item::ItemId;
-use crate::limits;
 use crate::refusal::{Refusal, require};
 
 #[derive(Default)]
@@ -175,9 +174,7 @@ impl Trader {
 
     fn change_offer(&self, stacks: &[Offered]) -> Result<(), Refusal> {
         let offer = TradeOffer::of(stacks, &self.agent().ok_or(Refusal::NotFound)?.own());
-        let is_small = offer.stacks.len() <= limits::OFFERED_STACKS
-            && offer.copies.len() <= limits::OFFERED_ITEMS;
-        require(is_small, Refusal::NoRoom)?;
+        require(offer.is_small(), Refusal::NoRoom)?;
         self.set_offer(offer);
         self.show_with(self.partner());
         Ok(())
@@ -188,11 +185,7 @@ impl Trader {
         if let Some((side, agent)) = self.side().zip(self.agent()) {
             let offer = TradeOffer::of(&side.offer.stacks, &agent.own());
             // An offered bag may have been filled beyond what can be shown.
-            self.set_offer(
-                Some(offer)
-                    .filter(|it| it.copies.len() <= limits::OFFERED_ITEMS)
-                    .unwrap_or_default(),
-            );
+            self.set_offer(Some(offer).filter(TradeOffer::is_small).unwrap_or_default());
         }
     }
 

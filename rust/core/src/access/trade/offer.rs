@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::commit::Inventory;
 use crate::item::{Item, ItemId, Location, Quantity, Rotation};
+use crate::limits;
 
 /// Units of one stack, with all that is in it.
 #[derive(Clone)]
@@ -25,6 +26,18 @@ pub(super) fn list_slot(index: usize) -> Location {
 }
 
 impl TradeOffer {
+    /// Both offers travel in one update, which must not be enough to end a player's session.
+    pub fn is_small(&self) -> bool {
+        let bytes: usize = self
+            .copies
+            .iter()
+            .map(|it| it.stack.state.save_bytes())
+            .sum();
+        self.stacks.len() <= limits::OFFERED_STACKS
+            && self.copies.len() <= limits::OFFERED_ITEMS
+            && bytes <= limits::OFFERED_BYTES
+    }
+
     /// What there is of `stacks` now, in the `own` inventories.
     pub fn of(stacks: &[Offered], own: &[Inventory]) -> Self {
         let (mut offer, ids) = (

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{LootEntry, LootMode, LootTable, Prize};
 use crate::limits;
+use crate::rules::Preset;
 
 /// Why a table cannot be rolled. Each names the table, and some the position of an entry.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +21,7 @@ pub enum LootProblem {
     NoWeight(String),
     #[error("the rolls of {0} must be 0 or more, and the least not above the most")]
     Rolls(String),
-    #[error("{0} could make more than {max} draws or items in one roll", max = limits::LOOT_DRAWS)]
+    #[error("{0} could make more than {max} draws or stacks in one roll", max = limits::LOOT_DRAWS)]
     TooMuch(String),
     #[error("entry {1} of {0} has a weight that is under 0 or not a number")]
     Weight(String, usize),
@@ -70,6 +71,19 @@ fn most_of(range: &RangeInclusive<i64>) -> Option<u64> {
     (*range.start() >= 0 && !range.is_empty()).then(|| *range.end() as u64)
 }
 
+/// The stacks that so many of a preset come to, with all that is in them.
+fn stacks_of(preset: &Preset, times: u64) -> u64 {
+    let units = preset.quantity.saturating_mul(times);
+    let inside = preset
+        .contents
+        .iter()
+        .map(|inner| stacks_of(inner, 1).saturating_mul(units));
+    inside.fold(
+        units.div_ceil(preset.definition.max_stack.units()),
+        u64::saturating_add,
+    )
+}
+
 impl LootCheck<'_> {
     fn cost_of(&mut self, number: usize) -> Result<LootCost, LootProblem> {
         let table = self.tables.get(number).ok_or(LootProblem::NoTable)?;
@@ -92,7 +106,7 @@ impl LootCheck<'_> {
             let quantity = check_entry(entry).map_err(|problem| problem(name(), index))?;
             let draws = match &entry.prize {
                 Prize::Nothing => 1,
-                Prize::Items(preset) => entry.batches(preset, quantity).0,
+                Prize::Items(preset) => stacks_of(preset, quantity),
                 Prize::Table(inner) => {
                     let inner = self.cost_of(*inner)?;
                     cost.depth = cost.depth.max(1 + inner.depth);

@@ -45,7 +45,7 @@ impl LootTables {
 impl LootEntry {
     /// The number of presets that a quantity comes to, and the units of each. What does not stack
     /// rolls its rarity and wear for itself.
-    pub(super) fn batches(&self, preset: &Preset, quantity: u64) -> (u64, u64) {
+    fn batches(&self, preset: &Preset, quantity: u64) -> (u64, u64) {
         let units = quantity.saturating_mul(preset.quantity);
         let varies = !self.rarities.is_empty() || *self.wear.end() > 0.0;
         match varies && preset.definition.max_stack == Quantity::ONE {

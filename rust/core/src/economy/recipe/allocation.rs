@@ -52,6 +52,15 @@ impl<'a> Allocation<'a> {
             .filter(|(_, units)| *units > 0)
     }
 
+    /// Each need with each of its supplies and their units.
+    pub fn shares(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        let of_need = move |need| {
+            self.held_by(need)
+                .map(move |(supply, units)| (need, supply, units))
+        };
+        (0..self.held.len()).flat_map(of_need)
+    }
+
     /// Gives up to `units` of a supply to the needs that lack them. Tells how many were taken.
     pub fn give(&mut self, supply: usize, units: u64) -> u64 {
         let mut left = units;

@@ -2,8 +2,9 @@
 
 use super::allocation::Allocation;
 use super::pantry::Supply;
+use super::tool_search::search_tools;
 use super::{Ingredient, Pantry};
-use crate::refusal::{Refusal, require};
+use crate::refusal::Refusal;
 
 /// An ingredient, with its units for one craft and the number of crafts.
 #[derive(Clone, Copy)]
@@ -23,11 +24,17 @@ pub(in crate::economy) struct Pick<'a> {
 
 impl Need<'_> {
     /// A tool serves every craft.
-    fn units_at_once(&self) -> u64 {
+    pub(super) fn units_at_once(&self) -> u64 {
         match self.ingredient.is_consumed() {
             true => self.units.saturating_mul(self.times),
             false => self.units,
         }
+    }
+
+    /// The crafts that one unit of a supply serves as a tool.
+    pub(super) fn uses_of(&self, supply: &Supply) -> u64 {
+        let lasts = self.ingredient.uses_of(&supply.item.stack);
+        lasts.map_or(self.times, |uses| uses.min(self.times))
     }
 }
 
@@ -38,16 +45,16 @@ impl Pantry {
         needs: &[Need],
         least_of_each: u64,
     ) -> Result<Vec<Pick<'_>>, Refusal> {
-        let mut supplies: Vec<_> = self.supplies.iter().collect();
-        let first = choose_in_order(&supplies, needs, least_of_each);
-        let wears_tools = |need: &Need| !need.ingredient.is_consumed() && need.times > 1;
-        if first.is_ok() || !needs.iter().any(wears_tools) {
-            return first;
-        }
-        // What would last longest as a tool may just have been spent as an ingredient.
-        let durability = |it: &Supply| it.item.stack.durability().unwrap_or(f64::INFINITY);
-        supplies.sort_by(|a, b| durability(a).total_cmp(&durability(b)));
-        choose_in_order(&supplies, needs, least_of_each).or(first)
+        let (fits, shortage) = find_fits(&self.supplies, needs);
+        let wears_tools = |need: &Need| need.ingredient.alters_durability() && need.times > 1;
+        // What would last longest as a tool may just have been given to another need.
+        let search = || {
+            let could_help = least_of_each == 0 && needs.iter().any(wears_tools);
+            could_help.then(|| search_tools(&self.supplies, &fits, needs))?
+        };
+        choose_in_order(&self.supplies, &fits, needs, least_of_each)
+            .or_else(search)
+            .ok_or(shortage)
     }
 
     /// As many units for `needs` as there are, once the `reserved` ones have been met.
@@ -56,25 +63,27 @@ impl Pantry {
         reserved: &[Need],
         needs: &[Need],
     ) -> Vec<Pick<'_>> {
-        let (supplies, all): (Vec<_>, _) =
-            (self.supplies.iter().collect(), [needs, reserved].concat());
-        let ((fits, _), mut left) = (find_fits(&supplies, &all), quantities(&supplies));
+        let (supplies, all) = (&self.supplies, [needs, reserved].concat());
+        let ((fits, _), mut left) = (find_fits(supplies, &all), quantities(supplies));
         let mut allocation = Allocation::new(&fits, all.len());
         for positions in [needs.len()..all.len(), 0..needs.len()] {
             positions.for_each(|at| allocation.ask(at, all[at].units_at_once()));
             offer_all(&mut allocation, &mut left, Allocation::rearrange_for);
         }
-        picks(&supplies, &allocation, needs.len())
+        picks(
+            supplies,
+            allocation.shares().filter(|(need, ..)| *need < needs.len()),
+        )
     }
 }
 
 fn choose_in_order<'a>(
-    supplies: &[&'a Supply],
+    supplies: &'a [Supply],
+    fits: &[Vec<usize>],
     needs: &[Need],
     least_of_each: u64,
-) -> Result<Vec<Pick<'a>>, Refusal> {
-    let ((fits, shortage), mut left) = (find_fits(supplies, needs), quantities(supplies));
-    let mut allocation = Allocation::new(&fits, needs.len());
+) -> Option<Vec<Pick<'a>>> {
+    let (mut allocation, mut left) = (Allocation::new(fits, needs.len()), quantities(supplies));
     let ask_for = |allocation: &mut Allocation, is_consumed| {
         for (at, need) in needs.iter().enumerate() {
             if need.ingredient.is_consumed() == is_consumed {
@@ -91,10 +100,9 @@ fn choose_in_order<'a>(
                 .iter()
                 .any(|at| !needs[*at].ingredient.is_consumed());
             let least = if is_tool { 1 } else { least_of_each };
-            require(
-                *left >= least && allocation.rearrange_for(supply, least) == least,
-                shortage,
-            )?;
+            if *left < least || allocation.rearrange_for(supply, least) < least {
+                return None;
+            }
             *left -= least;
         }
     }
@@ -106,12 +114,12 @@ fn choose_in_order<'a>(
     loop {
         offer_all(&mut allocation, &mut left, Allocation::give);
         offer_all(&mut allocation, &mut left, Allocation::rearrange_for);
-        require(allocation.is_met(), shortage)?;
+        if !allocation.is_met() {
+            return None;
+        }
         let falls_short = |&(at, need): &(usize, &Need)| {
-            let uses = |(supply, units): (usize, u64)| {
-                let lasts = need.ingredient.uses_of(&supplies[supply].item.stack);
-                units.saturating_mul(lasts.map_or(need.times, |uses| uses.min(need.times)))
-            };
+            let uses =
+                |(at, units): (usize, u64)| units.saturating_mul(need.uses_of(&supplies[at]));
             let uses = allocation
                 .held_by(at)
                 .map(uses)
@@ -124,11 +132,11 @@ fn choose_in_order<'a>(
             None => break,
         }
     }
-    Ok(picks(supplies, &allocation, needs.len()))
+    Some(picks(supplies, allocation.shares()))
 }
 
 /// The needs that each supply can meet, and the reason to give if they are not enough.
-fn find_fits(supplies: &[&Supply], needs: &[Need]) -> (Vec<Vec<usize>>, Refusal) {
+fn find_fits(supplies: &[Supply], needs: &[Need]) -> (Vec<Vec<usize>>, Refusal) {
     let mut shortage = Refusal::MissingItems;
     let mut fits = |supply: &Supply, Need { ingredient, .. }: Need| {
         ingredient.filter.matches(&supply.item.stack)
@@ -137,7 +145,7 @@ fn find_fits(supplies: &[&Supply], needs: &[Need]) -> (Vec<Vec<usize>>, Refusal)
                 .inspect_err(|veto| shortage = *veto)
                 == Ok(true)
     };
-    let of_supply = |supply: &&Supply| {
+    let of_supply = |supply: &Supply| {
         (0..needs.len())
             .filter(|at| fits(supply, needs[*at]))
             .collect()
@@ -145,27 +153,27 @@ fn find_fits(supplies: &[&Supply], needs: &[Need]) -> (Vec<Vec<usize>>, Refusal)
     (supplies.iter().map(of_supply).collect(), shortage)
 }
 
-fn quantities(supplies: &[&Supply]) -> Vec<u64> {
+pub(super) fn quantities(supplies: &[Supply]) -> Vec<u64> {
     supplies
         .iter()
         .map(|it| it.item.quantity().units())
         .collect()
 }
 
-/// Those of the first `needs`.
-fn picks<'a>(supplies: &[&'a Supply], allocation: &Allocation, needs: usize) -> Vec<Pick<'a>> {
-    let picks_of = |need| {
-        let held = allocation.held_by(need);
-        held.map(move |(supply, units)| Pick {
-            supply: supplies[supply],
-            need,
-            units,
-        })
+/// From the position of a need and of a supply, with its units.
+pub(super) fn picks(
+    supplies: &[Supply],
+    shares: impl IntoIterator<Item = (usize, usize, u64)>,
+) -> Vec<Pick<'_>> {
+    let pick = |(need, supply, units): (usize, usize, u64)| Pick {
+        supply: &supplies[supply],
+        need,
+        units,
     };
-    (0..needs).flat_map(picks_of).collect()
+    shares.into_iter().map(pick).collect()
 }
 
-fn offer_all<'a>(
+pub(super) fn offer_all<'a>(
     allocation: &mut Allocation<'a>,
     left: &mut [u64],
     offer: fn(&mut Allocation<'a>, usize, u64) -> u64,

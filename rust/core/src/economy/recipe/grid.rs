@@ -36,7 +36,7 @@ impl Recipe {
 
     /// How many times it lies there; 0 if it does not.
     pub fn count_on_grid(&self, source: &Inventory, parent: ItemId) -> u64 {
-        let grid = Pantry::on_grid(source, parent, 0);
+        let grid = Pantry::unsorted_grid(source, parent);
         most_times(|times| self.lies_on(&grid, times))
     }
 

@@ -3,14 +3,14 @@
 use smallvec::SmallVec;
 
 use super::allocation::Allocation;
-use super::{Pantry, Recipe, RecipeBook, Usage};
+use super::{Ingredient, Pantry, Recipe, RecipeBook};
 
 /// What a pantry has for one filter.
 #[derive(Clone, Default)]
 struct Stock {
     units: u64,
     /// The positions of the supplies.
-    supplies: Vec<usize>,
+    supplies: SmallVec<[usize; 2]>,
 }
 
 impl RecipeBook {
@@ -44,13 +44,7 @@ impl RecipeBook {
                     *units,
                 ));
             }
-            let depends_on_durability =
-                |usage: &Usage| !matches!(usage, Usage::Consumed(_) | Usage::Tool(0.0));
-            match recipe
-                .ingredients
-                .iter()
-                .any(|it| depends_on_durability(&it.usage))
-            {
+            match recipe.ingredients.iter().any(Ingredient::alters_durability) {
                 true => covers(pantry, &needs, |supply, at| {
                     pantry.supplies[supply].can_serve(&recipe.ingredients[at]) == Ok(true)
                 }),

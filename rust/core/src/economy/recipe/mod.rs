@@ -9,6 +9,7 @@ mod grid;
 mod listing;
 mod pantry;
 mod pattern;
+mod tool_search;
 
 use std::sync::Arc;
 
@@ -60,11 +61,18 @@ impl Ingredient {
         matches!(self.usage, Usage::Consumed(_))
     }
 
+    fn alters_durability(&self) -> bool {
+        !matches!(self.usage, Usage::Consumed(_) | Usage::Tool(0.0))
+    }
+
     /// The crafts that one unit lasts for, or `None` if crafting does not alter its durability.
     fn uses_of(&self, stack: &Stack) -> Option<u64> {
         /// Ten uses of 0.1 are all that a durability of 1 has.
         const ROUNDING: f64 = 1e-9;
-        let steps = |span: f64, step: f64| (span / step - ROUNDING).ceil() as u64;
+        let steps = |span: f64, step: f64| {
+            let whole = (span / step - ROUNDING).ceil() as u64;
+            whole.max(u64::from(span > ROUNDING))
+        };
         match self.usage {
             Usage::Tool(wear) if wear > 0.0 => Some(steps(stack.durability()?, wear)),
             Usage::Repaired(amount) => Some(steps(stack.damage(), amount)),

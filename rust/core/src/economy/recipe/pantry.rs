@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::Ingredient;
-
 use crate::commit::{Inventory, Portion};
 use crate::item::{Definition, Filter, Item, ItemId};
 use crate::refusal::Refusal;
+use crate::tree::Tree;
 
 /// One stack that is at hand.
 pub(in crate::economy) struct Supply {
@@ -21,11 +21,21 @@ pub(in crate::economy) struct Supply {
 }
 
 /// The stacks of some inventories at one moment, in the order in which they would be spent.
+#[derive(Default)]
 pub struct Pantry {
     pub(in crate::economy) supplies: Vec<Supply>,
 }
 
 impl Supply {
+    fn new(source: &Inventory, tree: &Tree, item: &Item) -> Self {
+        Self {
+            inventory: source.clone(),
+            item: item.clone(),
+            is_spendable: tree.is_spendable(item),
+            verdicts: Default::default(),
+        }
+    }
+
     /// Whether it can serve as an ingredient whose filter it matches. An `Err` is the game's veto.
     pub(super) fn can_serve(&self, ingredient: &Ingredient) -> Result<bool, Refusal> {
         match ingredient.uses_of(&self.item.stack) {
@@ -58,12 +68,7 @@ impl Pantry {
 
     /// Quick in a large inventory of which little is wanted.
     pub(crate) fn of_kinds(sources: &[Inventory], is_wanted: impl Fn(&Definition) -> bool) -> Self {
-        let (mut pantry, mut seen) = (
-            Self {
-                supplies: Vec::new(),
-            },
-            FxHashSet::default(),
-        );
+        let (mut pantry, mut seen) = (Self::default(), FxHashSet::default());
         for source in sources
             .iter()
             .filter(|it| !it.is_closed() && seen.insert(*it))
@@ -80,25 +85,27 @@ impl Pantry {
 
     /// What lies directly on one grid.
     pub(in crate::economy) fn on_grid(source: &Inventory, parent: ItemId, grid: u16) -> Self {
-        let (mut pantry, tree) = (
-            Self {
-                supplies: Vec::new(),
-            },
-            source.tree(),
-        );
+        let (mut pantry, tree) = (Self::default(), source.tree());
         pantry.add(source, tree.on_one_grid(parent, grid).collect());
         pantry.sorted()
+    }
+
+    /// The first grid of `parent` in no order, which does for asking whether something could be made.
+    pub(super) fn unsorted_grid(source: &Inventory, parent: ItemId) -> Self {
+        let tree = source.tree();
+        let lying = tree.on_one_grid(parent, 0);
+        let supplies = lying.map(|item| Supply::new(source, &tree, item)).collect();
+        Self { supplies }
     }
 
     fn add(&mut self, source: &Inventory, mut items: Vec<&Item>) {
         let tree = source.tree();
         items.sort_by_cached_key(|item| tree.search_order(item));
-        self.supplies.extend(items.into_iter().map(|item| Supply {
-            inventory: source.clone(),
-            item: item.clone(),
-            is_spendable: tree.is_spendable(item),
-            verdicts: Default::default(),
-        }));
+        (self.supplies).extend(
+            items
+                .into_iter()
+                .map(|item| Supply::new(source, &tree, item)),
+        );
     }
 
     fn sorted(mut self) -> Self {

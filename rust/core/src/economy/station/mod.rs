@@ -87,6 +87,8 @@ enum Review {
     Changed(f64),
     /// Its own state was replaced, and tells from when.
     Resumed,
+    /// It has not: the commit that is about to be told is its own work.
+    CaughtUp,
 }
 
 struct StationService {
@@ -240,16 +242,18 @@ impl StationService {
 
 impl Observer for StationService {
     fn committed(&self, commit: &[Change], index: usize) {
+        if self.review.get() == Some(Review::CaughtUp) {
+            return self.review.set(None);
+        }
         let (change, inventory) = (&commit[index], &commit[index].inventory);
-        let old_work = change.old_own_state.as_ref().map(|old| &old.work);
-        let work = &inventory.tree().own_state().work.clone();
-        self.review.set(Some(
-            match old_work.is_some_and(|old| old != work) && work.is_some() {
-                true => Review::Resumed,
-                // Work that is overdue goes on from where it is, so this only affects one that waits.
-                false => Review::Changed(inventory.now()),
-            },
-        ));
+        let tree = inventory.tree();
+        let work = &tree.own_state().work;
+        let is_replaced = (change.old_own_state.as_ref()).is_some_and(|old| old.work != *work);
+        self.review.set(Some(match is_replaced && work.is_some() {
+            true => Review::Resumed,
+            // Work that is overdue goes on from where it is, so this only affects one that waits.
+            false => Review::Changed(inventory.now()),
+        }));
     }
 }
 
@@ -279,6 +283,10 @@ impl Service for StationService {
             _ => true,
         };
         require(is_welcome, Refusal::NotAllowed)
+    }
+
+    fn keeps_grids_apart(&self) -> bool {
+        true
     }
 
     fn due(&self, state: &OwnState) -> Option<f64> {

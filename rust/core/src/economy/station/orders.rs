@@ -10,6 +10,12 @@ use crate::refusal::{Refusal, require};
 use crate::rules::Destination;
 use crate::tree::{Order, Work};
 
+/// A tool goes into the station too, but takes no pin and no loose contents along.
+fn may_bring(source: &Inventory, item: &Item) -> bool {
+    let is_part = |it: &&Item| it.location.is_mount() && !it.stack.is_pinned();
+    !item.stack.is_pinned() && source.tree().contents(item.id).iter().all(is_part)
+}
+
 impl Station {
     /// Queues a recipe, and moves what the input lacks for it there from the `sources`. Gives the
     /// order's id.
@@ -42,7 +48,9 @@ impl Station {
                 *inventory == self.inventory
                     && item.location.is_on_grid(ItemId::ROOT, settings.input_grid)
             };
-            pantry.retain(|inventory, item| !is_in_input(inventory, item));
+            pantry.retain(|inventory, item| {
+                !is_in_input(inventory, item) && may_bring(inventory, item)
+            });
             let (input, mut needs) = (self.input(), recipe.needs(times)?);
             needs.extend(Self::covered_needs(&work.orders, &book, &input));
             let pantry = input.followed_by(pantry);

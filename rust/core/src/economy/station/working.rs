@@ -7,10 +7,12 @@ use crate::economy::{Pantry, Recipe, RecipeBook};
 use crate::item::ItemId;
 use crate::refusal::Refusal;
 use crate::rules::Destination;
-use crate::tree::Work;
+use crate::tree::{Order, Work};
 
 /// A station that is further behind goes on in the next tick, so that no frame is long.
 const STEPS_AT_ONCE: usize = 2_000;
+/// Items that spoil into each other would be followed for ever, so after this many the rest is skipped.
+const WAITS_AT_ONCE: usize = 1_000;
 
 /// What a station has come to after one step.
 enum Progress {
@@ -42,9 +44,11 @@ impl Station {
                 self.write(work)?;
             }
             // Before the commit is told, since its listeners may make another review due.
-            self.service.review.set(None);
+            self.service.review.set(Some(Review::CaughtUp));
             Ok(made)
         })?;
+        // A change that came to nothing is not told.
+        (self.service.review).update(|it| it.filter(|review| *review != Review::CaughtUp));
         made.iter()
             .for_each(|recipe| self.service.host.crafted(recipe));
         Ok(())
@@ -82,22 +86,37 @@ impl Station {
             work.stop_at(now, self.needs_fuel());
             return Ok(false);
         }
-        for steps in 0.. {
-            match work.next_stop(self.needs_fuel()) {
-                Some(stop) if stop > now => break,
-                Some(stop) => work.stop_at(stop, self.needs_fuel()),
-                None => {}
+        let (mut steps, mut waits) = (0, 0);
+        loop {
+            // Whatever spoils may end a craft, be an ingredient, or make room.
+            let spoils_at = self.inventory.tree().next_spoil_time();
+            if let Some(stop) = work.next_stop(self.needs_fuel()) {
+                let stop = spoils_at.map_or(stop, |it| it.min(stop));
+                if stop > now {
+                    return Ok(false);
+                }
+                if steps >= STEPS_AT_ONCE {
+                    return Ok(true);
+                }
+                work.stop_at(stop, self.needs_fuel());
             }
-            // Fish is cooked if it was fresh when its turn came.
             self.inventory.spoil(work.since.get())?;
             match self.step(work, book) {
-                Progress::Started if steps >= STEPS_AT_ONCE => return Ok(true),
-                Progress::Started => {}
+                Progress::Started => steps += 1,
                 Progress::Made(recipe) => made.push(recipe),
-                Progress::Waiting => break,
+                Progress::Waiting => {
+                    let spoils_at = self.inventory.tree().next_spoil_time();
+                    let Some(time) = spoils_at.filter(|it| *it <= now) else {
+                        return Ok(false);
+                    };
+                    waits += 1;
+                    work.wait_until(if waits < WAITS_AT_ONCE { time } else { now });
+                    if waits > WAITS_AT_ONCE {
+                        return Ok(false);
+                    }
+                }
             }
         }
-        Ok(false)
     }
 
     fn step(&self, work: &mut Work, book: &RecipeBook) -> Progress {
@@ -130,15 +149,17 @@ impl Station {
     ) -> Option<&'a Recipe> {
         let settings = self.settings();
         let is_for_it = |recipe: &Recipe| recipe.station == settings.kind;
-        while let Some(order) = work.orders.first() {
-            let recipe = book
-                .find(&order.recipe)
-                .filter(|it| is_for_it(it) && order.times > 0);
-            if let Some(recipe) = recipe.filter(|it| it.is_covered_by(input, 1)) {
-                return Some(recipe);
-            }
-            work.orders.remove(0);
+        let possible = |(position, order): (usize, &Order)| {
+            let recipe = book.find(&order.recipe)?;
+            let is_possible =
+                is_for_it(recipe) && order.times > 0 && recipe.is_covered_by(input, 1);
+            is_possible.then_some((position, recipe))
+        };
+        if let Some((position, recipe)) = work.orders.iter().enumerate().find_map(possible) {
+            work.orders.drain(..position);
+            return Some(recipe);
         }
+        work.orders.clear();
         let is_wanted = |it: &Recipe| is_for_it(it) && book.find(&it.id) == Some(it);
         let possible = settings
             .is_automatic

@@ -9,6 +9,7 @@ use crate::commit::{Change, Fit, Inventory, Observer};
 use crate::item::{Item, ItemId};
 use crate::net::patch::{encode_patch, write_own_state};
 use crate::net::{Address, NetError};
+use crate::tree::OwnState;
 
 /// The addresses of the feeds that have changes. An idle inventory is not even looked at.
 pub(super) type DirtyFeeds = Rc<RefCell<Vec<Address>>>;
@@ -106,10 +107,11 @@ impl Feed {
 impl Observer for Feed {
     fn committed(&self, commit: &[Change], index: usize) {
         let change = &commit[index];
+        let is_news = |old: &OwnState| old.public() != self.inventory.tree().own_state().public();
         self.note(|changes| {
             changes.new_layout |= change.old_layout.is_some();
             changes.new_overflow |= change.old_overflow.is_some();
-            changes.new_own_state |= change.old_own_state.is_some();
+            changes.new_own_state |= change.old_own_state.as_ref().is_some_and(is_news);
             changes.fits.extend(change.fits.iter().cloned());
             for item in &change.items {
                 let before = || item.before.as_ref().map(|state| state.item.clone());

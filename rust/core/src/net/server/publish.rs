@@ -104,11 +104,13 @@ impl Server {
 
     fn publish_agents(&mut self, directory: &Directory) {
         for (address, agent) in directory.agents.iter() {
+            // Even if nobody watches, or its player would hear of it after their next join.
+            let ending = agent.trader().and_then(|it| it.take_ending());
             let Some(topic) = self.topics.get_mut(&Subject::Agent(address)) else {
                 continue;
             };
             let new = agent_state(agent, directory);
-            if let Some(outcome) = agent.trader().and_then(|it| it.take_ending())
+            if let Some(outcome) = ending
                 && let Some(watch) = topic.watchers.get(&agent.peer())
                 && let Some(session) = session_of(&mut self.peers, agent.peer())
             {
