@@ -39,6 +39,21 @@ func test_a_slot_puts_back_the_levels_that_are_not_loaded() -> void:
 	check_eq([Kit.count_stored("bag", "coin"), Kit.count_stored("chest", "coin")], [50, 0])
 
 
+func test_a_slot_lacks_a_chest_that_was_erased_and_is_about_to_be_freed() -> void:
+	check(NsSaveGame.open(game))
+	add_chest("bag", 5)
+	var chest := add_chest("chest", 50)
+	check(NsSaveGame.erase_key("chest"))
+	chest.queue_free()
+	check(NsSaveGame.save_slot(slot))
+	await frames(2)
+
+	check(NsSaveGame.load_slot(slot))
+
+	check_eq(Array(NsSaveGame.get_keys()), ["bag"])
+	check_eq(Kit.count(add_chest("chest")), 0)
+
+
 func test_without_a_game_a_slot_warns_of_a_key_that_is_no_longer_loaded() -> void:
 	add_chest("bag")
 	var farm := add_chest("farm", 5)

@@ -194,3 +194,38 @@ fn what_a_listener_changes_while_a_slot_loads_is_saved_on_top() {
         [Some(1); 2]
     );
 }
+
+#[test]
+fn an_erased_key_is_in_no_slot_unless_its_inventory_has_changed_since() {
+    for settings in [autosaved, manual] {
+        let (game, slot) = (in_memory(), slot_on(&Disk::default()));
+        let chests = ["erased", "reused"].map(|key| {
+            let chest = game.keep_with(scripted(list(4)), settings(key));
+            give(&chest.inventory, &COIN, 5);
+            game.saves.erase_key(key).unwrap();
+            chest
+        });
+        give(&chests[1].inventory, &COIN, 1);
+
+        game.saves.save_slot(&slot).unwrap();
+
+        drop(chests);
+        game.saves.load_slot(&slot).unwrap();
+        assert_eq!(game.saves.keys("").unwrap(), ["reused"]);
+        assert_eq!(["erased", "reused"].map(|key| coins_of(&game, key)), [0, 6]);
+    }
+}
+
+#[test]
+fn an_erased_key_that_a_slot_has_put_back_is_in_the_next_slot() {
+    let (game, slot) = (in_memory(), slot_on(&Disk::default()));
+    let chest = game.keep("chest");
+    give(&chest.inventory, &COIN, 5);
+    game.saves.save_slot(&slot).unwrap();
+    game.saves.erase_key("chest").unwrap();
+    for _ in 0..2 {
+        game.saves.load_slot(&slot).unwrap();
+        assert_eq!(total(&chest.inventory, &COIN), 5);
+        game.saves.save_slot(&slot).unwrap();
+    }
+}

@@ -66,6 +66,8 @@ pub(in crate::save) struct SaverState {
     pub(super) wait: Cell<Option<Wait>>,
     /// The autosave knows that its text is out of date.
     pub(super) is_stale: Cell<bool>,
+    /// Its save was erased, and it has not changed since.
+    pub(super) is_erased: Cell<bool>,
     /// The tick in which it last changed.
     pub(super) changed_in: Cell<Option<u64>>,
     /// The next commit is a restore, which needs no saving.
@@ -113,6 +115,7 @@ impl SaverState {
             has_loaded_save: Cell::default(),
             wait: Cell::default(),
             is_stale: Cell::default(),
+            is_erased: Cell::default(),
             changed_in: Cell::default(),
             is_restoring: Cell::default(),
             has_shelf: Cell::default(),
@@ -223,6 +226,7 @@ impl SaverState {
     pub(super) fn enter(&self, phase: Phase) {
         self.phase.set(phase);
         self.wait.set(None);
+        self.is_erased.set(false);
         self.update_gate();
     }
 

@@ -70,6 +70,7 @@ impl SaverState {
     }
 
     pub fn mark_stale(&self) {
+        self.is_erased.set(false);
         if self.is_stale.get() || !self.is_recording() {
             return;
         }
@@ -263,6 +264,7 @@ impl SaverState {
             Phase::Dead => self.let_go(Phase::Dead),
             Phase::Waiting | Phase::Saving | Phase::Detached | Phase::Closed => {}
         }
+        self.is_erased.set(true);
         Ok(())
     }
 }
