@@ -56,6 +56,8 @@ pub enum SaveError {
     Superseded(String),
     #[error("the save {0:?} was written without the items whose definitions have no id")]
     LeftOut(String),
+    #[error("the server could not write the save {0:?} when its owner died")]
+    NoTextFromServer(String),
     #[error("the save {0:?} is still loading")]
     Loading(String),
     #[error("{0:.80} is not the id of a key, or is in the slot twice")]

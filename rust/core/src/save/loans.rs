@@ -125,8 +125,10 @@ impl Saves {
             let is_wanted = saver.as_ref().is_none_or(|it| it.takes_updates());
             self.change_loan(id, is_erased, erase_on_death);
             if is_erased && !was_erased {
-                let text = update.text.as_deref().map(Into::into);
-                self.erase_for_death(&key, self.parse(&key, Ok(text)));
+                let text = update.text.as_deref();
+                if let Err(error) = self.erase_loan_for_death(&key, text, saver.as_deref()) {
+                    self.report_unheard(error);
+                }
             } else if !is_erased && is_wanted {
                 self.write_update(&key, update);
             }

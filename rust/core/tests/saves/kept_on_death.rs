@@ -1,5 +1,7 @@
 //! A container that is kept on death goes to the next body, and only there.
 
+use std::time::Duration;
+
 use crate::peers::Pair;
 use crate::support::*;
 
@@ -141,4 +143,64 @@ fn a_players_own_file_keeps_it_and_a_second_life_gives_it_back() {
         (placed(&pair.server.inventory), stored()),
         ([1, 3, 5], [Some(3), Some(5)])
     );
+}
+
+#[test]
+fn a_players_own_file_keeps_it_if_the_servers_text_is_missing_or_unreadable() {
+    for (text, frames) in [None, Some("(version: 9")]
+        .into_iter()
+        .flat_map(|it| [(it, 0), (it, 5)])
+    {
+        let pair = Pair::joining(Some(KIT));
+        pair.settle();
+        let body = &pair.server.inventory;
+        body.move_to(first(body, &GEM).id, Some(1), body, &cell(ROOT, 1, 0))
+            .unwrap();
+        pair.run(frames);
+        *pair.server.program.false_text.borrow_mut() = Some(text.map(String::from));
+
+        pair.server.agent.set_alive(false);
+        pair.settle();
+
+        let stored = [&*SECURE_CASE, &GEM, &COIN].map(|it| pair.client.stored(it));
+        assert_eq!(stored, [Some(1), Some(2), Some(0)], "{text:?}, {frames}");
+        assert_eq!(placed(body), [0, 1, 5]);
+    }
+}
+
+#[test]
+fn what_lies_in_a_bag_with_no_id_inside_it_is_kept_and_the_bag_is_missed() {
+    let bag = define("", |it| it.container = Some(container(&[(1, 1)])));
+    let game = game();
+    game.plant("a", KIT);
+    let body = keep(&game);
+    let case = first(&body.inventory, &SECURE_CASE).id;
+    let bag = put(&body.inventory, &bag, 1, cell(case, 1, 0));
+    put(&body.inventory, &NAIL, 4, cell(bag, 0, 0));
+
+    body.embody().set_alive(false);
+
+    assert_eq!(game.tick(Duration::ZERO), [SaveError::LeftOut("a".into())]);
+    let next = keep(&game).inventory;
+    assert_eq!([&GEM, &NAIL].map(|it| total(&next, it)), [3, 4]);
+    assert_eq!(total(&body.inventory, &NAIL), 0);
+}
+
+#[test]
+fn one_that_the_catalogue_lacks_stays_on_the_corpse() {
+    for id in ["", "unregistered"] {
+        let case = define(id, |it| {
+            it.container = Some(container(&[(1, 1)]));
+            it.abilities.is_kept_on_death = true;
+        });
+        let game = game();
+        let body = keep(&game);
+        let case = put(&body.inventory, &case, 1, cell(ROOT, 0, 0));
+        put(&body.inventory, &GEM, 3, cell(case, 0, 0));
+
+        body.embody().set_alive(false);
+
+        assert_eq!(total(&body.inventory, &GEM), 3);
+        assert_eq!(census(&keep(&game).inventory).get("gem"), None);
+    }
 }

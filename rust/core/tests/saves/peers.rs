@@ -41,7 +41,34 @@ pub struct Program {
     pub veto: RefCell<Box<Veto>>,
     pub events: Events,
     pub answers: Cell<usize>,
+    /// What a server sends in place of each text of a loan.
+    pub false_text: RefCell<Option<Option<String>>>,
     id: Cell<PeerId>,
+}
+
+impl SaveChannel for Program {
+    fn send_loadout(
+        &self,
+        agent: &Agent,
+        target: &Inventory,
+        part: LoadoutPart,
+        listener: LoadoutListener,
+    ) {
+        self.network.send_loadout(agent, target, part, listener);
+    }
+
+    fn listen(&self, loan: LoanId, listener: Option<SaveListener>) {
+        self.network.listen(loan, listener);
+    }
+
+    fn is_watched(&self, inventory: &Inventory, peer: PeerId) -> bool {
+        self.network.is_watched(inventory, peer)
+    }
+
+    fn send_update(&self, peer: PeerId, mut update: SaveUpdate) {
+        update.text = self.false_text.borrow().clone().unwrap_or(update.text);
+        self.network.send_update(peer, update);
+    }
 }
 
 struct Link(Rc<Program>);
@@ -52,7 +79,7 @@ impl SaverHost for Link {
     }
 
     fn channel(&self) -> Option<Rc<dyn SaveChannel>> {
-        Some(self.0.network.clone())
+        Some(self.0.clone())
     }
 
     fn accept_loadout(&self, copy: &Inventory, report: LoadReport) -> Result<(), Refusal> {
@@ -92,6 +119,7 @@ impl Peer {
             veto: RefCell::new(Box::new(|_, _| true)),
             events: Events::default(),
             answers: Cell::default(),
+            false_text: RefCell::default(),
             id: Cell::new(PeerId::SERVER),
         });
         let inventory = scripted(limited(body(), 50.0));

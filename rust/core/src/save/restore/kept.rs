@@ -1,23 +1,62 @@
 //! The containers that are kept on death, as entries of a save.
 
+use rustc_hash::FxHashMap;
+
 use super::parents::{self, Parent};
 use crate::commit::{self, Inventory};
-use crate::item::{Catalog, SavedItem};
+use crate::item::{Catalog, ItemId, SavedItem};
 use crate::limits;
 use crate::save::SaveError;
-use crate::save::format::writer::{self, Unnamed};
-use crate::save::format::{SaveFile, text};
-use crate::tree::{Edit, Overflow};
+use crate::save::format::SaveFile;
+use crate::tree::{Edit, Overflow, Tree};
 
-fn is_case(entry: &SavedItem, catalog: &dyn Catalog) -> bool {
-    catalog
-        .find(&entry.item)
-        .is_some_and(|it| it.abilities().is_kept_on_death)
+/// The catalogue decides, since a text and the next body know nothing but the id.
+fn is_case(id: &str, catalog: &dyn Catalog) -> bool {
+    (catalog.find(id)).is_some_and(|it| it.abilities().is_kept_on_death)
+}
+
+/// The containers of a tree that are kept on death. The save and the corpse both go by this, so
+/// that what leaves the one is in the other.
+#[derive(Default)]
+struct Cases {
+    outermost: Vec<ItemId>,
+    /// Those, and all that is in them.
+    entries: Vec<SavedItem>,
+    lacks_unnamed: bool,
+}
+
+impl Cases {
+    fn of(tree: &Tree, catalog: &dyn Catalog) -> Self {
+        let mut cases = Self::default();
+        // For each item that is kept, the entry that takes its contents, and whether that is its own.
+        let mut holders = FxHashMap::<ItemId, (u64, bool)>::default();
+        for item in tree.items() {
+            let holder = holders.get(&item.location.parent).copied();
+            if holder.is_none() && !is_case(&item.definition().id, catalog) {
+                continue;
+            }
+            let (parent, has_place) = holder.unwrap_or((0, item.location.parent.is_root()));
+            let number = cases.entries.len() as u64 + 1;
+            cases.outermost.extend(holder.is_none().then_some(item.id));
+            let Ok(mut entry) = SavedItem::of(item, number, parent) else {
+                cases.lacks_unnamed = true;
+                holders.insert(item.id, (parent, false));
+                continue;
+            };
+            if !has_place {
+                entry.forget_place();
+                entry.parent = parent;
+            }
+            holders.insert(item.id, (number, true));
+            cases.entries.push(entry);
+        }
+        cases
+    }
 }
 
 /// The containers that are kept on death, with all that is in them, and then the rest.
 fn split(entries: Vec<SavedItem>, catalog: &dyn Catalog) -> [Vec<SavedItem>; 2] {
-    let is_case = |entry| is_case(entry, catalog);
+    let is_case = |entry: &SavedItem| is_case(&entry.item, catalog);
     let (cases, parents): (Vec<_>, _) = (
         entries.iter().map(is_case).collect(),
         parents::parents(&entries),
@@ -75,32 +114,34 @@ impl Inventory {
                 .overflow()
                 .entries()
                 .iter()
-                .any(|it| is_case(it, catalog))
+                .any(|it| is_case(&it.item, catalog))
     }
 
-    /// Its contents as a save's entries.
-    pub(in crate::save) fn to_save(&self) -> Result<SaveFile, SaveError> {
-        text::read_save(
-            &writer::write(self, None, Unnamed::LeaveOut)?,
-            limits::SAVE_BYTES,
-        )
+    /// What its owner's death leaves of it, if anything, and whether that lacks an item with no id.
+    pub(in crate::save) fn save_after_death(
+        &self,
+        catalog: &dyn Catalog,
+    ) -> (Option<SaveFile>, bool) {
+        let tree = self.tree();
+        let cases = Cases::of(&tree, catalog);
+        let mut save = SaveFile::of(cases.entries);
+        save.overflow = tree.overflow().entries().to_vec();
+        save.clock = self.moment().filter(|_| tree.has_dates());
+        (save.after_death(catalog), cases.lacks_unnamed)
     }
 
     /// Moves what is kept on death into the overflow list. There it is still in every text of the
     /// inventory, but nobody can take or change it.
     pub(in crate::save) fn shelve_kept(&self, catalog: &dyn Catalog) -> Result<(), SaveError> {
         let (tree, mut edit) = (self.tree(), Edit::default());
-        let cases = tree.kept_on_death();
-        if cases.is_empty() {
+        let cases = Cases::of(&tree, catalog);
+        if cases.outermost.is_empty() {
             return Ok(());
         }
-        cases
-            .iter()
-            .for_each(|case| edit.remove_whole(&tree, case.id));
+        (cases.outermost.iter()).for_each(|case| edit.remove_whole(&tree, *case));
+        let waiting = tree.overflow().entries().to_vec();
         drop(tree);
-        let save = self.to_save()?;
-        let [kept, _] = split(save.items, catalog);
-        edit.overflow = Some(Overflow::new(joined([kept, save.overflow]))?);
+        edit.overflow = Some(Overflow::new(joined([cases.entries, waiting]))?);
         Ok(self.change(|| commit::write(self, edit))?)
     }
 

@@ -4,7 +4,6 @@ use super::SaverState;
 use super::role::SaveRole;
 use super::state::{Phase, Provenance};
 use crate::save::format::{SaveFile, writer};
-
 use crate::save::store::{Key, SaveText};
 use crate::save::{SaveError, Saves};
 
@@ -27,37 +26,42 @@ impl SaverState {
     }
 
     /// Erases the save, but for what is kept on death.
-    pub(super) fn die(&self) {
-        let (inventory, this) = (self.inventory().clone(), self.this.clone());
-        let was_saving = self.stop_for_death(|saves, key| {
-            saves.when_settled(move |saves| {
-                let has_kept = inventory.has_kept(&*saves.catalog);
-                let text =
-                    saves.erase_for_death(&key, has_kept.then(|| inventory.to_save()).transpose());
-                this.upgrade()
-                    .iter()
-                    .for_each(|it| drop(it.left_by_death.replace(text.clone())));
-            })
+    fn die(&self) {
+        let Some(key) = self.key_for_death() else {
+            return self.stop_for_death(None);
+        };
+        let (inventory, this, erased) = (self.inventory().clone(), self.this.clone(), key.clone());
+        self.saves().when_settled(move |saves| {
+            let (kept, lacks_unnamed) = inventory.save_after_death(&*saves.catalog);
+            if lacks_unnamed {
+                saves.report_unheard(SaveError::LeftOut(erased.to_string()));
+            }
+            match saves.erase_for_death(&erased, kept) {
+                Ok(text) => (this.upgrade().iter())
+                    .for_each(|it| drop(it.left_by_death.replace(text.clone()))),
+                Err(error) => saves.report_unheard(error),
+            }
         });
-        if was_saving {
-            self.shelve();
-        }
+        self.stop_for_death(Some(&key));
+        self.shelve();
     }
 
-    /// Tells whether it had a save, which `erase` has then dealt with.
-    pub(super) fn stop_for_death(&self, erase: impl FnOnce(&Saves, Key)) -> bool {
+    /// Its key, if it has a save that a death can erase.
+    pub(super) fn key_for_death(&self) -> Option<Key> {
+        self.held_key().filter(|key| {
+            self.phase.get() == Phase::Saving && self.report(self.saves().load(key)).is_ok()
+        })
+    }
+
+    /// Frees the key for the next body. The death has dealt with the save of `erased`.
+    pub(super) fn stop_for_death(&self, erased: Option<&Key>) {
         if matches!(
             self.phase.get(),
             Phase::Dead | Phase::Detached | Phase::Closed
         ) {
-            return false;
+            return;
         }
-        let saves = self.saves();
-        let key = self.held_key().filter(|key| {
-            self.phase.get() == Phase::Saving && self.report(saves.load(key)).is_ok()
-        });
-        if let Some(key) = &key {
-            erase(&saves, key.clone());
+        if let Some(key) = erased {
             self.is_stale.set(false);
             // Whoever loots the corpse must not be saved before the erasure is.
             self.exchange_with_corpse(key);
@@ -65,7 +69,6 @@ impl SaverState {
         self.phase.set(Phase::Dead);
         self.update_loan();
         self.let_go(Phase::Dead);
-        key.is_some()
     }
 
     /// It carries on with what it holds, unless the key has gone to another body.
@@ -107,24 +110,36 @@ impl SaverState {
 }
 
 impl Saves {
-    /// Gives `key` the text that its owner's death leaves of `save`, and returns that text.
-    pub(in crate::save) fn erase_for_death(
+    /// Replaces the save of `key` with what a death has `kept`, and returns that text.
+    fn erase_for_death(&self, key: &Key, kept: Option<SaveFile>) -> Result<SaveText, SaveError> {
+        let text = kept.map(|kept| writer::rewrite(&kept, self.stated_key(key)));
+        let text: SaveText = text.transpose()?.map(Into::into);
+        self.put(key, text.clone());
+        Ok(text)
+    }
+
+    /// Erases a save that a server has on loan, but for what is kept on death. If the server's `text`
+    /// is missing or cannot be read, that is taken from the newest text that this peer has.
+    pub(in crate::save) fn erase_loan_for_death(
         &self,
         key: &Key,
-        save: Result<Option<SaveFile>, SaveError>,
-    ) -> SaveText {
-        let text = save.and_then(|save| {
-            let kept = save.and_then(|save| save.after_death(&*self.catalog));
-            kept.map(|kept| writer::rewrite(&kept, self.stated_key(key)))
-                .transpose()
-        });
-        let text: SaveText = text
-            .unwrap_or_else(|error| {
+        text: Option<&str>,
+        saver: Option<&SaverState>,
+    ) -> Result<(), SaveError> {
+        let sent = text.map(|text| self.parse(key, Ok(Some(text.into()))));
+        let save = match sent.unwrap_or_else(|| Err(SaveError::NoTextFromServer(key.to_string()))) {
+            Ok(save) => save,
+            Err(error) => {
                 self.report_unheard(error);
-                None
-            })
-            .map(Into::into);
-        self.put(key, text.clone());
-        text
+                let unsaved = saver.filter(|it| it.is_stale.get());
+                let newest = match unsaved.and_then(|it| it.capture().ok()) {
+                    Some(text) => Ok(text),
+                    None => self.load(key)?,
+                };
+                self.parse(key, newest)?
+            }
+        };
+        let kept = save.and_then(|save| save.after_death(&*self.catalog));
+        self.erase_for_death(key, kept).map(drop)
     }
 }

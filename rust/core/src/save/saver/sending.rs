@@ -247,8 +247,7 @@ impl SaverState {
     /// The server's text has taken the place of what its replica had.
     pub fn took_update(&self, is_erased: bool) {
         if is_erased {
-            self.stop_for_death(|_, _| {});
-            return;
+            return self.stop_for_death(self.key_for_death().as_ref());
         }
         if self.phase.get() == Phase::Dead && self.claim_key().is_ok() {
             self.enter(Phase::Saving);
