@@ -58,7 +58,7 @@ impl NsRecipe {
         inventory: Arg<NsInventory>,
         #[opt(default = 0)] parent_id: i64,
     ) -> i64 {
-        let both = Self::checked(&this).zip(inventory.core().ok());
+        let both = Self::checked(&this).zip(grid_of(&inventory));
         both.map_or(0, |(recipe, inventory)| {
             recipe.count_on_grid(&inventory, to_id(parent_id)) as i64
         })
@@ -93,7 +93,7 @@ impl NsCatalog {
         inventory: Arg<NsInventory>,
         #[opt(default = 0)] parent_id: i64,
     ) -> Option<Gd<NsRecipe>> {
-        let (inventory, shelf) = (inventory.core().ok()?, RecipeShelf::current());
+        let (inventory, shelf) = (grid_of(&inventory)?, RecipeShelf::current());
         shelf.resource(shelf.book.match_grid(&inventory, to_id(parent_id))?)
     }
 
@@ -117,6 +117,11 @@ impl NsCatalog {
 fn cores_of(sources: &Sources) -> Result<Vec<Inventory>, Refusal> {
     let sources = sources.entries().into_iter();
     sources.map(|source| Arg(source).core()).collect()
+}
+
+/// Nothing can be made of what a freed node last held.
+fn grid_of(inventory: &Arg<NsInventory>) -> Option<Inventory> {
+    inventory.core().ok().filter(|it| !it.is_closed())
 }
 
 fn answer(

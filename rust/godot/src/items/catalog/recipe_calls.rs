@@ -16,12 +16,12 @@ impl NsCatalog {
     #[func]
     fn register_recipe(recipe: Arg<NsRecipe>) -> bool {
         let resource = recipe.0.clone();
+        // A script may have changed an array of it that it got long ago.
+        (resource.iter()).for_each(|it| edits::note_edit(it.instance_id()));
         let has_mistake = resource.iter().any(|it| NsRecipe::checked(it).is_none());
         let is_registered = !has_mistake && register("register_recipe", recipe);
         if let Some(recipe) = resource.filter(|_| is_registered) {
             NsRecipe::note_in_catalog(&recipe);
-            // A script may have changed an array of it that it got long ago.
-            edits::note_edit(recipe.instance_id());
         }
         is_registered
     }

@@ -38,17 +38,31 @@ fn lock() -> MutexGuard<'static, Option<Arc<RecipeShelf>>> {
 
 impl RecipeShelf {
     pub fn current() -> Arc<Self> {
-        let (listings, edits) = (scan::read(|_| registry::recipe_revision()), edits::count());
-        // In the editor a definition's rules change too.
-        let old = lock().clone().filter(|_| !in_editor());
+        // It does not look up whether the item folders have changed, which would take a good part
+        // of the time of matching a grid. Any other call of the catalogue does.
+        let (old, listings, edits) = (Self::last(), registry::recipe_revision(), edits::count());
         if let Some(old) = (old.as_ref()).filter(|it| (it.listings, it.edits) == (listings, edits))
         {
             return old.clone();
         }
+        let listings = scan::read(|_| registry::recipe_revision());
         let new = Arc::new(Self::read(old.as_deref(), listings, edits));
         let replaced = lock().replace(new.clone());
         drop(replaced);
         new
+    }
+
+    /// What the book has for a recipe, if that is still right. A menu asks about hundreds.
+    pub fn recall(recipe: InstanceId) -> Option<Recipe> {
+        let shelf = Self::last()?;
+        edits::suspect(recipe);
+        edits::count();
+        shelf.reading_that_holds(recipe)?.recipe.clone()
+    }
+
+    /// In the editor nothing is kept, since a definition's rules change too.
+    fn last() -> Option<Arc<Self>> {
+        lock().clone().filter(|_| !in_editor())
     }
 
     pub fn resource(&self, number: usize) -> Option<Gd<NsRecipe>> {

@@ -96,7 +96,8 @@ impl NsRecipe {
             let name = catalog::describe(&this.clone().upcast());
             godot_error!("Recipe {name} cannot be used: {error}.");
         };
-        Self::to_core(this).inspect_err(report).ok()
+        let known = catalog::RecipeShelf::recall(this.instance_id());
+        known.or_else(|| Self::to_core(this).inspect_err(report).ok())
     }
 
     pub(super) fn problems(this: &Gd<Self>) -> Vec<String> {
