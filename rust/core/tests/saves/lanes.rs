@@ -121,10 +121,51 @@ fn a_player_is_written_on_time_behind_5000_chests_and_they_follow_within_the_bud
     assert_eq!(world.frames_until("player", || {}), DELAY);
 
     let frames = world.frames_until("0", || {});
-    assert_eq!(frames, 5_000 / BUDGET);
+    assert_eq!(frames, 5_000 / BUDGET + 1);
     (0..4).for_each(|_| drop(world.game.tick(FRAME)));
     let parts: Vec<_> = world.commits.borrow().iter().map(Vec::len).collect();
-    assert_eq!(parts, [1_000; 5]);
+    assert_eq!(parts, [5_000]);
+}
+
+#[test]
+fn a_written_crowd_is_told_over_several_ticks_unless_a_flush_needs_it() {
+    let world = World::new(2_500);
+    world.game.saves.set_budget(Budget::Inventories(usize::MAX));
+    stock(&world.chests);
+    world.frames_until("0", || {});
+    let told = || {
+        world.game.tick(FRAME);
+        let has_heard = |it: &&Kept| it.events.take().contains(&SaverEvent::Saved);
+        world.chests.iter().filter(has_heard).count()
+    };
+    assert_eq!([told(), told()], [0, 1_000]);
+
+    stock(&world.chests);
+    world.game.saves.flush().unwrap();
+
+    assert_eq!(world.commits.borrow()[1].len(), 2_500);
+    assert_eq!(told(), 2_500);
+}
+
+#[test]
+fn a_larger_crowd_is_committed_in_parts() {
+    let world = World::new(5_300);
+    world.game.saves.set_budget(Budget::Inventories(usize::MAX));
+    stock(&world.chests);
+    (0..DELAY + 10).for_each(|_| drop(world.game.tick(FRAME)));
+    let parts: Vec<_> = world.commits.borrow().iter().map(Vec::len).collect();
+    assert_eq!(parts, [5_000, 300]);
+}
+
+#[test]
+fn saving_a_player_at_once_writes_none_of_a_crowd() {
+    let world = World::new(300);
+    stock(&world.chests);
+    give(&world.player.inventory, &GEM, 1);
+
+    world.player.saver.save_now().unwrap();
+
+    assert_eq!(*world.commits.borrow(), [[Key::new("player")]]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use super::groups::GroupId;
-use crate::save::store::Key;
+use crate::save::store::{Key, KeyWrite};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Priority {
@@ -29,7 +29,31 @@ pub(super) struct Round {
     /// The texts that it has taken of the group at the front.
     pub front_captures: usize,
     /// Its keys count as being written already.
-    pub ready: Vec<Vec<Key>>,
+    pub ready: ReadyGroups,
+}
+
+/// Groups that have all their texts. Each write is made with its text, so that a commit costs little.
+#[derive(Default)]
+pub(super) struct ReadyGroups {
+    pub groups: Vec<Vec<Key>>,
+    /// One for each of those keys, in order.
+    pub writes: Vec<KeyWrite>,
+}
+
+impl ReadyGroups {
+    pub fn push(&mut self, writes: Vec<KeyWrite>) {
+        self.groups
+            .push(writes.iter().map(|it| it.key.clone()).collect());
+        self.writes.extend(writes);
+    }
+
+    /// Takes out the first `most` groups.
+    pub fn take(&mut self, most: usize) -> Self {
+        let groups: Vec<_> = self.groups.drain(..most.min(self.groups.len())).collect();
+        let count: usize = groups.iter().map(Vec::len).sum();
+        let writes = self.writes.drain(..count).collect();
+        Self { groups, writes }
+    }
 }
 
 impl Lane {

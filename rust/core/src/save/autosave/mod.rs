@@ -13,6 +13,7 @@
 //! [lanes](lane), so that one player does not wait behind a world's worth of chests.
 
 mod budget;
+mod completion;
 mod groups;
 mod lane;
 mod writing;
@@ -34,8 +35,11 @@ use super::store::{CommitId, Key, Revision, SaveText, Store};
 /// When more keys than this change in one tick, or wait for one commit, those that are no player's can wait.
 const CROWD: usize = 256;
 
-/// A tick schedules, commits or completes about this many keys of a crowd, which takes a millisecond.
+/// A tick schedules or completes this many keys of a crowd, which takes a millisecond.
 const CROWD_PER_TICK: usize = 1_000;
+
+/// A commit takes up to this many groups of a crowd. The store looks at each key within one tick.
+const CROWD_PER_COMMIT: usize = 5_000;
 
 /// Gives the present text of a stale key.
 pub(super) type Capture<'a> = &'a dyn Fn(&Key) -> Result<SaveText, SaveError>;
@@ -70,7 +74,9 @@ struct Deadline {
 /// The groups of one commit.
 struct Batch {
     priority: Priority,
-    groups: Vec<Vec<Key>>,
+    groups: VecDeque<Vec<Key>>,
+    /// The store has it all, and these groups have yet to be told.
+    is_written: bool,
 }
 
 pub(super) struct Autosave {

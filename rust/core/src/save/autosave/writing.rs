@@ -1,12 +1,12 @@
-//! Takes groups from their lanes to the store, and back again if that fails.
+//! Takes groups from their lanes to the store.
 
 use std::time::Duration;
 
 use super::groups::{Failure, GroupId};
-use super::lane::{Priority, Round};
-use super::{Allowance, Autosave, Batch, CROWD_PER_TICK, Capture, WriteEvent};
+use super::lane::{Priority, ReadyGroups, Round};
+use super::{Allowance, Autosave, Batch, CROWD_PER_COMMIT, CROWD_PER_TICK, Capture, WriteEvent};
 use crate::save::SaveError;
-use crate::save::store::{CommitError, CommitId, Key, KeyWrite};
+use crate::save::store::{CommitId, Key, KeyWrite};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// A group that changes faster than the budget can capture it is captured in one go, once it has
@@ -33,18 +33,24 @@ impl Autosave {
 
     pub fn tick(&mut self, capture: Capture, allowance: &mut Allowance) {
         self.apply_deadlines();
-        self.take_completions();
+        let is_crowd_written = self.take_completions();
+        if !is_crowd_written {
+            self.complete_written(CROWD_PER_TICK);
+        }
         for priority in [Priority::Prompt, Priority::Bulk] {
             let lane = &mut self.lanes[priority as usize];
             if lane.round.is_none() && lane.is_due(self.now) {
                 lane.start_round();
             }
+            let had_texts = lane.round.as_ref().is_some_and(|it| it.todo.is_empty());
             self.run_round(priority, Pacing::Patient, capture, allowance);
             match priority {
                 Priority::Prompt => self.end_round(priority, usize::MAX),
                 // One part at a time, or they might all be completed in the same tick.
                 Priority::Bulk if self.commits.values().any(|it| it.priority == priority) => {}
-                Priority::Bulk => self.end_round(priority, CROWD_PER_TICK),
+                // A crowd's commit is a tick's work by itself.
+                Priority::Bulk if !had_texts && self.ready_bulk() > CROWD_PER_TICK => {}
+                Priority::Bulk => self.end_round(priority, CROWD_PER_COMMIT),
             }
         }
         if self.is_blocked(Priority::Prompt) {
@@ -103,6 +109,11 @@ impl Autosave {
         }
     }
 
+    fn ready_bulk(&self) -> usize {
+        let round = self.lanes[Priority::Bulk as usize].round.as_ref();
+        round.map_or(0, |it| it.ready.groups.len())
+    }
+
     fn is_blocked(&self, priority: Priority) -> bool {
         let mut groups = self.blocked.iter().filter_map(|id| self.groups.get(*id));
         groups.any(|group| group.priority == priority)
@@ -118,8 +129,11 @@ impl Autosave {
 
     fn wait_for(&mut self, is_wanted: impl Fn(&Batch) -> bool) {
         while self.commits.values().any(&is_wanted) {
-            self.store.wait();
+            if !self.commits.values().any(|it| it.is_written) {
+                self.store.wait();
+            }
             self.take_completions();
+            self.complete_written(usize::MAX);
         }
     }
 
@@ -152,8 +166,8 @@ impl Autosave {
     fn end_round(&mut self, priority: Priority, most: usize) {
         let lane = &mut self.lanes[priority as usize];
         if let Some(mut round) = lane.round.take_if(|round| round.todo.is_empty()) {
-            let part = round.ready.drain(..most.min(round.ready.len())).collect();
-            lane.round = (!round.ready.is_empty()).then_some(round);
+            let part = round.ready.take(most);
+            lane.round = (!round.ready.groups.is_empty()).then_some(round);
             self.commit(priority, part);
         }
     }
@@ -220,19 +234,27 @@ impl Autosave {
             {
                 Some(state) => {
                     state.writing = state.captured.take();
-                    written.push(key);
+                    written.push(KeyWrite {
+                        key,
+                        revision: state.revision,
+                        text: state.writing.clone().flatten(),
+                    });
                 }
                 None => self.release_if_saved(&key),
             }
         }
         // A key that has failed before would take all others down with it.
         match group.failure.and_then(|failure| failure.culprit) {
-            Some(_) => self.commit(group.priority, vec![written]),
+            Some(_) => {
+                let mut alone = ReadyGroups::default();
+                alone.push(written);
+                self.commit(group.priority, alone);
+            }
             None => round.ready.push(written),
         }
     }
 
-    fn hold_back(&mut self, id: GroupId, failure: Failure) {
+    pub(super) fn hold_back(&mut self, id: GroupId, failure: Failure) {
         let Some(group) = self.groups.get_mut(id) else {
             return;
         };
@@ -245,85 +267,17 @@ impl Autosave {
         self.enter_lane(id);
     }
 
-    fn commit(&mut self, priority: Priority, groups: Vec<Vec<Key>>) {
-        let write = |key: &Key| {
-            let state = &self.keys[key];
-            KeyWrite {
-                key: key.clone(),
-                revision: state.revision,
-                text: state.writing.clone().flatten(),
-            }
-        };
-        let writes: Vec<_> = groups.iter().flatten().map(write).collect();
+    fn commit(&mut self, priority: Priority, ReadyGroups { groups, writes }: ReadyGroups) {
         if !writes.is_empty() {
             self.last_commit += 1;
             let id = CommitId(self.last_commit);
-            self.commits.insert(id, Batch { priority, groups });
-            self.store.commit(id, writes);
-        }
-    }
-
-    fn take_completions(&mut self) {
-        for (id, mut result) in self.store.poll() {
-            let Some(batch) = self.commits.remove(&id) else {
-                continue;
+            let batch = Batch {
+                priority,
+                groups: groups.into(),
+                is_written: false,
             };
-            if let Err(failed) = &mut result {
-                // Otherwise every group would be a bystander, and be tried again without end.
-                failed
-                    .key
-                    .take_if(|key| !batch.groups.iter().flatten().any(|it| it == key));
-            }
-            for keys in batch.groups {
-                match &result {
-                    Ok(()) => keys.into_iter().for_each(|key| self.note_saved(key)),
-                    Err(error) => self.take_back(&keys, batch.priority, error),
-                }
-            }
-            self.unblock();
-        }
-    }
-
-    fn unblock(&mut self) {
-        for id in std::mem::take(&mut self.blocked) {
-            self.enter_lane(id);
-        }
-    }
-
-    fn note_saved(&mut self, key: Key) {
-        let Some(state) = self.keys.get_mut(&key) else {
-            return;
-        };
-        state.revision = state.revision.next();
-        let has_text = state.writing.take().flatten().is_some();
-        match state.is_in_use {
-            true if has_text => self.events.push_back((key, WriteEvent::Saved)),
-            true => {}
-            false => self.release_if_saved(&key),
-        }
-    }
-
-    /// The group forms again, with whatever its keys have joined since.
-    fn take_back(&mut self, keys: &[Key], priority: Priority, failed: &CommitError) {
-        let Some(first) = keys.first() else {
-            return;
-        };
-        for key in keys {
-            if let Some(state) = self.keys.get_mut(key) {
-                state.captured = state.captured.take().or(state.writing.take());
-            }
-            self.groups.join(first, key);
-        }
-        self.groups.note_change(first);
-        let Some(id) = self.groups.schedule(first, self.now, priority) else {
-            return;
-        };
-        if failed.key.as_ref().is_some_and(|key| !keys.contains(key)) {
-            self.has_bystanders = true;
-            self.enter_lane(id);
-        } else {
-            let (error, culprit) = (failed.error.clone(), failed.key.clone());
-            self.hold_back(id, Failure { error, culprit });
+            self.commits.insert(id, batch);
+            self.store.commit(id, writes);
         }
     }
 }

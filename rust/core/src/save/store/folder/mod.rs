@@ -9,11 +9,13 @@ mod worker;
 mod writer;
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
 pub use self::disk::Folder;
+use rustc_hash::FxHashMap;
+
 use self::log::Texts;
 use self::seat::Seat;
 pub use self::storage::{LockGuard, Storage};
@@ -48,7 +50,7 @@ pub struct FolderStore {
     worker: RefCell<Option<Arc<Worker>>>,
     /// Texts that count although their files do not show them yet; `None` until the log is read.
     unplaced: RefCell<Option<Arc<Mutex<Texts>>>>,
-    revisions: RefCell<HashMap<Key, Revision>>,
+    revisions: RefCell<FxHashMap<Key, Revision>>,
     /// The keys that it could load but not claim, with their texts. Nothing kept other programs off.
     unclaimed: RefCell<Texts>,
     unfinished: RefCell<Vec<(CommitId, Vec<Key>)>>,
@@ -164,8 +166,7 @@ impl FolderStore {
         }
         let keys = writes.iter().map(|write| write.key.clone()).collect();
         self.unfinished.borrow_mut().push((id, keys));
-        let texts = writes.into_iter().map(|it| (it.key, it.text)).collect();
-        lock(&worker.mailbox).commits.push((id, texts));
+        lock(&worker.mailbox).commits.push((id, writes));
         self.wake(&worker);
         Ok(())
     }

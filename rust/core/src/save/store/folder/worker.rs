@@ -5,15 +5,14 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::lock;
-use super::log::Texts;
 use super::seat::Seat;
 use super::writer::FolderWriter;
-use crate::save::store::{CommitId, Completion, Key};
+use crate::save::store::{CommitId, Completion, Key, KeyWrite};
 
 /// What passes between the game's thread and the writing one. Nobody waits for the disk under it.
 #[derive(Default)]
 pub(super) struct Mailbox {
-    pub commits: Vec<(CommitId, Texts)>,
+    pub commits: Vec<(CommitId, Vec<KeyWrite>)>,
     pub completions: Vec<Completion>,
     pub has_work: bool,
     has_thread: bool,
@@ -104,9 +103,10 @@ impl Worker {
         let commits = std::mem::take(&mut mailbox.commits);
         drop(mailbox);
 
-        commits
-            .into_iter()
-            .for_each(|(id, texts)| writer.begin(id, texts));
+        // Sorting a crowd's keys is most of what a commit would cost the game's thread.
+        for (id, writes) in commits {
+            writer.begin(id, writes.into_iter().map(|it| (it.key, it.text)).collect());
+        }
         let has_worked = writer.step();
         if !has_worked || !writer.completions.is_empty() {
             self.free_released_keys(&writer);
