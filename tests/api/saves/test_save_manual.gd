@@ -77,5 +77,12 @@ func test_the_ground_sample_scatters_its_loot_once() -> void:
 		spawner.free()
 
 
+func test_the_samples_of_a_station_and_a_vendor_are_written_back_as_they_are() -> void:
+	for field: String in Manual.samples("save-format", "ron").slice(1):
+		var inventory: NsInventory = own(NsBackpack.new()).inventory
+		inventory.deserialize("(version: 2, %s items: [])" % field)
+		check_has(inventory.serialize(), field.strip_edges())
+
+
 func test_the_pages_have_no_sample_but_these() -> void:
-	check_eq([Manual.samples("saves").size(), Manual.samples("save-format", "ron").size()], [5, 1])
+	check_eq([Manual.samples("saves").size(), Manual.samples("save-format", "ron").size()], [5, 3])

@@ -13,29 +13,37 @@ impl Host for Timed {
 }
 
 /// One run of a program.
-struct Run {
-    game: Game,
-    clock: Rc<Clock>,
+pub struct Run {
+    pub game: Game,
+    pub clock: Rc<Clock>,
 }
 
 impl Run {
-    fn loose(disk: &Disk) -> Self {
+    pub fn loose(disk: &Disk) -> Self {
         Self {
             game: Game::new(disk),
             clock: Rc::default(),
         }
     }
 
-    fn open(disk: &Disk) -> Self {
+    pub fn open(disk: &(impl Storage + Clone + 'static)) -> Self {
         let (game, clock) = (Game::open(disk), Rc::<Clock>::default());
         game.saves.set_clock(clock.clone());
         game.saves.take_over(&[]).unwrap();
         Self { game, clock }
     }
 
+    /// One that follows its clock.
+    pub fn inventory(&self, layout: Layout) -> Inventory {
+        Inventory::with_host(layout, Timed(self.clock.clone()))
+    }
+
+    pub fn keep(&self, key: &str, layout: Layout) -> Kept {
+        (self.game).keep_with(self.inventory(layout), SaverSettings::new(key))
+    }
+
     fn chest(&self) -> Kept {
-        let inventory = Inventory::with_host(list(4), Timed(self.clock.clone()));
-        self.game.keep_with(inventory, SaverSettings::new("chest"))
+        self.keep("chest", list(4))
     }
 
     fn with_milk(self) -> Self {

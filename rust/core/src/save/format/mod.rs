@@ -1,6 +1,7 @@
 //! The fields of a save. Every later release must read what this writes.
 
 mod collections;
+mod services;
 pub(super) mod text;
 pub(super) mod writer;
 
@@ -32,7 +33,9 @@ pub(in crate::save) struct SaveFile {
     pub width: Option<i64>,
     #[serde(default)]
     pub data: Data,
+    #[serde(default, deserialize_with = "services::station")]
     station: Option<Work>,
+    #[serde(default, deserialize_with = "services::vendor")]
     vendor: Option<Sales>,
     /// When it was written, if the age of anything in it depends on that.
     pub clock: Option<Moment>,
