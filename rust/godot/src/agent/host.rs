@@ -34,6 +34,7 @@ pub struct NodeAgent {
     known_backpacks: Cell<Option<u32>>,
     pub body: Cell<NodeRef>,
     pub drop_point: Cell<NodeRef>,
+    pub reach: Cell<f64>,
     pub player_id: RefCell<GString>,
     /// Its `NsTrade`.
     pub trade: Cell<NodeRef>,
@@ -63,6 +64,7 @@ impl NodeAgent {
             known_backpacks: Cell::new(None),
             body: Cell::default(),
             drop_point: Cell::default(),
+            reach: Cell::new(-1.0),
             player_id: RefCell::default(),
             trade: Cell::default(),
             physics_body: Cell::default(),
@@ -92,6 +94,18 @@ impl NodeAgent {
 
     fn agent(&self) -> Option<Agent> {
         Some(NsBackpackAgent::core(&self.script.node()?.try_cast().ok()?))
+    }
+
+    /// On a client, has the vendor that it has open emit `changed`.
+    fn announce_purchases(&self) {
+        let loot = self
+            .agent()
+            .filter(Agent::is_replica)
+            .and_then(|it| it.loot());
+        let shop = loot.filter(|it| it.vendor().is_some());
+        if let Some(vendor) = shop.as_ref().and_then(service_of) {
+            vendor.announce_change();
+        }
     }
 
     pub fn refresh_own(agent: &Agent) {
@@ -263,11 +277,12 @@ impl AgentHost for NodeAgent {
 
     fn announce(&self, event: AgentEvent) {
         match event {
-            AgentEvent::LootChanged => self.script.emit("loot_changed", &[]),
-            AgentEvent::PurchasesChanged => {
-                let vendor = self.agent().and_then(|it| service_of(&it.loot()?));
-                vendor.inspect(|it| it.announce_change());
+            AgentEvent::LootChanged => {
+                self.script.emit("loot_changed", &[]);
+                // A client is told of its purchases just before the view opens.
+                self.announce_purchases();
             }
+            AgentEvent::PurchasesChanged => self.announce_purchases(),
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
             AgentEvent::Finished(number, Answer { outcome, .. }) => {

@@ -47,7 +47,7 @@ pub struct NsBackpackAgent {
     /// unlimited, and -1 is 3 m in 3D and 150 pixels in 2D.
     #[export(range = (-1.0, 500.0, 0.01, or_greater))]
     #[var(get = get_reach, set = set_reach)]
-    reach: f64,
+    reach: PhantomVar<f64>,
     /// Where dropped items appear. By default that is in front of a 3D body, and at a 2D one.
     #[export]
     #[var(get = get_drop_point, set = set_drop_point)]
@@ -77,7 +77,7 @@ impl INode for NsBackpackAgent {
         Self {
             backpacks: PhantomVar::default(),
             body: PhantomVar::default(),
-            reach: -1.0,
+            reach: PhantomVar::default(),
             drop_point: PhantomVar::default(),
             peer_id: PhantomVar::default(),
             alive: PhantomVar::default(),
@@ -271,15 +271,15 @@ impl NsBackpackAgent {
 
     #[func]
     fn get_reach(&self) -> f64 {
-        self.core.get().map_or(0.0, |_| self.reach)
+        self.host().map_or(0.0, |it| it.reach.get())
     }
 
     #[func(gd_self)]
     fn set_reach(this: impl IntoGd<NsBackpackAgent>, reach: f64) {
-        if let Some(mut this) = threads::guard(this) {
-            let mut node = this.bind_mut();
-            node.reach = reach;
-            node.core.0.set_reach(Reach::new(reach));
+        if let Some(this) = threads::guard(this) {
+            let agent = this.bind().core.0.clone();
+            NodeAgent::of(&agent).map(|host| host.reach.replace(reach));
+            agent.set_reach(Reach::new(reach));
         }
     }
 

@@ -46,9 +46,10 @@ macro_rules! signals_and_hooks {
             }
 
             /// A veto on players' requests, not on game code. `action` is `move`, `split`, `swap`,
-            /// `transfer`, `sort`, `reload`, `unload`, `pick_up`, `drop`, `pin`, `fold`, or a game's
-            /// own. It is asked of the inventory that has the item, for each place where an item
-            /// would land, and about all that would leave or arrive inside it.
+            /// `transfer`, `sort`, `reload`, `unload`, `pick_up`, `drop`, `pin`, `fold`, `craft`,
+            /// `cancel_order`, `buy`, `sell`, `trade`, or a game's own. It is asked of the inventory
+            /// that has the item, for each place where an item would land, and about all that would
+            /// leave or arrive inside it.
             /// `item` and `location` are null where the request has none.
             #[func(virtual, rename = _can_request)]
             #[allow(dead_code, unused_variables)]

@@ -189,6 +189,7 @@ impl<S: ServiceSetup> NodeService<S> {
 
     fn report_problems(&self) {
         let problems = match self.wanted_inventory() {
+            _ if self.is_queued_for_deletion() => Vec::new(),
             None if self.setup().is_blank() => Vec::new(),
             // A backpack that goes before its node is no mistake.
             None if self.served.get() != NodeRef::default() => Vec::new(),
@@ -236,7 +237,7 @@ impl<S: ServiceSetup> NodeService<S> {
     }
 
     fn take_backpack(self: &Rc<Self>) {
-        if in_editor() {
+        if in_editor() || self.is_queued_for_deletion() {
             return;
         }
         self.may_have_new_problems.set(true);
@@ -247,7 +248,7 @@ impl<S: ServiceSetup> NodeService<S> {
         };
         // It has been given another, so this one was not meant.
         held.filter(|it| *it != inventory).inspect(end_service);
-        let is_taken = service_of(&inventory).is_some_and(|it| it.is_present());
+        let is_taken = service_of(&inventory).is_some_and(|it| !it.gives_way());
         if let Some(host) = NodeHost::of(&inventory).filter(|_| !is_taken) {
             self.thread_pin.link(&thread_pin_of(&inventory));
             host.service.replace(Some(self.clone()));
@@ -256,6 +257,11 @@ impl<S: ServiceSetup> NodeService<S> {
             self.sources.take();
         }
         self.refresh();
+    }
+
+    /// True too once it is freed.
+    fn is_queued_for_deletion(&self) -> bool {
+        (self.script.node()).is_none_or(|it| it.is_queued_for_deletion())
     }
 
     fn leave(&self) {
@@ -293,6 +299,10 @@ impl<S: ServiceSetup> NodeService<S> {
 impl<S: ServiceSetup> ServiceNode for NodeService<S> {
     fn is_present(&self) -> bool {
         !self.has_left.get() && self.script.node().is_some()
+    }
+
+    fn gives_way(&self) -> bool {
+        self.has_left.get() || self.is_queued_for_deletion()
     }
 
     fn check_ready(&self) -> Result<(), Refusal> {

@@ -62,7 +62,7 @@ impl INode for NsTrade {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        from_lines(self.link.wanted_agent().is_none().then_some(NO_AGENT))
+        warnings(&self.link)
     }
 }
 
@@ -180,7 +180,8 @@ impl NsTrade {
     }
 
     /// Read-only copies of the items that it offers, with the ids of the originals, for a view to
-    /// draw. It is the same inventory in every trade, and null if this node has no agent.
+    /// draw. It is the same inventory in every trade, and its `backpack` is this node. It is null
+    /// if this node has no agent.
     #[func(gd_self)]
     fn get_own_offer(this: Gd<Self>) -> Option<Gd<NsInventory>> {
         Self::display(&this, 0)
@@ -217,6 +218,14 @@ impl NsTrade {
         Self::status(&this).map_or(0, |it| it.obstacle.0)
     }
 
+    // For the inspector. A doc comment would put it in the help.
+    #[func(gd_self, rename = _get_setup_problems)]
+    fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
+        Self::link(&this)
+            .map(|it| warnings(&it))
+            .unwrap_or_default()
+    }
+
     #[func]
     fn get_agent(&self) -> NodeRef {
         let link = self.link.get();
@@ -250,7 +259,8 @@ impl NsTrade {
     }
 
     fn display(this: &Gd<Self>, side: usize) -> Option<Gd<NsInventory>> {
-        let trader = Self::link(this)?.trader()?;
+        let link = Self::link(this)?;
+        let trader = link.agent().and(link.trader())?;
         Some(NsInventory::wrapper_of(&trader.displays()[side]))
     }
 
@@ -263,6 +273,10 @@ impl NsTrade {
         }
         0
     }
+}
+
+fn warnings(link: &TradeLink) -> PackedStringArray {
+    from_lines(link.wanted_agent().is_none().then_some(NO_AGENT))
 }
 
 /// A request names a player by one of their inventories, which the server must know.

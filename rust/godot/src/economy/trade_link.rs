@@ -31,7 +31,9 @@ struct OwnedTrader {
 impl Drop for OwnedTrader {
     fn drop(&mut self) {
         self.trader.close();
-        NodeAgent::of(&self.agent).map(|host| host.trade.take());
+        if let Some(host) = NodeAgent::of(&self.agent).filter(|_| self.agent.trader().is_none()) {
+            host.trade.take();
+        }
     }
 }
 
@@ -59,7 +61,7 @@ impl TradeLink {
         self.chosen_agent.get().or_else(parent)?.try_cast().ok()
     }
 
-    /// It runs no game code. Of two nodes on one agent, the first counts.
+    /// It runs no game code. Of two nodes on one agent the first counts, until its `queue_free()`.
     pub fn take_agent(&self) {
         let wanted = self.wanted_agent().filter(|_| !in_editor());
         if wanted != self.agent() {
@@ -75,8 +77,12 @@ impl TradeLink {
 
     fn start(&self, agent: Agent) -> Option<OwnedTrader> {
         let (host, node) = (NodeAgent::of(&agent)?, self.node.get()?);
+        let former = host.trade.get().get();
+        if former.is_some_and(|it| it.is_queued_for_deletion()) {
+            agent.trader().inspect(Trader::close);
+        }
         let slots = Slots::list(limits::OFFERED_STACKS as i64).ok()?;
-        let displays = [(); 2].map(|()| OwnedInventory::without_node(slots.into()));
+        let displays = [(); 2].map(|()| OwnedInventory::display(self.node, slots.into()));
         let inventories = displays.each_ref().map(|it| it.0.clone());
         self.thread_pin.link(&host.membership.thread_pin);
         for display in &inventories {

@@ -15,7 +15,7 @@ use super::signal_names::{ItemSignal, SignalNames};
 use super::{NsInventory, NsItem, ServiceNode, fragment_hooks};
 use crate::agent::{NodeAgent, NsBackpackAgent};
 use crate::clock;
-use crate::convert::from_name;
+use crate::convert::{NodeRef, from_name};
 use crate::hooks::{Hook, ScriptBridge};
 use crate::items::resource_of;
 
@@ -41,6 +41,7 @@ pub struct NodeHost {
     pub(super) membership: Membership,
     listener: Option<Box<dyn InventoryListener>>,
     pub service: RefCell<Option<Rc<dyn ServiceNode>>>,
+    pub(super) display_holder: Cell<NodeRef>,
     /// Asking a node about a signal that it lacks is an error.
     has_changed_signal: OnceCell<bool>,
     /// A signal that had no listener earlier in the change that is being announced.
@@ -72,6 +73,7 @@ impl OwnedInventory {
             membership: Membership::default(),
             listener,
             service: RefCell::default(),
+            display_holder: Cell::default(),
             has_changed_signal: OnceCell::new(),
             unconnected_signal: Cell::new(None),
             has_contents_set: Cell::new(false),
@@ -85,13 +87,14 @@ impl OwnedInventory {
         ThreadBound::for_node(&node, &thread_pin, Self(inventory, registration))
     }
 
-    /// One that has signals and a clock, but no hooks, and that only this peer has.
-    pub fn without_node(layout: Layout) -> ThreadBound<Self> {
+    /// One that only this peer has, for `holder` to show. It has signals and a clock, but no hooks.
+    pub fn display(holder: NodeRef, layout: Layout) -> ThreadBound<Self> {
         // A host copes with a node that is gone.
         let node = Node::new_alloc();
         let owned = Self::new(node.clone(), InventoryKind::Internal, layout, None);
         node.free();
         owned.0.set_replicated(false);
+        NodeHost::of(&owned.0).inspect(|host| host.display_holder.set(holder));
         owned
     }
 }
@@ -102,6 +105,7 @@ impl Drop for OwnedInventory {
         if let Some(host) = NodeHost::of(&self.0) {
             host.postponed.take();
             host.service.take();
+            host.display_holder.take();
             host.wrapper.take();
             host.membership.end();
         }

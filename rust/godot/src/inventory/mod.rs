@@ -151,7 +151,8 @@ impl NsInventory {
 
     #[func]
     fn get_backpack(&self) -> Option<Gd<Node>> {
-        NodeHost::of(self.core.get()?)?.node()
+        let host = NodeHost::of(self.core.get()?)?;
+        host.node().or_else(|| host.display_holder.get().get())
     }
 }
 

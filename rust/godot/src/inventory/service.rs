@@ -11,6 +11,8 @@ use super::NodeHost;
 pub trait ServiceNode: Any {
     /// Whether its node is still there, and still means this inventory.
     fn is_present(&self) -> bool;
+    /// Whether another node may take its place, as after `queue_free()`.
+    fn gives_way(&self) -> bool;
     /// Follows edits to the node's set-up, and tells whether players' requests are taken.
     fn check_ready(&self) -> Result<(), Refusal>;
     /// Emits the node's `changed`.
