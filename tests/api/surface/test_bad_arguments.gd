@@ -1,6 +1,8 @@
 extends "res://support/backpack_case.gd"
 ## Gives every method and property of the library's classes each kind of bad value in turn.
 
+const Town := preload("res://support/town_kit.gd")
+
 const HUGE := 1 << 62
 ## Where the contract gives such a value a meaning, as [code]method:argument:value[/code].
 const MEANINGFUL := [
@@ -19,6 +21,10 @@ var _mine: Node
 var _theirs: Node
 var _agent: NsBackpackAgent
 var _level: Node
+var _station: NsCraftingStation
+var _vendor: NsVendor
+var _offer: NsOffer
+var _trade: NsTrade
 var _typed_calls := {}
 
 
@@ -161,7 +167,9 @@ func _good_value(argument: Dictionary) -> Variant:
 		"id": id,
 		"gun_id": id,
 		"other_id": _theirs.get_slot(0).id,
+		"item_id": id,
 		"quantity": 1,
+		"times": 1,
 		"to": 1,
 		"width": 4,
 		"height": 4,
@@ -174,6 +182,10 @@ func _good_value(argument: Dictionary) -> Variant:
 		"NsLocation": at(1),
 		"NsBackpackSlot": stack(_turnip),
 		"NsBackpackAgent": _agent,
+		"NsCraftingStation": _station,
+		"NsVendor": _vendor,
+		"NsOffer": _offer,
+		"NsRecipe": Town.recipe("nails"),
 	}
 	var fallback: Variant = by_class.get(argument["class_name"], type_convert(null, argument.type))
 	var value: Variant = by_name.get(argument.name, fallback)
@@ -191,6 +203,15 @@ func _set_up() -> void:
 		_level.add_child(node)
 	_mine.add_item(_turnip, 5)
 	_theirs.add_item(_turnip, 5)
+	var bench := Town.bench()
+	_offer = Town.offer("ore")
+	var shop := Town.shop({"offers": [_offer], "buys": NsItemFilter.new()})
+	_station = bench.get_node("Station")
+	_vendor = shop.get_node("Vendor")
+	_trade = build("NsTrade", {"agent": _agent})
+	for node in [bench, shop, _trade]:
+		_level.add_child(node)
+	_agent.open(shop.inventory)
 
 
 ## Null for a class that has only static methods.
@@ -199,6 +220,10 @@ func _instance(type: String) -> Object:
 		"NsBackpackGrid": _mine,
 		"NsBackpack": _theirs,
 		"NsBackpackAgent": _agent,
+		"NsCraftingStation": _station,
+		"NsVendor": _vendor,
+		"NsOffer": _offer,
+		"NsTrade": _trade,
 		"NsInventory": _mine.inventory,
 		"NsLoadReport": _mine.inventory.deserialize("?"),
 		"NsBackpackSlot": stack(_turnip),
@@ -214,8 +239,9 @@ func _instance(type: String) -> Object:
 func _use(object: Object) -> void:
 	str(object)
 	if object is Node:
-		_level.remove_child(object)
-		_level.add_child(object)
+		var parent: Node = object.get_parent()
+		parent.remove_child(object)
+		parent.add_child(object)
 	elif object is ItemDefinition:
 		object.validate()
 		_mine.inventory.add(object, 3)
@@ -225,4 +251,7 @@ func _use(object: Object) -> void:
 		_mine.set_slot(1, object)
 	elif object is NsStartItem:
 		_level.add_child(build("NsBackpack", {"start_items": [object]}))
+	for offer in _vendor.offers:
+		_agent.request_buy(_vendor, offer)
+	_station.order(Town.recipe("nails"), 1, [_mine.inventory])
 	_agent.request_transfer(_mine.inventory, _mine.get_slot(0).id, _theirs.inventory)
