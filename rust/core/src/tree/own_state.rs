@@ -82,7 +82,7 @@ impl OwnFields {
         Self {
             data: data.clone(),
             work: work.clone(),
-            sales: sales.as_ref().map(Sales::without_buyers),
+            sales: (sales.as_ref().map(Sales::without_buyers)).filter(|it| *it != Sales::default()),
         }
     }
 
