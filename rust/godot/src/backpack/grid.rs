@@ -1,9 +1,10 @@
-use std::cell::OnceCell;
+use std::cell::Cell;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Rotation, Slots, Visibility, Weight};
 
+use super::lazy_box::LazyBox;
 use super::node::backpack_node;
 use super::slot_calls::slot_calls;
 use super::{layout, overrides, start, start_loot};

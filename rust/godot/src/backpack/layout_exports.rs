@@ -32,7 +32,9 @@ macro_rules! layout_exports {
             #[func]
             fn get_slot_filters(&self) -> layout::FiltersBySlot {
                 if self.core.get().is_some() {
-                    self.own_arrays().slot_filters.get_or_init(Default::default);
+                    self.arrays.with(|arrays| {
+                        arrays.slot_filters.get_or_init(Default::default);
+                    });
                 }
                 let filters = self.arrays_for_script().slot_filters;
                 filters.into_inner().unwrap_or_default()
@@ -108,10 +110,11 @@ macro_rules! layout_exports {
                     return layout::LayoutArrays::default();
                 }
                 let host = NodeHost::of(&self.core.0).filter(|host| !host.has_postponed());
-                if !self.has_started {
-                    self.own_arrays();
+                if !self.has_started.get() {
+                    // It must get the arrays that the node keeps.
+                    self.arrays.with(|_| ());
                 }
-                if let Some(host) = host.filter(|_| !self.has_started) {
+                if let Some(host) = host.filter(|_| !self.has_started.get()) {
                     let this = self.to_gd();
                     host.postpone(move || Self::set_arrays(this, layout::LayoutArrays::NAMES, |_| {}));
                 }
@@ -119,27 +122,23 @@ macro_rules! layout_exports {
             }
 
             fn current_arrays(&self) -> layout::LayoutArrays {
-                let is_authoring = !self.has_started && !self.core.0.is_replica();
-                let arrays = self.arrays.get().map(|it| (**it).clone()).unwrap_or_default();
+                let is_authoring = !self.has_started.get() && !self.core.0.is_replica();
+                let arrays = self.arrays.get();
                 if is_authoring { arrays } else { arrays.in_force(&self.core.0) }
             }
 
-            fn own_arrays(&self) -> &layout::LayoutArrays {
-                self.arrays.get_or_init(Box::default)
-            }
-
             fn set_arrays(this: Gd<Self>, property: &str, change: impl FnOnce(&mut layout::LayoutArrays)) {
-                let Some(mut this) = threads::guard(this) else {
+                let Some(this) = threads::guard(this) else {
                     return;
                 };
                 let mut arrays = this.bind().current_arrays();
                 let old_filters = arrays.slot_filters.clone();
                 change(&mut arrays);
-                this.bind_mut().arrays = Box::new(arrays.clone()).into();
+                this.bind().arrays.set(arrays.clone());
                 // A refused change runs no handler, so the node is still there.
                 if !arrays.apply(&Self::core_before_start(&this), property) {
                     arrays.slot_filters = old_filters;
-                    this.bind_mut().arrays = Box::new(arrays).into();
+                    this.bind().arrays.set(arrays);
                 }
             }
         }

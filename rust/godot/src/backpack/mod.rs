@@ -6,6 +6,7 @@ mod grid;
 mod hooks;
 mod layout;
 mod layout_exports;
+mod lazy_box;
 mod list;
 mod node;
 mod overrides;

@@ -86,9 +86,9 @@ macro_rules! backpack_node {
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
             // Most backpacks have neither of these two, and even an empty array takes memory.
-            arrays: OnceCell<Box<layout::LayoutArrays>>,
-            contents: OnceCell<Box<start::StartContents>>,
-            has_started: bool,
+            arrays: LazyBox<layout::LayoutArrays>,
+            contents: LazyBox<start::StartContents>,
+            has_started: Cell<bool>,
             core: ThreadBound<OwnedInventory>,
             base: Base<Node>,
         }
@@ -115,9 +115,9 @@ macro_rules! backpack_node {
                     lootable: PhantomVar::default(),
                     visibility: PhantomVar::default(),
                     inventory: PhantomVar::default(),
-                    arrays: OnceCell::new(),
-                    contents: OnceCell::new(),
-                    has_started: false,
+                    arrays: LazyBox::default(),
+                    contents: LazyBox::default(),
+                    has_started: Cell::new(false),
                     base,
                 }
             }
@@ -132,7 +132,7 @@ macro_rules! backpack_node {
                     NodeNotification::EXIT_TREE => NodeHost::update_membership(&self.core.0, false),
                     // A script's `_ready()` comes between these two. If it looks inside, it finds
                     // the start items, and hooks find its `@onready` variables either way.
-                    NodeNotification::POST_ENTER_TREE if !self.has_started => {
+                    NodeNotification::POST_ENTER_TREE if !self.has_started.get() => {
                         let this = self.to_gd();
                         if let Some(host) = NodeHost::of(&self.core.0) {
                             host.postpone(move || Self::start(this));
@@ -148,7 +148,7 @@ macro_rules! backpack_node {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                self.start_contents().setup_problems(&self.core.0)
+                self.contents.get().setup_problems(&self.core.0)
             }
         }
 
@@ -171,19 +171,19 @@ macro_rules! backpack_node {
                 core_of(this)
             }
 
-            fn start(mut this: Gd<Self>) {
+            fn start(this: Gd<Self>) {
                 let (core, arrays, contents) = {
-                    let mut node = this.bind_mut();
+                    let node = this.bind();
                     let arrays = node.current_arrays();
-                    node.has_started = true;
-                    (node.core(), arrays, node.start_contents())
+                    node.has_started.set(true);
+                    (node.core(), arrays, node.contents.get())
                 };
                 arrays.apply(&core, layout::LayoutArrays::NAMES);
                 core.regardless_of_save(|| contents.start(&core));
             }
 
             pub(super) fn restock(this: &Gd<Self>) {
-                let (core, contents) = (this.bind().core(), this.bind().start_contents());
+                let (core, contents) = (this.bind().core(), this.bind().contents.get());
                 contents.restock(&core);
             }
         }

@@ -151,14 +151,14 @@ macro_rules! slot_calls {
             fn preview_start_items(this: Gd<Self>) -> Option<Gd<NsInventory>> {
                 let this = threads::guard(this)?;
                 let (preview, _) =
-                    start::preview(&core_of(&this), &this.bind().start_contents().items);
+                    start::preview(&core_of(&this), &this.bind().contents.get().items);
                 Some(NsInventory::wrapper_of(&preview))
             }
 
             #[func(gd_self, rename = _get_setup_problems)]
             fn get_setup_problems(this: Gd<Self>) -> PackedStringArray {
                 let problems =
-                    |it: Gd<Self>| it.bind().start_contents().setup_problems(&core_of(&it));
+                    |it: Gd<Self>| it.bind().contents.get().setup_problems(&core_of(&it));
                 threads::guard(this).map(problems).unwrap_or_default()
             }
         }

@@ -7,11 +7,8 @@ macro_rules! start_exports {
 
             #[func]
             fn get_start_items(&self) -> start::StartItems {
-                let contents = self
-                    .core
-                    .get()
-                    .map(|_| self.contents.get_or_init(Box::default));
-                contents.map(|it| it.items.clone()).unwrap_or_default()
+                let items = self.core.get().map(|_| self.contents.with(|it| it.items.clone()));
+                items.unwrap_or_default()
             }
 
             #[func(gd_self)]
@@ -21,12 +18,7 @@ macro_rules! start_exports {
 
             #[func]
             fn get_loot_table(&self) -> Option<Gd<NsLootTable>> {
-                self.core
-                    .get()
-                    .and_then(|_| self.contents.get())?
-                    .loot
-                    .table
-                    .clone()
+                self.core.get().and_then(|_| self.contents.get().loot.table)
             }
 
             #[func(gd_self)]
@@ -36,8 +28,7 @@ macro_rules! start_exports {
 
             #[func]
             fn get_loot_seed(&self) -> i64 {
-                let contents = self.core.get().and_then(|_| self.contents.get());
-                contents.map_or(start_loot::RANDOM_SEED, |it| it.loot.seed)
+                self.core.get().map_or(start_loot::RANDOM_SEED, |_| self.contents.get().loot.seed)
             }
 
             #[func(gd_self)]
@@ -47,12 +38,8 @@ macro_rules! start_exports {
 
             #[func]
             fn get_loot_context(&self) -> start_loot::ContextExport {
-                let contents = self
-                    .core
-                    .get()
-                    .map(|_| self.contents.get_or_init(Box::default));
-                let context = contents.map(|it| it.loot.context.get_or_init(Default::default));
-                context.cloned().unwrap_or_default()
+                let context = |it: &start::StartContents| it.loot.context.get_or_init(Default::default).clone();
+                self.core.get().map(|_| self.contents.with(context)).unwrap_or_default()
             }
 
             #[func(gd_self)]
@@ -67,24 +54,17 @@ macro_rules! start_exports {
         });
 
         impl $class {
-            fn start_contents(&self) -> start::StartContents {
-                self.contents
-                    .get()
-                    .map(|it| (**it).clone())
-                    .unwrap_or_default()
-            }
-
             fn set_contents(this: Gd<Self>, change: impl FnOnce(&mut start::StartContents)) {
                 let Some(mut this) = threads::guard(this) else {
                     return;
                 };
-                let mut contents = this.bind().start_contents();
+                let mut contents = this.bind().contents.get();
                 change(&mut contents);
                 contents.note_in_catalog();
                 if let Some(host) = NodeHost::of(&Self::core_before_start(&this)) {
                     host.has_loot_table.set(contents.loot.table.is_some());
                 }
-                this.bind_mut().contents = Box::new(contents).into();
+                this.bind().contents.set(contents);
                 this.update_configuration_warnings();
             }
         }

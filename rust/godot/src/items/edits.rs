@@ -50,7 +50,8 @@ pub fn is_collection<T: GodotConvert<Via: 'static>>() -> bool {
 /// Watches it as it is now, and gives its id.
 pub fn watch<T: Watchable>(resource: &Gd<T>) -> InstanceId {
     let id = resource.instance_id();
-    if !log().watched.contains_key(&id) {
+    let is_watched = log().watched.contains_key(&id);
+    if !is_watched {
         let watched = WatchedResource {
             hash: resource.bind().hash_collections(),
             rehash: |id| {
@@ -60,7 +61,7 @@ pub fn watch<T: Watchable>(resource: &Gd<T>) -> InstanceId {
             edited_at: 0,
             holders: 0,
         };
-        log().watched.insert(id, watched);
+        log().watched.entry(id).or_insert(watched);
     }
     id
 }
