@@ -140,6 +140,7 @@ impl Tree {
         if let Some(own_state) = &mut edit.own_state {
             swap(&mut self.own_state, own_state);
         }
+        self.nodes.reserve_if_empty(edit.items.len());
         for (id, state) in &mut edit.items {
             let node = self.nodes.get_mut(*id);
             let before = node.as_ref().map(|node| &node.item);

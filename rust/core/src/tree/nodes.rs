@@ -76,6 +76,13 @@ impl Nodes {
         self.0.values().inspect(|_| note_visit())
     }
 
+    /// Makes room for a load or a first sync in one step, and not in twenty.
+    pub fn reserve_if_empty(&mut self, items: usize) {
+        if self.0.is_empty() {
+            self.0.reserve(items);
+        }
+    }
+
     /// Gives the item that had this id.
     pub fn replace(&mut self, id: ItemId, item: Option<Item>) -> Option<Item> {
         let old = match item {
