@@ -1,6 +1,7 @@
 //! Saves on disk.
 
 mod driver;
+mod exports;
 mod game;
 mod host;
 mod node;

@@ -1,12 +1,13 @@
 //! `NsBackpackSave`.
 
+use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{FileOwner, Ground, Inventory, SaveError, SaveSlot, Saver, SaverSettings};
+use ns_backpack_core::{FileOwner, Ground, Inventory, SaveError, SaveSlot, Saver};
 
+use super::exports::SaveExports;
 use super::host::{NodeSaver, fail};
 use super::slots::{self, with_slot};
 use super::{start_driver, stores};
@@ -36,46 +37,58 @@ pub struct NsBackpackSave {
     /// has laid down. By default it is the parent.
     #[export]
     #[var(get = get_backpack, set = set_backpack)]
-    backpack: NodeRef,
+    backpack: PhantomVar<NodeRef>,
     /// Names the save. It may be any text, and only one node of one running game can hold it.
     #[export]
     #[var(get = get_key, set = set_key)]
-    key: GString,
+    key: PhantomVar<GString>,
     /// If false, nothing is loaded or written until you ask, with `save_all()` and `load_all()` or
     /// with `save_now()` and `load_now()`. Turning it on saves what the backpack holds, and does not
     /// load. With `STORAGE_PLAYER` the file is always loaded. In an `NsSaveGame` it is always loaded
     /// too, and its changes outlast the node for as long as the game is open.
     #[export]
     #[var(get = get_autosave, set = set_autosave)]
-    autosave: bool,
+    autosave: PhantomVar<bool>,
     /// Seconds from the first unsaved change to the write, so that a burst is one write.
     #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
     #[var(get = get_delay, set = set_delay)]
-    delay: f64,
+    delay: PhantomVar<f64>,
     /// Who has the file: `STORAGE_SERVER` or `STORAGE_PLAYER`.
     #[export(enum = (Server = 0, Player = 1))]
     #[var(get = get_storage, set = set_storage)]
-    storage: i64,
+    storage: PhantomVar<i64>,
     /// If true, the death of the backpack's agent erases the save, and this node stops saving until
     /// the agent lives again.
     #[export]
     #[var(get = get_erase_on_death, set = set_erase_on_death)]
-    erase_on_death: bool,
+    erase_on_death: PhantomVar<bool>,
     /// If true, the backpack keeps the number of slots that its scene gives it, in place of the saved
     /// number. Items that no longer fit move, or wait in the overflow list.
     #[export]
     #[var(get = get_keep_scene_size, set = set_keep_scene_size)]
-    keep_scene_size: bool,
+    keep_scene_size: PhantomVar<bool>,
+    exports: RefCell<SaveExports>,
     saver: ThreadBound<OwnedSaver>,
     base: Base<Node>,
 }
 
 /// It closes on being dropped, for a node that another thread has freed.
-struct OwnedSaver(Option<Saver>);
+#[derive(Default)]
+struct OwnedSaver(RefCell<Option<Saver>>);
+
+impl OwnedSaver {
+    fn handle(&self) -> Option<Saver> {
+        self.0.borrow().clone()
+    }
+
+    fn close(&self) {
+        self.0.take().iter().for_each(Saver::close);
+    }
+}
 
 impl Drop for OwnedSaver {
     fn drop(&mut self) {
-        self.0.iter().for_each(Saver::close);
+        self.close();
     }
 }
 
@@ -83,17 +96,18 @@ impl Drop for OwnedSaver {
 impl INode for NsBackpackSave {
     fn init(base: Base<Node>) -> Self {
         Self {
-            backpack: NodeRef::default(),
-            key: GString::new(),
-            autosave: true,
-            delay: 1.0,
-            storage: Self::STORAGE_SERVER,
-            erase_on_death: true,
-            keep_scene_size: false,
+            backpack: PhantomVar::default(),
+            key: PhantomVar::default(),
+            autosave: PhantomVar::default(),
+            delay: PhantomVar::default(),
+            storage: PhantomVar::default(),
+            erase_on_death: PhantomVar::default(),
+            keep_scene_size: PhantomVar::default(),
+            exports: RefCell::default(),
             saver: ThreadBound::for_node(
                 &base.to_init_gd(),
                 &ThreadPin::default(),
-                OwnedSaver(None),
+                OwnedSaver::default(),
             ),
             base,
         }
@@ -103,13 +117,13 @@ impl INode for NsBackpackSave {
         match what {
             _ if !self.saver.thread_pin().allows_this_thread() => {}
             NodeNotification::ENTER_TREE if !in_editor() => self.saver.thread_pin().pin(),
-            NodeNotification::READY if self.saver.0.is_none() => {
+            NodeNotification::READY if self.saver.handle().is_none() => {
                 let this = self.to_gd();
                 let _reentrant = self.base_mut();
                 Self::configure(this, Self::restart);
             }
-            NodeNotification::EXIT_TREE => self.saver.0.iter().for_each(Saver::hurry),
-            NodeNotification::PREDELETE => self.saver.0.take().iter().for_each(Saver::close),
+            NodeNotification::EXIT_TREE => self.saver.handle().iter().for_each(Saver::hurry),
+            NodeNotification::PREDELETE => self.saver.close(),
             _ => {}
         }
     }
@@ -175,12 +189,8 @@ impl NsBackpackSave {
         if self.saver.get().is_none() {
             return GString::new();
         }
-        let unstarted = || stores::describe(&self.key);
-        let path = self
-            .saver
-            .0
-            .as_ref()
-            .map_or_else(unstarted, Saver::describe);
+        let unstarted = || stores::describe(&self.get_key());
+        let path = (self.saver.handle()).map_or_else(unstarted, |saver| saver.describe());
         // Godot's paths have forward slashes on Windows too.
         from_text(&path.replace(std::path::MAIN_SEPARATOR, "/"))
     }
@@ -215,7 +225,7 @@ impl NsBackpackSave {
 
     #[func]
     fn get_backpack(&self) -> NodeRef {
-        self.saver.get().map(|_| self.backpack).unwrap_or_default()
+        self.read(|it| it.backpack)
     }
 
     #[func(gd_self)]
@@ -223,7 +233,8 @@ impl NsBackpackSave {
         let Some(mut this) = threads::guard(this) else {
             return;
         };
-        let has_changed = std::mem::replace(&mut this.bind_mut().backpack, backpack) != backpack;
+        let has_changed = this.bind().get_backpack() != backpack;
+        this.bind().exports.borrow_mut().backpack = backpack;
         this.update_configuration_warnings();
         if has_changed && this.is_node_ready() {
             Self::configure(this, Self::restart);
@@ -232,42 +243,40 @@ impl NsBackpackSave {
 
     #[func]
     fn get_key(&self) -> GString {
-        self.saver
-            .get()
-            .map(|_| self.key.clone())
-            .unwrap_or_default()
+        self.read(|it| it.key.clone())
     }
 
     #[func(gd_self)]
     fn set_key(this: impl IntoGd<NsBackpackSave>, key: GString) {
-        Self::configure(this.into_gd(), |node| node.key = key);
+        Self::set(this.into_gd(), |it| it.key = key);
     }
 
     #[func]
     fn get_autosave(&self) -> bool {
-        self.saver.get().is_some() && self.autosave
+        self.read(|it| it.autosave)
     }
 
     #[func(gd_self)]
     fn set_autosave(this: impl IntoGd<NsBackpackSave>, autosave: bool) {
-        Self::configure(this.into_gd(), |node| node.autosave = autosave);
+        Self::set(this.into_gd(), |it| it.autosave = autosave);
     }
 
     #[func]
     fn get_delay(&self) -> f64 {
-        self.saver.get().map_or(0.0, |_| self.delay)
+        self.read(|it| it.delay)
     }
 
     #[func(gd_self)]
     fn set_delay(this: impl IntoGd<NsBackpackSave>, delay: f64) {
-        Self::configure(this.into_gd(), |node| node.delay = delay);
+        Self::set(this.into_gd(), |it| it.delay = delay);
     }
 
     #[func]
     fn get_storage(&self) -> i64 {
-        self.saver
-            .get()
-            .map_or(Self::STORAGE_SERVER, |_| self.storage)
+        match self.read(|it| it.file_owner == FileOwner::Player) {
+            true => Self::STORAGE_PLAYER,
+            false => Self::STORAGE_SERVER,
+        }
     }
 
     #[func(gd_self)]
@@ -275,30 +284,32 @@ impl NsBackpackSave {
         let Some(this) = threads::guard(this) else {
             return;
         };
-        if ![Self::STORAGE_SERVER, Self::STORAGE_PLAYER].contains(&value) {
-            return (this.upcast::<Node>()).error(format!("there is no storage {value}."));
-        }
-        Self::configure(this, |node| node.storage = value);
+        let file_owner = match value {
+            Self::STORAGE_SERVER => FileOwner::Server,
+            Self::STORAGE_PLAYER => FileOwner::Player,
+            _ => return (this.upcast::<Node>()).error(format!("there is no storage {value}.")),
+        };
+        Self::set(this, |it| it.file_owner = file_owner);
     }
 
     #[func]
     fn get_erase_on_death(&self) -> bool {
-        self.saver.get().is_some() && self.erase_on_death
+        self.read(|it| it.erase_on_death)
     }
 
     #[func(gd_self)]
     fn set_erase_on_death(this: impl IntoGd<NsBackpackSave>, erase_on_death: bool) {
-        Self::configure(this.into_gd(), |node| node.erase_on_death = erase_on_death);
+        Self::set(this.into_gd(), |it| it.erase_on_death = erase_on_death);
     }
 
     #[func]
     fn get_keep_scene_size(&self) -> bool {
-        self.saver.get().is_some() && self.keep_scene_size
+        self.read(|it| it.keep_scene_size)
     }
 
     #[func(gd_self)]
     fn set_keep_scene_size(this: impl IntoGd<NsBackpackSave>, keep: bool) {
-        Self::configure(this.into_gd(), |node| node.keep_scene_size = keep);
+        Self::set(this.into_gd(), |it| it.keep_scene_size = keep);
     }
 }
 
@@ -306,7 +317,7 @@ impl NsBackpackSave {
     /// The inventory to save, and for a spawner the world items that it lists.
     fn find_inventory(&self) -> Option<(Inventory, Option<Rc<dyn Ground>>)> {
         match self
-            .backpack
+            .get_backpack()
             .or_else(|| self.base().get_parent())?
             .try_cast::<NsWorldItemSpawner>()
         {
@@ -318,26 +329,25 @@ impl NsBackpackSave {
         }
     }
 
-    fn settings(&self) -> SaverSettings {
-        let mut settings = SaverSettings::new(self.key.to_string());
-        settings.autosave = self.autosave;
-        settings.delay = Duration::try_from_secs_f64(self.delay.max(0.0)).unwrap_or(Duration::MAX);
-        settings.file_owner = match self.storage {
-            Self::STORAGE_PLAYER => FileOwner::Player,
-            _ => FileOwner::Server,
-        };
-        settings.erase_on_death = self.erase_on_death;
-        settings.keep_size = self.keep_scene_size;
-        settings
+    /// The default, with an error, on the wrong thread.
+    fn read<T: Default>(&self, read: impl FnOnce(&SaveExports) -> T) -> T {
+        let exports = self.saver.get().map(|_| self.exports.borrow());
+        exports.map(|it| read(&it)).unwrap_or_default()
+    }
+
+    fn set(this: Gd<Self>, change: impl FnOnce(&mut SaveExports)) {
+        Self::configure(this, |node| change(&mut node.exports.borrow_mut()));
     }
 
     /// Makes `change`, and then tells the saver with no bind held: it may load, and run handlers.
-    fn configure(this: Gd<Self>, change: impl FnOnce(&mut Self)) {
-        let Some(mut this) = threads::guard(this) else {
+    fn configure(this: Gd<Self>, change: impl FnOnce(&Self)) {
+        let Some(this) = threads::guard(this) else {
             return;
         };
-        change(&mut this.bind_mut());
-        let (saver, settings) = (this.bind().saver.0.clone(), this.bind().settings());
+        let node = this.bind();
+        change(&node);
+        let (saver, settings) = (node.saver.handle(), node.exports.borrow().settings());
+        drop(node);
         match saver {
             Some(saver) => saver.configure(settings),
             None if settings.key.is_empty() || !this.is_node_ready() || in_editor() => {}
@@ -346,21 +356,21 @@ impl NsBackpackSave {
     }
 
     /// Makes a saver that has no key yet, so that it runs no game code.
-    fn restart(&mut self) {
-        self.saver.0.take().iter().for_each(Saver::close);
+    fn restart(&self) {
+        self.saver.close();
         let Some((inventory, ground)) = self.find_inventory().filter(|_| !in_editor()) else {
             return;
         };
         // The saves work on both each frame, even outside the tree.
         self.saver.thread_pin().pin();
         thread_pin_of(&inventory).pin();
-        let mut keyless = self.settings();
+        let mut keyless = self.exports.borrow().settings();
         keyless.key.clear();
         let node = self.to_gd().upcast::<Node>();
         let host = NodeSaver::new(node.clone(), inventory.clone());
         let saves = stores::current();
         start_driver();
-        self.saver.0 = node.accept(match ground {
+        *self.saver.0.borrow_mut() = node.accept(match ground {
             Some(ground) => Saver::start_on_ground(&saves, &inventory, ground, keyless, host),
             None => Saver::start(&saves, &inventory, keyless, host),
         });
@@ -371,19 +381,19 @@ impl NsBackpackSave {
         if !threads::require_main("Saving and loading") {
             return Err(SaveError::NotSaving);
         }
-        if this.bind().saver.0.is_none() {
+        if this.bind().saver.handle().is_none() {
             Self::configure(this.clone(), Self::restart);
         }
         if !this.is_instance_valid() {
             return Err(SaveError::NotSaving);
         }
-        let saver = this.bind().saver.0.clone();
+        let saver = this.bind().saver.handle();
         Self::require_backpack(this);
         saver.ok_or(SaveError::NotSaving)
     }
 
     fn require_backpack(this: &Gd<Self>) {
-        if this.bind().saver.0.is_none() && this.bind().find_inventory().is_none() {
+        if this.bind().saver.handle().is_none() && this.bind().find_inventory().is_none() {
             fail(&ScriptBridge::new(this.clone().upcast()), NO_BACKPACK);
         }
     }

@@ -8,9 +8,13 @@
 //! begins with [`ThreadBound::get`]. A call that needs the hubs or the saves whatever its object, as a
 //! static one may, begins with [`require_main`].
 //!
-//! Reads cannot take `gd_self`, which panics in the last notification that a freed node's script
-//! gets. The price is that gdext binds the node before a read is refused, and a `bind_mut()` on the
-//! main thread at that very moment can panic.
+//! gdext binds the node before a read is refused. If that overlaps a shared bind of the main thread
+//! and outlasts it, godot-cell 0.5.5 takes it for the main thread's own, and a mutable bind there
+//! panics instead of waiting. So a node's state is in cells, and nothing calls `bind_mut()` on it.
+//!
+//! That leaves the bind that gdext takes for each notification. Reads cannot avoid theirs: a
+//! property's getter must take `&self`, and `gd_self` panics in the notification after `PREDELETE`,
+//! when the engine has already forgotten the node's class.
 
 mod bound;
 mod pin;

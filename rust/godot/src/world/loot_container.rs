@@ -1,5 +1,7 @@
 //! A body that a player can open.
 
+use std::cell::{Cell, RefCell};
+
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{IStaticBody2D, IStaticBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
@@ -33,14 +35,16 @@ macro_rules! loot_container {
             /// What opens. By default it is the first backpack among its children.
             #[export]
             #[var(get = get_backpack, set = set_backpack)]
-            backpack: NodeRef,
+            backpack: PhantomVar<NodeRef>,
             /// What players call it. If empty, the node's name is used.
             #[export]
             #[var(get = get_display_name, set = set_display_name)]
-            display_name: GString,
+            display_name: PhantomVar<GString>,
             /// The inventory of `backpack`, or null.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Option<Gd<NsInventory>>>,
+            chosen_backpack: Cell<NodeRef>,
+            chosen_name: RefCell<GString>,
             finder: ThreadBound<SidecarEntry<BackpackFinder>>,
             base: Base<$base>,
         }
@@ -54,9 +58,11 @@ macro_rules! loot_container {
                 let node = base.to_init_gd();
                 let finder = register_finder(node.instance_id(), find);
                 Self {
-                    backpack: NodeRef::default(),
-                    display_name: GString::new(),
+                    backpack: PhantomVar::default(),
+                    display_name: PhantomVar::default(),
                     inventory: PhantomVar::default(),
+                    chosen_backpack: Cell::default(),
+                    chosen_name: RefCell::default(),
                     finder: ThreadBound::for_node(&node, &ThreadPin::default(), finder),
                     base,
                 }
@@ -94,7 +100,7 @@ macro_rules! loot_container {
                 let Some(this) = threads::guard(this) else {
                     return GString::new();
                 };
-                let display_name = this.bind().display_name.clone();
+                let display_name = this.bind().get_display_name();
                 let name = match display_name.is_empty() {
                     true => this.get_name(),
                     false => StringName::from(&display_name),
@@ -107,7 +113,7 @@ macro_rules! loot_container {
                 // In the editor, the default must not be saved as a choice.
                 match self.finder.get() {
                     None => NodeRef::default(),
-                    Some(_) if in_editor() => self.backpack,
+                    Some(_) if in_editor() => self.chosen_backpack.get(),
                     Some(_) => NodeRef::new(self.backpack_node().as_ref()),
                 }
             }
@@ -115,20 +121,20 @@ macro_rules! loot_container {
             #[func(gd_self)]
             fn set_backpack(this: impl IntoGd<$class>, backpack: NodeRef) {
                 if let Some(mut this) = threads::guard(this) {
-                    this.bind_mut().backpack = backpack;
+                    this.bind().chosen_backpack.set(backpack);
                     this.update_configuration_warnings();
                 }
             }
 
             #[func]
             fn get_display_name(&self) -> GString {
-                self.finder.get().map(|_| self.display_name.clone()).unwrap_or_default()
+                self.finder.get().map(|_| self.chosen_name.borrow().clone()).unwrap_or_default()
             }
 
             #[func(gd_self)]
             fn set_display_name(this: impl IntoGd<$class>, display_name: GString) {
-                if let Some(mut this) = threads::guard(this) {
-                    this.bind_mut().display_name = display_name;
+                if let Some(this) = threads::guard(this) {
+                    this.bind().chosen_name.replace(display_name);
                 }
             }
 
@@ -141,7 +147,7 @@ macro_rules! loot_container {
 
         impl $class {
             fn backpack_node(&self) -> Option<Gd<Node>> {
-                find_backpack(&self.base().clone().upcast(), self.backpack)
+                find_backpack(&self.base().clone().upcast(), self.chosen_backpack.get())
             }
 
             fn core(&self) -> Option<Inventory> {

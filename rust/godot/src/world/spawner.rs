@@ -1,5 +1,6 @@
 //! Makes world items on the server, and keeps the same ones on every client.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
@@ -37,7 +38,8 @@ pub struct NsWorldItemSpawner {
     /// used.
     #[export]
     #[var(get = get_scene, set = set_scene)]
-    scene: Option<Gd<PackedScene>>,
+    scene: PhantomVar<Option<Gd<PackedScene>>>,
+    chosen_scene: RefCell<Option<Gd<PackedScene>>>,
     spawned: ThreadBound<Rc<SpawnedItems>>,
     pose_list: ThreadBound<OwnedInventory>,
     until_poses: f64,
@@ -53,7 +55,8 @@ impl INode for NsWorldItemSpawner {
         let pose_list = pose_list::start(node, Slots::LONGEST, Rc::downgrade(&spawned));
         Self {
             spawn_parent: PhantomVar::default(),
-            scene: None,
+            scene: PhantomVar::default(),
+            chosen_scene: RefCell::default(),
             spawned: ThreadBound::new(pose_list.thread_pin(), spawned),
             pose_list,
             until_poses: 0.0,
@@ -163,13 +166,14 @@ impl NsWorldItemSpawner {
 
     #[func]
     fn get_scene(&self) -> Option<Gd<PackedScene>> {
-        self.spawned.get().and_then(|_| self.scene.clone())
+        self.spawned.get()?;
+        self.chosen_scene.borrow().clone()
     }
 
     #[func(gd_self)]
     fn set_scene(this: impl IntoGd<NsWorldItemSpawner>, scene: Option<Gd<PackedScene>>) {
-        if let Some(mut this) = threads::guard(this) {
-            this.bind_mut().scene = scene;
+        if let Some(this) = threads::guard(this) {
+            this.bind().chosen_scene.replace(scene);
         }
     }
 
@@ -235,7 +239,7 @@ impl NsWorldItemSpawner {
     }
 
     pub(super) fn instantiate(this: &Gd<Self>, pose: Pose) -> Option<Gd<Node>> {
-        let scene = this.bind().scene.clone();
+        let scene = this.bind().get_scene();
         let (node, class) = match (scene.and_then(|scene| scene.instantiate()), pose) {
             (Some(node), Pose::In2D(_)) => (node, NsWorldItem2D::class_id()),
             (Some(node), Pose::In3D(_)) => (node, NsWorldItem3D::class_id()),

@@ -1,5 +1,6 @@
 //! One item lying in the world.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
@@ -68,6 +69,25 @@ pub fn mark_as_spawned(node: &Gd<Node>, on_freed: impl FnOnce() + 'static) {
     }
 }
 
+/// The values of its exported properties.
+struct ItemExports {
+    definition: RefCell<Option<Gd<ItemDefinition>>>,
+    quantity: Cell<i64>,
+    preset: RefCell<Option<Gd<NsItemPreset>>>,
+    show_item: Cell<bool>,
+}
+
+impl Default for ItemExports {
+    fn default() -> Self {
+        Self {
+            definition: RefCell::default(),
+            quantity: Cell::new(1),
+            preset: RefCell::default(),
+            show_item: Cell::new(true),
+        }
+    }
+}
+
 macro_rules! world_item {
     ($(#[$($meta:tt)*])* $class:ident: $base:ident, $interface:ident, $notification:ident, $visuals:path, $defaults:path) => {
         $(#[$($meta)*])*
@@ -83,20 +103,20 @@ macro_rules! world_item {
             /// What the server puts in it when it becomes ready, if it is still empty.
             #[export]
             #[var(get = get_definition, set = set_definition)]
-            definition: Option<Gd<ItemDefinition>>,
+            definition: PhantomVar<Option<Gd<ItemDefinition>>>,
             /// How many of `definition`, up to one stack.
             #[export(range = (1.0, 999.0, 1.0, or_greater))]
             #[var(get = get_quantity, set = set_quantity)]
-            quantity: i64,
+            quantity: PhantomVar<i64>,
             /// If set, it is used in place of `definition` and `quantity`, as for a loaded rifle.
             #[export]
             #[var(get = get_preset, set = set_preset)]
-            preset: Option<Gd<NsItemPreset>>,
+            preset: PhantomVar<Option<Gd<NsItemPreset>>>,
             /// Whether it shows its item's `world_scene`, `world_mesh` or `icon`. Turn it off to draw
             /// the item yourself.
             #[export]
             #[var(get = get_show_item, set = set_show_item)]
-            show_item: bool,
+            show_item: PhantomVar<bool>,
             /// If false, the bodies of agents pass through it. Rays and areas find it either way.
             #[export]
             #[var(get = get_solid, set = set_solid)]
@@ -104,6 +124,7 @@ macro_rules! world_item {
             /// Holds the item.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
+            exports: ItemExports,
             view: ThreadBound<Rc<WorldItemView>>,
             core: ThreadBound<OwnedInventory>,
             base: Base<$base>,
@@ -115,12 +136,13 @@ macro_rules! world_item {
                 let (view, core) = WorldItemView::start(base.to_init_gd().upcast(), $visuals);
                 $defaults(base.to_init_gd());
                 Self {
-                    definition: None,
-                    quantity: 1,
-                    preset: None,
-                    show_item: true,
+                    definition: PhantomVar::default(),
+                    quantity: PhantomVar::default(),
+                    preset: PhantomVar::default(),
+                    show_item: PhantomVar::default(),
                     solid: PhantomVar::default(),
                     inventory: PhantomVar::default(),
+                    exports: ItemExports::default(),
                     view,
                     core,
                     base,
@@ -200,51 +222,51 @@ macro_rules! world_item {
 
             #[func]
             fn get_definition(&self) -> Option<Gd<ItemDefinition>> {
-                self.core.get().and_then(|_| self.definition.clone())
+                self.core.get().and_then(|_| self.exports.definition.borrow().clone())
             }
 
             #[func(gd_self)]
             fn set_definition(this: impl IntoGd<$class>, definition: Option<Gd<ItemDefinition>>) {
-                if let Some(mut this) = threads::guard(this) {
-                    this.bind_mut().definition = definition;
+                if let Some(this) = threads::guard(this) {
+                    this.bind().exports.definition.replace(definition);
                     this.bind().view.refresh_soon();
                 }
             }
 
             #[func]
             fn get_quantity(&self) -> i64 {
-                self.core.get().map_or(0, |_| self.quantity)
+                self.core.get().map_or(0, |_| self.exports.quantity.get())
             }
 
             #[func(gd_self)]
             fn set_quantity(this: impl IntoGd<$class>, quantity: i64) {
-                if let Some(mut this) = threads::guard(this) {
-                    this.bind_mut().quantity = quantity;
+                if let Some(this) = threads::guard(this) {
+                    this.bind().exports.quantity.set(quantity);
                 }
             }
 
             #[func]
             fn get_preset(&self) -> Option<Gd<NsItemPreset>> {
-                self.core.get().and_then(|_| self.preset.clone())
+                self.core.get().and_then(|_| self.exports.preset.borrow().clone())
             }
 
             #[func(gd_self)]
             fn set_preset(this: impl IntoGd<$class>, preset: Option<Gd<NsItemPreset>>) {
-                if let Some(mut this) = threads::guard(this) {
-                    this.bind_mut().preset = preset;
+                if let Some(this) = threads::guard(this) {
+                    this.bind().exports.preset.replace(preset);
                     this.bind().view.refresh_soon();
                 }
             }
 
             #[func]
             fn get_show_item(&self) -> bool {
-                self.core.get().is_some() && self.show_item
+                self.core.get().is_some() && self.exports.show_item.get()
             }
 
             #[func(gd_self)]
             fn set_show_item(this: impl IntoGd<$class>, show_item: bool) {
-                if let Some(mut this) = threads::guard(this) {
-                    this.bind_mut().show_item = show_item;
+                if let Some(this) = threads::guard(this) {
+                    this.bind().exports.show_item.set(show_item);
                     this.bind().view.refresh_soon();
                 }
             }
@@ -272,9 +294,9 @@ macro_rules! world_item {
 
         impl $class {
             fn start_item(&self) -> PlacedItem {
-                match &self.preset {
-                    Some(preset) => PlacedItem::Preset(preset.clone()),
-                    None => PlacedItem::Stack(self.definition.clone(), self.quantity),
+                match self.get_preset() {
+                    Some(preset) => PlacedItem::Preset(preset),
+                    None => PlacedItem::Stack(self.get_definition(), self.get_quantity()),
                 }
             }
 
