@@ -8,6 +8,7 @@ mod plans;
 mod previews;
 mod requests;
 mod setup_error;
+mod views;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -17,7 +18,7 @@ pub use self::drop_target::{DROP_TARGETS, DropTarget, FillFn, SpawnFn};
 pub use self::host::NodeAgent;
 use self::host::OwnedAgent;
 pub use self::requests::RequestResult;
-use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, from_lines};
+use crate::convert::{ExportedArray, IntoGd, NodeRef, from_lines};
 use crate::engine::in_editor;
 use crate::inventory::{NsInventory, NsItem, core_of_backpack};
 use crate::items::NsRecipe;
@@ -157,54 +158,6 @@ impl NsBackpackAgent {
     #[allow(dead_code, unused_variables)]
     fn handle_action_hook(&self, action: StringName, item: Gd<NsItem>, args: VarDictionary) -> i64 {
         Refusal::Invalid.code()
-    }
-
-    /// Whether it belongs to this peer. A client learns `peer_id` after the node's `_ready()`, so
-    /// ask again on `peer_id_changed`.
-    #[func]
-    fn is_local(&self) -> bool {
-        threads::require_main("NsBackpackAgent.is_local()") && is_local(&self.core.0)
-    }
-
-    /// The inventories of `backpacks`.
-    #[func]
-    fn get_inventories(&self) -> Array<Gd<NsInventory>> {
-        let Some(OwnedAgent(agent)) = self.core.get() else {
-            return Array::new();
-        };
-        NodeAgent::refresh_own(agent);
-        agent.own().iter().map(NsInventory::wrapper_of).collect()
-    }
-
-    /// The inventory that it has open, or null. Only the server and its own peer know it.
-    #[func]
-    fn get_loot(&self) -> Option<Gd<NsInventory>> {
-        let loot = self.core.get()?.0.loot().filter(|loot| !loot.is_closed());
-        loot.as_ref().map(NsInventory::wrapper_of)
-    }
-
-    /// On the server, opens `target` for this agent at once, by the rules of `request_open()`.
-    /// Returns `OK` or a refusal.
-    #[func(gd_self)]
-    fn open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
-        if !threads::require_main("NsBackpackAgent.open()") {
-            return Refusal::NoAccess.code();
-        }
-        let agent = Self::core(&this);
-        let opened = check_authority(&agent).and_then(|()| agent.open(&target.core()?));
-        ns_backpack_core::Outcome::from(opened).0
-    }
-
-    /// On the server, closes its view at once.
-    #[func(gd_self)]
-    fn close(this: Gd<Self>) {
-        if !threads::require_main("NsBackpackAgent.close()") {
-            return;
-        }
-        let agent = Self::core(&this);
-        if check_authority(&agent).is_ok() {
-            agent.close_loot();
-        }
     }
 
     // For the inspector. A doc comment would put it in the help.

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{AgentHost, Distance, Inventory, Recipe, Refusal, Request, limits, request};
 
 use super::station::NsCraftingStation;
-use super::{Inventories, from_optional, to_inventories};
+use super::{InventoryArray, from_optional, to_inventories};
 use crate::agent::{NodeAgent, NsBackpackAgent, RequestResult, check_authority};
 use crate::convert::{Arg, ExportedArray, to_id, to_units};
 use crate::inventory::{NsInventory, core_of_backpack};
@@ -21,7 +21,7 @@ impl NsBackpackAgent {
         this: Gd<Self>,
         recipe: Arg<NsRecipe>,
         #[opt(default = 1)] times: i64,
-        #[opt(default = ExportedArray::default())] chests: Inventories,
+        #[opt(default = ExportedArray::default())] chests: InventoryArray,
     ) -> i64 {
         Self::submit(&this, || craft_request(&recipe, times, &chests))
     }
@@ -32,7 +32,7 @@ impl NsBackpackAgent {
         this: Gd<Self>,
         recipe: Arg<NsRecipe>,
         #[opt(default = 1)] times: i64,
-        #[opt(default = ExportedArray::default())] chests: Inventories,
+        #[opt(default = ExportedArray::default())] chests: InventoryArray,
     ) -> i64 {
         Self::predict(&this, || craft_request(&recipe, times, &chests))
     }
@@ -68,7 +68,7 @@ impl NsBackpackAgent {
         station: Arg<NsCraftingStation>,
         recipe: Arg<NsRecipe>,
         #[opt(default = 1)] times: i64,
-        #[opt(default = ExportedArray::default())] chests: Inventories,
+        #[opt(default = ExportedArray::default())] chests: InventoryArray,
     ) -> i64 {
         Self::submit(&this, || order_request(&station, &recipe, times, &chests))
     }
@@ -80,7 +80,7 @@ impl NsBackpackAgent {
         station: Arg<NsCraftingStation>,
         recipe: Arg<NsRecipe>,
         #[opt(default = 1)] times: i64,
-        #[opt(default = ExportedArray::default())] chests: Inventories,
+        #[opt(default = ExportedArray::default())] chests: InventoryArray,
     ) -> i64 {
         Self::predict(&this, || order_request(&station, &recipe, times, &chests))
     }
@@ -100,7 +100,7 @@ impl NsBackpackAgent {
     #[func(gd_self)]
     fn get_craftable(
         this: Gd<Self>,
-        #[opt(default = ExportedArray::default())] chests: Inventories,
+        #[opt(default = ExportedArray::default())] chests: InventoryArray,
         #[opt(default = "")] station: StringName,
     ) -> Array<Gd<NsRecipe>> {
         let (agent, chests) = (Self::core(&this), to_inventories(&chests));
@@ -113,7 +113,7 @@ impl NsBackpackAgent {
     fn count_craftable(
         this: Gd<Self>,
         recipe: Arg<NsRecipe>,
-        #[opt(default = ExportedArray::default())] chests: Inventories,
+        #[opt(default = ExportedArray::default())] chests: InventoryArray,
     ) -> i64 {
         let (agent, chests) = (Self::core(&this), to_inventories(&chests));
         let count = |recipe| agent.count_possible(&recipe, &chests.unwrap_or_default());
@@ -159,7 +159,7 @@ fn inventory_of(station: &Arg<NsCraftingStation>) -> Result<Inventory, Refusal> 
     Ok(station.inventory().clone())
 }
 
-fn craft_request(recipe: &Arg<NsRecipe>, times: i64, chests: &Inventories) -> RequestResult {
+fn craft_request(recipe: &Arg<NsRecipe>, times: i64, chests: &InventoryArray) -> RequestResult {
     Ok(Request::from(request::Craft {
         recipe: to_recipe(recipe)?.id.clone(),
         times: to_units(times),
@@ -184,7 +184,7 @@ fn order_request(
     station: &Arg<NsCraftingStation>,
     recipe: &Arg<NsRecipe>,
     times: i64,
-    chests: &Inventories,
+    chests: &InventoryArray,
 ) -> RequestResult {
     Ok(Request::from(request::PlaceOrder {
         station: inventory_of(station)?,

@@ -19,10 +19,10 @@ use ns_backpack_core::{Inventory, Refusal};
 use crate::convert::{Arg, ExportedArray, to_units};
 use crate::inventory::NsInventory;
 
-type Inventories = ExportedArray<Option<Gd<NsInventory>>>;
+type InventoryArray = ExportedArray<Option<Gd<NsInventory>>>;
 
 /// A null among them is `Invalid`.
-fn to_inventories(inventories: &Inventories) -> Result<Vec<Inventory>, Refusal> {
+fn to_inventories(inventories: &InventoryArray) -> Result<Vec<Inventory>, Refusal> {
     let entries = inventories.entries::<Gd<NsInventory>>().into_iter();
     entries.map(|it| Arg(it).core()).collect()
 }

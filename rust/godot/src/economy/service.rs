@@ -18,7 +18,7 @@ use crate::hooks::ScriptBridge;
 use crate::inventory::{
     NodeHost, ServiceNode, core_of_backpack, core_of_node, service_of, thread_pin_of,
 };
-use crate::items::edits::Watch;
+use crate::items::edits::EditWatch;
 use crate::report::Report;
 use crate::threads::{self, ThreadPin};
 
@@ -58,7 +58,7 @@ pub struct NodeService<S> {
     served: Cell<NodeRef>,
     has_left: Cell<bool>,
     /// What the core's settings were made from: the resources, and the hash of the arrays.
-    sources: RefCell<Option<(Watch, u64)>>,
+    sources: RefCell<Option<(EditWatch, u64)>>,
     may_have_new_problems: Cell<bool>,
     is_review_due: Cell<bool>,
     has_untold_change: Cell<bool>,
@@ -276,7 +276,7 @@ impl<S: ServiceSetup> NodeService<S> {
     /// Gives the core the set-up again, if it or any resource has been edited.
     pub fn refresh(&self) {
         let hash = self.setup().hash_arrays();
-        let holds = |(watch, old_hash): &(Watch, u64)| *old_hash == hash && watch.is_unedited();
+        let holds = |(watch, old_hash): &(EditWatch, u64)| *old_hash == hash && watch.is_unedited();
         if self.has_left.get() || self.sources.borrow().as_ref().is_some_and(holds) {
             return;
         }
@@ -285,7 +285,7 @@ impl<S: ServiceSetup> NodeService<S> {
         };
         // Applying it may run a fragment's script, which may call this node.
         let setup = self.setup().clone();
-        let watch = Watch::new(setup.watch());
+        let watch = EditWatch::new(setup.watch());
         self.sources.replace(Some((watch, hash)));
         self.may_have_new_problems.set(true);
         self.review_soon();

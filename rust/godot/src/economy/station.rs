@@ -10,7 +10,7 @@ use super::crafting_requests::to_recipe;
 use super::service::NodeService;
 use super::service_node::service_node;
 use super::station_setup::StationSetup;
-use super::{Inventories, from_optional, to_inventories};
+use super::{InventoryArray, from_optional, to_inventories};
 use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, to_units};
 use crate::inventory::{NodeHost, NsInventory};
 use crate::items::{NsRecipe, catalog};
@@ -128,7 +128,7 @@ impl NsCraftingStation {
         this: Gd<Self>,
         recipe: Arg<NsRecipe>,
         #[opt(default = 1)] times: i64,
-        #[opt(default = ExportedArray::default())] sources: Inventories,
+        #[opt(default = ExportedArray::default())] sources: InventoryArray,
     ) -> i64 {
         Self::change(&this, |station| {
             station.order(

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Actor, Agent, Clock, Data, Definition, Event, Host, Inventory, Item, ItemId, Layout, Location,
-    Moment, Portion, Refusal, Role, Stack,
+    Actor, Agent, Clock, Data, Definition, Event, Host, Inventory, Item, ItemId, Location, Moment,
+    Portion, Refusal, Role, Stack,
 };
 
-use super::registry::{self, InventoryKind, Registration};
+use super::registry::{self, InventoryKind};
 use super::signal_names::{ItemSignal, SignalNames};
 use super::{NsInventory, NsItem, ServiceNode, fragment_hooks};
 use crate::agent::{NodeAgent, NsBackpackAgent};
@@ -18,10 +18,7 @@ use crate::clock;
 use crate::convert::{NodeRef, from_name};
 use crate::hooks::{Hook, ScriptBridge};
 use crate::items::resource_of;
-
 use crate::net::{Hub, Membership, ids};
-
-use crate::threads::ThreadBound;
 use crate::values::{NsBackpackSlot, NsLocation};
 
 /// Lets a node that is not a backpack follow its own inventory.
@@ -55,18 +52,14 @@ pub struct NodeHost {
     postponed: RefCell<Option<Box<dyn FnOnce()>>>,
 }
 
-/// A node's hold on its inventory, which closes when the node is freed.
-pub struct OwnedInventory(pub Inventory, #[expect(dead_code)] Registration);
-
-impl OwnedInventory {
-    pub fn new(
+impl NodeHost {
+    pub(super) fn new(
         node: Gd<Node>,
         kind: InventoryKind,
-        layout: Layout,
         listener: Option<Box<dyn InventoryListener>>,
-    ) -> ThreadBound<Self> {
-        let host = NodeHost {
-            script: ScriptBridge::new(node.clone()),
+    ) -> Self {
+        Self {
+            script: ScriptBridge::new(node),
             kind,
             signals: SignalNames::shared(),
             wrapper: RefCell::default(),
@@ -80,39 +73,18 @@ impl OwnedInventory {
             has_loot_table: Cell::new(false),
             was_restored: Cell::new(false),
             postponed: RefCell::default(),
-        };
-        let inventory = Inventory::with_host(layout, host);
-        let thread_pin = registry::thread_pin_of(&inventory);
-        let registration = registry::register(node.instance_id_unchecked(), inventory.clone());
-        ThreadBound::for_node(&node, &thread_pin, Self(inventory, registration))
-    }
-
-    /// One that only this peer has, for `holder` to show. It has signals and a clock, but no hooks.
-    pub fn display(holder: NodeRef, layout: Layout) -> ThreadBound<Self> {
-        // A host copes with a node that is gone.
-        let node = Node::new_alloc();
-        let owned = Self::new(node.clone(), InventoryKind::Internal, layout, None);
-        node.free();
-        owned.0.set_replicated(false);
-        NodeHost::of(&owned.0).inspect(|host| host.display_holder.set(holder));
-        owned
-    }
-}
-
-impl Drop for OwnedInventory {
-    fn drop(&mut self) {
-        self.0.close();
-        if let Some(host) = NodeHost::of(&self.0) {
-            host.postponed.take();
-            host.service.take();
-            host.display_holder.take();
-            host.wrapper.take();
-            host.membership.end();
         }
     }
-}
 
-impl NodeHost {
+    /// Drops what could keep the inventory alive after its node.
+    pub(super) fn let_go(&self) {
+        self.postponed.take();
+        self.service.take();
+        self.display_holder.take();
+        self.wrapper.take();
+        self.membership.end();
+    }
+
     /// `None` for a detached inventory.
     pub fn of(inventory: &Inventory) -> Option<&Self> {
         inventory.host_as()

@@ -9,6 +9,7 @@ mod host;
 mod item;
 mod item_state;
 mod loot;
+mod owned;
 mod queries;
 mod registry;
 mod report;
@@ -21,9 +22,10 @@ mod states;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
-pub use self::host::{InventoryListener, NodeHost, OwnedInventory};
+pub use self::host::{InventoryListener, NodeHost};
 pub use self::item::NsItem;
 pub use self::loot::place_loot;
+pub use self::owned::OwnedInventory;
 pub use self::registry::{
     BackpackFinder, InventoryKind, core_of, core_of_backpack, core_of_node, register_finder,
     thread_pin_of,

@@ -21,7 +21,7 @@ struct WatchedResource {
     rehash: fn(InstanceId) -> Option<u64>,
     /// The count of edits at its last one.
     edited_at: u64,
-    /// The [`Watch`]es that have it.
+    /// The [`EditWatch`]es that have it.
     holders: usize,
 }
 
@@ -112,12 +112,12 @@ pub fn are_unedited(ids: &[InstanceId], since: u64) -> bool {
 }
 
 /// Keeps resources watched for a cache other than the recipe book.
-pub struct Watch {
+pub struct EditWatch {
     ids: Vec<InstanceId>,
     since: u64,
 }
 
-impl Watch {
+impl EditWatch {
     /// `ids` are what [`watch`] has just given.
     pub fn new(ids: Vec<InstanceId>) -> Self {
         let since = count();
@@ -140,7 +140,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for EditWatch {
     fn drop(&mut self) {
         self.count_holders(-1);
     }
