@@ -94,12 +94,13 @@ catalog! {
     }
 }
 
-/// These and the [`gear`](super::gear) by id, which is a [`Catalog`].
+/// These, the [`gear`](super::gear) and the [`trade_goods`](super::trade_goods) by id, which is a [`Catalog`].
 pub fn catalog() -> HashMap<Name, Definition> {
     let entry = |definition: Definition| (definition.id.clone(), definition);
     definitions()
         .into_iter()
         .chain(super::gear())
+        .chain(super::trade_goods())
         .map(entry)
         .collect()
 }

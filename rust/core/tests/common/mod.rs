@@ -5,16 +5,20 @@
 
 mod audit;
 mod catalog;
+mod episodes;
 mod field;
 mod gear;
 mod host;
+mod workshop;
 
 pub use audit::*;
 pub use catalog::*;
+pub use episodes::*;
 pub use field::*;
 pub use gear::*;
 pub use host::*;
 use ns_backpack_core::*;
+pub use workshop::*;
 
 pub const ROOT: ItemId = ItemId::ROOT;
 

@@ -21,16 +21,22 @@ pub struct Stage {
 impl Stage {
     /// Both players are clients.
     pub fn new() -> Self {
-        Self::with_ann(Game::connect)
+        Self::with_ann(Game::new(), Game::connect)
+    }
+
+    pub fn with_clocks() -> Self {
+        Self::with_ann(Game::with_clocks(), Game::connect)
     }
 
     /// Once with Ann as a client, and once as the host: the rules are the same.
     pub fn both() -> [Self; 2] {
-        [Self::new(), Self::with_ann(|game| game.server.clone())]
+        [
+            Self::new(),
+            Self::with_ann(Game::new(), |game| game.server.clone()),
+        ]
     }
 
-    fn with_ann(ann: impl FnOnce(&Game) -> Rc<Peer>) -> Self {
-        let game = Game::new();
+    fn with_ann(game: Game, ann: impl FnOnce(&Game) -> Rc<Peer>) -> Self {
         let (server, ann, bob) = (game.server.clone(), ann(&game), game.connect());
         // Ann's handles: 1 her body, 2 her agent, 3 and 4 Bob's, 5 the chest.
         server.add_player("ann", body(), ann.id);
@@ -66,6 +72,56 @@ impl Stage {
     #[track_caller]
     pub fn ann_opens(&self, name: &str) {
         assert_eq!(self.ann_asks(self.ann.opening(name)), Ok(()));
+    }
+
+    /// Each with the name of their body and agent.
+    pub fn players(&self) -> [(&Peer, &'static str); 2] {
+        [(&self.ann, "ann"), (&self.bob, "bob")]
+    }
+
+    #[track_caller]
+    pub fn both_open(&self, name: &str) {
+        for (peer, agent) in self.players() {
+            assert_eq!(self.game.ask(peer, agent, peer.opening(name)), Ok(()));
+        }
+    }
+
+    /// Both ask in one frame, and Ann's packet arrives first.
+    pub fn race(&self, request: impl Fn(&Peer, &str) -> Request<Inventory>) -> [Verdict; 2] {
+        let asked = self
+            .players()
+            .map(|(peer, name)| (peer, peer.request(name, request(peer, name))));
+        self.game.settle();
+        asked.map(|(peer, number)| peer.answer(number))
+    }
+
+    /// Has the server carry out a request that names no inventory, with no tick before it.
+    pub fn execute(&self, agent: &str, request: Request<Inventory>) -> Answer {
+        let agent = self.server.agent(agent);
+        agent.execute(agent.peer(), &request)
+    }
+
+    /// Ann's preview gives this answer and leaves no trace, and then the server gives it too.
+    #[track_caller]
+    pub fn assert_foretold(&self, request: Request<Inventory>, verdict: Verdict) {
+        self.forget();
+        let replicas = || {
+            let inventories = self.ann.inventories.borrow();
+            Vec::from_iter(
+                inventories
+                    .values()
+                    .map(|it| (snapshot(it), it.serialize().unwrap())),
+            )
+        };
+        let before = replicas();
+        assert_eq!(
+            request.preview(Some(&self.ann.agent("ann"))).map(drop),
+            verdict
+        );
+        assert_eq!(replicas(), before);
+        assert!(!self.game.step());
+        assert_eq!(self.ann.heard.take(), []);
+        assert_eq!(self.ann_asks(request), verdict);
     }
 
     /// Each is refused, and no inventory changes.

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use ns_backpack_core::*;
 
+use super::market::{lot_of_goods, vendor_account, vendor_settings};
 use crate::common::*;
 use crate::stage::SLOTS;
 
-/// Units that were made together. Each has its lot in its data, wherever it goes.
+/// Units that were made together. Each has its lot in its data, wherever it goes. Those under 0 are
+/// the goods of the [market](super::market).
 pub type Lot = i64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,16 +24,22 @@ pub fn goods(lot: Lot) -> (&'static Definition, Data) {
     (kinds[lot as usize % kinds.len()], data("lot", lot))
 }
 
-/// `None` for a secure case, and for an item that has no id, which no save has.
-pub fn lot_of(item: &Item) -> Option<Lot> {
-    lot_in(&item.stack.state.data)
+/// An item's lot, and what it adds to that.
+pub fn lot_of(item: &Item) -> Option<(Lot, i64)> {
+    units_of(
+        &item.definition().id,
+        &item.stack.state.data,
+        item.quantity(),
+    )
 }
 
-fn lot_in(data: &Data) -> Option<Lot> {
-    match data.entries().0.first()? {
-        (_, Value::Int(lot)) => Some(*lot),
-        _ => None,
-    }
+/// `None` for a secure case, and for an item that has no id, which no save has.
+pub fn units_of(definition: &str, data: &Data, quantity: Quantity) -> Option<(Lot, i64)> {
+    let (lot, each) = match data.entries().0.first() {
+        Some((_, Value::Int(lot))) => (*lot, 1),
+        _ => lot_of_goods(definition)?,
+    };
+    Some((lot, each * quantity.units() as i64))
 }
 
 impl Contents {
@@ -40,7 +48,7 @@ impl Contents {
         for inventory in inventories {
             let tree = inventory.tree();
             for (item, _) in tree.overflow().iter() {
-                contents.add(lot_in(item.data), item.quantity);
+                contents.add(units_of(item.definition, item.data, item.quantity));
             }
         }
         contents
@@ -54,17 +62,21 @@ impl Contents {
             .into_iter()
             .filter(|it| !it.location.parent.is_root())
         {
-            contents.add(lot_of(item), item.quantity());
+            contents.add(lot_of(item));
         }
         for (item, _) in tree.overflow().iter() {
-            contents.add(lot_in(item.data), item.quantity);
+            contents.add(units_of(item.definition, item.data, item.quantity));
         }
         contents
     }
 
-    fn add(&mut self, lot: Option<Lot>, quantity: Quantity) {
-        if let Some(lot) = lot {
-            *self.units.entry(lot).or_default() += quantity.units() as i64;
+    fn add(&mut self, lots: impl IntoIterator<Item = (Lot, i64)>) {
+        for (lot, units) in lots {
+            let sum = self.units.entry(lot).or_default();
+            *sum += units;
+            if *sum == 0 {
+                self.units.remove(&lot);
+            }
         }
     }
 
@@ -74,8 +86,9 @@ impl Contents {
         for inventory in inventories {
             let tree = inventory.tree();
             contents.added_slots += (tree.layout().slots.count() as i64 - SLOTS).max(0);
+            contents.add(inventory.vendor().iter().flat_map(vendor_account));
             for item in tree.items() {
-                contents.add(lot_of(item), item.quantity());
+                contents.add(lot_of(item));
             }
         }
         contents
@@ -88,6 +101,9 @@ impl Contents {
         };
         let inventory = Inventory::new(list(SLOTS));
         CATALOG.with(|catalog| inventory.deserialize(text, &**catalog).unwrap());
+        if text.contains("vendor:") {
+            Vendor::new(&inventory, vendor_settings(), Standalone).unwrap();
+        }
         Self::of(&[inventory])
     }
 

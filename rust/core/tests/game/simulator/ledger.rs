@@ -49,6 +49,8 @@ pub struct Ledger {
     holders: Vec<Holder>,
     /// What game code has made or destroyed since the last check.
     declared: BTreeMap<Lot, i64>,
+    /// The inventories that each craft since then has changed.
+    together: Vec<Vec<Inventory>>,
     /// How often an inventory has changed.
     pub changes: u64,
 }
@@ -85,6 +87,11 @@ impl Ledger {
 
     pub fn declare(&mut self, lot: Lot, units: i64) {
         *self.declared.entry(lot).or_default() += units;
+    }
+
+    /// No crash may leave one of these changed without the others.
+    pub fn declare_together(&mut self, inventories: Vec<Inventory>) {
+        self.together.push(inventories);
     }
 
     /// A death leaves the key only what is `kept`, and a second life gives it what the body holds.
@@ -137,6 +144,7 @@ impl Ledger {
     /// Notes what has changed. No unit may have come or gone unless that was declared.
     pub fn check(&mut self) {
         let mut flows = BTreeMap::<Lot, [Vec<Party>; 2]>::new();
+        let (declared, mut versions) = (self.declared.clone(), Vec::new());
         for index in 0..self.holders.len() {
             self.notice_load(index);
             let holder = &mut self.holders[index];
@@ -155,12 +163,19 @@ impl Ledger {
                 flows.entry(lot).or_default()[usize::from(units > 0)]
                     .push((index, version.clone()));
             }
+            versions.extend(version.map(|it| (holder.inventory.clone(), it)));
             holder.contents = contents;
             self.changes += 1;
         }
         self.declared.retain(|_, units| *units != 0);
         assert!(self.declared.is_empty(), "lost: {:?}", self.declared);
-        // With several on both sides, nothing tells who gave to whom.
+        for inventories in std::mem::take(&mut self.together) {
+            let parties = versions.iter().filter(|(it, _)| inventories.contains(it));
+            self.history
+                .bind(&Vec::from_iter(parties.map(|(_, it)| it.clone())));
+        }
+        // With several on both sides, or with units that came or went, nothing tells who gave to whom.
+        flows.retain(|lot, _| !declared.contains_key(lot));
         let is_plain = |flow: &&[Vec<Party>; 2]| flow.iter().any(|side| side.len() == 1);
         for [givers, takers] in flows.values().filter(is_plain) {
             for giver in givers {

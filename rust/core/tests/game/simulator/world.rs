@@ -10,6 +10,7 @@ use super::Tally;
 use super::contents::{Contents, Lot};
 use super::history::Account;
 use super::ledger::{Ledger, Standing};
+use super::market::{FURNACE, SHOP};
 use crate::disk::Disk;
 use crate::stage::{Machine, Node, SERVER, Setup, Stage};
 
@@ -65,6 +66,7 @@ pub struct World {
     pub erases_on_death: bool,
     /// One level has a crowd of chests.
     pub has_city: bool,
+    pub has_automatic_station: bool,
     /// Since the server started.
     pub has_disk_failed: bool,
     /// They have had no tick, so they take start items, which a load replaces.
@@ -87,6 +89,7 @@ impl World {
         let world = Self {
             file_owners: [(); MACHINES].map(|()| owners[rng.usize(..3)]),
             has_manual_chests: rng.bool(),
+            has_automatic_station: seed.is_multiple_of(3),
             erases_on_death: rng.usize(..4) > 0,
             rng,
             tally,
@@ -103,12 +106,20 @@ impl World {
             last_number: 0,
             is_traced: std::env::var_os("NS_SIM_TRACE").is_some(),
         };
+        world.start_clock(0.0);
         world.trace(format_args!("{setup:?}, {:?}", world.file_owners));
         world
     }
 
+    /// The server's. It always has the same timeline, so that a seed gives the same saves.
+    pub fn start_clock(&self, time: f64) {
+        let (peer, time) = (&self.stage.server().peer, time.into());
+        peer.start_clock(self.stage.now);
+        peer.clock().jump_to(Moment { timeline: 1, time });
+    }
+
     pub fn count(&mut self, what: &'static str) {
-        *self.tally.entry(what).or_default() += 1;
+        self.tally.count(what);
     }
 
     pub fn trace(&self, what: std::fmt::Arguments) {
@@ -170,7 +181,8 @@ impl World {
         let chests = self
             .levels
             .values()
-            .flat_map(|it| it.iter().skip(1).take(3));
+            .flat_map(|it| it.iter().skip(1).take(3))
+            .filter(|it| ![FURNACE, SHOP].contains(&it.name()));
         let bodies = self.bodies.iter().flat_map(|it| &it.copies[SERVER]);
         let is_used =
             |it: &&Node| !matches!(self.ledger.standing(it), None | Some(Standing::Stillborn));
@@ -182,6 +194,7 @@ impl World {
         self.stage.tick_network(machine, most);
         if machine == SERVER {
             let changes = self.ledger.changes;
+            self.note_deals();
             self.ledger.check();
             if self.ledger.changes > changes {
                 self.count("a request moves an item");
@@ -193,6 +206,17 @@ impl World {
         if machine == SERVER {
             self.in_setup.clear();
             self.ledger.check();
+            let is_overdue = |it: Station| it.is_working() && it.progress() == 1.0;
+            if self.station().is_some_and(is_overdue) {
+                self.count("a station catches up after a load");
+            }
+            let server = &self.stage.server().peer;
+            server.heard.take();
+            server.clock().tick(0.0);
+            if !server.heard.take().is_empty() {
+                self.note_deals();
+                self.ledger.check();
+            }
         }
         self.hear(machine);
     }

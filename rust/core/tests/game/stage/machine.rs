@@ -6,10 +6,10 @@ use std::rc::Rc;
 use ns_backpack_core::*;
 
 use super::witness::{Witness, Written};
-use super::{Floor, SLOTS};
+use super::{Deal, Floor, SLOTS};
 use crate::common::{COIN, catalog, list, total};
 use crate::disk::Disk;
-use crate::harness::{Game, Peer};
+use crate::harness::{Game, Peer, TradeLog};
 
 /// How a program keeps its saves.
 #[derive(Clone, Copy, Debug)]
@@ -40,11 +40,13 @@ pub struct Machine {
 
 /// What a machine's savers and agents reach it by.
 pub(super) struct Port {
-    peer: Rc<Peer>,
+    pub peer: Rc<Peer>,
     pub id: Cell<PeerId>,
     is_connected: Cell<bool>,
     /// By key.
     pub events: RefCell<Vec<(String, SaverEvent)>>,
+    pub deals: RefCell<Vec<Deal>>,
+    pub trade_events: TradeLog,
     /// Where players drop things.
     pub floor: RefCell<std::rc::Weak<Floor>>,
 }
@@ -57,6 +59,8 @@ impl Machine {
             id: Cell::new(PeerId::SERVER),
             is_connected: Cell::new(false),
             events: RefCell::default(),
+            deals: RefCell::default(),
+            trade_events: TradeLog::default(),
             floor: RefCell::default(),
         });
         let store = FolderStore::new(disk.clone()).without_thread(setup.disk_speed);

@@ -1,5 +1,6 @@
 //! A server and its clients, each with a disk, stepped by hand.
 
+mod deals;
 mod floor;
 mod machine;
 mod node;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use ns_backpack_core::*;
 
+pub use self::deals::Deal;
 pub use self::floor::Floor;
 pub use self::machine::{Machine, Setup};
 pub use self::node::{Node, SLOTS, hand_over};

@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ns_backpack_core::*;
 
 use super::machine::Port;
-use super::{Floor, Machine};
-use crate::common::{COIN, define, list, pose, total};
-use crate::harness::{Peer, node};
+use super::{Deal, Floor, Machine};
+use crate::common::{COIN, book, define, list, pose, total};
+use crate::harness::{Heard, Peer, add_trader, node};
 
 /// The size of a new inventory, and the most drops on a ground.
 pub const SLOTS: i64 = 10;
@@ -50,9 +51,33 @@ impl SaverHost for SaveNode {
 struct Buyer {
     port: Rc<Port>,
     own: Inventory,
+    /// How many signals its machine had heard when its last craft began.
+    heard_before_craft: Cell<usize>,
 }
 
 impl AgentHost for Buyer {
+    fn recipes(&self) -> Arc<RecipeBook> {
+        book()
+    }
+
+    fn can_craft(&self, _: &Recipe, _: u64) -> Result<(), Refusal> {
+        self.heard_before_craft
+            .set(self.port.peer.heard.borrow().len());
+        Ok(())
+    }
+
+    fn crafted(&self, recipe: &Recipe, times: u64) {
+        let (peer, heard) = (&self.port.peer, self.port.peer.heard.borrow());
+        let changed = heard[self.heard_before_craft.get()..]
+            .iter()
+            .filter_map(|it| match it {
+                Heard::Changed(name) => peer.find(name),
+                _ => None,
+            });
+        let deal = Deal::Crafted(recipe.id.clone(), times, changed.collect());
+        self.port.deals.borrow_mut().push(deal);
+    }
+
     fn handle_action(&self, _: &str, item: Option<&Portion>, _: &Data) -> Outcome {
         let buy = |(shop, it): (_, &Item)| transaction(|| hand_over(shop, it.id, &self.own));
         let bought = item
@@ -96,7 +121,12 @@ impl Machine {
     pub fn add_body(&self, name: &str, settings: SaverSettings, peer: Option<PeerId>) -> Node {
         let inventory = self.peer.add_private(name, list(SLOTS));
         let (port, own) = (self.port.clone(), inventory.clone());
-        let agent = Agent::new(Buyer { port, own });
+        let agent = Agent::new(Buyer {
+            port,
+            own,
+            heard_before_craft: Cell::new(0),
+        });
+        add_trader(&agent, &self.port.trade_events);
         let mut body = self.add_node(inventory.clone(), None, settings);
         agent.set_own(vec![inventory]);
         peer.into_iter().for_each(|peer| agent.set_peer(peer));
@@ -106,7 +136,7 @@ impl Machine {
         body
     }
 
-    fn add_node(
+    pub(super) fn add_node(
         &self,
         inventory: Inventory,
         floor: Option<Rc<Floor>>,

@@ -2,6 +2,7 @@
 //! input does harm, and `seeds`, which are sound inputs to start from.
 
 pub mod loadouts;
+mod market;
 pub mod requests;
 pub mod saves;
 pub mod updates;

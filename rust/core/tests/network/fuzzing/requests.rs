@@ -1,16 +1,17 @@
-//! Packets from a client that is past the handshake, has a body, and has a chest open.
+//! Packets from a client that is past the handshake, has a body and a station, has a chest open, and is
+//! trading.
 
 use std::rc::Rc;
 
 use ns_backpack_core::*;
 
-use super::{Kit, equip, join, parts, rich_data};
+use super::{Kit, equip, join, market, parts, rich_data};
 use crate::common::*;
 use crate::harness::*;
 
 const SECRET: &str = "the combination";
 
-fn stage() -> (Game, Rc<Peer>, Kit) {
+fn stage() -> (Game, Rc<Peer>, Kit, [ItemId; 2]) {
     let game = Game::new();
     let (server, client) = (&game.server, game.connect());
     let kit = equip(&server.add_player("thief", body(), client.id));
@@ -20,8 +21,8 @@ fn stage() -> (Game, Rc<Peer>, Kit) {
     let victim = server.add_player("victim", body(), PeerId::SERVER);
     victim.add(&KEY, &data(SECRET, 1), 1).unwrap();
     server.agent("thief").open(&chest).unwrap();
-    game.sync();
-    (game, client, kit)
+    let wares = market::set_up(&game, &client, "thief");
+    (game, client, kit, wares)
 }
 
 fn totals(server: &Peer) -> Vec<u64> {
@@ -34,9 +35,10 @@ fn totals(server: &Peer) -> Vec<u64> {
 
 /// Each part is one packet.
 pub fn run(input: &[u8]) {
-    let (game, client, _) = stage();
+    let (game, client, ..) = stage();
     let server = &game.server;
     let before = (totals(server), snapshot(&server.inventory("victim")));
+    let worth = market::worth(&server.agent("thief"));
     for packet in parts(input) {
         game.forge(&client, packet);
         game.wait(TICK);
@@ -47,13 +49,15 @@ pub fn run(input: &[u8]) {
     }
     let after = (totals(server), snapshot(&server.inventory("victim")));
     assert_eq!(after, before);
+    assert!(market::worth(&server.agent("thief")) <= worth);
+    assert_eq!(tell(&server.inventory("partner")), "dagger 1");
     client.carry_frames(usize::MAX);
     assert!(!wire::contains(&client.traffic(), SECRET.as_bytes()));
     assert!(server.errors().len() <= 1);
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let (game, client, kit) = stage();
+    let (game, client, kit, [dagger, hammer]) = stage();
     let mut requests = client.all_requests_for("thief", kit.coins, "chest");
     requests.extend([
         client.moving("thief", kit.pack, "chest", cell(ROOT, 2, 2)),
@@ -66,14 +70,45 @@ pub fn seeds() -> Vec<Vec<u8>> {
         client.opening("ground1"),
         Request::from(request::Close),
     ]);
+    let oak = client
+        .inventory("furnace")
+        .tree()
+        .stacks(&OAK)
+        .next()
+        .unwrap()
+        .id;
+    let dealings = [
+        vec![
+            client.crafting("plank", 2, &["chest"]),
+            client.crafting_on("furnace", "bucket", 1),
+        ],
+        vec![
+            client.ordering("furnace", "ingot", 2),
+            client.cancelling("furnace", 1),
+        ],
+        vec![
+            client.opening("shop"),
+            client.buying("shop", "coal", 2),
+            client.buying_item("shop", hammer, Some(1)),
+            client.selling("shop", "furnace", oak, Some(3)),
+        ],
+        vec![
+            client.accepting("thief"),
+            client.offering("thief", kit.pack, None),
+            request::WithdrawItem { id: dagger }.into(),
+            request::CancelTrade.into(),
+            client.inviting("partner"),
+        ],
+    ];
     let packet = |request| {
         client.request("thief", request);
         game.tick(&client);
         client.link.up.borrow_mut().pop_front().unwrap()
     };
-    let packets: Vec<_> = requests.into_iter().map(packet).collect();
+    let packets: Vec<_> = requests.into_iter().map(&packet).collect();
     let mut seeds: Vec<_> = packets.iter().map(|packet| join([packet])).collect();
     seeds.push(join(packets));
+    seeds.extend(dealings.map(|requests| join(requests.into_iter().map(&packet))));
     seeds.push(join([wire::unwatch(1), wire::received(9)]));
     seeds.push(join([
         wire::greeting(PROTOCOL, u32::MAX),

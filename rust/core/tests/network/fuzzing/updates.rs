@@ -1,10 +1,11 @@
-//! Frames for a client that is past the handshake and has a replica.
+//! Frames for a client that is past the handshake and has replicas, of a station and a vendor too,
+//! and a trade.
 
 use std::rc::Rc;
 
 use ns_backpack_core::*;
 
-use super::{Kit, equip, join, parts};
+use super::{Kit, equip, join, market, parts};
 use crate::common::*;
 use crate::harness::*;
 
@@ -22,6 +23,7 @@ fn stage() -> (Game, Rc<Peer>, Kit) {
     let client = game.connect();
     let kit = equip(&game.server.add_player("body", body(), client.id));
     game.sync();
+    market::set_up(&game, &client, "body");
     (game, client, kit)
 }
 
@@ -41,6 +43,7 @@ pub fn run(input: &[u8]) {
         game.tick(&client);
     }
     look_at(&client.inventory("body"));
+    look_at_dealings(&client);
     game.disconnect(&client);
     let answers: Vec<_> = client.answers().iter().map(|(number, _)| *number).collect();
     assert_eq!(answers, [request]);
@@ -65,11 +68,53 @@ fn look_at(replica: &Inventory) {
     replica.serialize().unwrap();
 }
 
+/// Does what the panels would, whatever the server has said of work, sales and offers.
+fn look_at_dealings(client: &Peer) {
+    let (agent, station) = (
+        client.agent("body"),
+        client.inventory("furnace").station().unwrap(),
+    );
+    assert!((0.0..=1.0).contains(&station.progress()) && station.fuel().0.is_finite());
+    let mut requests = vec![client.ordering("furnace", "ingot", 1)];
+    requests.extend(
+        station
+            .orders()
+            .iter()
+            .map(|it| client.cancelling("furnace", it.id)),
+    );
+    let vendor = client.inventory("shop").vendor().unwrap();
+    for offer in &vendor.settings().offers {
+        vendor.stock_left(offer, &agent.customer());
+        if vendor.quote(offer, &agent.customer()).is_ok() {
+            requests.push(client.buying("shop", &offer.recipe.id, 1));
+        }
+    }
+    for request in requests {
+        let _ = request.preview(Some(&agent));
+    }
+    client.trader("body").displays().iter().for_each(look_at);
+}
+
 pub fn seeds() -> Vec<Vec<u8>> {
     let (game, client, kit) = stage();
     let body = game.server.inventory("body");
     let lost = "(version: 1, items: [(item: \"coin\"), (item: \"lost\", quantity: 2)])";
-    let changes: [&dyn Fn() -> bool; 7] = [
+    let (server, agent) = (&game.server, game.server.agent("body"));
+    let execute = |request| agent.execute(client.id, &request).outcome == Outcome::OK;
+    let changes: [&dyn Fn() -> bool; 13] = [
+        &|| execute(server.ordering("furnace", "ingot", 2)),
+        &|| execute(server.opening("shop")) && execute(server.buying("shop", "coal", 1)),
+        &|| execute(server.buying("shop", "dagger", 1)),
+        &|| {
+            server
+                .inventory("shop")
+                .vendor()
+                .unwrap()
+                .set_price("ore", Some(u32::MAX.into()))
+                .is_ok()
+        },
+        &|| execute(server.offering("body", kit.pack, None)),
+        &|| execute(request::CancelTrade.into()),
         &|| body.set_quantity(kit.coins, 7).is_ok(),
         &|| (body.move_to(kit.rifle, None, &body, &worn("weapon"))).is_ok(),
         &|| body.add(&RIG, &data("wear", 3), 1).is_ok(),
@@ -89,7 +134,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         seeds.push(join([&[RAW], &frame.patch[1..], slots, rotations, width]));
         if !slots.is_empty() {
             seeds.push(join([&[SNAPSHOT], slots, rotations, width]));
-        } else if frame.size() > 1 {
+        } else if wire::is_patch_of(frame, BODY) {
             seeds.push(join([&[PATCH], wire::steps_of(frame)]));
         }
     }

@@ -2,10 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use ns_backpack_core::*;
 
-use super::{Heard, Peer};
+use super::{Heard, Peer, TradeLog};
 
 type Veto = dyn Fn(&Agent, &str, Option<&Location>) -> bool;
 type Handler = dyn Fn(&str, Option<&Portion>, &Data) -> Outcome;
@@ -24,6 +25,9 @@ pub struct Hand {
     pub position: Cell<f64>,
     /// The name of an inventory that its `can_access` vetoes.
     pub shuns: Cell<&'static str>,
+    /// How often it has been told of a craft.
+    pub crafts: Cell<u32>,
+    pub trade_events: TradeLog,
     handler: RefCell<Option<Box<Handler>>>,
     peer: Weak<Peer>,
 }
@@ -124,6 +128,8 @@ impl Hand {
             name: name.into(),
             position: Cell::new(0.0),
             shuns: Cell::new(""),
+            crafts: Cell::new(0),
+            trade_events: TradeLog::default(),
             handler: RefCell::default(),
             peer,
         }
@@ -137,6 +143,18 @@ impl Hand {
 impl AgentHost for Hand {
     fn distance_to(&self, inventory: &Inventory) -> Distance {
         Distance::Meters((self.position.get() - node(inventory).position.get()).abs())
+    }
+
+    fn distance_to_agent(&self, other: &Agent) -> Distance {
+        Distance::Meters((self.position.get() - hand(other).position.get()).abs())
+    }
+
+    fn recipes(&self) -> Arc<RecipeBook> {
+        crate::common::book()
+    }
+
+    fn crafted(&self, _: &Recipe, _: u64) {
+        self.crafts.update(|it| it + 1);
     }
 
     fn can_access(&self, inventory: &Inventory) -> Result<(), Refusal> {

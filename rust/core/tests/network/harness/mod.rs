@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "the tests and the fuzzers each use a part")]
 
+mod dealings;
 mod hosts;
 mod peer;
 pub mod requests;
@@ -11,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
+pub use dealings::*;
 pub use hosts::*;
 use ns_backpack_core::*;
 pub use peer::*;

@@ -91,7 +91,7 @@ impl Peer {
         })
     }
 
-    pub(super) fn start_clock(&self, now: Duration) {
+    pub fn start_clock(&self, now: Duration) {
         self.last_tick.set(now);
         self.network
             .set_clock(Some(self.clock.get_or_init(Rc::default).clone()));
@@ -172,6 +172,7 @@ impl Peer {
         for name in theirs.iter().filter(|name| !ours.contains(name)) {
             let replica = self.add_inventory(name, list(0));
             replica.set_world_item(server.inventory(name).is_world_item());
+            super::mirror_service(&server.inventory(name), &replica);
             if server.agents.borrow().contains_key(name) {
                 self.add_agent(name);
             }

@@ -40,6 +40,12 @@ pub fn patch(handle: u32, steps: &[u8]) -> Vec<u8> {
     encode(&(0_u8, handle, steps))
 }
 
+/// Whether a frame begins with a patch for this handle.
+pub fn is_patch_of(frame: &Frame, handle: u32) -> bool {
+    let start = postcard::from_bytes::<(u8, usize, u8, u32)>(&frame.patch);
+    start.is_ok_and(|(_sequence, _length, kind, subject)| (kind, subject) == (0, handle))
+}
+
 /// The steps in a frame that holds one patch.
 pub fn steps_of(frame: &Frame) -> &[u8] {
     let (_sequence, _length, _kind, _handle, steps): (u8, usize, u8, u32, _) =

@@ -1,7 +1,4 @@
 //! Eight players in a seeded game of delays, drops, deaths and races, checked after every step.
-//!
-//! A run is a row of episodes, each with a new world and the next seed. `NS_SIM_SEED` sets the
-//! first seed, and `NS_SIM_STEPS` the length of the run.
 
 mod ledger;
 mod player;
@@ -9,69 +6,29 @@ mod sight;
 mod wishes;
 mod world;
 
-use std::collections::BTreeMap;
-use std::{env, thread};
-
 use self::world::World;
+use crate::common::{Episode, Simulator, Tally};
 
-const EPISODE_STEPS: u64 = 10_000;
+const SIMULATOR: Simulator = Simulator {
+    episode_steps: 10_000,
+    short_run: 40_000,
+    play,
+};
 /// After this many steps, the game is left to go quiet and is audited from scratch.
 const ROUND_STEPS: u64 = 2_000;
 
-/// How often each thing happened.
-#[derive(Debug, Default, PartialEq)]
-struct Tally(BTreeMap<&'static str, u64>);
-
-impl Tally {
-    fn count(&mut self, what: &'static str) {
-        *self.0.entry(what).or_default() += 1;
-    }
-}
-
-/// Says how to replay a failure, whichever check or product code panics.
-struct Replay {
-    seed: u64,
-    step: u64,
-}
-
-impl Drop for Replay {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            let Self { seed, step } = self;
-            println!("Failed at step {step}. Replay: NS_SIM_SEED={seed} NS_SIM_STEPS={step}");
+fn play(episode: &mut Episode, tally: &mut Tally) {
+    let mut world = World::new(episode.seed, tally);
+    for step in episode.steps() {
+        world.step();
+        if step % ROUND_STEPS == 0 {
+            world.go_quiet();
         }
     }
-}
-
-fn simulate(first_seed: u64, steps: u64) -> Tally {
-    let mut tally = Tally::default();
-    for episode in 0..steps.div_ceil(EPISODE_STEPS) {
-        let seed = first_seed.wrapping_add(episode);
-        let mut replay = Replay { seed, step: 1 };
-        let mut world = World::new(seed, &mut tally);
-        for step in 1..=EPISODE_STEPS.min(steps - episode * EPISODE_STEPS) {
-            replay.step = step;
-            world.step();
-            if step % ROUND_STEPS == 0 {
-                world.go_quiet();
-            }
-        }
-    }
-    tally
-}
-
-fn setting(name: &str, default: u64) -> u64 {
-    env::var(name).map_or(default, |text| text.parse().expect(name))
 }
 
 #[test]
 fn eight_players_on_bad_links_never_break_a_rule() {
-    const SHORT_RUN: u64 = 4 * EPISODE_STEPS;
-    let steps = setting("NS_SIM_STEPS", SHORT_RUN);
-    let tally = simulate(setting("NS_SIM_SEED", 1), steps);
-    println!("{steps} steps: {tally:#?}");
-
-    // A game in which everything is refused would pass every check.
     let events = [
         "corpse looted",
         "death",
@@ -88,15 +45,12 @@ fn eight_players_on_bad_links_never_break_a_rule() {
         "case carried on",
         "change of the clock",
     ];
-    for what in wishes::KINDS.iter().chain(&events) {
-        let is_replay = steps < SHORT_RUN;
-        assert!(is_replay || tally.0.contains_key(what), "never: {what}");
-    }
+    SIMULATOR.run_and_expect(wishes::KINDS.iter().chain(&events).map(|what| (*what, 1)));
 }
 
 #[test]
 fn a_seed_replays_the_same_game() {
-    let [first, again, other] = [7, 7, 8].map(|seed| simulate(seed, ROUND_STEPS));
+    let [first, again, other] = [7, 7, 8].map(|seed| SIMULATOR.run(seed, ROUND_STEPS));
     assert_eq!(first, again);
     assert_ne!(first, other);
 }

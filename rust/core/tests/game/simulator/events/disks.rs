@@ -160,6 +160,11 @@ fn restart(world: &mut World, machine: usize, end: End) -> Option<()> {
         End::Killed => Some(written_back(disk.fork())),
         End::Quit => None,
     };
+    if machine == SERVER && end != End::Quit {
+        world.note_crash();
+    }
+    // A crash loses some of the game's time, so that saves are from its future.
+    let time = world.stage.server().peer.clock().time() - if end == End::Quit { 0.0 } else { 5.0 };
     shut_down(world, machine);
     if end == End::Quit {
         acknowledge_autosaves(world, machine);
@@ -171,7 +176,10 @@ fn restart(world: &mut World, machine: usize, end: End) -> Option<()> {
     }
     world.stage.machines[machine] = Machine::new(disk, world.setup);
     match machine {
-        SERVER => world.has_disk_failed = false,
+        SERVER => {
+            world.has_disk_failed = false;
+            world.start_clock(time.max(0.0));
+        }
         client => world.stage.machines[client].restart_network(Role::Dropped),
     }
     Some(())

@@ -79,7 +79,8 @@ fn destroy(world: &mut World) -> Option<()> {
     let inventory = pick_any(world)?;
     let stack = pick_stack(world, &inventory)?;
     inventory.remove(stack.id).unwrap();
-    (world.ledger).declare(lot_of(&stack)?, -(stack.quantity().units() as i64));
+    let (lot, units) = lot_of(&stack)?;
+    world.ledger.declare(lot, -units);
     Some(())
 }
 

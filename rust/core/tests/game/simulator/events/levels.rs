@@ -1,9 +1,11 @@
-//! Levels come and go, each with a ground and some chests.
+//! Levels come and go, each with a ground and some chests. One has a station, and one a vendor.
 
 use std::rc::Rc;
 
 use super::{Event, disks, items};
-use crate::common::list;
+use crate::common::{furnace, list};
+use crate::harness::mirror_service;
+use crate::simulator::market::{FURNACE, SHOP, vendor_settings};
 use crate::simulator::world::World;
 use crate::stage::{Floor, Node, SERVER};
 
@@ -47,12 +49,25 @@ fn load(world: &mut World) -> Option<()> {
             nodes.push(node);
         }
     }
+    nodes.extend(add_service(world, level));
     for node in &nodes {
         world.ledger.follow((SERVER, node.name().into()), node);
         world.in_setup.push(node.inventory.clone());
     }
     world.levels.insert(level, nodes);
     Some(())
+}
+
+fn add_service(world: &mut World, level: usize) -> Option<Node> {
+    let key = *[FURNACE, SHOP].get(level)?;
+    let (saving, server) = (world.settings(key), world.stage.server());
+    let mut station = furnace(world.has_automatic_station);
+    // Only coal, whose ash the ledger can count.
+    station.fuels.truncate(1);
+    Some(match key {
+        FURNACE => server.add_station(saving, station),
+        _ => server.add_vendor(saving, vendor_settings()),
+    })
 }
 
 fn unload(world: &mut World) -> Option<()> {
@@ -80,7 +95,7 @@ fn stock_level(world: &mut World, level: usize) -> Option<()> {
     let chests = world.levels.get(&level)?.iter().skip(1);
     let ready = chests
         .map(|it| it.inventory.clone())
-        .filter(|it| it.is_ready());
+        .filter(|it| it.is_ready() && it.station().is_none() && it.vendor().is_none());
     for chest in ready.collect::<Vec<_>>() {
         items::stock(world, &chest);
     }
@@ -115,10 +130,17 @@ pub fn mirror(world: &World, client: usize) {
         .backpacks()
         .map(|it| it.inventory.clone())
         .chain(drops)
+        .chain(
+            [FURNACE, SHOP]
+                .into_iter()
+                .filter_map(|name| server.find(name)),
+        )
     {
         let name = &crate::harness::node(&original).name;
         if is_scenery(name) && peer.find(name).is_none() {
-            (peer.add_inventory(name, list(0))).set_world_item(original.is_world_item());
+            let replica = peer.add_inventory(name, list(0));
+            replica.set_world_item(original.is_world_item());
+            mirror_service(&original, &replica);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod disks;
+mod economy;
 mod frames;
 mod items;
 mod levels;
@@ -20,6 +21,7 @@ fn all() -> impl Iterator<Item = &'static Event> {
         frames::EVENTS,
         items::EVENTS,
         requests::EVENTS,
+        economy::EVENTS,
         bodies::EVENTS,
         levels::EVENTS,
         links::EVENTS,

@@ -1,10 +1,12 @@
 //! What players ask for, going by what their own machine shows.
 
+use std::rc::Rc;
+
 use ns_backpack_core::*;
 
 use super::Event;
 use super::items::pick_stack;
-use crate::harness::node;
+use crate::harness::{Peer, node};
 use crate::simulator::ledger::Standing;
 use crate::simulator::world::World;
 
@@ -16,16 +18,16 @@ pub const EVENTS: &[Event] = &[
     ("a player picks up a drop", 25, pick_up),
 ];
 
-struct Player {
-    machine: usize,
-    agent: Agent,
-    own: Inventory,
+pub struct Player {
+    pub machine: usize,
+    pub agent: Agent,
+    pub own: Inventory,
 }
 
 impl Player {
     /// The server loads a client's file in the tick of the next request, where the ledger could
     /// not tell the two apart. Any other body asks while it waits, too.
-    fn pick(world: &mut World) -> Option<Self> {
+    pub fn pick(world: &mut World) -> Option<Self> {
         let owners = world.file_owners;
         let place = world.pick_body(|body, standing| {
             standing == Standing::Playing || owners[body.player] == FileOwner::Server
@@ -39,14 +41,18 @@ impl Player {
         })
     }
 
-    fn ask(&self, world: &World, request: impl Into<Request<Inventory>>) -> Option<()> {
+    pub fn peer(&self, world: &World) -> Rc<Peer> {
+        world.stage.machines[self.machine].peer.clone()
+    }
+
+    pub fn ask(&self, world: &World, request: impl Into<Request<Inventory>>) -> Option<()> {
         let network = &world.stage.machines[self.machine].peer.network;
         network.request(&self.agent, Ok(request.into()));
         Some(())
     }
 
     /// Asks to open a chest or a corpse, unless it keeps to the one that it has open.
-    fn open(&self, world: &mut World) -> Option<Inventory> {
+    pub fn open(&self, world: &mut World) -> Option<Inventory> {
         if let Some(open) = self.agent.loot().filter(|_| world.rng.bool()) {
             return Some(open);
         }
