@@ -6,7 +6,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Loot};
 
 use crate::convert::{ExportedDictionary, to_seed};
-use crate::inventory::place_loot;
+
 use crate::items::{NsLootTable, resource_of};
 
 pub type ContextExport = ExportedDictionary<Variant, Variant>;
@@ -40,7 +40,7 @@ impl StartLoot {
             return Vec::new();
         };
         let loot = reading.tables.roll(to_seed(self.seed), &context);
-        match place_loot(inventory, &loot, Inventory::stock_preset) {
+        match inventory.stock_loot(&loot) {
             Ok(rest) => Vec::from_iter(describe_rest(&rest)),
             Err(refusal) => vec![refusal.to_string()],
         }

@@ -1,7 +1,6 @@
 //! Fills an inventory from a loot table.
 
 use godot::prelude::*;
-use ns_backpack_core::{Inventory, Loot, Preset, Refusal, transaction};
 
 use super::NsInventory;
 use crate::convert::{Arg, DictionaryArg, to_seed};
@@ -27,56 +26,8 @@ impl NsInventory {
         };
         table.0.iter().for_each(NsLootTable::note_in_catalog);
         let loot = reading.tables.roll(to_seed(seed), &context);
-        let rest = inventory.note(place_loot(&inventory, &loot, Inventory::add_preset));
+        let rest = inventory.note(inventory.add_loot(&loot));
         let rest = rest.unwrap_or(loot);
         rest.iter().filter_map(|it| reading.preset_of(it)).collect()
     }
-}
-
-/// Makes as much of each as `add` takes, in one change, and gives the rest.
-pub fn place_loot(
-    inventory: &Inventory,
-    loot: &[Loot],
-    add: fn(&Inventory, &Preset, u64) -> Result<(), Refusal>,
-) -> Result<Vec<Loot>, Refusal> {
-    // A roll has given a seed to each preset that needs one.
-    let add = |preset: &Preset, units| add(inventory, &preset.with_quantity(units), 0);
-    let place = |loot: &Loot| {
-        let preset = &loot.preset;
-        add(preset, preset.quantity).err()?;
-        let units = most_under(preset.quantity, |units| {
-            would_succeed(|| add(preset, units))
-        });
-        let placed = add(preset, units).map_or(0, |()| units);
-        let mut rest = loot.clone();
-        rest.preset.quantity -= placed;
-        // With the same seed, the rest would repeat the affixes of those that were placed.
-        rest.preset.seed = preset.seed.map(|seed| seed ^ placed);
-        Some(rest)
-    };
-    inventory.check_writable()?;
-    transaction(|| Ok(loot.iter().filter_map(place).collect()))
-}
-
-fn would_succeed(change: impl FnOnce() -> Result<(), Refusal>) -> bool {
-    let mut has_succeeded = false;
-    let _undone = transaction(|| {
-        has_succeeded = change().is_ok();
-        Err::<(), _>(Refusal::Invalid)
-    });
-    has_succeeded
-}
-
-/// The largest number under `limit` that fits, or 0.
-fn most_under(limit: u64, fits: impl Fn(u64) -> bool) -> u64 {
-    let (mut fitting, mut too_many) = (0, limit);
-    while fitting + 1 < too_many {
-        // A full inventory is found out by the first try.
-        let next = fitting.midpoint(too_many).min(2 * fitting + 1);
-        match fits(next) {
-            true => fitting = next,
-            false => too_many = next,
-        }
-    }
-    fitting
 }

@@ -24,7 +24,7 @@ use ns_backpack_core::{Inventory, Refusal};
 
 pub use self::host::{InventoryListener, NodeHost};
 pub use self::item::NsItem;
-pub use self::loot::place_loot;
+
 pub use self::owned::OwnedInventory;
 pub use self::registry::{
     BackpackFinder, InventoryKind, core_of, core_of_backpack, core_of_node, register_finder,

@@ -2,6 +2,7 @@
 
 mod condition;
 mod expectation;
+mod placing;
 mod problem;
 mod roll;
 

@@ -153,7 +153,7 @@ impl Need<'_> {
 }
 
 /// The largest number of crafts that is possible, given that any smaller one is too.
-pub(super) fn most_times(is_possible: impl Fn(u64) -> bool) -> u64 {
+pub(in crate::economy) fn most_times(is_possible: impl Fn(u64) -> bool) -> u64 {
     let (mut possible, mut impossible) = (0, 1);
     while impossible <= limits::CRAFTS && is_possible(impossible) {
         (possible, impossible) = (impossible, (2 * impossible).min(limits::CRAFTS + 1));

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use self::book::RecipeBook;
 pub(super) use self::choice::{Need, Pick};
+pub(super) use self::craft::most_times;
 pub use self::pantry::Pantry;
 use self::pattern::Pattern;
 use crate::item::{Filter, Name, Real, Stack};
