@@ -1,10 +1,12 @@
-//! How much longer each operation takes with ten times the items and cells.
+//! How much longer each operation takes with ten times the items and cells, and what
+//! thousands of recipes and stations cost.
 //!
 //! Prints the `RESULT` lines of `cargo xtask bench`. An argument picks scenes by name.
 
 mod clock;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod crafting;
 #[path = "../../tests/network/harness/mod.rs"]
 mod harness;
 mod scenes;
@@ -45,6 +47,9 @@ fn main() {
     let (name, stacks) = ("perishable stacks", spoiling::STACKS);
     if is_wanted(name) {
         report(name, stacks[1], stacks.map(spoiling::measure));
+    }
+    if is_wanted("crafting") {
+        crafting::report();
     }
 }
 
