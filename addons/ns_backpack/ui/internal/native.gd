@@ -102,12 +102,19 @@ static func offers_action(
 	return agent.check_request(action, inventory, id) != NsRefusal.NOT_ALLOWED
 
 
+## Whether the player can only look at it: a side of a trade, or the goods of a vendor.
+static func is_for_show(agent: NsBackpackAgent, inventory: NsInventory) -> bool:
+	if agent and NsVendor.of(inventory):
+		return inventory not in agent.get_inventories()
+	return inventory.backpack is NsTrade
+
+
 ## An inventory with the start items of [param backpack], for the editor to show.
 static func preview_start_items(backpack: Node) -> NsInventory:
 	return backpack.call(&"_preview_start_items")
 
 
-## The mistakes in a filter, preset, affix or rarity.
+## The mistakes in a filter, preset, affix, rarity, recipe or loot table.
 static func find_problems(resource: Resource) -> PackedStringArray:
 	return NsCatalog._find_problems(resource)
 

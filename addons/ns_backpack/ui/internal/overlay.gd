@@ -77,6 +77,10 @@ func get_idle_item(view: NsInventoryView, location: NsLocation) -> NsItem:
 	return item if item and not requests.is_busy(item.id) else null
 
 
+func can_lift(view: NsInventoryView) -> bool:
+	return not NsNative.is_for_show(view.agent, view.inventory)
+
+
 func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> void:
 	var menu := NsItemMenu.new()
 	var sort := _sort.bind(view, parent_id)

@@ -71,16 +71,16 @@ func get_all_cells() -> Array[Vector2i]:
 
 
 func draw(canvas: CanvasItem, style: NsViewStyle) -> void:
-	if is_shaped():
-		_draw_grid(canvas, style)
-		return
-	for cell in get_all_cells():
-		canvas.draw_style_box(style.slot, get_cell_rect(cell))
 	if caption:
 		var baseline := rect.position + Vector2(1, -5)
 		var left := HORIZONTAL_ALIGNMENT_LEFT
 		var color := style.caption_color
 		canvas.draw_string(style.font, baseline, caption, left, rect.size.x, style.font_size, color)
+	if is_shaped():
+		_draw_grid(canvas, style)
+		return
+	for cell in get_all_cells():
+		canvas.draw_style_box(style.slot, get_cell_rect(cell))
 
 
 func _draw_grid(canvas: CanvasItem, style: NsViewStyle) -> void:

@@ -160,6 +160,7 @@ func make_blocker_tiles() -> Array[NsTile]:
 func can_sort(parent_id: int) -> bool:
 	return (
 		_view.show_sort_buttons
+		and not NsNative.is_for_show(_view.agent, _view.inventory)
 		and NsNative.offers_action(_view.agent, &"sort", _view.inventory, parent_id)
 	)
 

@@ -220,6 +220,8 @@ func _add_grids(section: NsSection, parts: int) -> void:
 			continue
 		var area := NsCellArea.new()
 		area.grid = index
+		if section.parent_id == 0 and not _is_hotbar:
+			area.caption = NsTextFormat.to_upper(_get_station_caption(index))
 		area.cell_size = Vector2.ONE * _style.cell_size
 		if index == 0 and section.parent_id == 0 and not _view.inventory.has_shapes():
 			area.list_length = sizes[index].x
@@ -227,6 +229,19 @@ func _add_grids(section: NsSection, parts: int) -> void:
 		area.set_cells(sizes[index])
 		section.areas.append(area)
 		section.has_grids = true
+
+
+## What a grid of a crafting station is for. Empty for any other grid.
+func _get_station_caption(grid: int) -> String:
+	var station := NsCraftingStation.of(_view.inventory)
+	if not station:
+		return ""
+	var captions: Dictionary[int, String] = {
+		station.input_grid: tr("Input"),
+		station.fuel_grid: tr("Fuel"),
+		station.output_grid: tr("Output"),
+	}
+	return captions.get(grid, "")
 
 
 ## Gives the size that it all takes.

@@ -110,7 +110,7 @@ func handle(event: InputEvent, focused: NsInventoryView) -> bool:
 	if not grabs:
 		return run_shortcut(event)
 	var item := _get_idle_item()
-	if item:
+	if item and _overlay.can_lift(view):
 		var takes_half := NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
 		lift(item, _overlay.drag.get_quantity_to_lift(item, takes_half))
 	return true

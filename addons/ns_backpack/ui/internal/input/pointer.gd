@@ -87,7 +87,7 @@ func _move(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
 		return
 	_press = null
 	var item := overlay.get_idle_item(_view, _view.get_location_at(start))
-	if item and item.id == _pressed_id:
+	if item and item.id == _pressed_id and overlay.can_lift(_view):
 		overlay.drag.begin(_view, item, overlay.drag.get_quantity_to_lift(item, _takes_half), start)
 		overlay.drag.hold(NsEvents.get_finger(event), _to_viewport(event))
 

@@ -10,6 +10,7 @@ var _overlay: NsOverlay
 var _view: NsInventoryView
 var _item: NsItem
 var _agent: NsBackpackAgent
+var _is_for_show: bool
 
 
 func _init(overlay: NsOverlay, view: NsInventoryView, item: NsItem) -> void:
@@ -17,6 +18,7 @@ func _init(overlay: NsOverlay, view: NsInventoryView, item: NsItem) -> void:
 	_view = view
 	_item = item
 	_agent = view.agent
+	_is_for_show = NsNative.is_for_show(_agent, item.inventory)
 
 
 ## Opens the menu at [param point] of the viewport.
@@ -57,6 +59,8 @@ func activate() -> void:
 
 
 func can_use() -> bool:
+	if _is_for_show:
+		return false
 	return _item.definition.tags.any(func(tag: StringName) -> bool: return tag in _view.usable_tags)
 
 
@@ -121,7 +125,8 @@ func drop() -> void:
 
 
 func _submit(plan: NsPlan) -> void:
-	_overlay.requests.submit(_view, plan)
+	if not _is_for_show:
+		_overlay.requests.submit(_view, plan)
 
 
 ## The entry calls the method that is named [param id], on the item as it is by then.
@@ -130,7 +135,7 @@ func _offer(menu: NsItemMenu, applies: bool, id: StringName, text: String) -> vo
 		var item := _item.inventory.get_item(_item.id)
 		if item:
 			_overlay.get_commands(_view, item).call(id)
-	if applies:
+	if applies and (id == &"open" or not _is_for_show):
 		menu.add_entry(id, text, action)
 
 
@@ -171,14 +176,16 @@ func _get_transfer_targets() -> Array[NsInventory]:
 		return [NsInventory.of(_view.transfer_target)]
 	if not _agent:
 		return _get_other_shown()
-	if _is_own() and _agent.get_loot():
-		return [_agent.get_loot()]
+	var loot := _agent.get_loot()
+	if _is_own() and loot and not NsNative.is_for_show(_agent, loot):
+		return [loot]
 	return _agent.get_inventories()
 
 
 func _get_other_shown() -> Array[NsInventory]:
 	var shown: Array[NsInventory] = []
 	for view in NsViewportSpace.get_views(_view):
-		if view.inventory != _item.inventory and view.inventory not in shown:
+		var is_other := view.inventory != _item.inventory and view.inventory not in shown
+		if is_other and _overlay.can_lift(view):
 			shown.push_front(view.inventory)
 	return shown

@@ -4,6 +4,7 @@ extends PanelContainer
 
 const NsColumn := preload("column.gd")
 const NsControlHints := preload("control_hints.gd")
+const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsSlotSizes := preload("../drawing/slot_sizes.gd")
 const NsStatusPanel := preload("status_panel.gd")
@@ -101,7 +102,8 @@ func update_texts() -> void:
 	)
 	take_all_button.refresh()
 	status.show_weight(_watched)
-	_hints.has_transfer = loot != null or _watched.size() > 1
+	var can_loot := loot != null and not NsNative.is_for_show(_screen.agent, loot)
+	_hints.has_transfer = can_loot or _watched.size() > 1
 	_hints.has_equip = _has_wearer
 	_hints.has_drop = _screen.agent != null and _screen.agent.can_drop()
 	_hints.refresh()
