@@ -119,6 +119,16 @@ func test_presets_filters_affixes_and_rarities_show_their_problems() -> void:
 		check_has(read(find("live_problems")), case[3])
 
 
+func test_loot_tables_and_recipes_show_their_problems() -> void:
+	for case in [[NsLootTable.new(), &"entries"], [NsRecipe.new(), &"ingredients"]]:
+		await inspect(case[0])
+		var broken: Array = case[0].get(case[1]).duplicate()
+		broken.append(null)
+		Edits.set_property("Add Entry", case[0], case[1], broken)
+		await frames(2)
+		check_has(read(find("live_problems")), "is empty")
+
+
 func test_a_containers_grids_are_previewed() -> void:
 	var container := NsContainerFragment.new()
 	await inspect(container)

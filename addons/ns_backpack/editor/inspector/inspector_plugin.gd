@@ -76,12 +76,18 @@ func _find_problems(resource: Resource) -> PackedStringArray:
 
 func _describes_items(object: Object) -> bool:
 	return (
-		object is NsItemFilter or object is NsItemPreset or object is NsAffix or object is NsRarity
+		object is NsItemFilter
+		or object is NsItemPreset
+		or object is NsAffix
+		or object is NsRarity
+		or object is NsLootTable
+		or object is NsRecipe
 	)
 
 
 func _has_setup_problems(object: Object) -> bool:
-	return _is_backpack(object) or object is NsBackpackAgent
+	var is_service := object is NsCraftingStation or object is NsVendor or object is NsTrade
+	return is_service or _is_backpack(object) or object is NsBackpackAgent
 
 
 func _is_backpack(object: Object) -> bool:
