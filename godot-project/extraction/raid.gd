@@ -124,8 +124,8 @@ func _on_lobby_started() -> void:
 
 # Nothing is saved here: the player's NsBackpackSave has kept up all along, and flushes on exit.
 func _on_extracted(character: Character) -> void:
-	var worth := character.inventory.count(Trader.CASH)
+	var worth := 0
 	for item: NsItem in character.inventory.get_items():
-		worth += Trader.get_price(item)
+		worth += roundi(item.get_stat(&"value") * item.quantity)
 	_tell_extracted.rpc_id(character.peer_id, worth)
 	_remove_player(character.peer_id)

@@ -4,6 +4,7 @@ extends ScriptedPlay
 
 const APPLE := preload("res://examples/items/apple.tres")
 const RUBY := preload("res://examples/items/ruby.tres")
+const ORE := preload("res://examples/items/ore.tres")
 const INGOT := preload("res://examples/items/ingot.tres")
 
 var _example: Node
@@ -48,18 +49,37 @@ func _play_adjacency() -> void:
 
 
 func _play_furnace() -> void:
-	var furnace: NsBackpack = _example.get_node(^"Furnace")
+	var station: NsCraftingStation = _example.get_node(^"Furnace/Station")
+	var furnace := station.inventory
 	var pockets: NsBackpack = _example.get_node(^"Pockets")
-	# Coal into the ore's slot, an apple into the fuel's, and an ingot into the output.
-	for slot in 3:
-		await _carry(^"%PocketsView", Vector2i(slot + 1, 0), ^"%FurnaceView", Vector2i(slot, 0))
-	expect(furnace.inventory.get_items().is_empty(), "each slot to refuse what is not for it")
-	for slot in 2:
-		await _carry(^"%PocketsView", Vector2i(slot, 0), ^"%FurnaceView", Vector2i(slot, 0))
-	await until(func() -> bool: return furnace.count_item(INGOT) == 3, "three ingots")
-	expect(furnace.get_slot(0).quantity == 2 and furnace.get_slot(1).is_empty(), "no coal left")
-	await _carry(^"%FurnaceView", Vector2i(2, 0), ^"%PocketsView", Vector2i(3, 0))
-	await until(func() -> bool: return pockets.count_item(INGOT) == 4, "the ingots in the pockets")
+	NsClock.set_speed(0.0)
+	# Coal into the input, an apple into the fuel, and an ingot into the output.
+	for grid in 3:
+		await drag(_find_pocket(grid + 1), _find_furnace_grid(grid))
+	expect(furnace.get_items().is_empty(), "each grid to refuse what is not for it")
+	for grid in 2:
+		await drag(_find_pocket(grid), _find_furnace_grid(grid))
+	await until(station.is_working, "the fire to start")
+	NsClock.advance(1.5)
+	await until(func() -> bool: return _read_bar(^"%Progress") == 0.5, "half an ingot")
+	expect(_read_bar(^"%Fire") == 0.75, "a quarter of a coal to be burnt")
+	NsClock.advance(60.0)
+	await until(func() -> bool: return furnace.count(INGOT) == 4, "four ingots from two coals")
+	expect(furnace.count(ORE) == 1 and not station.is_working(), "the last ore to wait for fuel")
+	await drag(_find_furnace_grid(2), _find_pocket(3))
+	await until(func() -> bool: return pockets.count_item(INGOT) == 5, "the ingots in the pockets")
+
+
+func _find_pocket(slot: int) -> Vector2:
+	return _find_point(^"%PocketsView", Vector2i(slot, 0))
+
+
+func _find_furnace_grid(grid: int) -> Vector2:
+	return _find_point(^"%FurnaceView", Vector2i.ZERO, grid)
+
+
+func _read_bar(bar: NodePath) -> float:
+	return snappedf((_example.get_node(bar) as ProgressBar).value, 0.125)
 
 
 func _read(label: NodePath) -> String:
@@ -70,7 +90,7 @@ func _carry(source: NodePath, from: Vector2i, target: NodePath, to: Vector2i) ->
 	await drag(_find_point(source, from), _find_point(target, to))
 
 
-func _find_point(view_path: NodePath, cell: Vector2i) -> Vector2:
+func _find_point(view_path: NodePath, cell: Vector2i, grid := 0) -> Vector2:
 	var view: NsInventoryView = _example.get_node(view_path)
-	var center := view.get_location_rect(NsLocation.on_grid(0, 0, cell)).get_center()
+	var center := view.get_location_rect(NsLocation.on_grid(0, grid, cell)).get_center()
 	return view.get_global_transform_with_canvas() * center

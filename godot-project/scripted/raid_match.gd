@@ -22,7 +22,7 @@ func _play() -> void:
 	await _loot_and_equip()
 	await report("The first client looted the case, and equipped and loaded a rifle")
 	await _trade()
-	await report("The second client bought a helmet and a secure case")
+	await report("The second client bartered, sold a magazine, and bought a helmet and a case")
 	await _drop_and_pick_up()
 	await report("It dropped the helmet, and the host picked it up")
 	await _fight_and_heal()
@@ -82,20 +82,57 @@ func _trade() -> void:
 	var agent := _raid.local_character.agent
 	var own := _raid.local_character.inventory
 	var stock := await _open()
-	var rifle := _find(stock, &"rifle").id
-	await _ask(agent.request_transfer(stock, rifle, own), NsRefusal.NOT_ALLOWED)
-	await _ask(agent.request_action(&"buy", stock, rifle), Trader.TOO_POOR)
-	await _ask(agent.request_action(&"buy", stock, _find(stock, &"helmet").id))
-	await _ask(agent.request_action(&"buy", stock, _find(stock, &"cap").id))
-	await _ask(agent.request_action(&"sell", own, _find(own, &"cap").id))
-	await _ask(agent.request_action(&"buy", stock, _find(stock, &"secure_case").id))
-	expect(own.count(Trader.CASH) == 200 - 140 - 10 + 5 - 20, "to have paid and been paid")
+	var tape := _find(stock, &"duct_tape")
+	await _ask(agent.request_transfer(stock, tape.id, own), NsRefusal.NOT_ALLOWED)
+	await _buy(&"rifle", NsRefusal.CANNOT_AFFORD)
+	await _choose(tape, "Buy for $16")
+	await _buy(&"bandage")
+	expect(_find(own, &"bandage").quantity == 3, "a third bandage")
+	expect(_find(own, &"duct_tape") == null, "the tape to have paid for it")
+	await _choose(_find(own, &"pistol_magazine"), "Sell for $16")
+	expect(_find(stock, &"pistol_magazine") != null, "the magazine to be for sale again")
+	await _buy(&"helmet")
+	expect(_find_offer(&"helmet").disabled, "the only helmet to be sold out")
+	await _buy(&"secure_case")
+	expect(own.count(Hud.CASH) == 200 - 16 + 16 - 140 - 20, "to have paid and been paid")
 	var inside := NsLocation.on_grid(_find(own, &"secure_case").id, 0, Vector2i.ZERO)
 	await _ask(
 		agent.request_move(own, _find(own, &"pistol").id, own, inside), NsRefusal.NOT_ALLOWED
 	)
 	await _ask(agent.request_move(own, _find(own, &"bandage").id, own, inside))
 	await tap(KEY_TAB)
+
+
+func _buy(id: StringName, expected: int = OK) -> void:
+	await _press(_find_offer(id), expected)
+
+
+# Picks an entry from an item's menu, with the mouse.
+func _choose(item: NsItem, entry: String) -> void:
+	for view in _screen.get_views():
+		var rect := view.get_item_rect(item.id)
+		if rect.has_area():
+			var point := view.get_global_transform_with_canvas() * rect.get_center()
+			await click_at_once(point, MOUSE_BUTTON_RIGHT)
+	for button: Button in get_tree().root.find_children("*", "Button", true, false):
+		if button.text == entry:
+			await _press(button, OK)
+			return
+	expect(false, 'the entry "%s"' % entry)
+
+
+func _press(button: Button, expected: int) -> void:
+	_results.clear()
+	await click_at_once(button.get_global_transform_with_canvas() * (button.size / 2.0))
+	await until(func() -> bool: return not _results.is_empty(), "an answer to a click")
+	expect(_results.values() == [expected], "the answer %d, not %s" % [expected, _results])
+
+
+func _find_offer(id: StringName) -> OfferButton:
+	for button: OfferButton in _screen.find_children("*", "OfferButton", true, false):
+		if button.offer.results[0].definition == NsCatalog.find(id):
+			return button
+	return null
 
 
 func _drop_and_pick_up() -> void:
@@ -147,7 +184,7 @@ func _kill_and_search() -> void:
 		await until(func() -> bool: return not victim.agent.alive, "four hits to kill")
 		var body := await _open()
 		await _ask(hunter.agent.request_transfer(body, _find(body, &"cash").id, own))
-		expect(own.count(Trader.CASH) == 235, "the victim's cash")
+		expect(own.count(Hud.CASH) == 240, "the victim's cash")
 		expect(_find(body, &"secure_case") == null, "the secure case to have left the body")
 		await tap(KEY_TAB)
 		await _fire_and_reload_pistol(hunter)
@@ -179,7 +216,7 @@ func _extract_and_return() -> void:
 		expect(_list(own) == carried, "the loadout of the last run")
 	if is_seat(Seat.VICTIM):
 		# The server hands it out once the save has loaded, which may be after its first answer.
-		await until(func() -> bool: return own.count(Trader.CASH) == 200, "a new starting kit")
+		await until(func() -> bool: return own.count(Hud.CASH) == 200, "a new starting kit")
 		var kept := _find(own, &"secure_case")
 		expect(
 			kept != null and own.get_children(kept.id).size() == 1, "the secure case, with bandages"
@@ -195,6 +232,7 @@ func _describe() -> PackedStringArray:
 		lines.append("%s (%s): %s" % [character.display_name, state, gear])
 	lines.sort()
 	lines.append("Weapon case: " + ", ".join(_list(NsInventory.of(_case.backpack))))
+	lines.append("Trader: " + ", ".join(_list(NsInventory.of(_stall.backpack))))
 	var ground := PackedStringArray()
 	for world_item: NsWorldItem3D in _find_world_items():
 		ground.append_array(_list(world_item.inventory))

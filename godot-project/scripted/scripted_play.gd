@@ -46,6 +46,20 @@ func click(point: Vector2, button := MOUSE_BUTTON_LEFT) -> void:
 	await _set_button(point, button, false)
 
 
+## As [method click], but in one frame. A 3D scene's frames are slow on a busy machine.
+func click_at_once(point: Vector2, button := MOUSE_BUTTON_LEFT) -> void:
+	var motion := InputEventMouseMotion.new()
+	motion.position = point
+	get_viewport().push_input(motion, true)
+	for pressed: bool in [true, false]:
+		var event := InputEventMouseButton.new()
+		event.position = point
+		event.button_index = button
+		event.pressed = pressed
+		get_viewport().push_input(event, true)
+	await get_tree().process_frame
+
+
 ## Drags with the left button between two points of the canvas.
 func drag(from: Vector2, to: Vector2) -> void:
 	await _move_mouse(from, Vector2.ZERO, 0)

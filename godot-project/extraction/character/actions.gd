@@ -1,6 +1,6 @@
 extends NsBackpackAgent
-## What the server does when a character asks to fire, draw, use, buy or sell. By then the addon
-## has checked that the sender is this agent's peer, that it lives, and that it may reach the item.
+## What the server does when a character asks to fire, draw or use. By then the addon has checked
+## that the sender is this agent's peer, that it lives, and that it may reach the item.
 
 @onready var _character: Character = get_parent()
 
@@ -15,8 +15,6 @@ func _handle_action(action: StringName, item: NsItem, args: Dictionary) -> int:
 			return _draw_gun(item)
 		&"use":
 			return _use(item)
-		&"buy", &"sell":
-			return _trade(action, item)
 	return NsRefusal.INVALID
 
 
@@ -61,12 +59,3 @@ func _use(item: NsItem) -> int:
 	if result == OK:
 		_character.health = mini(_character.health + healing.health, Character.MAX_HEALTH)
 	return result
-
-
-func _trade(action: StringName, item: NsItem) -> int:
-	var trader := Trader.of(get_loot())
-	if trader == null:
-		return NsRefusal.NO_ACCESS
-	if action == &"buy":
-		return trader.sell_to(_character.inventory, item)
-	return trader.buy_from(_character.inventory, item)

@@ -5,11 +5,13 @@ extends CanvasLayer
 ## The player wants a new body.
 signal deploy_pressed
 
+const CASH := preload("res://items/cash.tres")
 const NOTICE_SECONDS := 2.0
 
 var _controls: Controls
 var _character: Character
 var _notice_fade: Tween
+var _shop: Shop
 
 @onready var screen: NsInventoryScreen = $InventoryScreen
 @onready var _hotbar: NsHotbar = %Hotbar
@@ -17,11 +19,6 @@ var _notice_fade: Tween
 @onready var _ending: Control = $Ending
 @onready var _notice: Label = %Notice
 @onready var _health: ProgressBar = %Health
-
-
-func _ready() -> void:
-	screen.menu_opening.connect(_add_trade_entries)
-	screen.tooltip_opening.connect(_add_price)
 
 
 func _process(_delta: float) -> void:
@@ -36,7 +33,7 @@ func _process(_delta: float) -> void:
 	(%ClickHint as Control).visible = Input.mouse_mode != Input.MOUSE_MODE_CAPTURED
 	_health.value = _character.health
 	screen.set_status(&"health", "Health", str(_character.health))
-	screen.set_status(&"cash", "Cash", "$%d" % _character.inventory.count(Trader.CASH))
+	screen.set_status(&"cash", "Cash", "$%d" % _character.inventory.count(CASH))
 	_show_gun(_character.get_gun())
 	var target := _controls.find_interactable()
 	(%Prompt as Control).visible = target != null
@@ -57,10 +54,11 @@ func follow(controls: Controls) -> void:
 	_character = controls.character
 	controls.screen = screen
 	var agent := _character.agent
-	agent.loot_changed.connect(_name_loot)
 	agent.alive_changed.connect(_show_death)
 	agent.request_finished.connect(_on_request_finished)
 	screen.agent = agent
+	# After the screen has heard of it, and shows the loot.
+	agent.loot_changed.connect(_show_shop)
 	_hotbar.agent = agent
 	_hotbar.inventory = _character.inventory
 	_ending.hide()
@@ -92,27 +90,15 @@ func _show_gun(gun: NsItem) -> void:
 	(%Rounds as Label).text = str(gun.inventory.get_round_count(gun.id)) if gun else "–"
 
 
-func _name_loot() -> void:
-	var is_trading := Trader.of(_character.agent.get_loot()) != null
-	screen.loot_title = "Trader: right-click to deal" if is_trading else ""
-
-
-func _add_trade_entries(menu: NsItemMenu) -> void:
-	var item := menu.item
-	var deal := func(action: StringName) -> void:
-		_character.agent.request_action(action, item.inventory, item.id)
-	if Trader.of(item.inventory):
-		menu.clear_entries()
-		menu.add_entry(&"buy", "Buy for $%d" % Trader.get_price(item), deal.bind(&"buy"))
-	elif Trader.of(_character.agent.get_loot()) and Trader.wants(item):
-		menu.add_entry(&"sell", "Sell for $%d" % Trader.get_offer(item), deal.bind(&"sell"))
-
-
-func _add_price(item: NsItem, lines: Array[String]) -> void:
-	if Trader.of(item.inventory):
-		lines.append("Costs $%d" % Trader.get_price(item))
-	elif Trader.get_offer(item) > 0:
-		lines.append("Sells for $%d" % Trader.get_offer(item))
+func _show_shop() -> void:
+	if _shop:
+		_shop.queue_free()
+		_shop = null
+	for view in screen.get_views():
+		if NsVendor.of(view.inventory):
+			_shop = Shop.new(screen, view)
+			view.add_sibling(_shop)
+			view.get_parent().move_child(_shop, 0)
 
 
 func _on_request_finished(_request: int, result: int) -> void:
