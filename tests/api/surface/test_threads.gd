@@ -3,6 +3,18 @@ extends "res://support/backpack_case.gd"
 
 const Listing := preload("res://support/api_listing.gd")
 const REFUSED := "can only be used on the main thread"
+## Refused reads for each class.
+const POLLS := 100
+## Keeps another thread inside the call that logs an error, until it is let go or gives up.
+const STALLING_LOGGER := """extends Logger
+var is_stalling := false
+func _log_error(_function, _file, _line, _code, _rationale, _notify, _type, _backtraces):
+	is_stalling = OS.get_thread_caller_id() != OS.get_main_thread_id()
+	var end := Time.get_ticks_msec() + 5000
+	while is_stalling and Time.get_ticks_msec() < end:
+		OS.delay_usec(100)
+	is_stalling = false
+"""
 
 var _turnip := NsCatalog.find(&"turnip")
 
@@ -47,6 +59,50 @@ func test_every_property_of_a_node_in_the_tree_is_refused() -> void:
 			swept += 1
 		level.free()
 	check(swept > 40, "the sweep found the properties")
+
+
+func test_the_main_thread_can_read_and_set_a_node_that_another_is_polling() -> void:
+	expect_error(REFUSED)
+	for type in _classes_with_state().filter(ClassDB.can_instantiate):
+		var level := _make_level()
+		var node := _instance_in(level, type)
+		var before := _observe(level, node, type)
+		var poll := func():
+			for i in POLLS:
+				node.get(_properties_of(type)[0].name)
+		var thread := Thread.new()
+		thread.start(poll)
+		while thread.is_alive():
+			_copy_properties(node, type)
+		thread.wait_to_finish()
+		check_eq(_observe(level, node, type), before, type)
+		level.free()
+
+
+## A setter that waited here would panic, had the read overlapped one of the main thread.
+func test_no_setter_waits_for_a_refused_read() -> void:
+	if not ClassDB.class_exists("Logger"):
+		check(Engine.get_version_info().hex < 0x040500, "only Godot 4.4 has no Logger")
+		return
+	expect_error(REFUSED)
+	var script := GDScript.new()
+	script.source_code = STALLING_LOGGER
+	script.reload()
+	for type in _classes_with_state().filter(ClassDB.can_instantiate):
+		var level := _make_level()
+		var node := _instance_in(level, type)
+		var logger: Object = script.new()
+		OS.call("add_logger", logger)
+		var thread := Thread.new()
+		thread.start(node.get.bind(_properties_of(type)[0].name))
+		while thread.is_alive() and not logger.is_stalling:
+			OS.delay_usec(100)
+		_copy_properties(node, type)
+		check(logger.is_stalling, type)
+		logger.is_stalling = false
+		thread.wait_to_finish()
+		OS.call("remove_logger", logger)
+		level.free()
 
 
 func test_every_property_of_a_node_that_was_never_in_the_tree_works() -> void:
@@ -178,6 +234,12 @@ func _is_refused(work: Callable) -> bool:
 		work.call()
 		return true
 	return not _on_thread(func(): return NsInventory.transaction(body))
+
+
+func _copy_properties(node: Object, type: String) -> void:
+	for property in _properties_of(type):
+		if ClassDB.class_get_property_setter(type, property.name):
+			node.set(property.name, node.get(property.name))
 
 
 func _add_to_both(first: Node, second: Node) -> bool:
