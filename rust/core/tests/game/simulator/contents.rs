@@ -1,6 +1,8 @@
 //! What the ledger compares of an inventory or a save.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use ns_backpack_core::*;
 
@@ -94,11 +96,26 @@ impl Contents {
         contents
     }
 
+    /// Each look at a disk finds mostly the texts of the last one, which need not be parsed again.
     pub fn of_save(text: &SaveText) -> Self {
-        thread_local!(static CATALOG: Box<dyn Catalog> = Box::new(catalog()));
+        const MOST_REMEMBERED: usize = 2_000;
+        thread_local!(static KNOWN: RefCell<HashMap<Arc<str>, Contents>> = RefCell::default());
         let Some(text) = text else {
             return Self::default();
         };
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() == MOST_REMEMBERED {
+                known.clear();
+            }
+            (known
+                .entry(text.clone())
+                .or_insert_with(|| Self::parse(text)))
+            .clone()
+        })
+    }
+
+    fn parse(text: &str) -> Self {
+        thread_local!(static CATALOG: Box<dyn Catalog> = Box::new(catalog()));
         let inventory = Inventory::new(list(SLOTS));
         CATALOG.with(|catalog| inventory.deserialize(text, &**catalog).unwrap());
         if text.contains("vendor:") {
