@@ -161,6 +161,7 @@ pub(super) fn restore<'a>(
             continue;
         };
         match saves.remove(&key) {
+            Some(save) if resets => loaded.push((saver, Some(saver.0.restore_as_new(save)?))),
             Some(save) => loaded.push((saver, Some(saver.0.restore(save)?))),
             None if resets && saver.0.is_reset_by_slot() => {
                 loaded.push((saver, saver.0.reset().map(|()| None)?))

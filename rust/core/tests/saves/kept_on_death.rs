@@ -46,6 +46,24 @@ fn the_next_body_gets_it_from_any_depth_and_nothing_else() {
 }
 
 #[test]
+fn a_slot_from_after_the_death_gives_the_next_body_the_size_of_a_new_one() {
+    let (game, slot) = (Game::open(&Disk::default()), SaveSlot::new(Disk::default()));
+    let _corpse = corpse(&game);
+    game.saves.save_slot(&slot).unwrap();
+    let next = keep(&game);
+    game.tick(Duration::ZERO);
+    let mut layout = next.inventory.tree().layout().clone();
+    let count = layout.slots.count();
+    layout.slots = layout.slots.with_count(2 * count as i64).unwrap();
+    next.inventory.set_layout(layout).unwrap();
+
+    game.saves.load_slot(&slot).unwrap();
+
+    assert_eq!(next.inventory.tree().slot_count(), count);
+    assert_eq!(placed(&next.inventory), [1, 3, 0]);
+}
+
+#[test]
 fn it_is_in_the_file_for_the_next_run() {
     let game = game();
     let _corpse = corpse(&game);

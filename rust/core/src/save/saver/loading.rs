@@ -206,13 +206,19 @@ impl SaverState {
         (self.contents).restore(save, &*self.saves().catalog, self.size(Size::Saved))
     }
 
+    /// A save that gives no size, as after a death, gets that of a new inventory.
+    pub fn restore_as_new(&self, mut save: SaveFile) -> Result<LoadReport, SaveError> {
+        let first = self.first_slots.get();
+        save.slots = save.slots.or(Some(first.count() as i64));
+        save.width = save.width.or(first.width().map(i64::from));
+        self.restore(save)
+    }
+
     /// As a part of the open change, makes the inventory what it is in a new game.
     pub fn reset(&self) -> Result<(), SaveError> {
         let (inventory, slots) = (self.inventory(), self.first_slots.get());
         let was_new = self.contents.is_blank() && inventory.tree().layout().slots == slots;
-        let mut empty = SaveFile::of(Vec::new());
-        (empty.slots, empty.width) = (Some(slots.count() as i64), slots.width().map(i64::from));
-        self.restore(empty)?;
+        self.restore_as_new(SaveFile::of(Vec::new()))?;
         inventory.regardless_of_save(|| self.host.restock());
         // Start items can be made again, so they need no save until something happens to them.
         self.is_restoring.set(!was_new || !self.contents.is_blank());
