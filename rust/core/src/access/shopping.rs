@@ -1,8 +1,8 @@
 //! A player as a vendor's customer.
 
-use super::Agent;
+use super::{Agent, Answer, Details};
 use crate::commit::Inventory;
-use crate::economy::Customer;
+use crate::economy::{Customer, Vendor};
 use crate::item::Name;
 use crate::refusal::{Refusal, require};
 
@@ -32,6 +32,16 @@ impl Agent {
     pub(crate) fn purchases(&self) -> Vec<(Name, u64)> {
         let vendor = self.loot().and_then(|loot| loot.vendor());
         vendor.map_or_else(Vec::new, |it| it.purchases_of(&self.player_id()))
+    }
+
+    /// `deal` gives the price, which the answer tells.
+    pub(super) fn deal_with(
+        &self,
+        vendor: &Inventory,
+        deal: impl FnOnce(&Vendor, &Customer) -> Result<u64, Refusal>,
+    ) -> Result<Answer, Refusal> {
+        let vendor = vendor.vendor().ok_or(Refusal::NotAllowed)?;
+        Ok(Details::Price(deal(&vendor, &self.customer())?).into())
     }
 
     pub(super) fn check_vendor(

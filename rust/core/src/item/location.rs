@@ -152,6 +152,11 @@ impl Location {
         }
     }
 
+    /// One slot of a root that is a list.
+    pub(crate) fn in_list(index: usize) -> Self {
+        Self::on_grid(ItemId::ROOT, 0, (index as u16, 0), Rotation::NONE)
+    }
+
     pub(crate) fn is_on_grid(&self, parent: ItemId, grid: u16) -> bool {
         self.parent == parent && self.spot().is_some_and(|spot| spot.grid == grid)
     }

@@ -2,7 +2,7 @@
 
 use super::delivery::Delivery;
 use crate::commit::{Inventory, Plan, Portion};
-use crate::item::{Item, ItemId, Location, Rotation, Stack};
+use crate::item::{Item, ItemId, Location, Stack};
 use crate::refusal::{Refusal, require};
 
 /// What a move would come to.
@@ -48,8 +48,7 @@ impl Inventory {
 
     /// Moves `units` of an item, or all of it with its contents, into an empty world item.
     pub fn drop_into(&self, id: ItemId, units: Option<u64>, ground: &Self) -> Result<(), Refusal> {
-        let only_slot = Location::on_grid(ItemId::ROOT, 0, (0, 0), Rotation::NONE);
-        self.move_to(id, units, ground, &only_slot)
+        self.move_to(id, units, ground, &Location::in_list(0))
     }
 
     /// What [`move_to`](Self::move_to) would do where both inventories can change.

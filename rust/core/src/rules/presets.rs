@@ -7,7 +7,7 @@ use super::destination::Destination;
 use super::placement::Scope;
 use super::workbench::Workbench;
 use crate::commit::{Inventory, Portion};
-use crate::item::{AffixRoll, Data, Definition, ItemId, Location, Name, Quantity, Rotation, Stack};
+use crate::item::{AffixRoll, Data, Definition, ItemId, Location, Name, Quantity, Stack};
 use crate::limits;
 use crate::refusal::{Refusal, require};
 
@@ -131,10 +131,7 @@ impl Inventory {
             }
             // Its size and weight are known only once it is whole.
             let bench = Workbench::new(self, 1)?;
-            let id = bench.0.add_at(
-                model,
-                &Location::on_grid(ItemId::ROOT, 0, (0, 0), Rotation::NONE),
-            )?;
+            let id = bench.0.add_at(model, &Location::in_list(0))?;
             // A magazine must be in its gun before the rounds come.
             let (mounted, others): (Vec<_>, Vec<_>) =
                 preset.contents.iter().partition(|it| it.slot.is_some());

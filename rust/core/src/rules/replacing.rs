@@ -4,17 +4,13 @@ use super::delivery::Delivery;
 use super::placement::Scope;
 use super::workbench::Workbench;
 use crate::commit::{self, Inventory, Plan, Portion};
-use crate::item::{Decay, Definition, Item, ItemId, Location, Quantity, Rotation, Stack};
+use crate::item::{Decay, Definition, Item, ItemId, Location, Quantity, Stack};
 use crate::refusal::{Refusal, require};
 use crate::tree::{Edit, Leftovers};
 
 fn forced(mut portion: Portion) -> Portion {
     portion.is_forced = true;
     portion
-}
-
-fn bench_slot(index: usize) -> Location {
-    Location::on_grid(ItemId::ROOT, 0, (index as u16, 0), Rotation::NONE)
 }
 
 impl Inventory {
@@ -99,14 +95,14 @@ impl Inventory {
         let loose = successor.iter().cycle().take(copies).chain(runs);
         let mut plan = Plan::default();
         for (index, child) in children.iter().enumerate() {
-            plan.relocate(self, child, &bench.0, bench_slot(index))?;
+            plan.relocate(self, child, &bench.0, Location::in_list(index))?;
         }
         plan.edit(self).remove(old.id);
         plan.carry_out()?;
 
         let mut spilt = Vec::new();
         for (index, stack) in loose.enumerate() {
-            let slot = bench_slot(children.len() + index);
+            let slot = Location::in_list(children.len() + index);
             spilt.push(
                 Delivery::admitted(forced(Portion::new(stack.clone())), &bench.0, slot)?
                     .carry_out()?,

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Handler, required};
-use crate::access::{Agent, Answer, Details};
+use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
 use crate::economy::Quote;
 use crate::item::Name;
@@ -50,10 +50,8 @@ impl Handler for Buy<Inventory> {
     }
 
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
-        let (customer, vendor) = (
-            required(agent)?.customer(),
-            self.vendor.vendor().ok_or(Refusal::NotAllowed)?,
-        );
-        Ok(Details::Price(vendor.buy(&self.offer, self.times, self.seen, &customer)?).into())
+        required(agent)?.deal_with(&self.vendor, |vendor, customer| {
+            vendor.buy(&self.offer, self.times, self.seen, customer)
+        })
     }
 }

@@ -1,9 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Handler, required};
-use crate::access::{Agent, Answer, Details};
+use crate::access::{Agent, Answer};
 use crate::commit::{Inventory, Portion};
-
 use crate::item::ItemId;
 use crate::refusal::Refusal;
 use crate::rules::Landing;
@@ -52,10 +51,8 @@ impl Handler for BuyItem<Inventory> {
     }
 
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
-        let (customer, vendor) = (
-            required(agent)?.customer(),
-            self.vendor.vendor().ok_or(Refusal::NotAllowed)?,
-        );
-        Ok(Details::Price(vendor.buy_item(self.id, self.units, self.price, &customer)?).into())
+        required(agent)?.deal_with(&self.vendor, |vendor, customer| {
+            vendor.buy_item(self.id, self.units, self.price, customer)
+        })
     }
 }

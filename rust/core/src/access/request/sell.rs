@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Handler, required};
-use crate::access::{Agent, Answer, Details};
+use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
 use crate::item::ItemId;
 use crate::refusal::Refusal;
@@ -53,19 +53,8 @@ impl Handler for Sell<Inventory> {
     }
 
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
-        let (customer, vendor) = (
-            required(agent)?.customer(),
-            self.vendor.vendor().ok_or(Refusal::NotAllowed)?,
-        );
-        Ok(
-            Details::Price(vendor.sell(
-                &self.source,
-                self.id,
-                self.units,
-                self.price,
-                &customer,
-            )?)
-            .into(),
-        )
+        required(agent)?.deal_with(&self.vendor, |vendor, customer| {
+            vendor.sell(&self.source, self.id, self.units, self.price, customer)
+        })
     }
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::Trader;
-use super::offer::{Offered, list_slot};
+use super::offer::Offered;
 use crate::access::{Agent, Outcome};
 use crate::commit::{self, Inventory};
-use crate::item::{Item, ItemId, Rotation};
+use crate::item::{Item, ItemId, Location, Rotation};
 use crate::refusal::Refusal;
 use crate::rules::{Destination, Workbench};
 
@@ -56,7 +56,7 @@ impl Agent {
             let units = Some(quantity.units());
             self.act(ACTION, || {
                 self.check_own_item(source, ACTION, *id, units)?;
-                source.move_to(*id, units, &bench.0, &list_slot(index))
+                source.move_to(*id, units, &bench.0, &Location::in_list(index))
             })?;
         }
         let pinned: Vec<_> = bench

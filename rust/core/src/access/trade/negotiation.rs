@@ -64,12 +64,11 @@ impl Trader {
 
     /// On the server, ends its trade and its own invitation, and declines all invitations to it.
     pub fn call_off(&self, reason: Refusal) {
-        let others: Vec<_> = self.inviters().into_iter().chain(self.wished()).collect();
-        for inviter in self.inviters() {
-            inviter.give_up_wish(reason.into());
+        let (inviters, wished) = (self.inviters(), self.wished());
+        for trader in inviters.iter().chain([self]) {
+            trader.give_up_wish(reason.into());
         }
-        self.give_up_wish(reason.into());
-        self.show_with(others);
+        self.show_with(inviters.into_iter().chain(wished));
     }
 
     /// An unknown player gets the same answer as one out of reach.
@@ -120,21 +119,15 @@ impl Trader {
         // Where it would go does not matter, as long as that is elsewhere.
         portion.check_departure(&self.0.displays[0])?;
         let mut stacks = self.side().ok_or(Refusal::NotFound)?.offer.stacks.clone();
-        let (source, quantity) = (source.clone(), portion.stack.quantity);
         source.observe(Rc::<TraderData>::downgrade(&self.0));
+        let offered = Offered {
+            source: source.clone(),
+            id,
+            quantity: portion.stack.quantity,
+        };
         match stacks.iter_mut().find(|it| it.id == id) {
-            Some(known) => {
-                *known = Offered {
-                    source,
-                    id,
-                    quantity,
-                }
-            }
-            None => stacks.push(Offered {
-                source,
-                id,
-                quantity,
-            }),
+            Some(known) => *known = offered,
+            None => stacks.push(offered),
         }
         self.change_offer(&stacks)
     }

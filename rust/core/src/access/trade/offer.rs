@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::commit::Inventory;
-use crate::item::{Item, ItemId, Location, Quantity, Rotation};
+use crate::item::{Item, ItemId, Location, Quantity};
 use crate::limits;
 
 /// Units of one stack, with all that is in it.
@@ -19,10 +19,6 @@ pub(super) struct TradeOffer {
     pub stacks: Vec<Offered>,
     /// As the partner sees them: side by side in a list, and without pins.
     pub copies: Vec<Item>,
-}
-
-pub(super) fn list_slot(index: usize) -> Location {
-    Location::on_grid(ItemId::ROOT, 0, (index as u16, 0), Rotation::NONE)
 }
 
 impl TradeOffer {
@@ -63,7 +59,7 @@ impl TradeOffer {
             let quantity = item.quantity().min(*quantity);
             let outer = item
                 .with_quantity(quantity)
-                .moved_to(list_slot(offer.stacks.len()));
+                .moved_to(Location::in_list(offer.stacks.len()));
             let copies = [&outer].into_iter().chain(tree.contents(*id));
             (offer.copies).extend(copies.map(|it| Item {
                 stack: it.stack.unpinned(),
