@@ -90,6 +90,24 @@ const _ViewportSpace := preload("internal/viewport_space.gd")
 		slot_sizes = value
 		_invalidate()
 
+## The first of the numbered slots to show, counted from 0.
+@export_range(0, 100, 1, "or_greater") var first_slot := 0:
+	set(value):
+		first_slot = maxi(value, 0)
+		_invalidate()
+
+## How many of the numbered slots to show. With 0 they are shown to the end.
+@export_range(0, 100, 1, "or_greater") var slot_count := 0:
+	set(value):
+		slot_count = maxi(value, 0)
+		_invalidate()
+
+## The one grid to show, with no named slots and nothing worn. With -1, [member parts] decides.
+@export_range(-1, 8, 1, "or_greater") var grid_index := -1:
+	set(value):
+		grid_index = value
+		_invalidate()
+
 ## The width, in cells, at which slots and grids wrap. With 0 it is the view's own, or at least 10.
 @export_range(0, 32, 1, "or_greater") var columns := 0:
 	set(value):
@@ -101,6 +119,26 @@ const _ViewportSpace := preload("internal/viewport_space.gd")
 	set(value):
 		show_sort_buttons = value
 		_invalidate()
+
+@export_group("Search")
+
+## Items whose names lack this text are dimmed. Case does not matter.
+@export var search_text := "":
+	set(value):
+		search_text = value
+		refresh()
+
+## Items that do not match it are dimmed.
+@export var filter: NsItemFilter:
+	set(value):
+		filter = value
+		refresh()
+
+## Takes an [NsItem], and gives the price to show on its tile and in its tooltip, or "" for none.
+var price_of: Callable:
+	set(value):
+		price_of = value
+		refresh()
 
 ## The inventory that is shown. Setting [member backpack] sets it.
 var inventory: NsInventory:
@@ -182,6 +220,12 @@ func get_location_rect(location: NsLocation) -> Rect2:
 func get_item_rect(id: int) -> Rect2:
 	var tile := _item_layer.get_tile(id)
 	return tile.rect if tile else Rect2()
+
+
+## Draws the items again. Call it when one of your callables would now give another answer.
+func refresh() -> void:
+	_item_layer.clear_tiles()
+	_invalidate()
 
 
 ## Whether the player is dragging an item out of this view.

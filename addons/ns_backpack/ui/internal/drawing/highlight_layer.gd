@@ -15,6 +15,8 @@ const FLASH_SECONDS := 0.25
 var _view: NsInventoryView
 var _items: NsItemLayer
 var _flashing: NsPlan
+var _candidate_places: Array[NsLocation] = []
+var _candidate_ids: Array[int] = []
 # A drag moves one picture from cell to cell, so that is made once.
 var _landing: NsTile
 var _landing_inputs := []
@@ -60,6 +62,13 @@ func _shortcut_input(event: InputEvent) -> void:
 
 static func of(view: NsInventoryView) -> NsHighlightLayer:
 	return view.get_node(NODE)
+
+
+## Lights up the places and items that would take what the player carries. Empty arrays end that.
+func show_candidates(locations: Array, item_ids: Array) -> void:
+	_candidate_places.assign(locations)
+	_candidate_ids.assign(item_ids)
+	queue_redraw()
 
 
 ## Lets the place where a move has landed glow for a moment.

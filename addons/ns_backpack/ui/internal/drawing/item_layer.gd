@@ -95,6 +95,11 @@ func depends_on_width() -> bool:
 	return _layout != null and _layout.depends_on_width and _view.columns == 0
 
 
+## What is drawn: the view's inventory, or the agent's prediction of it. Null if there is none.
+func get_shown() -> NsInventory:
+	return _view.inventory
+
+
 func get_style() -> NsViewStyle:
 	if not _style:
 		_style = NsViewStyle.new(_view)
