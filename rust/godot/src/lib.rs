@@ -9,7 +9,7 @@
 //! A module imports only those that come before it:
 //!
 //! 1. Tools: `engine`, `scoped`, `script_errors`, `name_cache`, `sidecar`, `settings`, `convert`,
-//!    `report`, `hooks`, `pose`, `threads`, `clock`.
+//!    `report`, `hooks`, `pose`, `level`, `threads`, `clock`.
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
 //! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `economy`, `world`, `save`.
@@ -27,6 +27,7 @@ mod engine;
 mod hooks;
 mod inventory;
 mod items;
+mod level;
 mod name_cache;
 mod net;
 mod pose;

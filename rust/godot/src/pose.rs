@@ -1,5 +1,7 @@
 //! Where something is, in either kind of world.
 
+use std::mem::discriminant;
+
 use godot::prelude::*;
 use ns_backpack_core::Distance;
 
@@ -71,21 +73,35 @@ impl Pose {
         ancestors.filter_map(|node| Self::of(&node))
     }
 
-    /// To the nearest ancestor of `target` that is in the same kind of world as `body`.
-    pub fn distance(body: &Gd<Node>, target: &Gd<Node>) -> Distance {
-        let from = Self::near(body);
-        let between = |to| match (from?, to) {
-            (Self::In2D(a), Self::In2D(b)) => {
-                Some(Distance::Pixels(a.origin.distance_to(b.origin).into()))
-            }
-            (Self::In3D(a), Self::In3D(b)) => {
-                Some(Distance::Meters(a.origin.distance_to(b.origin).into()))
-            }
-            _ => None,
-        };
-        Self::around(target)
-            .find_map(between)
-            .unwrap_or(Distance::Irrelevant)
+    /// The pose of a node or of its nearest ancestor that is, like this one, in 2D or in 3D.
+    pub fn nearest_of_kind(self, node: &Gd<Node>) -> Option<Self> {
+        Self::around(node).find(|other| self.is_same_kind(*other))
+    }
+
+    pub fn is_same_kind(self, other: Self) -> bool {
+        discriminant(&self) == discriminant(&other)
+    }
+
+    /// In 2D, its `z` is 0.
+    pub fn origin(self) -> Vector3 {
+        match self {
+            Self::In2D(Transform2D { origin, .. }) => Vector3::new(origin.x, origin.y, 0.0),
+            Self::In3D(transform) => transform.origin,
+        }
+    }
+
+    /// To a pose of the same kind, or else to the world's origin.
+    pub fn gap_to(self, other: Option<Self>) -> f32 {
+        (self.origin()).distance_to(other.map_or(Vector3::ZERO, Self::origin))
+    }
+
+    /// To a pose of the same kind.
+    pub fn distance_to(self, other: Self) -> Distance {
+        let gap = self.gap_to(Some(other)).into();
+        match self {
+            Self::In2D(_) => Distance::Pixels(gap),
+            Self::In3D(_) => Distance::Meters(gap),
+        }
     }
 
     /// Where a body at this pose drops things.

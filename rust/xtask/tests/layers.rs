@@ -27,6 +27,7 @@ const BINDING: &[&[&str]] = &[
     &["report"],
     &["hooks"],
     &["pose"],
+    &["level"],
     &["threads"],
     &["clock"],
     &["items"],

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
+use crate::level::{Site, ancestry};
 use crate::pose::Pose;
 use crate::sidecar::{Sidecar, SidecarEntry};
 
@@ -22,21 +23,52 @@ pub struct DropTarget {
     spawn: SpawnFn,
 }
 
+/// How far a target is from a player. The fields are compared in their order, and the least wins.
+#[derive(PartialEq, PartialOrd)]
+struct Remoteness {
+    is_outside_level: bool,
+    /// Up from the player to an ancestor of the target.
+    steps_in_tree: usize,
+    /// From the drop to the origin of the target's level.
+    gap_in_space: f32,
+}
+
 impl DropTarget {
     /// Makes a node of [`DROP_TARGETS`] take drops, for as long as the result lives.
     pub fn register(node: &Gd<Node>, spawn: SpawnFn) -> SidecarEntry<SpawnFn> {
         SPAWN_FNS.attach(node.instance_id(), spawn)
     }
 
-    /// The one that shares the deepest ancestor with `body`.
-    pub(super) fn nearest_to(body: &Gd<Node>) -> Option<Self> {
+    /// Where a target puts its world items.
+    pub fn site_of(target: &Gd<Node>) -> Site {
+        let parent = target.get("spawn_parent").try_to::<Gd<Node>>().ok();
+        Site::of((parent.filter(|it| it.is_inside_tree())).unwrap_or_else(|| target.clone()))
+    }
+
+    /// The one for a drop at `pose`, of those in the player's level and physics world.
+    pub(super) fn nearest_to(player: &Site, pose: Pose) -> Option<Self> {
+        let body = &player.node;
         let all = body.get_tree_or_null()?.get_nodes_in_group(DROP_TARGETS);
-        let in_same_game = |target: &Gd<Node>| target.get_multiplayer() == body.get_multiplayer();
-        let mut ancestors = std::iter::successors(Some(body.clone()), |node| node.get_parent());
-        let node = ancestors.find_map(|ancestor| {
-            let mut targets = all.iter_shared().filter(in_same_game);
-            targets.find(|target| ancestor.is_ancestor_of(target))
-        })?;
+        let level = player.level();
+        let ancestors: Vec<_> = ancestry(player.outer_level().unwrap_or(body)).collect();
+        let measure = |target: Gd<Node>| {
+            let site = Self::site_of(&target);
+            if target.get_multiplayer() != body.get_multiplayer()
+                || !player.shares_level(&site, Some(pose))
+            {
+                return None;
+            }
+            let origin = pose.nearest_of_kind(&site.level().unwrap_or_else(|| site.node.clone()));
+            let origin = origin.or_else(|| pose.nearest_of_kind(&site.node));
+            let remoteness = Remoteness {
+                is_outside_level: level.is_some() && site.level() != level,
+                steps_in_tree: ancestors.iter().position(|it| it.is_ancestor_of(&target))?,
+                gap_in_space: pose.gap_to(origin),
+            };
+            Some((remoteness, target))
+        };
+        let (_, node) = (all.iter_shared().filter_map(measure))
+            .reduce(|best, next| if next.0 < best.0 { next } else { best })?;
         let spawn = SPAWN_FNS.with(&node, |spawn| *spawn)?;
         Some(Self { node, spawn })
     }

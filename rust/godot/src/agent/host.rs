@@ -21,6 +21,7 @@ use crate::inventory::{
     NodeHost, NsInventory, NsItem, core_of_backpack, service_of, thread_pin_of,
 };
 use crate::items::catalog;
+use crate::level::{Site, ancestry};
 use crate::net::{Hub, Membership};
 use crate::pose::Pose;
 use crate::report::Report;
@@ -34,6 +35,7 @@ pub struct NodeAgent {
     known_backpacks: Cell<Option<u32>>,
     pub body: Cell<NodeRef>,
     pub drop_point: Cell<NodeRef>,
+    pub level: Cell<NodeRef>,
     pub reach: Cell<f64>,
     pub player_id: RefCell<GString>,
     /// Its `NsTrade`.
@@ -64,6 +66,7 @@ impl NodeAgent {
             known_backpacks: Cell::new(None),
             body: Cell::default(),
             drop_point: Cell::default(),
+            level: Cell::default(),
             reach: Cell::new(-1.0),
             player_id: RefCell::default(),
             trade: Cell::default(),
@@ -87,9 +90,28 @@ impl NodeAgent {
     }
 
     /// Its body, if both that and the agent are in the tree.
-    fn present_body(&self) -> Option<Gd<Node>> {
+    fn present_body(&self) -> Option<Site> {
         self.script.node().filter(|it| it.is_inside_tree())?;
-        self.body().filter(|it| it.is_inside_tree())
+        Some(self.site(self.body().filter(|it| it.is_inside_tree())?))
+    }
+
+    /// A node that is in this player's level.
+    fn site(&self, node: Gd<Node>) -> Site {
+        let named_level = self.level.get().get();
+        Site { node, named_level }
+    }
+
+    /// Where an inventory's `node` is. One that a player carries is in that player's level.
+    pub fn site_of(inventory: &Inventory, node: Gd<Node>) -> Site {
+        let is_carrying = |host: &&Self| {
+            let body = host.level.get().get().and_then(|_| host.body());
+            body.is_some_and(|body| ancestry(&node).any(|it| it == body))
+        };
+        let owners = inventory.owners();
+        match owners.iter().filter_map(Self::of).find(is_carrying) {
+            Some(carrier) => carrier.site(node),
+            None => Site::of(node),
+        }
     }
 
     fn agent(&self) -> Option<Agent> {
@@ -194,8 +216,8 @@ impl NodeAgent {
     pub fn drop_target(&self) -> Option<(DropTarget, Pose)> {
         let body = self.body()?;
         let marked = self.drop_point.get().get().and_then(|it| Pose::near(&it));
-        let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front));
-        DropTarget::nearest_to(&body).zip(pose)
+        let pose = marked.or_else(|| Pose::near(&body).map(Pose::in_front))?;
+        Some((DropTarget::nearest_to(&self.site(body), pose)?, pose))
     }
 }
 
@@ -208,7 +230,7 @@ impl AgentHost for NodeAgent {
             (_, _, None) => Distance::Gone,
             (None, _, Some(target)) if !target.is_inside_tree() => Distance::Irrelevant,
             (_, Some(body), Some(target)) if target.is_inside_tree() => {
-                Pose::distance(&body, &target)
+                (self.site(body)).distance_to(&Self::site_of(inventory, target))
             }
             _ => Distance::Gone,
         }
@@ -218,9 +240,7 @@ impl AgentHost for NodeAgent {
         let bodies = self
             .present_body()
             .zip(Self::of(other).and_then(Self::present_body));
-        bodies.map_or(Distance::Gone, |(ours, theirs)| {
-            Pose::distance(&ours, &theirs)
-        })
+        bodies.map_or(Distance::Gone, |(ours, theirs)| ours.distance_to(&theirs))
     }
 
     fn player_id(&self) -> Option<Name> {

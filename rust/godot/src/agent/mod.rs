@@ -53,6 +53,11 @@ pub struct NsBackpackAgent {
     #[export]
     #[var(get = get_drop_point, set = set_drop_point)]
     drop_point: PhantomVar<NodeRef>,
+    /// The level that the player is in: a node in the group `ns_level`. By default it is the body's
+    /// nearest such ancestor. Set it on the server, for a player whose node is outside every level.
+    #[export]
+    #[var(get = get_level, set = set_level)]
+    level: PhantomVar<NodeRef>,
     /// The only peer whose requests it takes. The server sets it, and it replicates.
     #[var(get = get_peer_id, set = set_peer_id)]
     peer_id: PhantomVar<i64>,
@@ -80,6 +85,7 @@ impl INode for NsBackpackAgent {
             body: PhantomVar::default(),
             reach: PhantomVar::default(),
             drop_point: PhantomVar::default(),
+            level: PhantomVar::default(),
             peer_id: PhantomVar::default(),
             alive: PhantomVar::default(),
             player_id: PhantomVar::default(),
@@ -219,6 +225,18 @@ impl NsBackpackAgent {
             this.bind()
                 .host()
                 .map(|host| host.drop_point.replace(drop_point));
+        }
+    }
+
+    #[func]
+    fn get_level(&self) -> NodeRef {
+        self.host().map(|it| it.level.get()).unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn set_level(this: impl IntoGd<NsBackpackAgent>, level: NodeRef) {
+        if let Some(this) = threads::guard(this) {
+            this.bind().host().map(|host| host.level.replace(level));
         }
     }
 

@@ -1,0 +1,80 @@
+//! Which level and physics world a node is in, on a server that has several.
+
+use std::iter::successors;
+
+use godot::classes::Viewport;
+use godot::prelude::*;
+use ns_backpack_core::Distance;
+
+use crate::pose::Pose;
+
+/// The group that makes a node a level.
+const LEVELS: &str = "ns_level";
+/// The root window's 2D and 3D worlds count as one, so that a 3D player has a stash in a 2D menu.
+const MAIN_WORLD: u64 = 0;
+
+/// A node that is in the tree, with the level that the game has named for it, if any.
+pub struct Site {
+    pub node: Gd<Node>,
+    pub named_level: Option<Gd<Node>>,
+}
+
+impl Site {
+    pub fn of(node: Gd<Node>) -> Self {
+        Self {
+            node,
+            named_level: None,
+        }
+    }
+
+    pub fn level(&self) -> Option<Gd<Node>> {
+        let group = StringName::from(LEVELS);
+        ancestry(self.named_level.as_ref().unwrap_or(&self.node))
+            .find(|node| node.is_in_group(&group))
+            .or_else(|| self.named_level.clone())
+    }
+
+    /// The named level, if the node is outside it. The node's place in the tree then tells nothing.
+    pub fn outer_level(&self) -> Option<&Gd<Node>> {
+        (self.named_level.as_ref()).filter(|level| ancestry(&self.node).all(|it| it != **level))
+    }
+
+    /// From a body to the target's nearest ancestor of the same kind, 2D or 3D.
+    pub fn distance_to(&self, target: &Self) -> Distance {
+        let from = Pose::near(&self.node);
+        let to = from.and_then(|from| from.nearest_of_kind(&target.node));
+        if !self.shares_level(target, to) {
+            return Distance::Gone;
+        }
+        from.zip(to)
+            .map_or(Distance::Irrelevant, |(from, to)| from.distance_to(to))
+    }
+
+    /// `kind` tells whether the 2D or the 3D worlds are compared, or neither.
+    pub fn shares_level(&self, other: &Self, kind: Option<Pose>) -> bool {
+        let levels = self.level().zip(other.level());
+        let worlds = kind.and_then(|kind| self.world(kind).zip(other.world(kind)));
+        levels.is_none_or(|(a, b)| a == b) && worlds.is_none_or(|(a, b)| a == b)
+    }
+
+    fn world(&self, kind: Pose) -> Option<u64> {
+        if self.outer_level().is_some() {
+            return None;
+        }
+        let world_of = |viewport: Gd<Viewport>| match kind {
+            Pose::In2D(_) => viewport.find_world_2d().map(|it| it.instance_id()),
+            Pose::In3D(_) => viewport.find_world_3d().map(|it| it.instance_id()),
+        };
+        let world = world_of(self.node.get_viewport()?)?;
+        let is_main = world_of(crate::engine::root()?.get_viewport()?) == Some(world);
+        Some(match is_main {
+            true => MAIN_WORLD,
+            false => world.to_i64().cast_unsigned(),
+        })
+    }
+}
+
+/// A node, and then each of its ancestors.
+pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    successors(Some(node.clone()), |node| node.get_parent())
+}
