@@ -76,10 +76,27 @@ func get_peer_id() -> int:
 	return multiplayer.get_unique_id()
 
 
+## The ENet or WebSocket peer of this process, or of a [param branch], even if it is capped.
+func get_transport(branch: Node = self) -> MultiplayerPeer:
+	var peer := branch.multiplayer.multiplayer_peer
+	return peer.inner if peer is CappedPeer else peer
+
+
+## In a run with capped packets, wraps [param peer] so that a larger packet fails the test.
+## [method host] and [method join] do this themselves.
+func cap_if_asked(peer: MultiplayerPeer) -> MultiplayerPeer:
+	var caps := Supervisor.arguments("packet-cap")
+	if caps.is_empty() or peer is CappedPeer:
+		return peer
+	var capped := CappedPeer.new(peer, int(caps[0]))
+	capped.refused.connect(_on_packet_refused)
+	return capped
+
+
 ## The bytes that ENet has [code]sent[/code] and [code]received[/code] in this process since the
 ## last call, with ENet's headers and without UDP's.
 func take_traffic() -> Dictionary:
-	var connection: ENetConnection = multiplayer.multiplayer_peer.host
+	var connection: ENetConnection = get_transport().host
 	return {
 		"sent": int(connection.pop_statistic(ENetConnection.HOST_TOTAL_SENT_DATA)),
 		"received": int(connection.pop_statistic(ENetConnection.HOST_TOTAL_RECEIVED_DATA)),
@@ -89,7 +106,7 @@ func take_traffic() -> Dictionary:
 ## Stops this process's keep-alive pings on its present ENet connections.
 ## Call it on both ends, and an idle game has no traffic at all.
 func silence_pings() -> void:
-	var connection: ENetConnection = multiplayer.multiplayer_peer.host
+	var connection: ENetConnection = get_transport().host
 	for link in connection.get_peers():
 		link.ping_interval(HOUR_MSEC)
 
@@ -105,9 +122,13 @@ func start_relay(port: int, delay := 0.0, loss := 0.0, random_seed := 1) -> UdpR
 
 func _use(peer: MultiplayerPeer, opened: Error) -> void:
 	if opened == OK:
-		multiplayer.multiplayer_peer = peer
+		multiplayer.multiplayer_peer = cap_if_asked(peer)
 	else:
 		fail("cannot open the connection: %s" % error_string(opened))
+
+
+func _on_packet_refused(size: int) -> void:
+	fail("a packet of %d bytes is over the cap" % size)
 
 
 func _find_free_tcp_port() -> int:

@@ -202,7 +202,7 @@ func test_two_multiplayer_apis_share_one_process() -> void:
 	for peer: MultiplayerPeer in [server, client]:
 		var root: Node = add(Node.new())
 		get_tree().set_multiplayer(SceneMultiplayer.new(), root.get_path())
-		root.multiplayer.multiplayer_peer = peer
+		root.multiplayer.multiplayer_peer = cap_if_asked(peer)
 		sides[peer] = Arena.level(false)
 		root.add_child(sides[peer])
 	var real: NsInventory = sides[server].get_node("Ann/Bag").inventory

@@ -48,4 +48,4 @@ func test_a_request_is_answered_when_the_server_crashes() -> void:
 
 ## By default ENet waits for up to 30 s.
 func lose_patience(peer_id: int) -> void:
-	multiplayer.multiplayer_peer.get_peer(peer_id).set_timeout(2, 200, 500)
+	get_transport().get_peer(peer_id).set_timeout(2, 200, 500)

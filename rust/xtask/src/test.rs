@@ -25,7 +25,7 @@ pub struct TestOptions {
     build: Build,
     #[command(flatten)]
     pool: JobPool,
-    /// Run only these parts. `clone` runs only if it is named here
+    /// Run only these parts. `clone` runs only if it is named here, and `capped` only in part
     #[arg(long, value_delimiter = ',')]
     only: Vec<TestPart>,
     /// Leave out these parts
@@ -47,6 +47,7 @@ enum TestPart {
     Harness,
     Api,
     Network,
+    Capped,
     Editor,
     Demo,
     Package,
@@ -65,6 +66,13 @@ const SUITES: [(TestPart, &str, FileRunner); 5] = [
 ];
 /// Each of these files runs in a new project, and not in the test project.
 const PLUGIN_TESTS: &str = "editor/plugin";
+/// What `capped` runs unless `--only` names it: the largest messages in each direction.
+const CAPPED_SAMPLE: [&str; 4] = [
+    "network/test_item_state.gd",
+    "network/test_replication.gd",
+    "network/test_save_on_player.gd",
+    "network/test_trade.gd",
+];
 
 impl TestOptions {
     fn has(&self, part: TestPart) -> bool {
@@ -177,6 +185,12 @@ fn checkout_jobs<'a>(
             }));
         }
     }
+    for selection in select_capped(options)? {
+        uses_test_project = true;
+        jobs.push(TestJob::group(selection.name(), move || {
+            suite::run_headless(godot, &selection)
+        }));
+    }
     if options.selects(TestPart::Harness, faults::FILE) {
         uses_test_project = true;
         jobs.push(TestJob::group(faults::FILE, || faults::run(godot)));
@@ -201,6 +215,18 @@ fn checkout_jobs<'a>(
         }
     }
     Ok(demos.into_iter().chain(jobs).collect())
+}
+
+/// The network tests once more, over a transport that has small packets.
+fn select_capped(options: &TestOptions) -> Result<Vec<TestSelection>> {
+    if !options.has(TestPart::Capped) {
+        return Ok(Vec::new());
+    }
+    let mut selections = suite::select("network", &options.filter)?;
+    if options.only.is_empty() {
+        selections.retain(|it| CAPPED_SAMPLE.contains(&it.file.as_str()));
+    }
+    Ok(selections.into_iter().map(TestSelection::capped).collect())
 }
 
 fn demo_jobs<'a>(godot: &'a Godot, options: &TestOptions) -> Vec<TestJob<'a>> {

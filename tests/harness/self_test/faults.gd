@@ -52,6 +52,12 @@ func test_endless_loop() -> void:
 		OS.delay_msec(10)
 
 
+func test_packet_over_the_cap() -> void:
+	check(true)
+	host()
+	multiplayer.multiplayer_peer.put_packet("x".repeat(1171).to_ascii_buffer())
+
+
 func test_failed_check_in_peer() -> void:
 	await _run_in_peer("test_failed_check")
 

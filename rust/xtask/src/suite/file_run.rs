@@ -194,7 +194,7 @@ impl<'a> FileRun<'a> {
             });
         }
         self.results.add(
-            format!("{}::{}", self.selection.file, test.name),
+            format!("{}::{}", self.selection.name(), test.name),
             judge(&transcripts),
         );
         self.done.push(test.name);
@@ -217,7 +217,7 @@ impl<'a> FileRun<'a> {
             Some(_) => {}
         }
         if !problems.is_empty() {
-            self.results.add(&self.selection.file, problems);
+            self.results.add(self.selection.name(), problems);
         }
     }
 
@@ -225,6 +225,7 @@ impl<'a> FileRun<'a> {
         let mut command = self.venue.command(self.godot, main_loop, home)?;
         command.arg("--");
         command.arg(format!("--file=res://{}", self.selection.file));
+        command.args((self.selection.packet_cap).map(|bytes| format!("--packet-cap={bytes}")));
         Ok(command)
     }
 }

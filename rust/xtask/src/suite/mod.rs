@@ -21,6 +21,24 @@ pub struct TestSelection {
     /// Relative to the test project, such as `api/backpacks/test_slots.gd`.
     pub file: String,
     name_part: String,
+    /// The largest packet that the peers of its tests may send, in bytes.
+    packet_cap: Option<u32>,
+}
+
+impl TestSelection {
+    /// The same tests, with the packet limit of Epic Online Services.
+    pub fn capped(self) -> Self {
+        let packet_cap = Some(1170);
+        Self { packet_cap, ..self }
+    }
+
+    /// What its results go by.
+    pub fn name(&self) -> String {
+        match self.packet_cap {
+            Some(_) => format!("capped/{}", self.file),
+            None => self.file.clone(),
+        }
+    }
 }
 
 /// The files in a folder of the test project that may have tests that match `filter`.
@@ -37,6 +55,7 @@ pub fn select(folder: &str, filter: &str) -> Result<Vec<TestSelection>> {
             selections.push(TestSelection {
                 file,
                 name_part: name_part.into(),
+                packet_cap: None,
             });
         }
     }
