@@ -7,7 +7,7 @@ use ns_backpack_core::{Agent, Catalog, Definition, Inventory};
 
 use crate::agent::NodeAgent;
 use crate::engine::in_editor;
-use crate::inventory::name_of_inventory;
+use crate::inventory::{core_of_node, name_of_inventory};
 use crate::items::catalog::{self, ProjectCatalog};
 use crate::name_cache;
 use crate::net::{Hub, HubHost};
@@ -53,6 +53,10 @@ impl HubHost for SceneNodes {
 
     fn refresh_agent(&self, agent: &Agent) {
         NodeAgent::refresh_own(agent);
+    }
+
+    fn awaits_state(&self, node: &Gd<Node>) -> bool {
+        core_of_node(node).is_some_and(|it| it.is_replicated() && !it.is_synced())
     }
 
     fn name_of(&self, inventory: &Inventory) -> String {

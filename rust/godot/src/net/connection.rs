@@ -17,6 +17,8 @@ pub(super) struct ConnectionState {
     pub role: Role,
     /// Known once it is connected.
     pub local: Option<PeerId>,
+    /// The hub's, which [`Connection::read`] takes to be the same as before.
+    pub endpoint: Option<InstanceId>,
 }
 
 pub(super) struct Connection {
@@ -25,6 +27,17 @@ pub(super) struct Connection {
     pub known: Cell<Option<ConnectionState>>,
     /// The peer that the API began with, if it is of the kind that never connects.
     offline_peer: Option<InstanceId>,
+    server: Cell<ServerPresence>,
+}
+
+/// A peer in a mesh stays connected when peer 1 leaves, so its status does not tell.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum ServerPresence {
+    #[default]
+    NotYet,
+    /// With the `MultiplayerPeer` that this is about.
+    Present(InstanceId),
+    Gone(InstanceId),
 }
 
 impl Connection {
@@ -36,6 +49,7 @@ impl Connection {
             offline_peer: offline.as_ref().map(Gd::instance_id),
             api: RefCell::new(api),
             known: Cell::new(None),
+            server: Cell::default(),
         }
     }
 
@@ -49,6 +63,9 @@ impl Connection {
             ConnectionStatus::CONNECTING => (Role::Client, None),
             ConnectionStatus::CONNECTED => match PeerId(peer.get_unique_id()) {
                 PeerId::SERVER => OFFLINE,
+                client if id.map(ServerPresence::Gone) == Some(self.server.get()) => {
+                    (Role::Dropped, Some(client))
+                }
                 client => (Role::Client, Some(client)),
             },
             _ => match self.known.get().filter(was_client) {
@@ -63,6 +80,49 @@ impl Connection {
             peer: id,
             role,
             local,
+            endpoint: self.known.get().and_then(|known| known.endpoint),
+        }
+    }
+
+    /// Notices that peer 1 has come or gone. One that left and came back within one poll is gone
+    /// until a tick has seen that, since it knows nothing of the old session.
+    pub fn look_for_server(&self) {
+        let is_client = |it: &ConnectionState| it.role != Role::Authority && it.local.is_some();
+        let Some(known) = self.known.get().filter(is_client) else {
+            return self.server.set(ServerPresence::NotYet);
+        };
+        let Some(peer) = known.peer.filter(|_| self.read().peer == known.peer) else {
+            return;
+        };
+        let is_present = self.has_peer(PeerId::SERVER);
+        match self.server.get() {
+            ServerPresence::Present(on) if on == peer && !is_present => self.lose_server(),
+            ServerPresence::Gone(on) if on == peer && known.role != Role::Dropped => {}
+            _ if is_present => self.server.set(ServerPresence::Present(peer)),
+            _ => {}
+        }
+    }
+
+    pub fn lose_server(&self) {
+        if let Some(peer) = self.known.get().and_then(|known| known.peer) {
+            self.server.set(ServerPresence::Gone(peer));
+        }
+    }
+
+    pub fn has_peer(&self, peer: PeerId) -> bool {
+        self.peers().contains(peer.0)
+    }
+
+    pub fn has_any_peer(&self) -> bool {
+        !self.peers().is_empty()
+    }
+
+    /// The engine logs an error if it is asked without a `MultiplayerPeer`.
+    pub fn peers(&self) -> PackedInt32Array {
+        let api = self.api.borrow();
+        match api.has_multiplayer_peer() {
+            true => api.get_peers(),
+            false => PackedInt32Array::new(),
         }
     }
 
@@ -72,6 +132,7 @@ impl Connection {
 
     /// The server is not among the peers until authentication is done.
     pub fn reaches_server(&self) -> bool {
-        self.read().role == Role::Client && self.api.borrow().get_peers().contains(PeerId::SERVER.0)
+        let state = self.read();
+        state.role == Role::Client && state.endpoint.is_some() && self.has_peer(PeerId::SERVER)
     }
 }

@@ -16,6 +16,9 @@ pub trait HubHost: Sync {
     /// Brings an agent up to date before a tick. It must not run game code.
     fn refresh_agent(&self, agent: &Agent);
 
+    /// Whether a node's inventory is replicated, and does not have the server's state.
+    fn awaits_state(&self, node: &Gd<Node>) -> bool;
+
     /// Names an inventory in a message.
     fn name_of(&self, inventory: &Inventory) -> String;
 }

@@ -11,9 +11,13 @@ use ns_backpack_core::{Address, Agent, Network, PeerId, Role};
 use rustc_hash::FxHashSet;
 
 use super::channel::Channel;
-use super::connection::Connection;
+use super::connection::{Connection, ConnectionState};
+use super::endpoint::Endpoint;
 use super::host::HubHost;
 use super::hub_node::NsBackpackHub;
+use super::notice::Notice;
+use super::root::GameRoot;
+use super::stall::StallWatch;
 use super::transport::HubTransport;
 use crate::clock;
 use crate::convert::NodeRef;
@@ -34,8 +38,15 @@ pub struct Hub {
     /// The nodes of the backpacks that are in the tree.
     pub backpacks: RefCell<FxHashSet<InstanceId>>,
     pub(super) host: &'static dyn HubHost,
-    root: NodeRef,
-    node: Cell<NodeRef>,
+    /// The nodes in the tree that have an address.
+    pub(super) members: RefCell<FxHashSet<InstanceId>>,
+    pub(super) root: GameRoot,
+    /// The node that ticks.
+    pub(super) own_node: Cell<NodeRef>,
+    pub(super) endpoint: Endpoint,
+    pub(super) stall_watch: StallWatch,
+    /// On a client: the server has ended the session.
+    must_restart: Cell<bool>,
     pub(super) connection: Connection,
     pub(super) channels: RefCell<BTreeMap<PeerId, Channel>>,
     catalog_revision: Cell<u64>,
@@ -47,8 +58,25 @@ impl Hub {
     /// The hub of a node in the tree, and the node's address in it. `None` in the editor.
     pub fn locate(node: &Gd<Node>) -> Option<(Rc<Self>, Address)> {
         let hub = Self::of(node)?;
-        let path = hub.root.get()?.get_path_to(node);
-        Some((hub, Address::of(&path.to_string())))
+        let (address, _) = hub.root.address_of(node)?;
+        Some((hub, address))
+    }
+
+    /// Like [`locate`](Self::locate), for a node that must hear when its address changes.
+    pub(super) fn admit(node: &Gd<Node>) -> Option<(Rc<Self>, Address)> {
+        let hub = Self::of(node)?;
+        let (address, is_outside) = hub.root.address_of(node)?;
+        hub.members.borrow_mut().insert(node.instance_id());
+        if is_outside {
+            hub.stall_watch.add_outsider(node.instance_id());
+        }
+        hub.follow_root_soon();
+        Some((hub, address))
+    }
+
+    pub(super) fn dismiss(&self, member: InstanceId) {
+        self.members.borrow_mut().remove(&member);
+        self.stall_watch.remove_outsider(member);
     }
 
     /// The hub of the scene tree's own multiplayer. Only the main thread has hubs.
@@ -74,14 +102,21 @@ impl Hub {
         drop(HUBS.take());
     }
 
-    pub(super) fn forget(self: &Rc<Self>) {
+    pub(super) fn lose_node(self: &Rc<Self>, node: NodeRef) {
+        self.note_freed(node);
+        if node == self.own_node.get() {
+            self.forget();
+        }
+    }
+
+    fn forget(self: &Rc<Self>) {
         HUBS.with_borrow_mut(|hubs| hubs.retain(|hub| !Rc::ptr_eq(hub, self)));
     }
 
     fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
         let api = node.get_multiplayer().filter(|_| !in_editor())?;
         let has_api = |node: &Gd<Node>| node.get_multiplayer().as_ref() == Some(&api);
-        let serves = |hub: &&Rc<Self>| hub.root.get().as_ref().is_some_and(has_api);
+        let serves = |hub: &&Rc<Self>| hub.root.branch().as_ref().is_some_and(has_api);
         if let Some(hub) = HUBS.with_borrow(|hubs| hubs.iter().find(serves).cloned()) {
             hub.connection.api.replace(api);
             return Some(hub);
@@ -94,8 +129,12 @@ impl Hub {
             host,
             agents: RefCell::default(),
             backpacks: RefCell::default(),
-            root: NodeRef::new(Some(&root)),
-            node: Cell::default(),
+            members: RefCell::default(),
+            root: GameRoot::new(&root, &api),
+            own_node: Cell::default(),
+            endpoint: Endpoint::default(),
+            stall_watch: StallWatch::default(),
+            must_restart: Cell::new(false),
             connection: Connection::new(api),
             channels: RefCell::default(),
             catalog_revision: Cell::new(0),
@@ -111,10 +150,11 @@ impl Hub {
     }
 
     fn add_node(self: &Rc<Self>) {
-        match self.root.get() {
+        match self.root.branch() {
             Some(mut root) => {
                 let node = NsBackpackHub::add_to(&mut root, self.clone());
-                self.node.set(NodeRef::new(Some(&node)));
+                self.own_node.set(NodeRef::new(Some(&node)));
+                self.follow_root();
             }
             None => self.forget(),
         }
@@ -129,21 +169,24 @@ impl Hub {
         self.connection.read().local
     }
 
-    pub(super) fn node(&self) -> Option<Gd<Node>> {
-        self.node.get().get()
-    }
-
-    /// Restarts the network if the game has connected, disconnected, or replaced its peer.
-    fn update_connection(&self) {
-        let Some(mut node) = self.node() else {
+    /// Restarts the network if the game has connected, disconnected, or replaced its peer or its root.
+    pub(super) fn update_connection(&self) {
+        let Some(node) = self.own_node.get().get() else {
             return;
         };
         if let Some(api) = node.get_multiplayer() {
             self.connection.api.replace(api);
         }
-        let new = self.connection.read();
+        self.connection.look_for_server();
+        let mut endpoint = self.node();
+        let mut new = self.connection.read();
+        new.endpoint = endpoint.as_ref().map(Gd::instance_id_unchecked);
         let old = self.connection.known.replace(Some(new));
+        let must_restart = self.must_restart.take();
         if old == Some(new) {
+            if must_restart {
+                self.restart(new.role);
+            }
             return;
         }
         let (mut api, forget_peer) = (
@@ -154,18 +197,26 @@ impl Hub {
             api.connect("peer_disconnected", &forget_peer);
         }
         self.channels.take().into_values().for_each(Channel::close);
-        if let Some(local) = new.local.filter(|_| new.role == Role::Client) {
-            let channel = Channel::open(&mut node, local, true);
+        let local = new.local.filter(|_| new.role == Role::Client);
+        if let Some((local, endpoint)) = local.zip(endpoint.as_mut()) {
+            let channel = Channel::open(endpoint, local, true);
             self.channels.borrow_mut().insert(local, channel);
         }
-        // Requests made while connecting, or before the first tick, are still good.
-        let was_connecting = old.is_some_and(|old| old.peer == new.peer && old.local.is_none());
+        // Requests made while connecting or without a root, or before the first tick, are still good.
+        let had_no_link = |old: ConnectionState| old.local.is_none() || old.endpoint.is_none();
+        let was_connecting = old.is_some_and(|old| old.peer == new.peer && had_no_link(old));
         let old_role = old.map_or(Role::Authority, |old| old.role);
         if old_role != new.role || (old.is_some() && !was_connecting) {
-            self.network.restart(new.role);
-            if let Some(root) = self.root.get() {
-                self.host.role_changed(&root);
-            }
+            self.restart(new.role);
+        }
+        self.stall_watch.restart();
+    }
+
+    fn restart(&self, role: Role) {
+        self.stall_watch.restart();
+        self.network.restart(role);
+        if let Some(branch) = self.root.branch() {
+            self.host.role_changed(&branch);
         }
     }
 
@@ -173,23 +224,24 @@ impl Hub {
     /// server closes its peer.
     fn forget_absent_peers(&self) {
         let mut known: Vec<_> = self.channels.borrow().keys().copied().collect();
-        let api = self.connection.api.borrow().clone();
-        if known.is_empty() || self.role() != Role::Authority || !api.has_multiplayer_peer() {
+        if known.is_empty() || self.role() != Role::Authority {
             return;
         }
-        let present = api.get_peers();
+        let present = self.connection.peers();
         known.retain(|peer| !present.as_slice().contains(&peer.0));
         known.into_iter().for_each(|peer| self.forget_peer(peer));
     }
 
-    pub(super) fn tick(&self) {
+    pub(super) fn tick(self: &Rc<Self>) {
         threads::drop_deferred();
         let now = now();
         // A server's last updates and its disconnect can arrive in one poll.
         if self.take_frames() {
             self.network.tick(now, &mut HubTransport(self));
         }
+        self.follow_root();
         self.update_connection();
+        self.announce_endpoint();
         self.share_clock();
         self.forget_absent_peers();
         self.keep_authority();
@@ -202,6 +254,7 @@ impl Hub {
         }
         self.network.tick(now, &mut HubTransport(self));
         (self.channels.borrow_mut().values_mut()).for_each(Channel::update_interval);
+        self.report_stall(now);
     }
 
     /// A client in the same program as a server has that server's time already.
@@ -229,6 +282,9 @@ impl Hub {
         };
         let frames = (self.channels.borrow_mut().values_mut().next()).map(Channel::take_arrived);
         let frames = frames.unwrap_or_default();
+        if !frames.is_empty() {
+            self.stall_watch.has_heard_server.set(true);
+        }
         let has_ended = !frames.is_empty() && self.role() == Role::Dropped;
         if has_ended || self.connection.read() == known {
             frames
@@ -248,7 +304,8 @@ impl Hub {
     }
 
     pub(super) fn receive(&self, packet: &[u8]) {
-        if !self.connection.is_known_as(Role::Authority) {
+        let is_serving = |it: ConnectionState| it.role == Role::Authority && it.endpoint.is_some();
+        if !self.connection.known.get().is_some_and(is_serving) {
             return;
         }
         let now = now();
@@ -261,11 +318,29 @@ impl Hub {
         self.network.receive_packet(sender, packet, now);
     }
 
+    pub(super) fn receive_notice(&self, notice: Notice) {
+        let sender = PeerId(self.connection.api.borrow().get_remote_sender_id());
+        match (self.connection.known.get().map(|it| it.role), notice) {
+            // Godot names a synchronizer to a peer only once, so a new one must take its place.
+            (Some(Role::Authority), Notice::NewEndpoint) => self.close_channel(sender),
+            (Some(Role::Client), Notice::NewEndpoint) if sender == PeerId::SERVER => {
+                self.must_restart.set(true);
+            }
+            _ => {}
+        }
+    }
+
     pub(super) fn forget_peer(&self, peer: PeerId) {
         if self.connection.is_known_as(Role::Authority) {
-            let channel = self.channels.borrow_mut().remove(&peer);
-            channel.into_iter().for_each(Channel::close);
+            self.close_channel(peer);
             self.network.disconnect(peer);
+        } else if peer == PeerId::SERVER {
+            self.connection.lose_server();
         }
+    }
+
+    fn close_channel(&self, peer: PeerId) {
+        let channel = self.channels.borrow_mut().remove(&peer);
+        channel.into_iter().for_each(Channel::close);
     }
 }

@@ -11,6 +11,8 @@ use godot::register::RpcConfig;
 use ns_backpack_core::PeerId;
 
 use super::Hub;
+use super::notice::Notice;
+use crate::convert::NodeRef;
 use crate::threads;
 
 pub const RPC: &str = "deliver";
@@ -20,6 +22,7 @@ pub const RPC: &str = "deliver";
 #[class(init, internal, base = Node)]
 pub struct NsBackpackHub {
     hub: Option<Rc<Hub>>,
+    this: NodeRef,
 }
 
 #[godot_api]
@@ -32,8 +35,10 @@ impl INode for NsBackpackHub {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::PREDELETE {
-            self.hub.take().iter().for_each(Hub::forget);
+        if what == NodeNotification::PREDELETE
+            && let Some(hub) = self.hub.take()
+        {
+            hub.lose_node(self.this);
         }
     }
 }
@@ -43,7 +48,13 @@ impl NsBackpackHub {
     /// Takes any value, since gdext would log a wrong type once per packet.
     #[func(gd_self)]
     fn deliver(this: Gd<Self>, packet: Variant) {
-        if let Some((hub, packet)) = Self::hub(&this).zip(packet.try_to::<PackedByteArray>().ok()) {
+        let Some(hub) = Self::hub(&this) else {
+            return;
+        };
+        // In this order, since gdext converts any value to a packed array.
+        if let Some(notice) = Notice::decode(&packet) {
+            hub.receive_notice(notice);
+        } else if let Ok(packet) = packet.try_to::<PackedByteArray>() {
             hub.receive(packet.as_slice());
         }
     }
@@ -60,7 +71,7 @@ impl NsBackpackHub {
 impl NsBackpackHub {
     /// It is an internal child, so that a game's own use of `root`'s children does not meet it.
     pub fn add_to(root: &mut Gd<Node>, hub: Rc<Hub>) -> Gd<Node> {
-        let mut node = Gd::from_object(Self { hub: Some(hub) }).upcast::<Node>();
+        let mut node = Self::new_gd_of(hub).upcast::<Node>();
         node.set_name("NsBackpackHub");
         node.set_process_mode(ProcessMode::ALWAYS);
         let config = RpcConfig {
@@ -72,6 +83,21 @@ impl NsBackpackHub {
         root.add_child_ex(&node)
             .internal(InternalMode::FRONT)
             .done();
+        node
+    }
+
+    /// A node that only receives, while the hub's own goes on ticking.
+    pub fn add_endpoint_to(root: &mut Gd<Node>, hub: Rc<Hub>) -> Gd<Node> {
+        let mut node = Self::add_to(root, hub);
+        node.set_process_mode(ProcessMode::DISABLED);
+        node
+    }
+
+    fn new_gd_of(hub: Rc<Hub>) -> Gd<Self> {
+        let (hub, this) = (Some(hub), NodeRef::default());
+        let mut node = Gd::from_object(Self { hub, this });
+        let this = NodeRef::new(Some(&node.clone().upcast()));
+        node.bind_mut().this = this;
         node
     }
 

@@ -1,6 +1,6 @@
 //! Which game a node belongs to.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -13,6 +13,8 @@ use crate::threads::ThreadPin;
 #[derive(Default)]
 pub struct Membership {
     hub: RefCell<Option<Rc<Hub>>>,
+    /// The node, while it is in the tree.
+    member: Cell<Option<InstanceId>>,
     /// A hub works on its members from the main thread, and locks nothing.
     pub thread_pin: ThreadPin,
 }
@@ -31,9 +33,12 @@ impl Membership {
         join: impl FnOnce(&Hub, Address),
     ) {
         if let Some(former) = self.hub() {
+            self.member.take().inspect(|id| former.dismiss(*id));
             leave(&former);
         }
-        if let Some((hub, address)) = node.as_ref().and_then(Hub::locate) {
+        if let Some((hub, address)) = node.as_ref().and_then(Hub::admit) {
+            self.member
+                .set(node.as_ref().map(Gd::instance_id_unchecked));
             join(&hub, address);
             self.hub.replace(Some(hub));
             self.thread_pin.pin();

@@ -7,11 +7,15 @@
 
 mod channel;
 mod connection;
+mod endpoint;
 mod host;
 mod hub;
 mod hub_node;
 pub mod ids;
 mod membership;
+mod notice;
+mod root;
+mod stall;
 mod transport;
 
 pub use host::HubHost;
