@@ -18,6 +18,7 @@ mod overflow;
 mod overlay;
 mod own_state;
 mod queries;
+mod region;
 mod sales;
 mod suitability;
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod item_state;
 mod loot;
 mod owned;
 mod queries;
+mod region;
 mod registry;
 mod report;
 mod saving;

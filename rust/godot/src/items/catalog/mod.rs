@@ -103,6 +103,12 @@ impl NsCatalog {
         from_lines(validation::problems())
     }
 
+    // For views, which read all definitions again only when this has risen.
+    #[func]
+    fn _get_revision() -> i64 {
+        scan::read(|_| revision()).cast_signed()
+    }
+
     // For the inspector.
     #[func]
     fn _find_problems(resource: Arg<Resource>) -> PackedStringArray {
