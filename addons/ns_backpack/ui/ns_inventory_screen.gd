@@ -24,6 +24,10 @@ signal menu_opening(menu: NsItemMenu)
 signal tooltip_opening(item: NsItem, lines: Array[String])
 ## See [signal NsInventoryView.refused].
 signal refused(code: int)
+## See [signal NsInventoryView.dropping].
+signal dropping(drop: NsItemDrop)
+## See [signal NsInventoryView.dragging_over].
+signal dragging_over(drop: NsItemDrop)
 
 @warning_ignore_restore("unused_signal")
 

@@ -23,6 +23,11 @@ signal menu_opening(menu: NsItemMenu)
 signal tooltip_opening(item: NsItem, lines: Array[String])
 ## Something that the player began in this view was refused, with an [NsRefusal] code.
 signal refused(code: int)
+## The player has put an item down on this view, or has taken one from it to the world or to an
+## [NsDropTarget]. No request has been made yet, and a handler may accept or refuse the drop.
+signal dropping(drop: NsItemDrop)
+## As [signal dropping], for each place that the item is carried over. It decides only the preview.
+signal dragging_over(drop: NsItemDrop)
 
 @warning_ignore_restore("unused_signal")
 
@@ -36,6 +41,11 @@ const PART_EXTRA_GRIDS := 4
 const PART_WORN := 8
 ## Everything.
 const PART_ALL := PART_SLOTS | PART_MAIN_GRID | PART_EXTRA_GRIDS | PART_WORN
+
+## An item is carried while a button or a finger holds it.
+const CARRY_DRAG := 0
+## A click picks an item up, and the next puts it down. A right click takes half, or puts down one.
+const CARRY_CLICK := 1
 
 const _DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 # gdlint: disable=load-constant-name
@@ -69,6 +79,15 @@ const _ViewportSpace := preload("internal/viewport_space.gd")
 ## The bus that plays the items' [member ItemDefinition.pickup_sound] and
 ## [member ItemDefinition.drop_sound].
 @export var audio_bus := &"Master"
+
+@export_group("Input")
+
+## How the player picks items up here: [constant CARRY_DRAG] or [constant CARRY_CLICK].
+@export_enum("Drag", "Click") var carry_mode := CARRY_DRAG
+
+## The one gamepad that works this view, or -1 for any. Views with the same value belong to one
+## player, who has a cursor of their own and carries items among those views only.
+@export_range(-1, 15) var device := -1
 
 @export_group("Layout")
 

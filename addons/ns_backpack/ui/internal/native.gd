@@ -109,6 +109,12 @@ static func is_for_show(agent: NsBackpackAgent, inventory: NsInventory) -> bool:
 	return inventory.backpack is NsTrade
 
 
+static func is_timed(agent: NsBackpackAgent, request: int) -> bool:
+	if not agent or not agent.has_method(&"get_timed_requests"):
+		return false
+	return request in agent.call(&"get_timed_requests")
+
+
 ## An inventory with the start items of [param backpack], for the editor to show.
 static func preview_start_items(backpack: Node) -> NsInventory:
 	return backpack.call(&"_preview_start_items")

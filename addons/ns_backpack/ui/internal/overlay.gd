@@ -39,6 +39,12 @@ static func find(node: Node) -> NsOverlay:
 	return null
 
 
+## The overlay in which an item is being carried that could reach [param node], or null.
+static func find_carrying(node: Node) -> NsOverlay:
+	var overlay := find(node)
+	return overlay if overlay and overlay.drag.is_active() else null
+
+
 static func of(node: Node) -> NsOverlay:
 	var overlay := find(node)
 	if not overlay:
@@ -75,6 +81,14 @@ func get_commands(view: NsInventoryView, item: NsItem) -> NsItemCommands:
 func get_idle_item(view: NsInventoryView, location: NsLocation) -> NsItem:
 	var item := NsItemLayer.of(view).get_item_at(location)
 	return item if item and not requests.is_busy(item.id) else null
+
+
+func find_item(view: NsInventoryView, id: int) -> NsItem:
+	return view.inventory.get_item(id)
+
+
+func check_lift(view: NsInventoryView, item: NsItem) -> bool:
+	return can_lift(view) and not requests.is_busy(item.id)
 
 
 func can_lift(view: NsInventoryView) -> bool:

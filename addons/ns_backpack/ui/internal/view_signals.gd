@@ -2,7 +2,13 @@ extends RefCounted
 ## Passes on the signals of a view that the addon made itself, and a game is not connected to.
 
 const NAMES: Array[StringName] = [
-	&"item_used", &"item_hovered", &"menu_opening", &"tooltip_opening", &"refused"
+	&"item_used",
+	&"item_hovered",
+	&"menu_opening",
+	&"tooltip_opening",
+	&"refused",
+	&"dropping",
+	&"dragging_over",
 ]
 
 

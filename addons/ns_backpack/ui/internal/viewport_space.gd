@@ -4,6 +4,11 @@ extends RefCounted
 const VIEWS := &"_ns_inventory_views"
 ## Controls of this group keep a drop from counting as outside, though they hold no view.
 const SURFACES := &"_ns_inventory_surfaces"
+## Marks a node that is no view or screen, and has a [code]device[/code] as they do.
+const PLAYER := &"_ns_player"
+const TARGETS := &"_ns_drop_targets"
+## Marks a hidden view that acts for its parent.
+const STANDS_IN := &"_ns_stands_in"
 
 
 ## The visible views in the viewport of [param node], topmost first. A screen hides those that
@@ -36,6 +41,16 @@ static func pick(node: Node, point: Vector2) -> Control:
 		if _is_seen_with(surface, node) and get_rect(surface).has_point(point):
 			return surface
 	return null
+
+
+## The gamepad of the player that [param node] belongs to, or -1 for any.
+static func get_device(node: Node) -> int:
+	while node and node is not Viewport:
+		if node is NsInventoryView or node is NsInventoryScreen or node.has_meta(PLAYER):
+			var device: Variant = node.get(&"device")
+			return device if device is int else -1
+		node = node.get_parent()
+	return -1
 
 
 static func to_viewport(control: Control, rect: Rect2) -> Rect2:

@@ -95,6 +95,10 @@ func enter(entered: NsInventoryView, at: NsLocation = null) -> void:
 		entered.grab_focus()
 
 
+func rest_on(_control: Control) -> void:
+	_place(null, null)
+
+
 ## The middle of its cell, in the viewport.
 func get_point() -> Vector2:
 	return NsViewportSpace.to_viewport(view, view.get_location_rect(location)).get_center()

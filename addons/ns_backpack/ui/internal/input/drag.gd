@@ -117,12 +117,20 @@ func is_over(view: NsInventoryView) -> bool:
 	return is_active() and _over == view
 
 
+func get_quantity() -> int:
+	return _quantity
+
+
+func follow_pointer(point: Vector2) -> void:
+	hold(NOTHING, point)
+
+
 func get_quantity_to_lift(of: NsItem, takes_half: bool) -> int:
 	return ceili(of.quantity / 2.0) if takes_half else of.quantity
 
 
 ## Picks up [param quantity] of an item by [param grab_point], a point in the view.
-func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grab_point: Vector2) -> void:
+func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grab_point := Vector2.ZERO) -> void:
 	item = lifted
 	_source = view
 	_source_revision = NsItemLayer.of(view).revision

@@ -45,6 +45,11 @@ static func is_from_pad(event: InputEvent) -> bool:
 	return event is InputEventJoypadButton or event is InputEventJoypadMotion
 
 
+## False for the events of any gamepad but [param device]. With -1, all are for it.
+static func is_for(event: InputEvent, device: int) -> bool:
+	return device < 0 or not is_from_pad(event) or event.device == device
+
+
 static func is_touch(event: InputEvent) -> bool:
 	return event is InputEventScreenTouch or event is InputEventScreenDrag
 

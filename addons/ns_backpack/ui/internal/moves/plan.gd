@@ -14,6 +14,10 @@ var result: int = OK
 ## With an agent it gives the request's number, and with none the result. It is empty if the plan
 ## is refused, or has nothing to do.
 var request: Callable
+## The number of its request, once an agent has made that.
+var number := 0
+## The item that shows the progress of a timed request: what is loaded, unloaded or put on.
+var subject_id := 0
 
 ## The item that moves. For a sort, a reload and the like it is null, and what follows is unused.
 var item: NsItem

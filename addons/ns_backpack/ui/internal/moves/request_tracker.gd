@@ -3,6 +3,7 @@ extends Node
 
 const NsHighlightLayer := preload("../drawing/highlight_layer.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPlan := preload("plan.gd")
 const NsSpringBack := preload("spring_back.gd")
@@ -36,6 +37,15 @@ func get_pending() -> Array[NsPlan]:
 	return plans
 
 
+## The plans whose requests take time, and are running or waiting for their turn.
+func get_timed() -> Array[NsPlan]:
+	var plans: Array[NsPlan] = []
+	for pending in _pending:
+		if NsNative.is_timed(pending.plan.agent, pending.number):
+			plans.append(pending.plan)
+	return plans
+
+
 ## Whether the item is on its way somewhere, and so cannot be picked up again.
 func is_busy(id: int) -> bool:
 	return get_pending().any(func(plan: NsPlan) -> bool: return plan.item.id == id)
@@ -56,6 +66,7 @@ func submit(view: NsInventoryView, plan: NsPlan) -> void:
 	pending.plan = plan
 	if plan.agent:
 		pending.number = plan.request.call()
+		plan.number = pending.number
 		_wait_for_answer(pending, plan.agent)
 	else:
 		var result: int = plan.request.call()
