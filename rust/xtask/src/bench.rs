@@ -194,7 +194,10 @@ fn stage(godot: &Godot, folder: &Path, build: Build) -> Result<()> {
     let (addon, library) = (folder.join(ADDON), library::optimised(build)?);
     project::sync(&workspace::addon(), &addon)?;
     files::copy(&library, &addon.join(library::path_in_addon()?))?;
-    project::sync(&workspace::tests().join("bench"), &folder.join("bench"))?;
+    // The harness has the delaying relay.
+    for scripts in ["bench", "harness"] {
+        project::sync(&workspace::tests().join(scripts), &folder.join(scripts))?;
+    }
     files::write(&folder.join("project.godot"), PROJECT_SETTINGS)?;
     project::import(godot, folder)
 }

@@ -35,6 +35,13 @@ static func wait(seconds: float) -> void:
 		await Engine.get_main_loop().process_frame
 
 
+static func mean(samples: PackedInt64Array) -> float:
+	var sum := 0.0
+	for sample in samples:
+		sum += sample
+	return sum / samples.size()
+
+
 static func quantile(samples: PackedInt64Array, share: float) -> int:
 	var sorted := samples.duplicate()
 	sorted.sort()

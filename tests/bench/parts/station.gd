@@ -49,6 +49,14 @@ func join(port: int) -> void:
 	multiplayer.multiplayer_peer = enet
 
 
+## Closes the connection. The station can join again.
+func leave() -> void:
+	enet.close()
+	multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
+	enet = ENetMultiplayerPeer.new()
+	enet.set_bind_ip(LOOPBACK)
+
+
 func add_grid(grid_name: String, size: Vector2i) -> NsBackpackGrid:
 	var grid := NsBackpackGrid.new()
 	grid.name = grid_name
