@@ -4,8 +4,9 @@ class_name NsHotbar
 extends NsInventoryView
 ## A row of slots, one of which is selected.
 ##
-## It shows a backpack's numbered slots or, if [member NsInventoryView.slot_names] is set, those
-## equipment slots. Items can be dragged to it and from it. The selection is local to this peer.
+## It shows a backpack's numbered slots, or as many of them as [member NsInventoryView.slot_count]
+## says. If [member NsInventoryView.slot_names] is set, it shows those equipment slots instead.
+## Items can be dragged to it and from it. The selection is local to this peer.
 ## Its theme type is [code]NsHotbar[/code].
 
 ## Another slot was selected.
@@ -51,10 +52,9 @@ func _unhandled_input(event: InputEvent) -> void:
 		get_viewport().set_input_as_handled()
 
 
-## The item in the selected slot, or null.
+## The item that is drawn in the selected slot, or null.
 func get_selected_item() -> NsItem:
-	var places := _hotbar_slots.get_places()
-	return inventory.get_item_at(places[selected]) if selected < places.size() else null
+	return _hotbar_slots.get_item(selected)
 
 
 ## Uses the selected item as its context menu would. Returns whether it is a usable one.
@@ -64,7 +64,7 @@ func use_selected() -> bool:
 
 
 func _get_index_chosen_by(event: InputEvent) -> int:
-	var count := _hotbar_slots.get_places().size()
+	var count := _hotbar_slots.get_count()
 	for index in mini(count, NsInventoryInput.HOTBAR_ACTION_COUNT):
 		if _Events.presses(event, NsInventoryInput.get_hotbar_action(index)):
 			return index
@@ -77,7 +77,7 @@ func _get_index_chosen_by(event: InputEvent) -> int:
 
 func _set_selected(value: int) -> void:
 	# The editor may be showing a stand-in, which must not change what is saved.
-	var count := 0 if Engine.is_editor_hint() else _hotbar_slots.get_places().size()
+	var count := 0 if Engine.is_editor_hint() else _hotbar_slots.get_count()
 	value = clampi(value, 0, count - 1) if count > 0 else maxi(value, 0)
 	if value != selected:
 		selected = value

@@ -139,6 +139,34 @@ const _ViewportSpace := preload("internal/viewport_space.gd")
 		show_sort_buttons = value
 		_invalidate()
 
+@export_group("Look")
+
+## Stands for each item in place of the stock tile. Its root is a [Control], whose method
+## [code]set_item(item: NsItem)[/code] is called whenever it has an item to show.
+@export var tile_scene: PackedScene:
+	set(value):
+		tile_scene = value
+		_item_layer.restyle()
+
+## If [code]true[/code], the stock tile stays beneath [member tile_scene] and [member draw_tile].
+@export var keep_stock_tile := false:
+	set(value):
+		keep_stock_tile = value
+		refresh()
+
+## Stands in each empty slot or cell. Its root's variable [code]location[/code] is set, and its
+## [code]set_item()[/code] gets null, or the item that blocks the slot.
+@export var empty_slot_scene: PackedScene:
+	set(value):
+		empty_slot_scene = value
+		_item_layer.restyle()
+
+## Takes the place of the stock tooltip. Its root's [code]set_item()[/code] gets the item.
+@export var tooltip_scene: PackedScene
+
+## The stats for which a tooltip shows less than what is worn as a gain, such as recoil.
+@export var lower_is_better: Array[StringName] = []
+
 @export_group("Search")
 
 ## Items whose names lack this text are dimmed. Case does not matter.
@@ -153,13 +181,34 @@ const _ViewportSpace := preload("internal/viewport_space.gd")
 		filter = value
 		refresh()
 
+## Draws each item in place of the stock tile. It takes a [CanvasItem] to draw on, the [NsItem] and
+## its [Rect2].
+var draw_tile: Callable:
+	set(value):
+		draw_tile = value
+		refresh()
+
+## Draws in each empty slot or cell. It takes a [CanvasItem] to draw on, the [NsLocation], its
+## [Rect2], and the [NsItem] that blocks the slot or null.
+var draw_empty_slot: Callable:
+	set(value):
+		draw_empty_slot = value
+		refresh()
+
+## Takes an [NsItem], and gives the [Color] of its name and edge, or null for that of its rarity.
+var color_of: Callable:
+	set(value):
+		color_of = value
+		refresh()
+
 ## Takes an [NsItem], and gives the price to show on its tile and in its tooltip, or "" for none.
 var price_of: Callable:
 	set(value):
 		price_of = value
 		refresh()
 
-## The inventory that is shown. Setting [member backpack] sets it.
+## The inventory that is shown. Setting [member backpack] sets it. On a client it is the server's
+## state, and the view draws that with the agent's pending requests applied.
 var inventory: NsInventory:
 	set = _set_inventory
 
@@ -180,7 +229,6 @@ var _item_layer := _ItemLayer.new(self)
 var _highlight_layer := _HighlightLayer.new(self, _item_layer)
 var _pointer := _Pointer.new(self)
 var _editor_preview: _EditorPreview
-var _listeners: Dictionary[Signal, Callable] = {}
 
 
 func _init() -> void:
@@ -188,6 +236,7 @@ func _init() -> void:
 	theme_type_variation = &"NsInventoryView"
 	focus_mode = FOCUS_ALL
 	mouse_filter = MOUSE_FILTER_PASS
+	_item_layer.invalidated.connect(update_minimum_size)
 	add_child(_item_layer, false, INTERNAL_MODE_FRONT)
 	add_child(_highlight_layer, false, INTERNAL_MODE_FRONT)
 	if Engine.is_editor_hint():
@@ -210,8 +259,7 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
-			_item_layer.clear_style()
-			_invalidate()
+			_item_layer.restyle()
 		NOTIFICATION_RESIZED:
 			if _item_layer.depends_on_width():
 				_invalidate()
@@ -243,8 +291,7 @@ func get_item_rect(id: int) -> Rect2:
 
 ## Draws the items again. Call it when one of your callables would now give another answer.
 func refresh() -> void:
-	_item_layer.clear_tiles()
-	_invalidate()
+	_item_layer.refresh()
 
 
 ## Whether the player is dragging an item out of this view.
@@ -264,14 +311,8 @@ func _get_agent() -> NsBackpackAgent:
 
 
 func _set_agent(value: NsBackpackAgent) -> void:
-	if agent:
-		agent.peer_id_changed.disconnect(_invalidate)
-		agent.ready.disconnect(_invalidate)
 	agent = value
-	if agent:
-		agent.peer_id_changed.connect(_invalidate)
-		agent.ready.connect(_invalidate)
-	_invalidate()
+	_item_layer.follow()
 
 
 func _get_backpack() -> Node:
@@ -298,34 +339,10 @@ func _follow_backpack() -> void:
 
 
 func _set_inventory(value: NsInventory) -> void:
-	if inventory == value:
-		return
-	for source in _listeners:
-		if source.get_object():
-			source.disconnect(_listeners[source])
-	inventory = value
-	_listeners = _get_listeners()
-	for source in _listeners:
-		source.connect(_listeners[source])
-	_item_layer.clear_tiles()
-	_invalidate()
-
-
-func _get_listeners() -> Dictionary[Signal, Callable]:
-	var listeners: Dictionary[Signal, Callable] = {}
-	if not inventory or not inventory.backpack:
-		return listeners
-	var node := inventory.backpack
-	for source: Signal in [inventory.changed, node.ready, node.tree_exited]:
-		listeners[source] = _invalidate
-	for source: Signal in [
-		inventory.item_added, inventory.item_removed, inventory.item_moved, inventory.item_changed
-	]:
-		listeners[source] = _item_layer.mark_stale
-	return listeners
+	if inventory != value:
+		inventory = value
+		_item_layer.follow()
 
 
 func _invalidate() -> void:
 	_item_layer.invalidate()
-	update_minimum_size()
-	_highlight_layer.queue_redraw()

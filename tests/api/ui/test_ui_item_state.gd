@@ -74,7 +74,7 @@ func test_the_bar_and_the_tooltip_follow_freshness_though_nothing_signals() -> v
 
 func test_no_timer_runs_for_a_view_that_is_hidden_or_has_no_food() -> void:
 	var view := find_view(chest, cell(0, 0))
-	var is_timed := func(): return view._item_layer._freshness_timer != null
+	var is_timed := func(): return view._item_layer.field._freshness_timer != null
 	check_false(is_timed.call())
 	put(chest, &"fish", cell(0, 0))
 	await until(is_timed)

@@ -9,8 +9,9 @@ func count_nodes(node: Node) -> int:
 
 func list_tiles(view: NsInventoryView) -> Dictionary:
 	var tiles := {}
-	view.get_item_rect(0)
-	for id in view._item_layer._tiles:
+	view._item_layer.region = view._item_layer.get_layout().bounds
+	view._item_layer.field.update()
+	for id in view._item_layer.field._tiles:
 		tiles[id] = [view.get_item_rect(id), view._item_layer.get_tile(id).count]
 	return tiles
 
@@ -78,7 +79,7 @@ func test_a_full_stash_has_no_node_per_cell_and_redraws_only_on_change() -> void
 	var view := await add_full_stash()
 	check_at_most(count_nodes(view), 20)
 	var draws := record(view._item_layer.draw)
-	for chunk in view._item_layer._chunks.values():
+	for chunk in view._item_layer.field._chunks.values():
 		draws.also(chunk.draw)
 	await player.click(point(mine, cell(1, 1)), MOUSE_BUTTON_WHEEL_DOWN)
 	check(view.position.y < 0.0, "the wheel scrolls")

@@ -32,8 +32,13 @@ func _init(view: NsInventoryView) -> void:
 	_highlights.draw.connect(_draw_keys_and_selection)
 
 
-func get_places() -> Array[NsLocation]:
-	return _items.get_layout().get_places()
+func get_count() -> int:
+	return _items.get_layout().cell_count
+
+
+## The item that is drawn in a slot, or null.
+func get_item(index: int) -> NsItem:
+	return _items.get_item_at(_items.get_layout().get_place(index))
 
 
 ## Returns whether [param item] is a usable one.
@@ -46,18 +51,25 @@ func use(item: NsItem) -> bool:
 
 
 func _on_clicked(location: NsLocation) -> void:
-	clicked.emit(get_places().find_custom(location.equals))
+	clicked.emit(_items.get_layout().find_place(location))
 
 
 func _draw_keys_and_selection() -> void:
 	var style := _items.get_style()
-	var places := get_places()
-	for index in places.size():
-		var rect := _view.get_location_rect(places[index])
-		if index == selected:
-			_highlights.draw_style_box(_view.get_theme_stylebox(&"selected"), rect)
-		if index < NsInventoryInput.HOTBAR_ACTION_COUNT and not Engine.is_editor_hint():
-			var key := NsKeyNames.of_action(NsInventoryInput.get_hotbar_action(index), false)
-			var color := style.accent_color if index == selected else style.font_color
-			var corner := rect.position + Vector2(5, style.font_size + 3)
-			style.draw_text(_highlights, corner, key, color)
+	if selected < get_count():
+		style.draw_box(_highlights, style.selected, _get_rect(selected))
+	if not style.shows_keys or Engine.is_editor_hint():
+		return
+	for index in mini(get_count(), NsInventoryInput.HOTBAR_ACTION_COUNT):
+		var key := NsKeyNames.of_action(NsInventoryInput.get_hotbar_action(index), false)
+		var color := style.accent_color if index == selected else style.font_color
+		var offset := Vector2(style.key_left, style.font_size + style.key_top)
+		if style.font is NsPixelFont:
+			offset.y -= (
+				style.font_size * (1.0 - float(NsPixelFont.CAPITAL_HEIGHT) / NsPixelFont.SIZE)
+			)
+		style.draw_text(_highlights, _get_rect(index).position + offset, key, color)
+
+
+func _get_rect(index: int) -> Rect2:
+	return _view.get_location_rect(_items.get_layout().get_place(index))

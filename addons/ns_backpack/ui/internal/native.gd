@@ -115,6 +115,27 @@ static func is_timed(agent: NsBackpackAgent, request: int) -> bool:
 	return request in agent.call(&"get_timed_requests")
 
 
+## What a view of [param inventory] draws. Null for null.
+static func get_shown(_agent: NsBackpackAgent, inventory: NsInventory) -> NsInventory:
+	return inventory
+
+
+static func is_unknown(_item: NsItem) -> bool:
+	return false
+
+
+## The items that cover any of these cells of a grid.
+static func get_ids_in(
+	inventory: NsInventory, parent_id: int, grid: int, cells: Rect2i
+) -> PackedInt64Array:
+	return inventory._get_ids_in(parent_id, grid, cells)
+
+
+## Rises when the catalog learns of a definition.
+static func get_catalog_revision() -> int:
+	return NsCatalog._get_revision()
+
+
 ## An inventory with the start items of [param backpack], for the editor to show.
 static func preview_start_items(backpack: Node) -> NsInventory:
 	return backpack.call(&"_preview_start_items")

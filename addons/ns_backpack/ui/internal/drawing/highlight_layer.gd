@@ -16,7 +16,7 @@ var _view: NsInventoryView
 var _items: NsItemLayer
 var _flashing: NsPlan
 var _candidate_places: Array[NsLocation] = []
-var _candidate_ids: Array[int] = []
+var _candidate_ids: Dictionary[int, bool] = {}
 # A drag moves one picture from cell to cell, so that is made once.
 var _landing: NsTile
 var _landing_inputs := []
@@ -32,11 +32,16 @@ func _init(view: NsInventoryView, items: NsItemLayer) -> void:
 	name = NODE.get_name(0)
 	mouse_filter = MOUSE_FILTER_IGNORE
 	set_anchors_preset(PRESET_FULL_RECT)
+	items.invalidated.connect(queue_redraw)
+	items.scrolled.connect(queue_redraw)
 
 
 func _draw() -> void:
-	for id in _view.highlights:
-		_highlight(_items.get_tile(id), _view.highlights[id], 0.12)
+	if not _view.highlights.is_empty():
+		for id in _items.get_ids_on_screen():
+			if id in _view.highlights:
+				_highlight(_items.get_tile(id), _view.highlights[id], 0.12)
+	_draw_candidates()
 	var overlay := NsOverlay.find(_view)
 	if not overlay:
 		return
@@ -67,7 +72,9 @@ static func of(view: NsInventoryView) -> NsHighlightLayer:
 ## Lights up the places and items that would take what the player carries. Empty arrays end that.
 func show_candidates(locations: Array, item_ids: Array) -> void:
 	_candidate_places.assign(locations)
-	_candidate_ids.assign(item_ids)
+	_candidate_ids.clear()
+	for id: int in item_ids:
+		_candidate_ids[id] = true
 	queue_redraw()
 
 
@@ -79,12 +86,27 @@ func flash(plan: NsPlan) -> void:
 		tween.tween_property(self, ^"_glow", 0.0, FLASH_SECONDS).from(1.0)
 
 
+func _draw_candidates() -> void:
+	var style := _items.get_style()
+	var color := style.candidate_color
+	var width := maxf(style.highlight_width / 2.0, style.pixel)
+	for location in _candidate_places:
+		var rect := _view.get_location_rect(location)
+		if rect.has_area() and rect.intersects(_items.region):
+			draw_rect(rect, Color(color, color.a * 0.16))
+			draw_rect(rect.grow(-width / 2.0), color, false, width)
+	if not _candidate_ids.is_empty():
+		for id in _items.get_ids_on_screen():
+			if id in _candidate_ids:
+				_highlight(_items.get_tile(id), color, 0.16)
+
+
 func _draw_pending(plan: NsPlan) -> void:
 	var style := _items.get_style()
 	_dim(plan.item)
 	var landing := _find_landing(plan)
 	if landing and not plan.receiver_id:
-		landing.draw(self, style)
+		landing.draw_stock(self)
 		landing.appearance.draw_tint(self, landing.rect.position, Color(style.veil_color, 0.4))
 	_highlight(landing, Color(style.hover_color, 0.45), 0.0)
 
@@ -105,7 +127,7 @@ func _draw_cursor(overlay: NsOverlay) -> void:
 	elif tile:
 		_highlight(tile, style.accent_color, 0.12)
 	else:
-		draw_style_box(style.cursor, _view.get_location_rect(overlay.cursor.location))
+		style.draw_box(self, style.cursor, _view.get_location_rect(overlay.cursor.location))
 
 
 func _find_landing(plan: NsPlan) -> NsTile:
@@ -116,11 +138,15 @@ func _find_landing(plan: NsPlan) -> NsTile:
 	var area := _items.get_layout().find_area(plan.location)
 	if not area:
 		return null
-	var inputs := [plan.item, plan.quantity, area, plan.location.rotation]
+	var inputs := [plan.item, plan.quantity, area, plan.location.rotation, _items.revision]
+	var covered := area.get_covered(plan.item, plan.location)
+	inputs.append(covered.size)
 	if inputs != _landing_inputs:
 		_landing_inputs = inputs
 		_landing = _items.make_tile(plan.item, plan.quantity, plan.location)
-	_landing.rect.position = area.get_cell_rect(area.get_cell(plan.location)).position
+	if not _landing:
+		return null
+	_landing.rect.position = area.get_cell_rect(covered.position).position
 	return _landing
 
 

@@ -5,14 +5,14 @@ extends RefCounted
 
 ## Each entry is a texture and its [Rect2], in cells. It is empty for an item that has its
 ## definition's own size and no part that sticks out.
-static func arrange(item: NsItem) -> Array[Array]:
+static func arrange(item: NsItem, holder: NsInventory) -> Array[Array]:
 	var whole := Rect2(Vector2.ZERO, item.get_size_at(0))
 	var own := Rect2(item.get_base_offset(), item.definition.get_size(0))
-	if own == whole and not item.inventory.can_fold(item.id):
+	if own == whole and not holder.can_fold(item.id):
 		return []
 	var parts_by_side: Array[Array] = [[], [], [], []]
 	own.size.x = maxf(own.size.x - _get_shrink(item), 1.0)
-	for part in get_parts(item):
+	for part in get_parts(item, holder):
 		var grow := _get_grow(part)
 		# The core takes every fold off the right, but a stock that is folded frees its own side.
 		own.position.x = maxf(own.position.x - mini(grow.x, _get_shrink(part)), 0.0)
@@ -27,18 +27,37 @@ static func arrange(item: NsItem) -> Array[Array]:
 	return icons
 
 
-## The attachments on [param item], and on those.
-static func get_parts(item: NsItem) -> Array[NsItem]:
+## The icons of what is mounted on [param item] and on its parts, less those that enlarge it.
+static func get_badges(item: NsItem, holder: NsInventory) -> Array[Texture2D]:
+	var icons: Array[Texture2D] = []
+	for part in get_mounted(item, holder):
+		var attachment := part.definition.find_fragment(NsAttachmentFragment)
+		if part.definition.icon and not (attachment and _get_grow(part) != Vector4i.ZERO):
+			icons.append(part.definition.icon)
+		if not _is_only_carried(part):
+			icons.append_array(get_badges(part, holder))
+	return icons
+
+
+## What is in the named slots of [param item].
+static func get_mounted(item: NsItem, holder: NsInventory) -> Array[NsItem]:
+	var mounted: Array[NsItem] = []
+	for slot in holder.get_slot_names(item.id):
+		var part := holder.get_item_at(NsLocation.in_slot(item.id, slot))
+		if part:
+			mounted.append(part)
+	return mounted
+
+
+## The attachments on [param item], and on those. [param holder] is its inventory as that is drawn.
+static func get_parts(item: NsItem, holder: NsInventory) -> Array[NsItem]:
 	var parts: Array[NsItem] = []
-	for slot in item.inventory.get_slot_names(item.id):
-		var part := item.inventory.get_item_at(NsLocation.in_slot(item.id, slot))
-		if not part:
-			continue
+	for part in get_mounted(item, holder):
 		if part.definition.find_fragment(NsAttachmentFragment):
 			parts.append(part)
 		elif _is_only_carried(part):
 			continue
-		parts.append_array(get_parts(part))
+		parts.append_array(get_parts(part, holder))
 	return parts
 
 

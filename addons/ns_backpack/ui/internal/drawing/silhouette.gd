@@ -80,6 +80,15 @@ func get_first_cell() -> Rect2:
 	return _get_rect(first)
 
 
+## The first cell, and those that follow it in its row.
+func get_highest_run() -> Rect2:
+	var run := get_first_cell()
+	var cell := Vector2i((run.position / _cell).round())
+	while cell + Vector2i.RIGHT in _cells:
+		cell += Vector2i.RIGHT
+	return run.merge(_get_rect(cell))
+
+
 ## The rightmost cell of the lowest row.
 func get_last_cell() -> Rect2:
 	return _get_rect(_find_last())

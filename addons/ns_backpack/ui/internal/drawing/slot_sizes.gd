@@ -2,19 +2,21 @@
 extends RefCounted
 ## Chooses the size of a named slot.
 
-# The slots that the catalog has a long item for, and the catalog's size when they were found.
+const NsNative := preload("../native.gd")
+
+# The slots that the catalog has a long item for, and the catalog's revision when they were found.
 static var _wide: Dictionary[StringName, bool] = {}
-static var _catalog_size := -1
+static var _catalog_revision := -1
 
 
 ## Reads the catalog again if it has changed.
 static func refresh() -> void:
-	var definitions := NsCatalog.get_all()
-	if definitions.size() == _catalog_size:
+	var revision := NsNative.get_catalog_revision()
+	if revision == _catalog_revision:
 		return
-	_catalog_size = definitions.size()
+	_catalog_revision = revision
 	_wide.clear()
-	for definition in definitions:
+	for definition in NsCatalog.get_all():
 		var worn := definition.find_fragment(NsEquipmentFragment) as NsEquipmentFragment
 		if worn and _is_long(definition):
 			for slot in worn.slots:

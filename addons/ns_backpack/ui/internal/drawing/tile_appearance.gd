@@ -2,32 +2,66 @@
 extends RefCounted
 ## How an item looks in one box and rotation. All items of a view that look alike share it.
 
+const NsIconLayout := preload("icon_layout.gd")
+const NsNative := preload("../native.gd")
 const NsSilhouette := preload("silhouette.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsViewStyle := preload("../style/view_style.gd")
 
-const MARGIN := 1.0
-const PADDING := 4.0
-const OUTLINE_WIDTH := 2.0
 const MAX_GROWTH := 1.5
-const LINE_SPACING := -3.0
 const SMALLEST_FONT := 8
 
+
+## What sets the look of one item apart from that of another.
+class NsLooks:
+	var item: NsItem
+	var is_unknown: bool
+	## Transparent for a plain item.
+	var color := Color.TRANSPARENT
+	## From icon_layout.gd.
+	var icons: Array[Array] = []
+
+	func _init(style: NsViewStyle, of: NsItem, holder: NsInventory) -> void:
+		item = of
+		is_unknown = NsNative.is_unknown(item)
+		if not is_unknown:
+			color = style.get_name_color(item)
+			icons = NsIconLayout.arrange(item, holder)
+
+	func get_key(turns: int, box: Vector2) -> Array:
+		if is_unknown:
+			return [item.get_cells_at(turns), box]
+		var key := [item.definition, turns, box, item.get_display_name(), color]
+		if icons:
+			key.append_array([icons, item.get_size_at(0), item.get_base_offset()])
+		return key
+
+
+var style: NsViewStyle
 var size: Vector2
 ## The cell that shows the quantity.
 var count_cell: Rect2
 ## The cell that shows a pin.
 var first_cell: Rect2
+## The row of cells that shows a price.
+var top_run: Rect2
 ## The row of cells that shows wear or freshness.
 var lowest_run: Rect2
 ## The color of its edge.
 var border_color: Color
+var name_color: Color
+var has_name := false
+var is_unknown: bool
+var is_perishable: bool
+## Whether it may have rounds or mounted parts.
+var holds_parts: bool
 
-var _style: NsViewStyle
 var _tint: Color
 var _silhouette: NsSilhouette
 var _border: Array[Rect2]
 var _fill: Array[Rect2]
+# The size of a pixel that the fill was worked out for.
+var _fill_pixel := 0.0
 var _outline: PackedVector2Array
 var _icon: Texture2D
 # Its own icon and those of its parts, and where each is from the center.
@@ -40,15 +74,10 @@ var _label_transform := Transform2D.IDENTITY
 
 
 ## With an empty [param box] it has its own shape. Otherwise it fills that box, as in a slot.
-## [param icons] are from icon_layout.gd.
-func _init(style: NsViewStyle, item: NsItem, turns: int, box: Vector2, icons: Array[Array]) -> void:
-	var definition := item.definition
-	var rarity := item.get_rarity()
+func _init(its_style: NsViewStyle, looks: NsLooks, turns: int, box: Vector2) -> void:
+	var item := looks.item
 	var upright := item.get_size_at(0)
-	var text := NsTextFormat.get_item_name(item)
-	_style = style
-	_tint = style.get_rarity_tint(rarity) if rarity else style.get_tint(definition.category)
-	border_color = rarity.color if rarity else _tint.lightened(0.14)
+	style = its_style
 	_turns = turns
 	if box == Vector2.ZERO:
 		box = Vector2(item.get_size_at(turns)) * style.cell_size
@@ -59,16 +88,19 @@ func _init(style: NsViewStyle, item: NsItem, turns: int, box: Vector2, icons: Ar
 	size = box
 	count_cell = _silhouette.get_last_cell()
 	first_cell = _silhouette.get_first_cell()
+	top_run = _silhouette.get_highest_run()
 	lowest_run = _silhouette.get_lowest_run()
-	_border = _silhouette.get_rects(MARGIN)
-	_fill = _silhouette.get_rects(MARGIN + 1.0)
-	_icon = definition.icon
-	if _icon:
-		_fit_caption(text)
-		_fit_icons(Vector2(upright), icons)
-	else:
-		var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
-		_fit_name(text, definition.max_stack > 1 or holds_rounds)
+	_border = _silhouette.get_rects(style.tile_margin)
+	is_unknown = looks.is_unknown
+	_choose_colors(looks)
+	if not is_unknown:
+		_fit_contents(looks)
+
+
+## [param extent], as large as fits [param room] in its own proportions.
+static func fit(extent: Vector2, room: Vector2) -> Vector2:
+	var ratios := room / extent.max(Vector2.ONE)
+	return extent * minf(ratios.x, ratios.y)
 
 
 func draw_border(canvas: CanvasItem, at: Vector2) -> void:
@@ -77,7 +109,10 @@ func draw_border(canvas: CanvasItem, at: Vector2) -> void:
 
 
 func draw_fill(canvas: CanvasItem, at: Vector2) -> void:
-	var texture := _style.item_background
+	if _fill_pixel != style.pixel:
+		_fill_pixel = style.pixel
+		_fill = _silhouette.get_rects(style.tile_margin + style.to_whole_pixels(style.border_width))
+	var texture := style.item_background
 	var to_texture := texture.get_size() / size
 	for rect in _fill:
 		var region := Rect2(rect.position * to_texture, rect.size * to_texture)
@@ -99,9 +134,11 @@ func draw_label(canvas: CanvasItem, at: Vector2) -> void:
 		return
 	var item := canvas.get_canvas_item()
 	canvas.draw_set_transform_matrix(_label_transform.translated(at))
-	if _icon:
-		_label.draw_outline(item, Vector2.ZERO, NsViewStyle.TEXT_OUTLINE, _style.outline_color)
-	_label.draw(item, Vector2.ZERO, _style.font_color)
+	if _icon and style.font is NsPixelFont:
+		_label.draw(item, Vector2.ONE, style.outline_color)
+	elif _icon and style.outline_size > 0:
+		_label.draw_outline(item, Vector2.ZERO, style.outline_size, style.outline_color)
+	_label.draw(item, Vector2.ZERO, name_color)
 	canvas.draw_set_transform(Vector2.ZERO)
 
 
@@ -119,19 +156,50 @@ func draw_tint(canvas: CanvasItem, at: Vector2, color: Color) -> void:
 ## Outlines the shape, and tints it with that color at [param opacity].
 func draw_highlight(canvas: CanvasItem, at: Vector2, color: Color, opacity: float) -> void:
 	draw_tint(canvas, at, Color(color, color.a * opacity))
+	var width := style.highlight_width
 	if _outline.is_empty():
-		_outline = _silhouette.get_outline(MARGIN + OUTLINE_WIDTH / 2.0, OUTLINE_WIDTH)
-	canvas.draw_multiline(Transform2D(0.0, at) * _outline, color, OUTLINE_WIDTH)
+		_outline = _silhouette.get_outline(style.tile_margin + width / 2.0, width)
+	if width > 0.0:
+		canvas.draw_multiline(Transform2D(0.0, at) * _outline, color, maxf(width, style.pixel))
+
+
+func _choose_colors(looks: NsLooks) -> void:
+	var is_colored := looks.color.a > 0.0
+	if is_unknown:
+		_tint = style.unknown_color
+	elif is_colored:
+		_tint = style.get_rarity_tint(looks.color)
+	else:
+		_tint = style.get_tint(looks.item.definition.category)
+	border_color = looks.color if is_colored else _tint.lightened(0.14)
+	name_color = looks.color if is_colored else style.font_color
+
+
+func _fit_contents(looks: NsLooks) -> void:
+	var definition := looks.item.definition
+	var text := NsTextFormat.get_item_name(looks.item)
+	var holds_rounds := [NsMagazineFragment, NsFirearmFragment].any(definition.find_fragment)
+	holds_parts = holds_rounds or definition.find_fragment(NsMountsFragment) != null
+	is_perishable = definition.find_fragment(NsPerishableFragment) != null
+	_icon = definition.icon
+	if not _icon:
+		_fit_name(text, definition.max_stack > 1 or holds_rounds)
+		return
+	if style.shows_names:
+		_fit_caption(text)
+	_fit_icons(Vector2(looks.item.get_size_at(0)), looks.icons)
 
 
 ## In a large slot a small item's icon grows only a little.
 func _fit_icons(cells: Vector2, icons: Array[Array]) -> void:
-	var box := Rect2(Vector2.ZERO, size).grow(-PADDING)
+	var box := Rect2(Vector2.ZERO, size).grow(-style.icon_padding)
 	if _label:
-		box = box.grow_side(SIDE_TOP, -_style.font_size)
+		box = box.grow_side(SIDE_TOP, -style.font_size)
 	var room := box.size if _turns % 2 == 0 else Vector2(box.size.y, box.size.x)
-	room = room.min(cells * _style.cell_size * MAX_GROWTH)
+	room = room.min(cells * style.cell_size * MAX_GROWTH).max(Vector2.ONE)
 	_icon_center = box.get_center()
+	if style.keeps_pixels or style.icon_scale > 0.0:
+		_icon_center = _icon_center.floor()
 	if icons.is_empty():
 		_add_icon(_icon, Rect2(-room / 2.0, room))
 	var cell := minf(room.x / cells.x, room.y / cells.y)
@@ -141,20 +209,27 @@ func _fit_icons(cells: Vector2, icons: Array[Array]) -> void:
 		_add_icon(texture, Rect2((share.position - cells / 2.0) * cell, share.size * cell))
 
 
-## As large as fits, in its own proportions.
+## Pixel art may reach into the padding, rather than lose rows of pixels.
 func _add_icon(texture: Texture2D, room: Rect2) -> void:
-	var ratios := room.size / texture.get_size().max(Vector2.ONE)
-	var fitted := texture.get_size() * minf(ratios.x, ratios.y)
+	var own := texture.get_size().max(Vector2.ONE)
+	var fitted := fit(own, room.size)
+	var times := style.icon_scale
+	var unpadded := room.size + Vector2.ONE * 2.0 * style.icon_padding
+	if times == 0.0 and style.keeps_pixels and fit(own, unpadded).x >= own.x:
+		times = maxf(floorf(fitted.x / own.x), 1.0)
+	var rect := Rect2(room.get_center() - fitted / 2.0, fitted)
+	if times > 0.0:
+		rect = Rect2((room.get_center() - own * times / 2.0).round(), own * times)
 	_textures.append(texture)
-	_texture_rects.append(Rect2(room.get_center() - fitted / 2.0, fitted))
+	_texture_rects.append(rect)
 
 
 ## Beside an icon, only a large rectangle has room for the name.
 func _fit_caption(text: String) -> void:
-	var room := _silhouette.get_widest_run().grow(-PADDING)
-	if minf(room.size.x, room.size.y) < _style.cell_size:
+	var room := _silhouette.get_widest_run().grow(-style.text_padding)
+	if minf(room.size.x, room.size.y) < style.cell_size:
 		return
-	_set_label(text, room.size.x - 1.0, _style.font_size)
+	_set_label(text, room.size.x - 1.0, style.font_size)
 	_label.alignment = HORIZONTAL_ALIGNMENT_RIGHT
 	_label.break_flags = TextServer.BREAK_NONE
 	_label_transform.origin = room.position + Vector2.UP
@@ -162,22 +237,22 @@ func _fit_caption(text: String) -> void:
 
 ## With no icon, the name fills the middle, as large as it can be uncut and clear of the count.
 func _fit_name(text: String, has_count: bool) -> void:
-	var room := _silhouette.get_widest_run().grow(-MARGIN - 1.0)
-	if has_count and room.intersects(count_cell) and room.size.y < 1.5 * _style.cell_size:
-		room.size.y -= _style.count_font_size + 1.0
+	var room := _silhouette.get_widest_run().grow(-style.tile_margin - style.border_width)
+	if has_count and room.intersects(count_cell) and room.size.y < 1.5 * style.cell_size:
+		room.size.y -= style.count_font_size + 1.0
 	var is_upright := (
-		room.size.y > 1.5 * room.size.x and not _fits(text, room.size, _style.font_size)
+		room.size.y > 1.5 * room.size.x and not _fits(text, room.size, style.font_size)
 	)
 	if is_upright and has_count:
-		room.size.y -= _style.count_font_size + 1.0
+		room.size.y -= style.count_font_size + 1.0
 	var extent := Vector2(room.size.y, room.size.x) if is_upright else room.size
-	var font_size := _style.count_font_size if extent.x > _style.cell_size else _style.font_size
+	var font_size := style.count_font_size if extent.x > style.cell_size else style.font_size
 	while not _fits(text, extent, font_size) and font_size > SMALLEST_FONT:
 		font_size -= 1
-	var line_height := _style.font.get_height(font_size) + LINE_SPACING
+	var line_height := maxf(style.font.get_height(font_size) + style.line_spacing, 1.0)
 	_label.max_lines_visible = maxi(floori(extent.y / line_height), 1)
 	var height := mini(_label.get_line_count(), _label.max_lines_visible) * line_height
-	var corner := (-Vector2(extent.x, height - LINE_SPACING) / 2.0).round()
+	var corner := (-Vector2(extent.x, height - style.line_spacing) / 2.0).round()
 	_label_transform = Transform2D(-PI / 2.0 if is_upright else 0.0, room.get_center().round())
 	_label_transform = _label_transform.translated_local(corner)
 
@@ -186,15 +261,19 @@ func _fit_name(text: String, has_count: bool) -> void:
 func _fits(text: String, extent: Vector2, font_size: int) -> bool:
 	_set_label(text, extent.x, font_size)
 	for word in text.split(" "):
-		if _style.measure(word, font_size) > extent.x:
+		if style.measure(word, font_size) > extent.x:
 			return false
-	return _label.get_line_count() * (_style.font.get_height(font_size) + LINE_SPACING) <= extent.y
+	return (
+		_label.get_line_count() * (style.font.get_height(font_size) + style.line_spacing)
+		<= extent.y
+	)
 
 
 func _set_label(text: String, width: float, font_size: int) -> void:
+	has_name = true
 	_label = TextParagraph.new()
 	_label.width = width
 	_label.alignment = HORIZONTAL_ALIGNMENT_CENTER
-	_label.line_spacing = LINE_SPACING
+	_label.line_spacing = style.line_spacing
 	_label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_label.add_string(text, _style.font, font_size)
+	_label.add_string(text, style.font, font_size)

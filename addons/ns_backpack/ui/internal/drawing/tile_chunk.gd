@@ -1,43 +1,44 @@
 @tool
 extends Node2D
-## Draws the tiles of a few rows. A change redraws its own chunk only, and the renderer skips the
-## chunks that are scrolled away.
+## Draws the tiles of a few rows, so that a change redraws only the tiles around it.
 
 const NsTile := preload("tile.gd")
-const NsViewStyle := preload("../style/view_style.gd")
 
-var _style: NsViewStyle
 var _tiles: Dictionary[NsTile, bool] = {}
-# Those that have a bar or a pin.
-var _marked: Dictionary[NsTile, bool] = {}
-
-
-func _init(style: NsViewStyle) -> void:
-	_style = style
 
 
 # A layer at a time, so that the renderer can batch what shares a texture.
 func _draw() -> void:
-	for tile in _tiles:
+	var all: Array[NsTile] = _tiles.keys()
+	var stock: Array[NsTile] = all.filter(func(tile: NsTile) -> bool: return tile.has_stock_look)
+	for tile in stock:
 		tile.appearance.draw_border(self, tile.rect.position)
-	for tile in _tiles:
+	for tile in stock:
 		tile.appearance.draw_fill(self, tile.rect.position)
-	for tile in _tiles:
+	for tile in stock:
 		tile.appearance.draw_icon(self, tile.rect.position)
-	for tile in _tiles:
-		tile.draw_text(self, _style)
-	for tile in _marked:
-		tile.draw_marks(self, _style)
+	for tile in stock:
+		tile.draw_text(self)
+	for tile in stock:
+		tile.draw_marks(self)
+	for tile in all:
+		tile.draw_on_top(self)
+
+
+func is_empty() -> bool:
+	return _tiles.is_empty()
 
 
 func add(tile: NsTile) -> void:
 	_tiles[tile] = true
-	if tile.is_pinned or tile.condition != NsTile.NO_CONDITION:
-		_marked[tile] = true
 	queue_redraw()
 
 
 func remove(tile: NsTile) -> void:
 	_tiles.erase(tile)
-	_marked.erase(tile)
+	queue_redraw()
+
+
+func clear() -> void:
+	_tiles.clear()
 	queue_redraw()

@@ -128,7 +128,7 @@ func _show_tooltip() -> void:
 		return
 	var lines: Array[String] = []
 	view.tooltip_opening.emit(item, lines)
-	_tooltip = NsTooltip.new(item, lines)
+	_tooltip = NsTooltip.new(item, lines, view)
 	_match_theme(_tooltip, view)
 	add_child(_tooltip)
 	var place := _place.bind(_tooltip, _get_item_rect(view, item.id))

@@ -1,37 +1,86 @@
 extends PanelContainer
 ## Describes an item.
 
+const NsIconLayout := preload("../drawing/icon_layout.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsNative := preload("../native.gd")
+const NsScenePool := preload("../drawing/scene_pool.gd")
 const NsTextFormat := preload("../style/text_format.gd")
+const NsViewStyle := preload("../style/view_style.gd")
 const NsWidgets := preload("../style/widgets.gd")
+const NsWornComparison := preload("worn_comparison.gd")
 
-const WIDTH := 230.0
+## A magazine with more changes of ammunition than this is summed up by kind.
+const MAX_RUNS := 5
+const INDENT := "   "
 
 var _rows: BoxContainer
+var _width: float
+var _holder: NsInventory
+var _price := ""
 
 
-func _init(item: NsItem, extra_lines: Array[String]) -> void:
+## [param view] has the game's choices, such as its scene and its prices. It may be null.
+func _init(item: NsItem, extra_lines: Array[String], view: NsInventoryView = null) -> void:
 	theme_type_variation = &"NsPopup"
 	mouse_filter = MOUSE_FILTER_IGNORE
+	_width = NsViewStyle.DEFAULT_THEME.get_constant(&"tooltip_width", NsViewStyle.VIEW_TYPE)
+	_holder = item.inventory
+	if view:
+		_width = view.get_theme_constant(&"tooltip_width")
+		_holder = NsItemLayer.of(view).get_holder(item)
+	if NsNative.is_unknown(item):
+		NsWidgets.add_label(self, tr("Not searched yet"), &"NsCaption")
+		return
+	_price = NsItemLayer.of(view).get_style().get_price(item) if view else ""
+	if view and NsScenePool.check(view.tooltip_scene, "tooltip_scene"):
+		ready.connect(_show_scene.bind(item, extra_lines, view))
+	else:
+		_describe(item, extra_lines, view)
+
+
+# The scene brings its own panel, and keeps the size that it was saved with if it asks for none.
+func _show_scene(item: NsItem, lines: Array[String], view: NsInventoryView) -> void:
+	add_theme_stylebox_override(&"panel", StyleBoxEmpty.new())
+	var root := NsScenePool.add_instance(self, view.tooltip_scene)
+	if root is not Container and root.get_combined_minimum_size() == Vector2.ZERO:
+		root.custom_minimum_size = root.size
+	var rivals := NsWornComparison.find_rivals(view, item)
+	NsScenePool.fill(
+		root, item, {&"view": view, &"lines": lines, &"price": _price, &"worn": rivals}
+	)
+
+
+func _describe(item: NsItem, extra_lines: Array[String], view: NsInventoryView) -> void:
 	_rows = NsWidgets.add_box(self, true, &"NsList")
-	var definition := item.definition
-	_add_heading(item)
-	_add_paragraph(tr(definition.description), &"NsCaption")
+	_add_heading(item, view)
+	_add_paragraph(tr(item.definition.description), &"NsCaption")
 	var rule := NsWidgets.add_rule(_rows)
 	_add_stats(item)
 	_add_condition(item)
 	_add_figures(item)
 	_add_gun_figures(item)
+	_add_parts(item, "")
+	if _price:
+		NsWidgets.add_row(_rows, tr("Price"), _price)
+	if item.pinned:
+		_add_paragraph(tr("Pinned"), &"NsCaption")
 	for line in extra_lines:
 		_add_paragraph(line, &"NsText")
 	rule.visible = rule != _rows.get_child(-1)
+	if view:
+		_add_comparisons(item, view)
 
 
-func _add_heading(item: NsItem) -> void:
+func _add_heading(item: NsItem, view: NsInventoryView) -> void:
 	var title := _add_paragraph(NsTextFormat.get_item_name(item), &"NsHeading")
 	var kinds := PackedStringArray()
 	var rarity := item.get_rarity()
-	if rarity and title:
-		title.add_theme_color_override(&"font_color", rarity.color)
+	var color := rarity.color if rarity else Color.TRANSPARENT
+	if view:
+		color = NsItemLayer.of(view).get_style().get_name_color(item)
+	if title and color.a > 0.0:
+		title.add_theme_color_override(&"font_color", color)
 	if rarity and rarity.display_name:
 		kinds.append(tr(rarity.display_name))
 	if item.definition.category:
@@ -45,8 +94,8 @@ func _add_paragraph(text: String, type: StringName) -> Label:
 		return null
 	var label := NsWidgets.add_label(_rows, text, type)
 	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	label.custom_minimum_size.x = WIDTH
-	label.size.x = WIDTH
+	label.custom_minimum_size.x = _width
+	label.size.x = _width
 	return label
 
 
@@ -108,11 +157,52 @@ func _add_gun_figures(item: NsItem) -> void:
 		if fragment:
 			NsWidgets.add_row(_rows, tr("Caliber"), tr(str(fragment.get(&"caliber"))))
 			break
-	var inventory := item.inventory
-	var capacity := inventory.get_round_capacity(item.id)
-	if capacity > 0:
-		var rounds := inventory.get_round_count(item.id)
-		NsWidgets.add_row(_rows, tr("Rounds"), "%d / %d" % [rounds, capacity])
-	var chambered := inventory.get_chambered(item.id)
+	var capacity := _holder.get_round_capacity(item.id) if _holder else 0
+	if capacity == 0:
+		return
+	var rounds := _holder.get_round_count(item.id)
+	NsWidgets.add_row(_rows, tr("Rounds"), "%d / %d" % [rounds, capacity])
+	for run in _list_runs(_holder.get_rounds(item.id)):
+		var kind: ItemDefinition = run[0]
+		NsWidgets.add_row(_rows, INDENT + NsTextFormat.get_kind_name(kind), str(run[1]))
+	var chambered := _holder.get_chambered(item.id)
 	if chambered:
 		NsWidgets.add_row(_rows, tr("Chamber"), NsTextFormat.get_kind_name(chambered))
+
+
+## Each entry is a kind of round and how many, the next to be fired first.
+func _list_runs(rounds: Array[ItemDefinition]) -> Array[Array]:
+	var runs: Array[Array] = []
+	var totals: Dictionary[ItemDefinition, int] = {}
+	for kind in rounds:
+		totals[kind] = totals.get(kind, 0) + 1
+		if runs.is_empty() or runs[-1][0] != kind:
+			runs.append([kind, 0])
+		runs[-1][1] += 1
+	if runs.size() > MAX_RUNS:
+		runs.clear()
+		for kind in totals:
+			runs.append([kind, totals[kind]])
+	return runs
+
+
+func _add_parts(host: NsItem, indent: String) -> void:
+	if not _holder:
+		return
+	for part in NsIconLayout.get_mounted(host, _holder):
+		var slot := indent + NsTextFormat.get_id_name(part.location.slot)
+		NsWidgets.add_row(_rows, slot, NsTextFormat.get_item_name(part))
+		_add_parts(part, indent + INDENT)
+
+
+func _add_comparisons(item: NsItem, view: NsInventoryView) -> void:
+	for worn in NsWornComparison.find_rivals(view, item):
+		var differences := NsWornComparison.compare(item, worn, view.lower_is_better)
+		if differences.is_empty():
+			continue
+		NsWidgets.add_rule(_rows)
+		var heading := tr("Compared with {0}").format([NsTextFormat.get_item_name(worn)])
+		_add_paragraph(heading, &"NsText")
+		for difference in differences:
+			var label := NsWidgets.add_row(_rows, difference.caption, difference.figure)
+			label.theme_type_variation = &"NsBetter" if difference.is_better else &"NsWorse"

@@ -67,22 +67,22 @@ static func format_percent(figure: String) -> String:
 static func format_modifier(modifier: NsStatModifier) -> String:
 	var terms := PackedStringArray()
 	if modifier.flat != 0.0:
-		terms.append(_format_signed(modifier.flat))
+		terms.append(format_signed(modifier.flat))
 	if modifier.percent != 0.0:
-		terms.append(format_percent(_format_signed(modifier.percent)))
+		terms.append(format_percent(format_signed(modifier.percent)))
 	return ", ".join(terms)
 
 
-## A number that fits a cell.
-static func abbreviate(quantity: int) -> String:
-	if quantity < 100_000:
+## A number that fits a cell, or a small cell.
+static func abbreviate(quantity: int, is_short := false) -> String:
+	if quantity < (10_000 if is_short else 100_000):
 		return str(quantity)
-	if quantity < 10_000_000:
+	if quantity < (1_000_000 if is_short else 10_000_000):
 		return "%dk" % floori(quantity / 1e3)
 	return "%dM" % floori(quantity / 1e6)
 
 
-static func _format_signed(value: float) -> String:
+static func format_signed(value: float) -> String:
 	return ("+" if value > 0.0 else "") + format_number(value)
 
 
