@@ -137,10 +137,10 @@ func forge_state() -> void:
 	channel.set_multiplayer_authority(get_peer_id())
 	channel.get_child(0).delta_interval = 0.0
 	channel.get_child(0).set_visibility_for(1, true)
-	channel.replicated_slots = _noise(50)
+	channel.replicated_bulk = _noise(50)
 	await frames(20)
 	channel.get_child(0).set_visibility_for(1, false)
-	channel.replicated_slots = PackedByteArray()
+	channel.replicated_bulk = PackedByteArray()
 	channel.set_multiplayer_authority(1)
 
 

@@ -22,6 +22,12 @@ extends ItemFragment
 		blocks = value
 		emit_changed()
 
+## How long a player's request takes that puts it into such a slot. Your own calls take no time.
+@export_range(0.0, 10.0, 0.01, "or_greater", "suffix:s") var equip_seconds := 0.0:
+	set(value):
+		equip_seconds = value
+		emit_changed()
+
 
 func _init() -> void:
 	resource_name = "Equipment"

@@ -16,6 +16,18 @@ extends ItemFragment
 		capacity = value
 		emit_changed()
 
+## How long a player's request takes for each round that goes in. Your own calls take no time.
+@export_range(0.0, 10.0, 0.01, "or_greater", "suffix:s") var load_seconds := 0.0:
+	set(value):
+		load_seconds = value
+		emit_changed()
+
+## The same for each round that comes out.
+@export_range(0.0, 10.0, 0.01, "or_greater", "suffix:s") var unload_seconds := 0.0:
+	set(value):
+		unload_seconds = value
+		emit_changed()
+
 
 func _init() -> void:
 	resource_name = "Magazine"

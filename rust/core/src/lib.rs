@@ -40,8 +40,8 @@ pub use access::{
     TradeView, Trader, TraderHost, Visibility, request,
 };
 pub use commit::{
-    Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Revocation, Role,
-    Standalone, is_changing, transaction,
+    Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Position, Revocation,
+    Role, Standalone, Whereabouts, is_changing, is_rehearsing, transaction,
 };
 pub use economy::{
     Condition, Currency, CurrencyProblem, Customer, Ingredient, Loot, LootEntry, LootMode,
@@ -52,11 +52,15 @@ pub use economy::{
 pub use item::{
     Abilities, Affix, AffixRoll, Attachment, BadQuantity, Catalog, ContainerDraft, Data, DataError,
     Definition, DefinitionLink, Draft, Elements, Entries, Filter, Firearm, Footprint, GridSize,
-    GroundPose, IdSource, Item, ItemId, ItemState, Kind, Lifespan, Location, Magazine, Margins,
-    Modifier, Name, Place, Problem, Quantity, Real, RolledAffix, Rotation, Rounds, Rules, Shape,
-    ShapeTooLarge, SizeError, Spot, Stack, Uid, UnnamedDefinition, Value, WeakDefinition, Weight,
+    GroundPose, Handling, IdSource, Item, ItemId, ItemState, Kind, Lifespan, Location, Magazine,
+    Margins, Modifier, Name, Place, Problem, Quantity, Real, RolledAffix, Rotation, Rounds, Rules,
+    Shape, ShapeTooLarge, SizeError, Spot, Stack, Uid, UnnamedDefinition, Value, WeakDefinition,
+    Weight,
 };
-pub use net::{Address, Frame, NetError, NetProblem, Network, PROTOCOL, Settings, Transport};
+pub use net::{
+    Address, Capacity, Frame, Interest, NetError, NetProblem, Network, PROTOCOL, Settings,
+    Transport,
+};
 pub use refusal::Refusal;
 pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{

@@ -42,3 +42,11 @@ pub const OFFERED_STACKS: usize = 32;
 pub const OFFERED_ITEMS: usize = 1_024;
 /// The data and other state of those items, as text.
 pub const OFFERED_BYTES: usize = 512 * 1024;
+/// Inventories that one agent has open.
+pub const OPEN_INVENTORIES: usize = 32;
+/// Timed requests of one agent, the running one included.
+pub const TIMED_REQUESTS: usize = 16;
+/// Pending requests of one agent that are predicted. Further ones show when they are answered.
+pub const PREDICTED_REQUESTS: usize = 128;
+/// Answers that an agent remembers, with the ids of the items that they made.
+pub const REMEMBERED_ANSWERS: usize = 256;

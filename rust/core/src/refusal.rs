@@ -61,8 +61,10 @@ pub enum Refusal {
     HasContents,
     #[error("That is pinned.")]
     Pinned,
-    #[error("The trade was called off.")]
+    #[error("That was called off.")]
     Cancelled,
+    #[error("That has not been searched yet.")]
+    NotSearched,
     /// A code of the game's own, from [`Self::FIRST_CUSTOM`] on. The game has its text.
     #[error("That is not allowed.")]
     Custom(u32),
@@ -73,7 +75,7 @@ impl Refusal {
     pub const FIRST_CUSTOM: u32 = 1000;
 
     /// Every built-in refusal, in the order of their codes.
-    pub const ALL: [Self; 28] = [
+    pub const ALL: [Self; 29] = [
         Self::NotAuthority,
         Self::NotReady,
         Self::Invalid,
@@ -102,6 +104,7 @@ impl Refusal {
         Self::HasContents,
         Self::Pinned,
         Self::Cancelled,
+        Self::NotSearched,
     ];
 
     /// The number that scripts see. It starts at 100, clear of Godot's `Error` values.
@@ -135,6 +138,7 @@ impl Refusal {
             Self::HasContents => 125,
             Self::Pinned => 126,
             Self::Cancelled => 127,
+            Self::NotSearched => 128,
             Self::Custom(code) => code as i64,
         }
     }

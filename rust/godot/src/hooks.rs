@@ -44,6 +44,7 @@ hooks! {
     CanBuy = "_can_buy",
     GetPriceFactor = "_get_price_factor",
     CanTrade = "_can_trade",
+    GetRequestSeconds = "_get_request_seconds",
 }
 
 thread_local! {

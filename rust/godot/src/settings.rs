@@ -3,10 +3,12 @@
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
-use ns_backpack_core::Settings;
+use ns_backpack_core::{Interest, Settings};
 
 const ITEM_FOLDERS: &str = "ns_backpack/item_folders";
 const SAVE_FOLDER: &str = "ns_backpack/save_folder";
+const INTEREST: &str = "ns_backpack/interest";
+const INTEREST_RADIUS: &str = "ns_backpack/interest_radius";
 const REQUEST_RATE: &str = "ns_backpack/max_requests_per_second";
 
 const DEFAULT_SAVE_FOLDER: &str = "user://ns_backpack";
@@ -21,6 +23,18 @@ pub fn register() {
         &of_folders,
     );
     declare(SAVE_FOLDER, DEFAULT_SAVE_FOLDER, PropertyHint::NONE, "");
+    declare(
+        INTEREST,
+        0,
+        PropertyHint::ENUM,
+        "Everything,Same level,Nearby",
+    );
+    declare(
+        INTEREST_RADIUS,
+        -1.0,
+        PropertyHint::RANGE,
+        "-1,5000,0.1,or_greater",
+    );
     let rate = Settings::default().request_rate;
     declare(REQUEST_RATE, rate, PropertyHint::RANGE, "0,1000,or_greater");
 }
@@ -67,8 +81,14 @@ pub fn save_folder() -> GString {
 }
 
 pub fn network() -> Settings {
-    match read(REQUEST_RATE).try_to_relaxed() {
-        Ok(request_rate) => Settings { request_rate },
-        Err(_) => Settings::default(),
+    let rate = read(REQUEST_RATE).try_to_relaxed();
+    let interest = match read(INTEREST).try_to_relaxed::<i64>() {
+        Ok(1) => Interest::Level,
+        Ok(2) => Interest::Within(read(INTEREST_RADIUS).try_to_relaxed().unwrap_or(-1.0)),
+        _ => Interest::Everything,
+    };
+    Settings {
+        request_rate: rate.unwrap_or(Settings::default().request_rate),
+        interest,
     }
 }

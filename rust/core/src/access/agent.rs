@@ -8,9 +8,13 @@ use std::rc::{Rc, Weak};
 
 use serde::{Deserialize, Serialize};
 
+use super::activity::Activity;
+use super::history::{Births, History};
+use super::prediction::Prediction;
+use super::views::Views;
 use super::{AgentEvent, AgentHost, Answer, Reach, RequestNumber, Trader};
-use crate::commit::{self, Actor, Inventory};
-use crate::item::Name;
+use crate::commit::{self, Actor, Inventory, Player};
+use crate::item::{Item, ItemId, Name};
 use crate::refusal::{Refusal, require};
 
 /// One participant of a game.
@@ -23,13 +27,19 @@ impl PeerId {
     pub const SERVER: Self = Self(1);
 }
 
-struct AgentData {
+pub(super) struct AgentData {
+    this: WeakAgent,
     host: Box<dyn AgentHost>,
     peer: Cell<PeerId>,
     alive: Cell<bool>,
     reach: Cell<Reach>,
     own: RefCell<Vec<Inventory>>,
-    loot: RefCell<Option<Inventory>>,
+    pub views: Views,
+    pub activity: RefCell<Activity>,
+    pub history: RefCell<History>,
+    /// While it carries out a request that can be predicted.
+    pub births: RefCell<Option<Births>>,
+    pub prediction: Rc<Prediction>,
     trader: RefCell<Option<Trader>>,
     told_purchases: RefCell<Vec<(Name, u64)>>,
     is_replica: Cell<bool>,
@@ -38,7 +48,7 @@ struct AgentData {
 
 /// A shared handle to one agent. Two are equal only if they are the same agent.
 #[derive(Clone)]
-pub struct Agent(Rc<AgentData>);
+pub struct Agent(pub(super) Rc<AgentData>);
 
 #[derive(Clone)]
 pub(super) struct WeakAgent(Weak<AgentData>);
@@ -52,13 +62,18 @@ impl WeakAgent {
 impl Agent {
     /// A living agent of the server's, which owns nothing.
     pub fn new(host: impl AgentHost) -> Self {
-        Self(Rc::new(AgentData {
+        Self(Rc::new_cyclic(|this| AgentData {
+            this: WeakAgent(this.clone()),
             host: Box::new(host),
             peer: Cell::new(PeerId::SERVER),
             alive: Cell::new(true),
             reach: Cell::default(),
             own: RefCell::default(),
-            loot: RefCell::default(),
+            views: Views::default(),
+            activity: RefCell::default(),
+            history: RefCell::default(),
+            births: RefCell::default(),
+            prediction: Prediction::new(WeakAgent(this.clone())),
             trader: RefCell::default(),
             told_purchases: RefCell::default(),
             is_replica: Cell::new(false),
@@ -68,7 +83,7 @@ impl Agent {
 
     /// The agent that an inventory knows as `actor`.
     pub fn of(actor: &Actor) -> Option<Self> {
-        actor.0.clone().downcast().ok().map(Self)
+        (actor.0.clone() as Rc<dyn Any>).downcast().ok().map(Self)
     }
 
     /// The host, if it is a `T`.
@@ -84,6 +99,8 @@ impl Agent {
     /// Hands it to another peer, who does not inherit its open view.
     pub fn set_peer(&self, peer: PeerId) {
         if self.0.peer.replace(peer) != peer {
+            // Each peer numbers its own requests.
+            self.0.history.take();
             self.tell_of(AgentEvent::PeerChanged);
         }
     }
@@ -139,35 +156,11 @@ impl Agent {
         }
     }
 
-    /// The inventory that it has open.
-    pub fn loot(&self) -> Option<Inventory> {
-        self.0.loot.borrow().clone()
-    }
-
-    /// Opens an inventory that it may loot, in place of any other. For the server to call.
-    pub fn open(&self, target: &Inventory) -> Result<(), Refusal> {
-        self.check_lootable(target)?;
-        require(target.is_ready(), Refusal::NotReady)?;
-        self.set_loot(Some(target.clone()));
-        Ok(())
-    }
-
-    /// Closes its view, if it has one.
-    pub fn close_loot(&self) {
-        self.set_loot(None);
-    }
-
-    /// Closes its view if it could not open it now.
-    pub fn review_loot(&self) {
-        let is_stale = |loot: Inventory| self.check_lootable(&loot).is_err();
-        if self.loot().is_some_and(is_stale) {
-            self.close_loot();
-        }
-    }
-
     /// Ends its life, as when its node is freed. It lets go of everything, and announces nothing.
     pub fn close(&self) {
         self.0.is_closed.set(true);
+        self.0.prediction.end();
+        self.stop_activity();
         self.close_loot();
         self.trader().iter().for_each(Trader::close);
         self.set_own(Vec::new());
@@ -186,7 +179,7 @@ impl Agent {
         commit::ask(|| self.host().can_access(target))
     }
 
-    /// Whether a request may touch an inventory: its own, or the open one while it is in reach,
+    /// Whether a request may touch an inventory: its own, or an open one while it is in reach,
     /// unless that is a vendor.
     pub(crate) fn check_access(&self, inventory: &Inventory) -> Result<(), Refusal> {
         if !self.own().contains(inventory) {
@@ -197,7 +190,7 @@ impl Agent {
     }
 
     pub(super) fn check_open(&self, inventory: &Inventory) -> Result<(), Refusal> {
-        require(self.loot().as_ref() == Some(inventory), Refusal::NoAccess)?;
+        require(self.has_open(inventory), Refusal::NoAccess)?;
         self.check_lootable(inventory)
     }
 
@@ -260,44 +253,46 @@ impl Agent {
     }
 
     pub(crate) fn finish(&self, number: RequestNumber, answer: Answer) {
+        self.update_prediction();
         self.announce(AgentEvent::Finished(number, answer));
     }
 
-    fn announce(&self, event: AgentEvent) {
+    pub(super) fn announce(&self, event: AgentEvent) {
         if !self.0.is_closed.get() {
             commit::act_as(None, || self.host().announce(event));
         }
     }
 
-    pub(crate) fn set_loot(&self, loot: Option<Inventory>) {
-        let old = self.0.loot.replace(loot.clone());
-        if old == loot {
-            return;
-        }
-        if let Some(old) = old {
-            self.leave(&old.sharing().viewers);
-            old.audience_changed();
-        }
-        if let Some(new) = loot {
-            new.sharing().viewers.borrow_mut().push(self.downgrade());
-            new.audience_changed();
-        }
-        self.announce(AgentEvent::LootChanged);
-    }
-
     fn tell_of(&self, event: AgentEvent) {
         self.own().iter().for_each(Inventory::audience_changed);
+        self.stop_activity();
+        self.0.prediction.doubt();
         self.close_loot();
         self.announce(event);
     }
 
     pub(super) fn downgrade(&self) -> WeakAgent {
-        WeakAgent(Rc::downgrade(&self.0))
+        self.0.this.clone()
     }
 
-    fn leave(&self, agents: &RefCell<Vec<WeakAgent>>) {
+    pub(super) fn leave(&self, agents: &RefCell<Vec<WeakAgent>>) {
         let is_other = |agent: &WeakAgent| agent.upgrade().is_some_and(|agent| agent != *self);
         agents.borrow_mut().retain(is_other);
+    }
+}
+
+impl Player for AgentData {
+    fn has_missed(&self, inventory: &Inventory, id: ItemId) -> bool {
+        self.this
+            .upgrade()
+            .is_some_and(|agent| inventory.hides_from(&agent, id))
+    }
+
+    fn name_new_item(&self, item: &Item, real: &dyn Fn() -> ItemId) -> ItemId {
+        match &mut *self.births.borrow_mut() {
+            Some(births) => births.name(item, real),
+            None => real(),
+        }
     }
 }
 

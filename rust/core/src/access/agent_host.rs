@@ -4,15 +4,16 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Agent, Answer, Distance, Outcome, RequestNumber};
-use crate::commit::{Inventory, Portion, Standalone};
+use crate::commit::{Inventory, Portion, Standalone, Whereabouts};
 use crate::economy::{Recipe, RecipeBook};
-use crate::item::{Data, Name};
+use crate::item::{Data, Name, Real};
 use crate::refusal::Refusal;
+use crate::tree::Slots;
 
 /// What an agent tells its host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AgentEvent {
-    /// It opened an inventory, or its view closed.
+    /// It opened an inventory, or a view closed.
     LootChanged,
     /// It belongs to another peer now.
     PeerChanged,
@@ -22,6 +23,10 @@ pub enum AgentEvent {
     Finished(RequestNumber, Answer),
     /// On a client, the server has told what it has bought from the vendor that it has open.
     PurchasesChanged,
+    /// A request that takes this many seconds has begun to run.
+    Started(RequestNumber, Real),
+    /// It has begun to search another item, or has stopped searching.
+    SearchChanged,
 }
 
 /// The engine's side of one agent.
@@ -35,6 +40,27 @@ pub trait AgentHost: Any {
     /// From the agent's body to another's, for a trade.
     fn distance_to_agent(&self, other: &Agent) -> Distance {
         Distance::Irrelevant
+    }
+
+    /// Where its body is, for interest. It must not run game code.
+    fn whereabouts(&self) -> Whereabouts {
+        Whereabouts::default()
+    }
+
+    /// How long a request takes, for which the items or the recipe say `seconds`. An action of the game's
+    /// own is always asked about. It may read but not change.
+    fn request_seconds(&self, action: &str, item: Option<&Portion>, seconds: f64) -> f64 {
+        seconds
+    }
+
+    /// A new inventory without hooks, which is going to show `original` as [predicted](Agent::predicted).
+    fn make_mirror(&self, original: &Inventory) -> Inventory {
+        Inventory::new(Slots::NONE)
+    }
+
+    /// False once nothing holds or follows such an inventory, so that it can end.
+    fn uses_mirror(&self, mirror: &Inventory) -> bool {
+        true
     }
 
     /// Who the player is, whichever body or connection they have.

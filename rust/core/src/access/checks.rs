@@ -14,13 +14,16 @@ impl Agent {
         units: Option<u64>,
     ) -> Result<Portion<'a>, Refusal> {
         self.check_access(source)?;
+        self.check_within_reach(source, id)?;
         require(source.tree().item(id).is_some(), Refusal::NoAccess)?;
-        self.check_not_kept(source, id)?;
         Portion::take(source, id, units)
     }
 
-    /// What a dead player keeps is out of every other player's reach, and so is whatever holds it.
-    pub(super) fn check_not_kept(&self, source: &Inventory, id: ItemId) -> Result<(), Refusal> {
+    /// Out of a player's reach are what they have not found, what a dead player keeps, and whatever
+    /// holds that.
+    pub(super) fn check_within_reach(&self, source: &Inventory, id: ItemId) -> Result<(), Refusal> {
+        require(!id.is_placeholder(), Refusal::NotSearched)?;
+        require(!source.hides_from(self, id), Refusal::NoAccess)?;
         let tree = source.tree();
         let is_kept = || {
             tree.is_kept_on_death(id)

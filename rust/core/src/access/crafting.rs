@@ -1,6 +1,7 @@
 //! What a player may craft, and from what.
 
 use super::Agent;
+use super::request::Timing;
 use crate::commit::{self, Inventory};
 use crate::economy::{Pantry, Recipe};
 use crate::item::Definition;
@@ -60,7 +61,7 @@ impl Agent {
         );
         let mut pantry = Pantry::of_kinds(&sources, is_wanted);
         if !chests.is_empty() {
-            pantry.retain(|source, item| self.check_not_kept(source, item.id).is_ok());
+            pantry.retain(|source, item| self.check_within_reach(source, item.id).is_ok());
         }
         pantry
     }
@@ -69,6 +70,15 @@ impl Agent {
         let book = self.host().recipes();
         let recipe = book.find(id).ok_or(Refusal::NotFound)?;
         self.check_knows(recipe, times).and(Ok(recipe.clone()))
+    }
+
+    pub(super) fn crafting_time(&self, recipe: &str, times: u64) -> Timing<'static> {
+        match self.host().recipes().find(recipe) {
+            Some(recipe) if recipe.duration > 0.0 => {
+                Timing::Known("craft", None, recipe.duration * times as f64)
+            }
+            _ => Timing::Instant,
+        }
     }
 
     /// One that needs a station can be made at once only if that is at hand, and would take no time.
@@ -87,7 +97,11 @@ impl Agent {
         };
         let is_at_station = || match grid {
             Some(grid) => is_its_station(grid),
-            None => self.own().iter().chain(&self.loot()).any(is_its_station),
+            None => self
+                .own()
+                .iter()
+                .chain(&self.open_inventories())
+                .any(is_its_station),
         };
         let is_allowed = recipe.station.is_empty() || (recipe.duration == 0.0 && is_at_station());
         // A recipe whose author has not got to its ingredients yet must not be a gift to cheats.

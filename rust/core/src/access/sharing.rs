@@ -1,11 +1,13 @@
 //! What an inventory shows to whom.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Weak;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::agent::WeakAgent;
+use super::search::Searches;
 use super::{Agent, PeerId, SaveLink};
 use crate::commit::Inventory;
 use crate::item::{Item, ItemId};
@@ -28,6 +30,8 @@ pub enum Sight {
     Full,
     /// Only [`Tree::outward_items`].
     Outward,
+    /// What its player has found, and the footprints of the rest.
+    Searching,
 }
 
 /// An inventory's settings and ties that are not items.
@@ -35,6 +39,11 @@ pub(super) struct Sharing {
     lootable: Cell<bool>,
     visibility: Cell<Visibility>,
     takes_pick_ups: Cell<bool>,
+    ignores_interest: Cell<bool>,
+    is_roster: Cell<bool>,
+    pub(super) searches: RefCell<Option<Rc<Searches>>>,
+    /// Present on a predicted copy.
+    pub(super) original: OnceCell<Inventory>,
     pub(super) owners: RefCell<Vec<WeakAgent>>,
     pub(super) viewers: RefCell<Vec<WeakAgent>>,
     pub(super) save_link: RefCell<Option<Weak<dyn SaveLink>>>,
@@ -46,6 +55,10 @@ impl Default for Sharing {
             lootable: Cell::new(true),
             visibility: Cell::default(),
             takes_pick_ups: Cell::new(true),
+            ignores_interest: Cell::new(false),
+            is_roster: Cell::new(false),
+            searches: RefCell::default(),
+            original: OnceCell::new(),
             owners: RefCell::default(),
             viewers: RefCell::default(),
             save_link: RefCell::default(),
@@ -98,21 +111,74 @@ impl Inventory {
         owners.iter().filter_map(WeakAgent::upgrade).collect()
     }
 
+    pub(super) fn viewers(&self) -> Vec<Agent> {
+        let viewers = self.sharing().viewers.borrow();
+        viewers.iter().filter_map(WeakAgent::upgrade).collect()
+    }
+
+    /// Whether peers receive it however far away they are.
+    pub fn ignores_interest(&self) -> bool {
+        self.sharing().ignores_interest.get()
+    }
+
+    /// See [`ignores_interest`](Self::ignores_interest).
+    pub fn set_ignores_interest(&self, ignores_interest: bool) {
+        self.sharing().ignores_interest.set(ignores_interest);
+    }
+
+    /// Makes it a list of entries that have nothing to do with each other, such as the poses of world
+    /// items. A peer then gets only those in its interest, and may get them a few at a time.
+    pub fn set_roster(&self, is_roster: bool) {
+        self.sharing().is_roster.set(is_roster);
+    }
+
+    pub(crate) fn is_roster(&self) -> bool {
+        self.sharing().is_roster.get()
+    }
+
     /// How much of it `peer` may receive.
     pub fn sight(&self, peer: PeerId) -> Sight {
-        let includes_peer = |agents: &RefCell<Vec<WeakAgent>>| {
-            let agents = agents.borrow();
-            let mut agents = agents.iter().filter_map(WeakAgent::upgrade);
-            agents.any(|agent| agent.peer() == peer)
+        self.audience().sight(peer)
+    }
+
+    pub(crate) fn audience(&self) -> Audience {
+        let peers = |agents: &RefCell<Vec<WeakAgent>>| {
+            agents
+                .borrow()
+                .iter()
+                .filter_map(WeakAgent::upgrade)
+                .map(|it| it.peer())
+                .collect()
         };
-        let sharing = self.sharing();
-        let sees_all = self.visibility() == Visibility::All
-            || includes_peer(&sharing.owners)
-            || includes_peer(&sharing.viewers);
-        if sees_all {
-            Sight::Full
-        } else {
-            Sight::Outward
+        Audience {
+            owners: peers(&self.sharing().owners),
+            viewers: peers(&self.sharing().viewers),
+            visibility: self.visibility(),
+            needs_search: self.needs_search(),
+        }
+    }
+}
+
+/// Who sees an inventory at one moment.
+pub(crate) struct Audience {
+    owners: SmallVec<[PeerId; 4]>,
+    viewers: SmallVec<[PeerId; 4]>,
+    visibility: Visibility,
+    needs_search: bool,
+}
+
+impl Audience {
+    /// Whether a player of that peer owns it or has it open.
+    pub fn is_at_hand(&self, peer: PeerId) -> bool {
+        self.owners.contains(&peer) || self.viewers.contains(&peer)
+    }
+
+    pub fn sight(&self, peer: PeerId) -> Sight {
+        match (self.needs_search, self.viewers.contains(&peer)) {
+            _ if self.owners.contains(&peer) => Sight::Full,
+            (true, true) => Sight::Searching,
+            (false, is_viewer) if is_viewer || self.visibility == Visibility::All => Sight::Full,
+            _ => Sight::Outward,
         }
     }
 }

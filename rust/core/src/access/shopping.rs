@@ -30,7 +30,7 @@ impl Agent {
 
     /// What it has bought of the limited offers of the vendor that it has open.
     pub(crate) fn purchases(&self) -> Vec<(Name, u64)> {
-        let vendor = self.loot().and_then(|loot| loot.vendor());
+        let vendor = self.open_inventories().iter().find_map(Inventory::vendor);
         vendor.map_or_else(Vec::new, |it| it.purchases_of(&self.player_id()))
     }
 

@@ -189,8 +189,9 @@ impl Inventory {
             .flatten()
             .fold(f64::INFINITY, f64::min)
             .max(earliest);
-        let alarm = (self.depends_on_time() && !self.is_closed())
-            .then(|| (AlarmTime(time), self.address()));
+        // A copy that is only for show follows its original.
+        let is_live = !self.is_closed() && self.gate() != super::Gate::ReadOnly;
+        let alarm = (self.depends_on_time() && is_live).then(|| (AlarmTime(time), self.address()));
         if alarm != self.alarm().get()
             && let Some(clock) = self.host().clock()
         {

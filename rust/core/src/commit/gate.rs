@@ -84,6 +84,11 @@ impl Drop for Reclose {
 }
 
 impl Inventory {
+    /// From now on it only shows copies, which are written [regardless](Self::regardless_of_save).
+    pub(crate) fn make_read_only(&self) {
+        self.set_gate(Some(Rc::new(Cell::new(Gate::ReadOnly))));
+    }
+
     /// Runs `body`, which may change it although it waits for its save. This is for what a save is
     /// meant to replace, such as start items.
     pub fn regardless_of_save<T>(&self, body: impl FnOnce() -> T) -> T {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::{Actor, Event, Inventory, Portion};
-use super::{Clock, Moment};
+use super::{Clock, Moment, Whereabouts};
 use crate::item::Data;
 use crate::item::{Definition, IdSource, Item, ItemId, Location, Stack};
 use crate::refusal::Refusal;
@@ -116,11 +116,19 @@ pub trait Host: Any {
         Ok(())
     }
 
+    /// Where it is, or one entry of a [roster](Inventory::set_roster). It must not run game code.
+    fn whereabouts(&self, entry: Option<&Item>) -> Whereabouts {
+        Whereabouts::default()
+    }
+
     /// A replica has got the server's state, and did not have it before.
     fn synced(&self) {}
 
     /// A replica no longer follows the server. It must not run game code.
     fn unsynced(&self) {}
+
+    /// It is a [predicted](crate::Agent::predicted) copy, and has ended. It must not run game code.
+    fn discarded(&self) {}
 
     /// A save has replaced the contents, even if with nothing. It must not run game code.
     fn restored(&self) {}

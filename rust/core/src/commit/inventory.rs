@@ -169,7 +169,7 @@ impl Inventory {
     }
 
     #[inline]
-    pub(super) fn has_service(&self) -> bool {
+    pub(crate) fn has_service(&self) -> bool {
         self.0.service.borrow().is_some()
     }
 

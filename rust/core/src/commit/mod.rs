@@ -13,9 +13,10 @@ mod record;
 mod revocation;
 mod service;
 mod transaction;
+mod whereabouts;
 
 pub use actor::Actor;
-pub(crate) use actor::{Acting, act_as, acting, is_acting};
+pub(crate) use actor::{Acting, Player, act_as, acting, is_acting};
 pub use clock::{Clock, Moment};
 pub use event::Event;
 pub(crate) use gate::{Gate, SharedGate};
@@ -28,5 +29,9 @@ pub use record::ItemSnapshot;
 pub(crate) use record::{Change, Fit};
 pub use revocation::Revocation;
 pub(crate) use service::Service;
-pub(crate) use transaction::{ask, atomically, note_fit, rehearse, write, write_checked};
-pub use transaction::{is_changing, transaction};
+pub(crate) use transaction::{
+    after_announcing, ask, atomically, is_asking, note_fit, rehearse, rehearsing, with_writes_of,
+    write, write_checked,
+};
+pub use transaction::{is_changing, is_rehearsing, transaction};
+pub use whereabouts::{Position, Whereabouts};

@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
         for (inventory, edit) in &mut self.edits {
             for (id, item) in &mut edit.items {
                 if let Some(item) = item.as_mut().filter(|item| item.id == ItemId::UNBORN) {
-                    item.id = inventory.unused_id();
+                    item.id = inventory.id_for(item);
                     if item.uid.is_none() && item.definition().max_stack == Quantity::ONE {
                         item.uid = Uid::of_new(item.id);
                     }

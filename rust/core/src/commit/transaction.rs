@@ -8,16 +8,22 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use super::journal::Journal;
-use super::{Fit, Inventory, act_as, event, revocation};
+use super::{Change, Fit, Inventory, act_as, event, revocation};
 use crate::refusal::{Refusal, require};
 use crate::tree::Edit;
 
 thread_local! {
     static JOURNAL: RefCell<Journal> = const { RefCell::new(Journal::new()) };
     static IS_ANNOUNCING: Cell<bool> = const { Cell::new(false) };
-    /// The commits that listeners have made while they hear of another.
-    static UNANNOUNCED: RefCell<VecDeque<Journal>> = const { RefCell::new(VecDeque::new()) };
+    /// What waits until listeners have heard of the present commit.
+    static UNANNOUNCED: RefCell<VecDeque<Later>> = const { RefCell::new(VecDeque::new()) };
     static IS_ASKING: Cell<bool> = const { Cell::new(false) };
+}
+
+enum Later {
+    /// One that a listener has made.
+    Commit(Journal),
+    Task(Box<dyn FnOnce()>),
 }
 
 /// One level of the open change. Dropping it undoes what was written since, unless it was kept.
@@ -125,13 +131,41 @@ pub(crate) fn atomically<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result
 /// change what this peer could not.
 pub(crate) fn rehearse<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
     require(!IS_ASKING.get(), Refusal::Busy)?;
+    rehearsing(body)
+}
+
+/// [`rehearse`] for a body that may only read.
+pub(crate) fn rehearsing<T>(body: impl FnOnce() -> T) -> T {
     let _undone = TransactionGuard::open();
     let was_rehearsal = JOURNAL.with_borrow_mut(|it| std::mem::replace(&mut it.is_rehearsal, true));
     let _guard = RehearsalGuard { was_rehearsal };
     body()
 }
 
-pub(super) fn is_rehearsing() -> bool {
+/// Runs `body` within the open change, and shows `inspect` its writes, oldest first.
+pub(crate) fn with_writes_of<T, U>(
+    body: impl FnOnce() -> T,
+    inspect: impl FnOnce(&[Change]) -> U,
+) -> (T, U) {
+    let mark = JOURNAL.with_borrow(Journal::len);
+    let value = body();
+    (
+        value,
+        JOURNAL.with_borrow(|journal| inspect(&journal.changes()[mark..])),
+    )
+}
+
+/// For an observer: runs `task` once listeners have heard of the commit.
+pub(crate) fn after_announcing(task: impl FnOnce() + 'static) {
+    UNANNOUNCED.with_borrow_mut(|queue| queue.push_back(Later::Task(Box::new(task))));
+}
+
+pub(crate) fn is_asking() -> bool {
+    IS_ASKING.get()
+}
+
+/// Whether the open change is only a trial, which is going to be undone.
+pub fn is_rehearsing() -> bool {
     JOURNAL.with_borrow(|journal| journal.is_rehearsal)
 }
 
@@ -179,7 +213,7 @@ fn publish() {
     }
     // A change made by a handler is heard after all of the change that it answers.
     if IS_ANNOUNCING.replace(true) {
-        return UNANNOUNCED.with_borrow_mut(|queue| queue.push_back(journal));
+        return UNANNOUNCED.with_borrow_mut(|queue| queue.push_back(Later::Commit(journal)));
     }
     announce(&journal);
     JOURNAL.replace(journal.recycled());
@@ -191,7 +225,10 @@ fn announce(first: &Journal) {
     act_as(None, || {
         event::announce(first.changes());
         while let Some(later) = UNANNOUNCED.with_borrow_mut(VecDeque::pop_front) {
-            event::announce(later.changes());
+            match later {
+                Later::Commit(journal) => event::announce(journal.changes()),
+                Later::Task(task) => task(),
+            }
         }
     });
 }

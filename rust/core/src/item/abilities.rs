@@ -27,6 +27,17 @@ pub struct Lifespan {
     pub becomes: Option<DefinitionLink>,
 }
 
+/// The real seconds that a player needs to handle an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Handling {
+    /// For each round that goes in.
+    pub load: Real,
+    /// For each round that comes out.
+    pub unload: Real,
+    /// For putting it on, or fitting it to another item.
+    pub equip: Real,
+}
+
 /// Everything beyond shape, grids and slots. A plain item has none of it, and pays for none of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Abilities {
@@ -56,6 +67,8 @@ pub struct Abilities {
     pub durability: Option<Lifespan>,
     /// Present if it spoils.
     pub perishable: Option<Lifespan>,
+    /// How long a request takes that loads, unloads or equips it.
+    pub handling: Handling,
     /// Its own stats.
     pub stats: Vec<(Name, Real)>,
     /// What it does to the stats of the item that it is mounted on, or of its wearer.

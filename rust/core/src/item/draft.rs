@@ -1,6 +1,6 @@
 //! A definition as its author wrote it: what is wrong with it, and the rules that it comes to.
 
-use super::{Abilities, Lifespan};
+use super::{Abilities, Handling, Lifespan};
 use super::{
     Firearm, GridSize, Magazine, Name, Quantity, Rules, Shape, ShapeTooLarge, SizeError, Weight,
 };
@@ -101,6 +101,8 @@ pub enum Problem {
     SpareGridFilter,
     #[error("it has a filter for the slot \"{0}\", but no such slot")]
     FilterWithoutSlot(Name),
+    #[error("{0} is {1}, but must be 0 or more, so it takes no time")]
+    NegativeTime(&'static str, f64),
 }
 
 impl Draft {
@@ -187,6 +189,14 @@ impl Draft {
             .spoil_rate
             .map(|it| it.get().max(0.0).into())
             .filter(|it| *it != super::Real::ONE);
+        let Handling {
+            load,
+            unload,
+            equip,
+        } = &mut abilities.handling;
+        for seconds in [load, unload, equip] {
+            *seconds = seconds.get().max(0.0).into();
+        }
         for part in abilities.attachment.iter_mut() {
             part.grow = part
                 .grow
@@ -207,6 +217,18 @@ impl Draft {
                 .filter(|it| *it <= 0.0);
             problems.extend(length.map(|length| Problem::NoLifespan(property, length)));
         }
+        let Handling {
+            load,
+            unload,
+            equip,
+        } = abilities.handling;
+        let times = [
+            ("load_seconds", load),
+            ("unload_seconds", unload),
+            ("equip_seconds", equip),
+        ];
+        let negative = times.into_iter().filter(|(_, it)| it.get() < 0.0);
+        problems.extend(negative.map(|(property, it)| Problem::NegativeTime(property, it.get())));
         if abilities.durability.is_some() && (self.max_stack > 1 || self.ammo_caliber.is_some()) {
             problems.push(Problem::StackingWear);
         }

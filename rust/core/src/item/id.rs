@@ -35,6 +35,25 @@ impl ItemId {
         self == Self::ROOT
     }
 
+    /// Whether it stands for an item that a player has not found yet.
+    pub fn is_placeholder(self) -> bool {
+        self.0 >> 61 == 1
+    }
+
+    /// Whether it names what a request is going to make, until the server has named it.
+    pub fn is_provisional(self) -> bool {
+        self.0 >> 62 == 1
+    }
+
+    pub(crate) fn placeholder(hash: u64) -> Self {
+        Self(1 << 61 | hash >> 3)
+    }
+
+    /// `tag` tells it from the other items of that request.
+    pub(crate) fn provisional(request: u64, tag: u32) -> Self {
+        Self(1 << 62 | (request % (1 << 30)) << 32 | u64::from(tag))
+    }
+
     /// Whether an item can have this id: scripts see it as a positive 64-bit integer.
     pub(crate) fn is_item(self) -> bool {
         (1..=i64::MAX as u64).contains(&self.0)
@@ -106,6 +125,7 @@ impl Uid {
     pub(crate) fn of_new(id: ItemId) -> Option<Self> {
         static START: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
         Self::new((START.wrapping_add(id.0) as i64 & i64::MAX).max(1))
+            .filter(|_| !id.is_provisional())
     }
 }
 

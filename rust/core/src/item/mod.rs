@@ -10,6 +10,7 @@ mod filter;
 mod id;
 mod location;
 mod outline;
+mod placeholder;
 mod real;
 mod rounds;
 mod saved;
@@ -24,7 +25,7 @@ mod weight;
 
 use std::sync::Arc;
 
-pub use abilities::{Abilities, Attachment, Lifespan, Margins};
+pub use abilities::{Abilities, Attachment, Handling, Lifespan, Margins};
 pub use data::{Data, DataError};
 pub(crate) use decay::Decay;
 pub(crate) use definition::{ASPECTS, Fingerprints};

@@ -33,7 +33,7 @@ pub enum NetError {
     #[error("this peer fell too far behind the server's updates, and syncs anew")]
     FellBehind,
     #[error(
-        "a request was refused because the server has no replicated inventory at this path: unless it was just freed there, give the node the same path on every peer"
+        "a request was refused because the server has no replicated inventory at this path: unless it was just freed there or is out of this peer's interest, give the node the same path on every peer"
     )]
     Unmatched,
 }

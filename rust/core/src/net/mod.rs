@@ -8,6 +8,7 @@ mod client;
 mod clock_sync;
 mod directory;
 mod error;
+mod interest;
 mod patch;
 mod protocol;
 mod queue;
@@ -27,34 +28,40 @@ use std::time::Duration;
 use self::client::Client;
 use self::directory::Directory;
 pub use self::error::{NetError, NetProblem};
+pub use self::interest::Interest;
 use self::protocol::Subject;
 pub use self::protocol::{Address, PROTOCOL};
 use self::queue::{Origin, Queued};
-use self::server::{Incoming, Server};
+use self::server::{Incoming, Outgoing, Server};
 pub use self::stream::Frame;
 use self::throttle::Throttle;
-pub use self::transport::Transport;
+pub use self::transport::{Capacity, Transport};
 use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener, Trader};
 use crate::commit::{self, Clock, Inventory, Role};
 use crate::item::Catalog;
 use crate::refusal::Refusal;
 
 /// What a game may tune.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Requests a second from one client, which may also come in one burst. 0 is unlimited.
     pub request_rate: u32,
+    /// Which part of the world each client is sent.
+    pub interest: Interest,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { request_rate: 120 }
+        Self {
+            request_rate: 120,
+            interest: Interest::Everything,
+        }
     }
 }
 
 enum Side {
     /// An offline game is a server without clients.
-    Server(Server),
+    Server(Box<Server>),
     Client(Box<Client>),
     Dropped,
 }
@@ -66,6 +73,10 @@ pub struct Network {
     directory: RefCell<Directory>,
     side: RefCell<Side>,
     queue: RefCell<VecDeque<Queued>>,
+    /// The requests that take time.
+    timed: RefCell<VecDeque<Queued>>,
+    /// The time of the last tick.
+    now: Cell<Duration>,
     problems: RefCell<Vec<NetProblem>>,
     save_listeners: RefCell<BTreeMap<LoanId, SaveListener>>,
     clock: RefCell<Option<Rc<Clock>>>,
@@ -82,8 +93,10 @@ impl Network {
             catalog,
             settings: Cell::default(),
             directory: RefCell::default(),
-            side: RefCell::new(Side::Server(Server::default())),
+            side: RefCell::new(Side::Server(Box::default())),
             queue: RefCell::default(),
+            timed: RefCell::default(),
+            now: Cell::default(),
             problems: RefCell::default(),
             save_listeners: RefCell::default(),
             clock: RefCell::default(),
@@ -93,7 +106,7 @@ impl Network {
         }
     }
 
-    /// Takes effect with the next packet.
+    /// Takes effect with the next packet or tick.
     pub fn configure(&self, settings: Settings) {
         self.settings.set(settings);
     }
@@ -101,7 +114,7 @@ impl Network {
     /// Begins anew in `role`, because the connection was made, replaced or lost.
     pub fn restart(&self, role: Role) {
         let side = match role {
-            Role::Authority => Side::Server(Server::default()),
+            Role::Authority => Side::Server(Box::default()),
             Role::Client => Side::Client(Box::new(Client::new(&self.directory.borrow()))),
             Role::Dropped => Side::Dropped,
         };
@@ -154,10 +167,11 @@ impl Network {
         }
     }
 
-    /// Stops replicating an agent. Its view closes and its trade ends, since nothing checks its reach
-    /// any more.
+    /// Stops replicating an agent. Its views close, and its trade and timed requests end, since nothing
+    /// checks its reach any more.
     pub fn remove_agent(&self, agent: &Agent) {
         self.unlist_agent(agent);
+        agent.stop_activity();
         agent.close_loot();
         match agent.trader() {
             Some(trader) if agent.is_replica() => trader.lose_server(),
@@ -208,16 +222,19 @@ impl Network {
         let Ok(_ticking) = self.ticking.try_borrow_mut() else {
             return;
         };
+        self.now.set(now);
         self.follow_server();
         self.work_off_queue();
+        self.work_off_timed();
         self.review_views(now);
+        self.update_predictions();
         if self.is_server() {
             self.traders()
                 .iter()
                 .for_each(|(_, trader)| trader.review());
         }
 
-        let (mut frames, mut packet) = (Vec::new(), None);
+        let (mut frames, mut packet, capacity) = (Vec::new(), None, transport.capacity());
         match &mut *self.side.borrow_mut() {
             Side::Server(server) => {
                 let is_ready = |peer| transport.is_ready(peer);
@@ -225,11 +242,21 @@ impl Network {
                     .borrow()
                     .iter()
                     .for_each(|clock| server.tell_time(clock, now));
-                frames = server.publish(&self.directory.borrow(), now, is_ready);
+                let (interest, directory) =
+                    (self.settings.get().interest, &*self.directory.borrow());
+                frames = server.publish(
+                    &Outgoing {
+                        now,
+                        capacity,
+                        interest,
+                        directory,
+                    },
+                    is_ready,
+                );
                 self.problems.borrow_mut().append(&mut server.problems);
             }
             Side::Client(client) if transport.is_ready(PeerId::SERVER) => {
-                packet = client.next_packet(now);
+                packet = client.next_packet(now, capacity, &self.directory.borrow());
             }
             Side::Client(_) | Side::Dropped => {}
         }
@@ -248,26 +275,38 @@ impl Network {
         matches!(*self.side.borrow(), Side::Server(_))
     }
 
-    /// Closes the views that their agents could not open now. A request is checked in any case.
+    /// Closes the views that their agents could not open now, and lets the others be searched. A request
+    /// is checked in any case.
     fn review_views(&self, now: Duration) {
         if !self.is_server() {
             return;
         }
-        let agents = self.looting_agents();
+        let agents = self.agents_that(Agent::is_looting);
         if self.view_reviews.get().is_due(now, agents.len()) {
             self.view_reviews.set(Throttle::done_at(now));
             agents.iter().for_each(Agent::review_loot);
         }
+        for agent in agents {
+            agent.set_time(now);
+            agent.search();
+        }
+    }
+
+    /// A change announces itself to them, but a closed view or a finished search does not.
+    fn update_predictions(&self) {
+        self.agents_that(Agent::has_mirrors)
+            .iter()
+            .for_each(Agent::update_prediction);
     }
 
     /// Drops what these peers have asked for, and closes what they have open.
     fn forget_peers(&self, is_gone: impl Fn(PeerId) -> bool) {
         let is_wanted = |it: &Queued| !matches!(it.origin, Origin::Peer(sender) if is_gone(sender));
         self.queue.borrow_mut().retain(is_wanted);
-        for agent in self.looting_agents() {
-            if is_gone(agent.peer()) {
-                agent.close_loot();
-            }
+        self.timed.borrow_mut().retain(is_wanted);
+        for agent in self.agents_that(|it| is_gone(it.peer())) {
+            agent.stop_activity();
+            agent.close_loot();
         }
         for (_, trader) in self.traders().iter().filter(|(peer, _)| is_gone(*peer)) {
             trader.call_off(Refusal::Disconnected);
@@ -284,10 +323,10 @@ impl Network {
             .collect()
     }
 
-    fn looting_agents(&self) -> Vec<Agent> {
+    fn agents_that(&self, is_wanted: impl Fn(&Agent) -> bool) -> Vec<Agent> {
         let directory = self.directory.borrow();
         let agents = directory.agents.iter().map(|(_, agent)| agent);
-        agents.filter(|it| it.loot().is_some()).cloned().collect()
+        agents.filter(|it| is_wanted(it)).cloned().collect()
     }
 
     fn unlist_agent(&self, agent: &Agent) {

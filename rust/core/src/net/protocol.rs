@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Capacity;
 use super::clock_sync::ClockReading;
 use crate::access::{
-    Details, LoadoutProgress, Outcome, PeerId, RequestNumber, SaveUpdate, TradeView,
+    Chores, Details, LoadoutProgress, NewItems, Outcome, PeerId, RequestNumber, SaveUpdate,
+    TradeView,
 };
 use crate::item::{ItemId, Name};
 use crate::limits;
@@ -57,7 +59,7 @@ pub(super) enum Message<'a> {
     Request {
         number: RequestNumber,
         agent: Handle,
-        /// A `Request<Handle>`. It is not even read if its sender is over the rate.
+        /// A `Request<Handle>`, and then any `Expectation`. It is not even read if its sender is over the rate.
         body: &'a [u8],
     },
     /// It is numbered and rationed with the requests.
@@ -67,6 +69,14 @@ pub(super) enum Message<'a> {
         /// A `(Handle, LoadoutPart)`: the inventory, and the next part of its save.
         body: &'a [u8],
     },
+    /// What the client's end of the transport can take, if that is less than the most.
+    Capacity(Capacity),
+    /// A piece of a message that is too long for one packet.
+    Part {
+        offset: usize,
+        is_last: bool,
+        bytes: &'a [u8],
+    },
 }
 
 /// What every peer knows of an agent.
@@ -74,18 +84,19 @@ pub(super) enum Message<'a> {
 pub(super) struct AgentState {
     pub peer: PeerId,
     pub alive: bool,
-    /// Told to the agent's own peer alone, as is the next.
-    pub loot: Option<Address>,
+    /// What it has open. Told to the agent's own peer alone, as is the next.
+    pub loot: Vec<Address>,
     /// `None` in place of the default.
     pub dealings: Option<Box<Dealings>>,
 }
 
-/// What a player knows of their own buying and trading.
+/// What a player knows of their own buying, trading and searching.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Dealings {
     /// From the vendor that they have open, of each offer that has a limit.
     pub purchases: Vec<(Name, u64)>,
     pub trading: TradeView<Address>,
+    pub chores: Chores,
 }
 
 /// From the server. The updates of one batch take effect together.
@@ -94,8 +105,8 @@ pub(super) enum Update<'a> {
     /// See [`patch`](super::patch).
     Patch(Handle, &'a [u8]),
     Finished(RequestNumber, Outcome),
-    /// The state is the next bytes of the three snapshot lanes, this many of each.
-    Snapshot(Handle, [usize; 3]),
+    /// See [`snapshot`](super::snapshot).
+    Snapshot(Handle, &'a [u8]),
     /// The server does not have the inventory or agent any more.
     Lost(Handle),
     Agent(Handle, AgentState),
@@ -112,9 +123,11 @@ pub(super) enum Update<'a> {
     Save(SaveUpdate),
     Clock(ClockReading),
     /// Comes just before the state of an agent that is trading: the snapshots of both offers.
-    Offers(#[serde(borrow)] [[&'a [u8]; 3]; 2]),
+    Offers(#[serde(borrow)] [&'a [u8]; 2]),
     /// It follows the items that the trade has moved.
     TradeEnded(Handle, Outcome),
+    /// Comes just before the answer to a request that has made items.
+    Made(NewItems),
 }
 
 /// Appends `value` to `bytes`.

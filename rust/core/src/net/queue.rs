@@ -1,23 +1,22 @@
 //! Requests and loadouts, from the call or the packet that makes them to the tick that takes them up.
 
-use super::protocol::Update;
 use super::{Network, Side};
 use crate::access::{
-    Agent, Answer, LoadoutListener, LoadoutPart, LoadoutProgress, PeerId, Request, RequestNumber,
+    Agent, Answer, Halt, LoadoutListener, LoadoutPart, LoadoutProgress, NewItems, PeerId, Request,
+    RequestNumber, Ticket,
 };
 use crate::commit::Inventory;
 use crate::refusal::Refusal;
 
 /// What a player has sent.
 pub(super) enum Task {
-    Request(Request<Inventory>),
+    Request(Ticket),
     Loadout(Inventory, LoadoutPart),
 }
 
 /// How a [`Task`] ended. Either kind is refused with an answer.
-#[derive(Clone, Copy)]
 pub(super) enum Reply {
-    Answer(Answer),
+    Answer(Answer, NewItems),
     Loadout(LoadoutProgress),
 }
 
@@ -40,42 +39,58 @@ pub(super) struct Queued {
     pub task: Result<Task, Refusal>,
 }
 
-/// What becomes of a task that is well formed.
-enum Route {
-    /// It is carried out here, in this peer's name.
-    Here(PeerId),
+/// What has become of a task for now.
+enum Step {
+    Done(Reply),
     /// The server is going to answer.
     Sent,
+    /// It waits until its time is up.
+    Timed,
+}
+
+impl From<Answer> for Reply {
+    fn from(answer: Answer) -> Self {
+        Self::Answer(answer, NewItems::default())
+    }
 }
 
 impl From<Refusal> for Reply {
     fn from(refusal: Refusal) -> Self {
-        Self::Answer(refusal.into())
+        Answer::from(refusal).into()
     }
 }
 
 impl Reply {
-    pub fn update(self, number: RequestNumber) -> Update<'static> {
+    /// Only a broken server answers a request as a loadout, which counts as a refusal.
+    fn answer(&self) -> Answer {
         match self {
-            Self::Answer(Answer { outcome, details }) => match details {
-                Some(details) => Update::Detailed(number, details),
-                None => Update::Finished(number, outcome),
-            },
-            Self::Loadout(progress) => Update::Loadout(number, progress),
+            Self::Answer(answer, _) => *answer,
+            Self::Loadout(_) => Refusal::Invalid.into(),
+        }
+    }
+
+    /// Lets later requests build on it. It runs no game code.
+    pub fn settle(&self, agent: &Agent, number: RequestNumber) {
+        agent.stop_predicting(number);
+        if let Self::Answer(answer, items) = self {
+            agent.remember(number, *answer, items.clone());
         }
     }
 }
 
 impl Listener {
-    /// Only a broken server sends a reply of the other kind, which counts as a refusal.
+    /// Must come before [`hear`](Self::hear).
+    pub fn settle(&self, number: RequestNumber, reply: &Reply) {
+        if let Self::Agent(agent) = self {
+            reply.settle(agent, number);
+        }
+    }
+
     pub fn hear(self, number: RequestNumber, reply: Reply) {
         match (self, reply) {
-            (Self::Agent(agent), Reply::Answer(answer)) => agent.finish(number, answer),
-            (Self::Agent(agent), Reply::Loadout(_)) => {
-                agent.finish(number, Refusal::Invalid.into())
-            }
+            (Self::Agent(agent), reply) => agent.finish(number, reply.answer()),
             (Self::Loadout(listener), Reply::Loadout(progress)) => listener(Ok(progress)),
-            (Self::Loadout(listener), Reply::Answer(answer)) => {
+            (Self::Loadout(listener), Reply::Answer(answer, _)) => {
                 let refusal = Refusal::from_code(answer.outcome.0);
                 listener(Err(refusal.unwrap_or(Refusal::Invalid)));
             }
@@ -84,22 +99,12 @@ impl Listener {
 }
 
 impl Task {
-    fn run(&self, agent: &Agent, sender: PeerId) -> Reply {
-        match self {
-            Self::Request(request) => Reply::Answer(agent.execute(sender, request)),
-            Self::Loadout(target, part) => agent
-                .receive_loadout(sender, target, part)
-                .map_or_else(Reply::from, Reply::Loadout),
-        }
-    }
-
     /// The server has no say in what a client keeps to itself.
     fn stays_local(&self) -> bool {
         let is_local = |it: &Inventory| !it.is_replicated() && !it.is_replica();
         match self {
-            Self::Request(request) => {
-                (request.handler().rearranges()).is_some_and(|ends| ends.into_iter().all(is_local))
-            }
+            Self::Request(ticket) => (ticket.request.handler().rearranges())
+                .is_some_and(|ends| ends.into_iter().all(is_local)),
             Self::Loadout(..) => false,
         }
     }
@@ -107,17 +112,24 @@ impl Task {
 
 impl Network {
     /// Makes a request, or with an `Err` only has it refused. The agent announces the answer exactly
-    /// once, in a later [`tick`](Self::tick).
+    /// once, in a later [`tick`](Self::tick). Its [predicted](Agent::predicted) inventories show the result
+    /// before this returns, and may be named in place of their originals.
     pub fn request(
         &self,
         agent: &Agent,
         request: Result<Request<Inventory>, Refusal>,
     ) -> RequestNumber {
-        self.enqueue(
-            agent,
-            request.map(Task::Request),
-            Listener::Agent(agent.clone()),
-        )
+        let request = request.and_then(|it| agent.resolve(it));
+        let task = request.clone().map(|it| Task::Request(it.into()));
+        let number = self.enqueue(agent, task, Listener::Agent(agent.clone()));
+        let is_server = self.is_server();
+        if let Some(request) = request
+            .ok()
+            .filter(|_| !is_server || agent.peer() == PeerId::SERVER)
+        {
+            agent.predict(number, request, !is_server);
+        }
+        number
     }
 
     pub(super) fn enqueue(
@@ -141,43 +153,139 @@ impl Network {
     /// are now, since a handler may answer each with another.
     pub(super) fn work_off_queue(&self) {
         let waiting = self.queue.borrow().len();
-        for queued in std::iter::from_fn(|| self.queue.borrow_mut().pop_front()).take(waiting) {
-            self.dispatch(queued);
+        for mut queued in std::iter::from_fn(|| self.queue.borrow_mut().pop_front()).take(waiting) {
+            if let (Origin::Here(_), Ok(Task::Request(ticket))) = (&queued.origin, &mut queued.task)
+            {
+                ticket.expectation = queued.agent.take_expectation(queued.number);
+            }
+            self.dispatch(queued, 0.0);
         }
     }
 
-    fn dispatch(&self, queued: Queued) {
-        let reply = match &queued.task {
-            Ok(task) => match self.route(&queued, task) {
-                Ok(Route::Here(sender)) => Some(task.run(&queued.agent, sender)),
-                Ok(Route::Sent) => None,
-                Err(refusal) => Some(refusal.into()),
-            },
-            Err(refusal) => Some((*refusal).into()),
-        };
-        match (queued.origin, reply) {
-            (Origin::Here(listener), Some(reply)) => listener.hear(queued.number, reply),
-            (Origin::Here(listener), None) => {
-                self.with_client(|client| client.unanswered.insert(queued.number, listener));
-            }
-            (Origin::Peer(sender), reply) => {
-                if let (Side::Server(server), Some(reply)) = (&mut *self.side.borrow_mut(), reply) {
-                    server.answer(sender, queued.number, reply);
+    /// Finishes the timed requests whose time is up, and answers those that were called off.
+    pub(super) fn work_off_timed(&self) {
+        let waiting = self.timed.borrow().len();
+        for queued in std::iter::from_fn(|| self.timed.borrow_mut().pop_front()).take(waiting) {
+            queued.agent.set_time(self.now.get());
+            match queued.agent.time_served(queued.number) {
+                Some(waited) => self.dispatch(queued, waited),
+                None if queued.agent.is_timed(queued.number) => {
+                    self.timed.borrow_mut().push_back(queued)
+                }
+                None => {
+                    let reply = Refusal::Cancelled.into();
+                    self.settle(&queued, &reply);
+                    self.deliver(queued, reply);
                 }
             }
         }
     }
 
-    fn route(&self, queued: &Queued, task: &Task) -> Result<Route, Refusal> {
-        match (&mut *self.side.borrow_mut(), &queued.origin) {
-            (Side::Server(_), Origin::Peer(sender)) => Ok(Route::Here(*sender)),
-            (Side::Server(_), Origin::Here(_)) => Ok(Route::Here(PeerId::SERVER)),
-            _ if task.stays_local() => Ok(Route::Here(queued.agent.peer())),
-            (Side::Client(client), _) => {
-                client.ask(queued.number, &queued.agent, task, &self.directory.borrow())?;
-                Ok(Route::Sent)
+    fn dispatch(&self, mut queued: Queued, waited: f64) {
+        let hold = queued.agent.hold_prediction();
+        let step = self
+            .advance(&mut queued, waited)
+            .unwrap_or_else(|it| Step::Done(it.into()));
+        match &step {
+            Step::Done(reply) => self.settle(&queued, reply),
+            Step::Timed => queued.agent.stop_predicting(queued.number),
+            Step::Sent => {}
+        }
+        drop(hold);
+        match (step, &queued.origin) {
+            (Step::Done(reply), _) => {
+                if waited > 0.0 {
+                    queued.agent.unschedule(Some(queued.number));
+                }
+                self.deliver(queued, reply);
             }
-            (Side::Dropped, _) => Err(Refusal::Disconnected),
+            (Step::Timed, _) => self.timed.borrow_mut().push_back(queued),
+            (Step::Sent, _) => {
+                if let Origin::Here(listener) = queued.origin {
+                    self.with_client(|client| client.unanswered.insert(queued.number, listener));
+                }
+            }
+        }
+    }
+
+    fn advance(&self, queued: &mut Queued, waited: f64) -> Result<Step, Refusal> {
+        let (agent, task) = (&queued.agent, queued.task.as_mut().map_err(|it| *it)?);
+        let (sender, waited) = match (&mut *self.side.borrow_mut(), &queued.origin) {
+            (Side::Server(_), Origin::Peer(sender)) => (*sender, waited),
+            (Side::Server(_), Origin::Here(_)) => (PeerId::SERVER, waited),
+            // Only a server measures time.
+            _ if task.stays_local() => (agent.peer(), f64::INFINITY),
+            (Side::Client(client), _) => {
+                if let Task::Request(ticket) = task
+                    && let Some(refusal) = agent.refusal_before(ticket)
+                {
+                    return Ok(Step::Done(refusal.into()));
+                }
+                client.ask(queued.number, agent, task, &self.directory.borrow())?;
+                return Ok(Step::Sent);
+            }
+            (Side::Dropped, _) => return Err(Refusal::Disconnected),
+        };
+        self.serve(Some(sender));
+        let step = self.run(agent, sender, queued.number, task, waited);
+        self.serve(None);
+        step
+    }
+
+    fn run(
+        &self,
+        agent: &Agent,
+        sender: PeerId,
+        number: RequestNumber,
+        task: &mut Task,
+        waited: f64,
+    ) -> Result<Step, Refusal> {
+        let reply = match task {
+            Task::Loadout(target, part) => {
+                Reply::Loadout(agent.receive_loadout(sender, target, part)?)
+            }
+            Task::Request(_) if sender != agent.peer() => return Err(Refusal::NoAccess),
+            Task::Request(ticket) => {
+                agent.set_time(self.now.get());
+                match agent.take_up(ticket, waited) {
+                    Ok((answer, items)) => Reply::Answer(answer, items),
+                    Err(Halt::Refused(answer)) => answer.into(),
+                    Err(Halt::Takes(seconds)) => {
+                        return agent.schedule(number, seconds).and(Ok(Step::Timed));
+                    }
+                }
+            }
+        };
+        Ok(Step::Done(reply))
+    }
+
+    fn serve(&self, peer: Option<PeerId>) {
+        if let Side::Server(server) = &*self.side.borrow() {
+            server.set_serving(peer);
+        }
+    }
+
+    /// Each peer numbers its own requests, so an agent remembers only those of its own peer.
+    fn settle(&self, queued: &Queued, reply: &Reply) {
+        let peer = queued.agent.peer();
+        match &queued.origin {
+            Origin::Peer(sender) if *sender == peer => reply.settle(&queued.agent, queued.number),
+            Origin::Here(listener) if peer == PeerId::SERVER || !self.is_server() => {
+                listener.settle(queued.number, reply)
+            }
+            Origin::Here(_) => queued.agent.stop_predicting(queued.number),
+            Origin::Peer(_) => {}
+        }
+    }
+
+    fn deliver(&self, queued: Queued, reply: Reply) {
+        match queued.origin {
+            Origin::Here(listener) => listener.hear(queued.number, reply),
+            Origin::Peer(sender) => {
+                if let Side::Server(server) = &mut *self.side.borrow_mut() {
+                    server.answer(sender, queued.number, reply);
+                }
+            }
         }
     }
 }

@@ -1,18 +1,23 @@
 //! The ordered stream from the server to one client, cut into frames that any transport can carry.
+//!
+//! It is a row of batches. A large one that nobody waits for travels in a lane of its own, where later
+//! ones overtake it. An empty batch marks its place in the row.
 
 use std::collections::VecDeque;
 
+use super::Capacity;
 use super::protocol::{self, Greeting, Malformed};
 use crate::limits;
 
-/// Well under the 65,535 bytes that a synchronizer sends at once.
-const FRAME_BYTES: usize = 24 * 1024;
-/// The most that is on its way unconfirmed. It fits the buffers of a WebSocket.
-const WINDOW_BYTES: u64 = 48 * 1024;
+/// About what fits into one packet of the internet.
+pub(super) const DATAGRAM_BYTES: usize = 1100;
 /// What each frame counts for in the window beside its bytes, as a transport adds headers to it.
 const ENVELOPE_BYTES: u64 = 32;
 /// A client confirms after this much, so that small updates cost it no bytes at all.
-const CONFIRM_BYTES: u64 = 12 * 1024;
+const CONFIRM_BYTES: u64 = Capacity::LEAST.window_bytes as u64 / 2;
+/// The window for what nobody waits for, while the player waits for something else. On a reliable
+/// transport, an answer is held up by every packet before it that gets lost.
+const YIELDING_WINDOW_BYTES: usize = 10 * 1024;
 /// A frame larger than this is followed by an empty one: a synchronizer compares what it holds on
 /// every tick, and should hold little while idle.
 const LINGER_BYTES: usize = 256;
@@ -21,22 +26,20 @@ const BATCH_BYTES: usize = 2 * limits::SAVE_BYTES;
 
 /// The sequence number of a session's first frame, and of its last.
 const GREETING: u8 = 0;
-/// The lane of batches, which follows the three of snapshots.
-const BATCHES: usize = 3;
 
 /// One step of the stream. Frames must arrive once each and in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
-    /// A sequence number, then batches of small updates. It differs from that of the frame before.
+    /// A sequence number, then the next bytes of the batches. It differs from that of the frame before.
     pub patch: Vec<u8>,
-    /// The lanes of snapshots: their slots, rotations and widths.
-    pub snapshot: [Vec<u8>; 3],
+    /// The next bytes of a large batch that others may overtake.
+    pub bulk: Vec<u8>,
 }
 
 impl Frame {
     /// Its size in bytes.
     pub fn size(&self) -> usize {
-        self.patch.len() + self.snapshot.iter().map(Vec::len).sum::<usize>()
+        self.patch.len() + self.bulk.len()
     }
 
     /// Tells a client that the server has ended its session.
@@ -67,19 +70,57 @@ fn after(sequence: u8) -> u8 {
     sequence.checked_add(1).unwrap_or(GREETING + 1)
 }
 
-/// Extending from a drain would copy them one by one.
-fn move_bytes(from: &mut VecDeque<u8>, count: usize, to: &mut Vec<u8>) {
-    to.extend_from_slice(&from.make_contiguous()[..count]);
-    from.drain(..count);
+/// Batches one after another, each behind its length.
+#[derive(Default)]
+struct Lane(VecDeque<u8>);
+
+impl Lane {
+    fn push(&mut self, batch: &[u8]) {
+        self.0
+            .extend(postcard::to_slice(&batch.len(), &mut [0; 10]).map_or(&[][..], |it| it));
+        self.0.extend(batch);
+    }
+
+    /// Moves up to `most` bytes, and tells how many.
+    fn pour(&mut self, most: usize, into: &mut Vec<u8>) -> usize {
+        let count = most.min(self.0.len());
+        // Extending from a drain would copy them one by one.
+        into.extend_from_slice(&self.0.make_contiguous()[..count]);
+        self.discard(count);
+        count
+    }
+
+    fn pop(&mut self) -> Result<Option<Vec<u8>>, Malformed> {
+        let bytes = self.0.make_contiguous();
+        let (length, rest) = match postcard::take_from_bytes::<usize>(bytes) {
+            Ok((length, rest)) if length <= rest.len() => (length, rest),
+            Ok(_) | Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
+            Err(_) => return Err(Malformed),
+        };
+        let (batch, consumed) = (rest[..length].to_vec(), bytes.len() - rest.len() + length);
+        self.discard(consumed);
+        Ok(Some(batch))
+    }
+
+    fn discard(&mut self, count: usize) {
+        self.0.drain(..count);
+        if self.0.is_empty() {
+            self.0.shrink_to(Capacity::MOST.message_bytes);
+        }
+    }
 }
 
 /// The server's end.
 #[derive(Default)]
 pub(super) struct Sender {
+    pub capacity: Capacity,
+    /// The player waits for something, or is likely to.
+    pub is_yielding: bool,
     greeting: Option<Greeting>,
-    /// Bytes with their lane. They leave in this order, so that no lane can starve another.
-    pieces: VecDeque<(usize, VecDeque<u8>)>,
-    waiting: usize,
+    batches: Lane,
+    bulk: Lane,
+    /// The bulk has no place in the row yet.
+    is_bulk_loose: bool,
     sequence: u8,
     sent: u64,
     confirmed: u64,
@@ -94,42 +135,73 @@ impl Sender {
         }
     }
 
-    /// Whether the next frame would not be full. Nothing more is encoded until then.
+    /// Whether it takes a batch that somebody waits for. Nothing is encoded until then.
     pub fn has_room(&self) -> bool {
-        self.waiting < FRAME_BYTES
+        let bulk = if self.is_bulk_loose {
+            0
+        } else {
+            self.bulk.0.len()
+        };
+        self.batches.0.len() + bulk < Capacity::MOST.message_bytes
     }
 
-    pub fn is_drained(&self) -> bool {
-        self.waiting == 0
-    }
-
-    pub fn has_frame(&self) -> bool {
-        let has_news = self.waiting > 0 && self.credit() > 0;
-        has_news || self.greeting.is_some() || self.last_frame_bytes > LINGER_BYTES
-    }
-
-    fn credit(&self) -> usize {
-        let open = WINDOW_BYTES.saturating_sub(self.sent - self.confirmed);
-        FRAME_BYTES.min(open as usize)
-    }
-
-    pub fn push_batch(&mut self, updates: &[u8]) {
-        let mut batch = Vec::with_capacity(size_of::<usize>() + updates.len());
-        protocol::write(&mut batch, &updates.len());
-        batch.extend(updates);
-        self.push(BATCHES, batch);
-    }
-
-    /// The batch that announces them must follow.
-    pub fn push_snapshot(&mut self, lanes: [Vec<u8>; 3]) {
-        for (lane, bytes) in lanes.into_iter().enumerate() {
-            self.push(lane, bytes);
+    /// How much it takes that nobody waits for: no more than would leave with the next frame.
+    pub fn spare_bytes(&self) -> usize {
+        match self.has_bulk() {
+            true => 0,
+            false => self
+                .credit(self.is_yielding)
+                .saturating_sub(self.batches.0.len()),
         }
     }
 
-    fn push(&mut self, lane: usize, bytes: Vec<u8>) {
-        self.waiting += bytes.len();
-        self.pieces.push_back((lane, bytes.into()));
+    pub fn has_bulk(&self) -> bool {
+        !self.bulk.0.is_empty()
+    }
+
+    pub fn is_drained(&self) -> bool {
+        self.batches.0.is_empty() && !self.has_bulk()
+    }
+
+    pub fn has_frame(&self) -> bool {
+        let has_batches = !self.batches.0.is_empty() && self.credit(false) > 0;
+        let has_bulk = self.has_bulk() && self.bulk_credit() > 0;
+        has_batches || has_bulk || self.greeting.is_some() || self.last_frame_bytes > LINGER_BYTES
+    }
+
+    /// The bytes that the next frame can take beside its sequence number.
+    fn credit(&self, is_yielding: bool) -> usize {
+        let most = if is_yielding {
+            YIELDING_WINDOW_BYTES
+        } else {
+            usize::MAX
+        };
+        let window = self.capacity.window_bytes.min(most) as u64;
+        let open = window.saturating_sub(self.sent - self.confirmed);
+        (self.capacity.message_bytes - 1).min(open as usize)
+    }
+
+    fn bulk_credit(&self) -> usize {
+        self.credit(self.is_yielding && self.is_bulk_loose)
+    }
+
+    pub fn push_batch(&mut self, updates: &[u8]) {
+        if !updates.is_empty() {
+            self.batches.push(updates);
+        }
+    }
+
+    /// There must be no other bulk.
+    pub fn push_bulk(&mut self, updates: &[u8]) {
+        self.bulk.push(updates);
+        self.is_bulk_loose = true;
+    }
+
+    /// Nothing that is pushed from now on overtakes the bulk.
+    pub fn place_bulk(&mut self) {
+        if std::mem::take(&mut self.is_bulk_loose) {
+            self.batches.push(&[]);
+        }
     }
 
     pub fn confirm(&mut self, received: u64) {
@@ -143,17 +215,25 @@ impl Sender {
             return frame;
         }
         self.sequence = after(self.sequence);
+        frame
+            .patch
+            .reserve(1 + self.credit(false).min(self.batches.0.len()));
         frame.patch.push(self.sequence);
-        let mut credit = self.credit();
-        frame.patch.reserve(credit.min(self.waiting));
-        while credit > 0
-            && let Some((lane, bytes)) = self.pieces.front_mut()
-        {
-            let count = credit.min(bytes.len());
-            let part = frame.snapshot.get_mut(*lane).unwrap_or(&mut frame.patch);
-            move_bytes(bytes, count, part);
-            (credit, self.waiting) = (credit - count, self.waiting - count);
-            self.pieces.pop_front_if(|(_, bytes)| bytes.is_empty());
+        let mut used = self.batches.pour(self.credit(false), &mut frame.patch);
+        if self.has_bulk() {
+            // A frame is read only once all of it has arrived, so one that is waited for stays small.
+            let is_awaited = used > 0 && self.is_yielding && self.is_bulk_loose;
+            let credit = self.bulk_credit().min(if is_awaited {
+                DATAGRAM_BYTES
+            } else {
+                usize::MAX
+            });
+            used += self.bulk.pour(credit.saturating_sub(used), &mut frame.bulk);
+            if !self.has_bulk() {
+                self.place_bulk();
+                self.batches
+                    .pour(self.credit(false) - used, &mut frame.patch);
+            }
         }
         self.sent += frame.cost();
         self.last_frame_bytes = frame.size();
@@ -164,8 +244,9 @@ impl Sender {
 /// The client's end, from the frame after the greeting on.
 #[derive(Default)]
 pub(super) struct Receiver {
-    batches: VecDeque<u8>,
-    snapshots: [VecDeque<u8>; 3],
+    batches: Lane,
+    bulk: Lane,
+    is_bulk_next: bool,
     sequence: u8,
     received: u64,
     confirmed: u64,
@@ -176,43 +257,24 @@ impl Receiver {
         let (&sequence, batches) = frame.patch.split_first().ok_or(Malformed)?;
         self.sequence = after(self.sequence);
         self.received += frame.cost();
-        self.batches.extend(batches);
-        for (lane, bytes) in self.snapshots.iter_mut().zip(frame.snapshot) {
-            lane.extend(bytes);
-        }
-        let held = self.batches.len() + self.snapshots.iter().map(VecDeque::len).sum::<usize>();
+        self.batches.0.extend(batches);
+        self.bulk.0.extend(&frame.bulk);
+        let held = self.batches.0.len() + self.bulk.0.len();
         let is_sound = sequence == self.sequence && held <= BATCH_BYTES;
         is_sound.then_some(()).ok_or(Malformed)
     }
 
     /// The next batch, once all of it has arrived.
     pub fn next_batch(&mut self) -> Result<Option<Vec<u8>>, Malformed> {
-        let bytes = self.batches.make_contiguous();
-        let (length, rest) = match postcard::take_from_bytes::<usize>(bytes) {
-            Ok((length, rest)) if length <= rest.len() => (length, rest),
-            Ok(_) | Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
-            Err(_) => return Err(Malformed),
-        };
-        let (batch, consumed) = (rest[..length].to_vec(), bytes.len() - rest.len() + length);
-        self.batches.drain(..consumed);
-        if self.batches.is_empty() {
-            self.batches.shrink_to(FRAME_BYTES);
-        }
-        Ok(Some(batch))
-    }
-
-    pub fn take_snapshot(&mut self, lengths: [usize; 3]) -> Result<[Vec<u8>; 3], Malformed> {
-        let mut parts = <[Vec<u8>; 3]>::default();
-        for ((lane, length), part) in self.snapshots.iter_mut().zip(lengths).zip(&mut parts) {
-            if length > lane.len() {
-                return Err(Malformed);
-            }
-            move_bytes(lane, length, part);
-            if lane.is_empty() {
-                lane.shrink_to(FRAME_BYTES);
+        if !self.is_bulk_next {
+            match self.batches.pop()? {
+                Some(mark) if mark.is_empty() => {}
+                batch => return Ok(batch),
             }
         }
-        Ok(parts)
+        let batch = self.bulk.pop()?;
+        self.is_bulk_next = batch.is_none();
+        Ok(batch)
     }
 
     /// The count to confirm, when it is due.

@@ -19,7 +19,7 @@ pub(super) struct DefinitionRef {
 impl DefinitionRef {
     pub fn resolve(self, catalog: &dyn Catalog) -> Result<Definition, NetError> {
         let id = self.id;
-        let Some(definition) = catalog.find(&id) else {
+        let Some(definition) = Definition::placeholder(&id).or_else(|| catalog.find(&id)) else {
             return Err(NetError::UnknownDefinition(id));
         };
         let ours = definition.fingerprints();

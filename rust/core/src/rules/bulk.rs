@@ -63,6 +63,7 @@ impl Inventory {
             let kinds: FxHashSet<_> = target
                 .tree()
                 .unordered_items()
+                .filter(|it| !target.is_hidden(it.id))
                 .map(|it| it.definition().clone())
                 .collect();
             let ids =

@@ -1,7 +1,7 @@
 //! One step of every add and move: a portion settles in a free place, joins a stack, or is loaded.
 
 use crate::commit::{self, Inventory, Plan, Portion};
-use crate::item::{Decay, Item, ItemId, Location, Place, Quantity, Stack};
+use crate::item::{Decay, Item, ItemId, Location, Quantity, Stack};
 use crate::refusal::{Refusal, require};
 
 /// A checked step.
@@ -28,25 +28,17 @@ impl<'a> Delivery<'a> {
         let tree = target.tree();
         let location = tree.normalize(location);
         let definition = &portion.stack.definition;
-        let own_id = portion.id_in(target);
-        let vacating = own_id.filter(|_| portion.whole().is_some());
+        let vacating = portion.id_in(target).filter(|_| portion.whole().is_some());
         target.check_nesting(&portion, location.parent)?;
         match tree.check_free(portion.shape(), &location, vacating.as_slice()) {
             Ok(()) => return Self::settling(portion, target, location),
             Err(Refusal::NoRoom) => {}
             Err(refusal) => return Err(refusal),
         }
-        let under_first_cell = || {
-            let Place::Grid(mut spot) = location.place else {
-                return None;
-            };
-            let (dx, dy) = tree.footprint_at(portion.shape(), &location).first_cell();
-            spot.x = spot.x.checked_add(dx.into())?;
-            spot.y = spot.y.checked_add(dy.into())?;
-            tree.item_at(&Location::at(location.parent, spot))
-        };
-        let beneath = under_first_cell().or_else(|| tree.item_at(&location));
-        match beneath.filter(|item| Some(item.id) != own_id) {
+        match target
+            .beneath(&portion, &location)
+            .and_then(|id| tree.item(id))
+        {
             Some(stack) if stack.stack.may_join(&portion.stack) => {
                 Self::joining(portion, target, stack)
             }
@@ -138,6 +130,20 @@ impl<'a> Delivery<'a> {
 }
 
 impl Inventory {
+    /// The item that `portion` would be dropped onto.
+    pub(crate) fn beneath(&self, portion: &Portion, location: &Location) -> Option<ItemId> {
+        let tree = self.tree();
+        let under_first_cell = || {
+            let mut spot = location.spot()?;
+            let (dx, dy) = tree.footprint_at(portion.shape(), location).first_cell();
+            spot.x = spot.x.checked_add(dx.into())?;
+            spot.y = spot.y.checked_add(dy.into())?;
+            tree.item_at(&Location::at(location.parent, spot))
+        };
+        let id = under_first_cell().or_else(|| tree.item_at(location))?.id;
+        (Some(id) != portion.id_in(self) && !self.is_hidden(id)).then_some(id)
+    }
+
     /// Stacks of different ages join at the mean weighted by quantity.
     fn merge_states(
         &self,

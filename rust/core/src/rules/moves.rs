@@ -39,10 +39,25 @@ impl Inventory {
         target: &Self,
         location: &Location,
     ) -> Result<(), Refusal> {
+        self.move_counting(id, units, target, location).map(drop)
+    }
+
+    /// [`move_to`](Self::move_to), which gives how many units moved.
+    #[inline]
+    pub(crate) fn move_counting(
+        &self,
+        id: ItemId,
+        units: Option<u64>,
+        target: &Self,
+        location: &Location,
+    ) -> Result<u64, Refusal> {
         target.check_writable()?;
         self.change(|| match self.plan_move(id, units, target, location)? {
-            Some(delivery) => delivery.carry_out().map(drop),
-            None => Ok(()),
+            Some(delivery) => {
+                let moved = delivery.quantity.units();
+                delivery.carry_out().and(Ok(moved))
+            }
+            None => Ok(0),
         })
     }
 

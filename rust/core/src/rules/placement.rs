@@ -120,7 +120,9 @@ impl<'b> Search<'_, 'b> {
         scope: Scope,
     ) -> Option<(Portion<'b>, Location)> {
         let is_worn = |id| tree.item(id).is_some_and(|it| it.location.slot().is_some());
-        let is_in_scope = |id: &ItemId| scope == Scope::Tree || is_worn(*id);
+        let inventory = self.inventory;
+        let is_in_scope =
+            |id: &ItemId| (scope == Scope::Tree || is_worn(*id)) && !inventory.is_hidden(*id);
         let definition = &self.portion.stack.definition;
         let names = definition.worn_in.iter();
         let slots = names.map(|name| Location::in_slot(ItemId::ROOT, name.clone()));
@@ -351,7 +353,7 @@ impl Inventory {
             Scope::Tree | Scope::Outer | Scope::Slots => true,
         };
         let mut stacks: Vec<_> = like
-            .filter(|item| Some(item.id) != own_id && is_in_scope(item))
+            .filter(|item| Some(item.id) != own_id && is_in_scope(item) && !self.is_hidden(item.id))
             .collect();
         stacks.sort_by_cached_key(|stack| tree.search_order(stack));
         stacks.into_iter().map(|stack| stack.id).collect()

@@ -72,7 +72,12 @@ fn an_oversized_packet_is_dropped_whole_and_the_largest_action_is_not() {
 #[test]
 fn a_repeated_or_stale_request_is_not_carried_out() {
     let stage = looting();
-    let (older, newer) = (taking_a_gem(&stage), taking_a_gem(&stage));
+    let skipped = stage.ann.request("ann", Request::from(request::Close));
+    stage.game.tick(&stage.ann);
+    stage.ann.link.up.take();
+    let newer = taking_a_gem(&stage);
+    let (_kind, _number, _agent, body): (u8, u64, u32, _) = postcard::from_bytes(&newer).unwrap();
+    let older = wire::request(skipped.0, ANNS_AGENT, body);
     assert_eq!(gems_after(&stage, &[&newer, &newer.repeat(2)]), 1);
     assert_eq!(gems_after(&stage, &[&newer, &older]), 1);
     assert_eq!(stage.ann.answers().len(), 1);
@@ -102,14 +107,20 @@ fn requests_over_the_rate_are_refused_for_that_peer_and_that_second() {
         );
         answers.iter().flatten().count()
     };
-    game.server.network.configure(Settings { request_rate: 10 });
+    game.server.network.configure(Settings {
+        request_rate: 10,
+        ..Settings::default()
+    });
     assert_eq!(successes(&ann, "ann"), 10);
     ann.restart(Role::Client);
     assert_eq!(successes(&ann, "ann"), 0, "a new session gives no more");
     assert_eq!(successes(&bob, "bob"), 10);
     game.wait(Duration::from_secs(60));
     assert_eq!(successes(&ann, "ann"), 10);
-    game.server.network.configure(Settings { request_rate: 0 });
+    game.server.network.configure(Settings {
+        request_rate: 0,
+        ..Settings::default()
+    });
     assert_eq!(successes(&ann, "ann"), 25);
 }
 

@@ -22,7 +22,7 @@ fn nonsense_in_the_stream_ends_the_session_and_a_new_one_syncs() {
         &|| ann.inject(&[0xff; 12], Default::default()),
         &|| ann.inject_batch(&[77]),
         &|| ann.inject_batch(&[0, 1, 50]),
-        // A snapshot whose lanes never came.
+        // A snapshot that is cut short.
         &|| ann.inject_batch(&[2, 1, 9, 9, 9]),
     ];
     stage.ann_opens("chest");
@@ -81,7 +81,7 @@ fn a_bad_patch_changes_nothing_and_unsyncs_only_its_inventory() {
 fn updates_about_unknown_handles_and_requests_are_ignored() {
     let Stage { game, ann, .. } = Stage::new();
     ann.inject_batch(&wire::patch(99, &[4, 1]));
-    ann.inject_snapshot(99, [vec![1], vec![2], vec![3]]);
+    ann.inject_snapshot(99, &[1, 2, 3]);
     ann.inject_batch(&[1, 77, 0, 3, 99]);
     game.tick(&ann);
     assert_eq!((ann.errors(), ann.heard.take()), (vec![], vec![]));

@@ -16,9 +16,9 @@ use super::setup_error::SetupError;
 use super::{DropTarget, NsBackpackAgent, pass_through};
 use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
 use crate::engine::in_editor;
-use crate::hooks::{Hook, ScriptBridge};
+use crate::hooks::{Factor, Hook, ScriptBridge};
 use crate::inventory::{
-    NodeHost, NsInventory, NsItem, core_of_backpack, service_of, thread_pin_of,
+    NodeHost, NsInventory, NsItem, core_of_backpack, mirror, service_of, thread_pin_of,
 };
 use crate::items::catalog;
 use crate::level::{Site, ancestry};
@@ -120,11 +120,11 @@ impl NodeAgent {
 
     /// On a client, has the vendor that it has open emit `changed`.
     fn announce_purchases(&self) {
-        let loot = self
+        let open = self
             .agent()
             .filter(Agent::is_replica)
-            .and_then(|it| it.loot());
-        let shop = loot.filter(|it| it.vendor().is_some());
+            .map(|it| it.open_inventories());
+        let shop = open.into_iter().flatten().find(|it| it.vendor().is_some());
         if let Some(vendor) = shop.as_ref().and_then(service_of) {
             vendor.announce_change();
         }
@@ -243,6 +243,36 @@ impl AgentHost for NodeAgent {
         bodies.map_or(Distance::Gone, |(ours, theirs)| ours.distance_to(&theirs))
     }
 
+    fn request_seconds(&self, action: &str, item: Option<&Portion>, seconds: f64) -> f64 {
+        if !self.script.has_hook(Hook::GetRequestSeconds) {
+            return seconds;
+        }
+        let arguments = || {
+            vec![
+                from_name(action).to_variant(),
+                item.map(NsItem::of_portion).to_variant(),
+                seconds.to_variant(),
+            ]
+        };
+        match script_errors::watch(|| {
+            self.script
+                .call(Hook::GetRequestSeconds, Factor(seconds), arguments)
+        }) {
+            (Some(Factor(answer)), false) if !answer.is_nan() => answer,
+            // A function that dies returns 0, which would take the wait away.
+            _ => seconds,
+        }
+    }
+
+    fn make_mirror(&self, original: &Inventory) -> Inventory {
+        self.share_thread_with(original);
+        mirror::make(original)
+    }
+
+    fn uses_mirror(&self, mirror: &Inventory) -> bool {
+        mirror::is_used(mirror)
+    }
+
     fn player_id(&self) -> Option<Name> {
         let id = self.player_id.borrow();
         (!id.is_empty()).then(|| id.to_string().into())
@@ -303,6 +333,13 @@ impl AgentHost for NodeAgent {
                 self.announce_purchases();
             }
             AgentEvent::PurchasesChanged => self.announce_purchases(),
+            AgentEvent::Started(number, seconds) => {
+                self.script.emit(
+                    "request_started",
+                    &[(number.0 as i64).to_variant(), seconds.get().to_variant()],
+                );
+            }
+            AgentEvent::SearchChanged => self.script.emit("search_changed", &[]),
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
             AgentEvent::Finished(number, Answer { outcome, .. }) => {

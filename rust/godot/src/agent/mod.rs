@@ -5,9 +5,11 @@ mod drop_target;
 mod host;
 pub mod pass_through;
 mod plans;
+mod prediction;
 mod previews;
 mod requests;
 mod setup_error;
+mod timing;
 mod views;
 
 use godot::classes::notify::NodeNotification;
@@ -32,7 +34,7 @@ use crate::threads::{self, ThreadBound};
 /// the answer later.
 ///
 /// The server checks every request: the sender is the agent's peer, the agent is alive, and each
-/// inventory is the agent's own, or the one that it has open and can still reach.
+/// inventory is the agent's own, or one that it has open and can still reach.
 #[derive(GodotClass)]
 #[class(tool, base = Node)]
 pub struct NsBackpackAgent {
@@ -58,6 +60,11 @@ pub struct NsBackpackAgent {
     #[export]
     #[var(get = get_level, set = set_level)]
     level: PhantomVar<NodeRef>,
+    /// How many inventories it can have open at once, as for the tabs of a stash. Opening one more closes
+    /// the oldest.
+    #[export(range = (1.0, 32.0))]
+    #[var(get = get_max_open, set = set_max_open)]
+    max_open: PhantomVar<i64>,
     /// The only peer whose requests it takes. The server sets it, and it replicates.
     #[var(get = get_peer_id, set = set_peer_id)]
     peer_id: PhantomVar<i64>,
@@ -86,6 +93,7 @@ impl INode for NsBackpackAgent {
             reach: PhantomVar::default(),
             drop_point: PhantomVar::default(),
             level: PhantomVar::default(),
+            max_open: PhantomVar::default(),
             peer_id: PhantomVar::default(),
             alive: PhantomVar::default(),
             player_id: PhantomVar::default(),
@@ -120,7 +128,14 @@ impl NsBackpackAgent {
     /// It comes exactly once, never before the call returns, and after this peer shows the result.
     #[signal]
     fn request_finished(request: i64, result: i64);
-    /// It has opened an inventory, or its view has closed. See `get_loot()`.
+    /// A request that takes `seconds` has begun to run, on the server and on the agent's own peer. See
+    /// `get_request_progress()`.
+    #[signal]
+    fn request_started(request: i64, seconds: f64);
+    /// It has begun to search another item, or has stopped. See `get_searched_id()`.
+    #[signal]
+    fn search_changed();
+    /// It has opened an inventory, or a view has closed. See `get_loot()`.
     #[signal]
     fn loot_changed();
     /// `peer_id` changed. On a client, `is_local()` is right from then on.
@@ -164,6 +179,15 @@ impl NsBackpackAgent {
     #[allow(dead_code, unused_variables)]
     fn handle_action_hook(&self, action: StringName, item: Gd<NsItem>, args: VarDictionary) -> i64 {
         Refusal::Invalid.code()
+    }
+
+    /// How long a request takes, in real seconds. It is asked for each `request_action()`, with 0
+    /// `seconds`, and for any request that the items or the recipe give a time. `item` is the action's, or
+    /// the one that is loaded, unloaded or put on. A client asks it too. It may read but not change.
+    #[func(virtual, rename = _get_request_seconds)]
+    #[allow(dead_code, unused_variables)]
+    fn request_seconds_hook(&self, action: StringName, item: Gd<NsItem>, seconds: f64) -> f64 {
+        seconds
     }
 
     // For the inspector. A doc comment would put it in the help.
@@ -252,6 +276,16 @@ impl NsBackpackAgent {
             NodeAgent::of(&agent).map(|host| host.reach.replace(reach));
             agent.set_reach(Reach::new(reach));
         }
+    }
+
+    #[func]
+    fn get_max_open(&self) -> i64 {
+        self.core.get().map_or(0, |it| it.0.max_open() as i64)
+    }
+
+    #[func(gd_self)]
+    fn set_max_open(this: impl IntoGd<NsBackpackAgent>, count: i64) {
+        Self::core(&this.into_gd()).set_max_open(usize::try_from(count).unwrap_or(0));
     }
 
     #[func]

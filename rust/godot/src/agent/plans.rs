@@ -31,7 +31,7 @@ impl NsBackpackAgent {
     ) -> VarDictionary {
         plan(&agent, &source, id, quantity, |planner| {
             let (location, pointed) = (location.location().ok()?, pointed.location().ok()?);
-            Some(planner.drop_on(&target.core().ok()?, &location, &pointed))
+            Some(planner.drop_on(&target.original().ok()?, &location, &pointed))
         })
     }
 
@@ -103,7 +103,11 @@ impl NsBackpackAgent {
         #[opt(default = false)] merge: bool,
     ) -> Callable {
         to_callable(&agent, &target, |target| {
-            plan_sort(target, parent_id, mode, merge, (0, 0)).map(sort_request)
+            let plan = || plan_sort(target, parent_id, mode, merge, (0, 0)).map(sort_request);
+            match &agent.0 {
+                Some(agent) => NsBackpackAgent::core(agent).as_predicted(plan),
+                None => plan(),
+            }
         })
     }
 
@@ -166,10 +170,24 @@ fn with_planner<T>(
 ) -> Option<T> {
     let (agent, source) = (
         agent.0.as_ref().map(NsBackpackAgent::core),
-        source.core().ok()?,
+        source.original().ok()?,
     );
-    let planner = DropPlanner::new(agent.as_ref(), &source, to_id(id), to_part(quantity));
-    Some(ask(&planner.ok()?))
+    let id = agent
+        .as_ref()
+        .map_or(to_id(id), |it| it.resolve_id(to_id(id)));
+    let run = || {
+        Some(ask(&DropPlanner::new(
+            agent.as_ref(),
+            &source,
+            id,
+            to_part(quantity),
+        )
+        .ok()?))
+    };
+    match &agent {
+        Some(agent) => agent.as_predicted(run),
+        None => run(),
+    }
 }
 
 /// The fields of the plan that `choose` makes; empty if it makes none.
@@ -222,7 +240,7 @@ fn to_callable(
     inventory: &Arg<NsInventory>,
     make: impl FnOnce(Inventory) -> Result<Request<Inventory>, Refusal>,
 ) -> Callable {
-    let (agent, inventory) = (agent.0.clone(), inventory.core());
+    let (agent, inventory) = (agent.0.clone(), inventory.original());
     let request = inventory.clone().and_then(make);
     Callable::from_fn("request", move |_| match (&agent, &inventory, &request) {
         (Some(agent), ..) if !agent.is_instance_valid() => Refusal::NoAccess.code(),
@@ -242,6 +260,6 @@ fn apply(inventory: &Inventory, request: &Request<Inventory>) -> i64 {
 }
 
 fn cores(inventories: &Inventories) -> Vec<Inventory> {
-    let core = |inventory| Arg::<NsInventory>(Some(inventory)).core().ok();
+    let core = |inventory| Arg::<NsInventory>(Some(inventory)).original().ok();
     inventories.values().filter_map(core).collect()
 }

@@ -15,7 +15,7 @@ impl NsBackpackAgent {
     #[func(gd_self)]
     fn can_open(this: Gd<Self>, target: Arg<NsInventory>) -> bool {
         let check = |target| Self::core(&this).check_lootable(&target);
-        target.core().and_then(check).is_ok()
+        target.original().and_then(check).is_ok()
     }
 
     /// Whether it has a 2D or 3D body, and an `NsWorldItemSpawner` to drop through.
@@ -40,7 +40,7 @@ impl NsBackpackAgent {
             id: to_id(id),
             args: Data::default(),
         });
-        Outcome::from(request.preview(Some(&Self::core(&this)))).0
+        Self::predict(&this, || Ok(request))
     }
 
     /// What `request_move()` would do, or `request_split()` if `quantity` is not 0, as far as this
@@ -89,7 +89,7 @@ impl NsBackpackAgent {
     /// `OK`, or the refusal that the request would get.
     pub fn predict(this: &Gd<Self>, request: impl FnOnce() -> RequestResult) -> i64 {
         let agent = Self::core(this);
-        Outcome::from(request().and_then(|it| it.preview(Some(&agent)))).0
+        Outcome::from(agent.as_predicted(|| agent.resolve(request()?)?.preview(Some(&agent)))).0
     }
 
     fn preview(
@@ -101,7 +101,15 @@ impl NsBackpackAgent {
         aim: Result<Aim, Refusal>,
     ) -> Gd<NsMovePreview> {
         let (agent, id, units) = (Self::core(this), to_id(id), to_part(quantity));
-        let run = || agent.preview_drag(&source.core()?, id, units, &target.core()?, &aim?);
-        NsMovePreview::of(run())
+        let run = || {
+            agent.preview_drag(
+                &source.original()?,
+                agent.resolve_id(id),
+                units,
+                &target.original()?,
+                &aim?,
+            )
+        };
+        NsMovePreview::of(agent.as_predicted(run))
     }
 }

@@ -143,7 +143,7 @@ impl NsBackpackAgent {
     }
 
     /// Asks to open an inventory that is in reach, lootable, and no living agent's. The view closes
-    /// when that stops being true, or when another is opened.
+    /// when that stops being true, or when more than `max_open` are opened.
     #[func(gd_self)]
     fn request_open(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
         Self::submit(&this, || {
@@ -153,7 +153,17 @@ impl NsBackpackAgent {
         })
     }
 
-    /// Asks to close its view.
+    /// Asks to close its view of `target`, and leave the others open.
+    #[func(gd_self)]
+    fn request_close_one(this: Gd<Self>, target: Arg<NsInventory>) -> i64 {
+        Self::submit(&this, || {
+            target
+                .core()
+                .map(|target| Request::from(request::CloseOne { target }))
+        })
+    }
+
+    /// Asks to close all its views.
     #[func(gd_self)]
     fn request_close(this: Gd<Self>) -> i64 {
         Self::submit(&this, || Ok(Request::from(request::Close)))
@@ -223,8 +233,11 @@ impl NsBackpackAgent {
         if let Some(host) = NodeAgent::of(&agent) {
             host.membership.thread_pin.pin();
         }
-        let request = request();
-        let fit = request.as_ref().ok().and_then(aimed_host);
+        // A price, a name or a part's host may be that of a predicted item.
+        let (fit, request) = agent.as_predicted(|| {
+            let request = request().and_then(|it| agent.resolve(it));
+            (request.as_ref().ok().and_then(aimed_host), request)
+        });
         let Some(hub) = NodeAgent::hub_of(&agent) else {
             return 0;
         };

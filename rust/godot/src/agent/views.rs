@@ -28,7 +28,20 @@ impl NsBackpackAgent {
         agent.own().iter().map(NsInventory::wrapper_of).collect()
     }
 
-    /// The inventory that it has open, or null. Only the server and its own peer know it.
+    /// All that it has open, in the order of opening. See `max_open`.
+    #[func]
+    fn get_open_inventories(&self) -> Array<Gd<NsInventory>> {
+        let open = self
+            .core
+            .get()
+            .into_iter()
+            .flat_map(|it| it.0.open_inventories());
+        open.filter(|it| !it.is_closed())
+            .map(|it| NsInventory::wrapper_of(&it))
+            .collect()
+    }
+
+    /// The inventory that it opened last, or null. Only the server and its own peer know it.
     #[func]
     fn get_loot(&self) -> Option<Gd<NsInventory>> {
         let loot = self.core.get()?.0.loot().filter(|loot| !loot.is_closed());
@@ -43,11 +56,23 @@ impl NsBackpackAgent {
             return Refusal::NoAccess.code();
         }
         let agent = Self::core(&this);
-        let opened = check_authority(&agent).and_then(|()| agent.open(&target.core()?));
+        let opened = check_authority(&agent).and_then(|()| agent.open(&target.original()?));
         ns_backpack_core::Outcome::from(opened).0
     }
 
-    /// On the server, closes its view at once.
+    /// On the server, closes its view of `target` at once.
+    #[func(gd_self)]
+    fn close_one(this: Gd<Self>, target: Arg<NsInventory>) {
+        let agent = threads::require_main("NsBackpackAgent.close_one()").then(|| Self::core(&this));
+        if let Some((agent, target)) = agent
+            .filter(|it| check_authority(it).is_ok())
+            .zip(target.original().ok())
+        {
+            agent.close_one(&target);
+        }
+    }
+
+    /// On the server, closes all its views at once.
     #[func(gd_self)]
     fn close(this: Gd<Self>) {
         if !threads::require_main("NsBackpackAgent.close()") {

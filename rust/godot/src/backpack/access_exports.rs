@@ -64,6 +64,30 @@ macro_rules! access_exports {
             }
 
             #[func]
+            fn get_search_seconds(&self) -> f64 {
+                self.core.get().map_or(0.0, |it| it.0.search_seconds())
+            }
+
+            #[func(gd_self)]
+            fn set_search_seconds(this: impl IntoGd<$class>, seconds: f64) {
+                let core = Self::core_before_start(&this.into_gd());
+                match seconds >= 0.0 {
+                    true => core.set_search_seconds(seconds),
+                    false => core.error(format!("search_seconds cannot be {seconds}.")),
+                }
+            }
+
+            #[func]
+            fn get_ignores_interest(&self) -> bool {
+                self.core.get().is_some_and(|it| it.0.ignores_interest())
+            }
+
+            #[func(gd_self)]
+            fn set_ignores_interest(this: impl IntoGd<$class>, ignores: bool) {
+                Self::core_before_start(&this.into_gd()).set_ignores_interest(ignores);
+            }
+
+            #[func]
             fn get_inventory(&self) -> Gd<NsInventory> {
                 NsInventory::of_owner(&self.core)
             }

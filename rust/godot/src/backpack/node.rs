@@ -82,6 +82,16 @@ macro_rules! backpack_node {
             #[export(enum = (All = 0, Viewers = 1))]
             #[var(get = get_visibility, set = set_visibility)]
             visibility: PhantomVar<i64>,
+            /// The real seconds that a player needs to find each item, once they have it open. Until then
+            /// they get only its footprint. 0 hides nothing. Its owner never has to search it.
+            #[export(range = (0.0, 10.0, 0.01, or_greater))]
+            #[var(get = get_search_seconds, set = set_search_seconds)]
+            search_seconds: PhantomVar<f64>,
+            /// If true, peers receive it however far away they are. See the project setting
+            /// `ns_backpack/interest`.
+            #[export]
+            #[var(get = get_ignores_interest, set = set_ignores_interest)]
+            ignores_interest: PhantomVar<bool>,
             /// The same items as a tree, with containers, equipment and guns.
             #[var(get = get_inventory, no_set, usage_flags = [NONE])]
             inventory: PhantomVar<Gd<NsInventory>>,
@@ -114,6 +124,8 @@ macro_rules! backpack_node {
                     replicated: PhantomVar::default(),
                     lootable: PhantomVar::default(),
                     visibility: PhantomVar::default(),
+                    search_seconds: PhantomVar::default(),
+                    ignores_interest: PhantomVar::default(),
                     inventory: PhantomVar::default(),
                     arrays: LazyBox::default(),
                     contents: LazyBox::default(),

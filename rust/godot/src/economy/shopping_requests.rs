@@ -1,7 +1,7 @@
 //! An agent's requests to buy and sell.
 
 use godot::prelude::*;
-use ns_backpack_core::{Customer, Refusal, Request, request};
+use ns_backpack_core::{Agent, Customer, Refusal, Request, request};
 
 use super::offer::NsOffer;
 use super::vendor::NsVendor;
@@ -108,12 +108,15 @@ const SEEN_NOW: i64 = -1;
 struct Shopping<'a> {
     vendor: &'a Gd<NsVendor>,
     customer: Customer,
+    agent: Agent,
 }
 
 impl<'a> Shopping<'a> {
     fn new(agent: &Gd<NsBackpackAgent>, vendor: &'a Arg<NsVendor>) -> Result<Self, Refusal> {
+        let agent = NsBackpackAgent::core(agent);
         Ok(Self {
-            customer: NsBackpackAgent::core(agent).customer(),
+            customer: agent.customer(),
+            agent,
             vendor: vendor.0.as_ref().ok_or(Refusal::Invalid)?,
         })
     }
@@ -132,7 +135,7 @@ impl<'a> Shopping<'a> {
 
     fn buy_item(&self, item_id: i64, quantity: i64, price: i64) -> RequestResult {
         let vendor = NsVendor::open_core(self.vendor)?;
-        let (id, units) = (to_id(item_id), to_amount(quantity));
+        let (id, units) = (self.agent.resolve_id(to_id(item_id)), to_amount(quantity));
         Ok(Request::from(request::BuyItem {
             price: price_seen(price, || vendor.asking_price(id, units, &self.customer))?,
             vendor: vendor.inventory().clone(),
@@ -148,8 +151,8 @@ impl<'a> Shopping<'a> {
         quantity: i64,
         price: i64,
     ) -> RequestResult {
-        let (vendor, source) = (NsVendor::open_core(self.vendor)?, source.core()?);
-        let (id, units) = (to_id(item_id), to_amount(quantity));
+        let (vendor, source) = (NsVendor::open_core(self.vendor)?, source.original()?);
+        let (id, units) = (self.agent.resolve_id(to_id(item_id)), to_amount(quantity));
         Ok(Request::from(request::Sell {
             price: price_seen(price, || vendor.bid(&source, id, units, &self.customer))?,
             vendor: vendor.inventory().clone(),

@@ -32,9 +32,9 @@ pub trait InventoryListener {
 pub struct NodeHost {
     pub script: ScriptBridge,
     pub(super) kind: InventoryKind,
-    signals: Arc<SignalNames>,
+    pub(super) signals: Arc<SignalNames>,
     /// It and the inventory keep each other alive until the node is freed.
-    wrapper: RefCell<Option<Gd<NsInventory>>>,
+    pub(super) wrapper: RefCell<Option<Gd<NsInventory>>>,
     pub(super) membership: Membership,
     listener: Option<Box<dyn InventoryListener>>,
     pub service: RefCell<Option<Rc<dyn ServiceNode>>>,
@@ -123,7 +123,12 @@ impl NodeHost {
 
     /// Gives the inventory, once any postponed work on it is done.
     pub fn run_postponed(inventory: Inventory) -> Inventory {
-        if let Some(work) = Self::of(&inventory).and_then(|host| host.postponed.take()) {
+        // What a rehearsal does is undone.
+        let is_due = |host: &&Self| host.has_postponed() && !ns_backpack_core::is_rehearsing();
+        if let Some(work) = Self::of(&inventory)
+            .filter(is_due)
+            .and_then(|host| host.postponed.take())
+        {
             work();
         }
         inventory
@@ -304,6 +309,10 @@ impl Host for NodeHost {
 
     fn unsynced(&self) {
         self.listener.iter().for_each(|it| it.on_sync_changed());
+    }
+
+    fn discarded(&self) {
+        self.let_go();
     }
 
     fn restored(&self) {

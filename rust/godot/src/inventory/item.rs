@@ -25,7 +25,7 @@ pub struct NsItem {
     /// any other, and on a peer that sees the item only from outside.
     #[var]
     uid: i64,
-    /// The inventory that it is in.
+    /// The inventory that it is in. For an item of a predicted inventory, it is the real one.
     #[var]
     pub(super) inventory: Option<Gd<NsInventory>>,
     /// The kind of item.
@@ -138,7 +138,7 @@ impl NsItem {
         let mut copy = Gd::from_object(Self {
             id: from_id(origin.map_or(ItemId::ROOT, |(_, item)| item.id)),
             uid: origin.and_then(|(_, item)| item.uid).map_or(0, i64::from),
-            inventory: origin.map(|(inventory, _)| NsInventory::wrapper_of(inventory)),
+            inventory: origin.map(|(inventory, _)| NsInventory::wrapper_of(&inventory.original())),
             definition: resource_of(&stack.definition),
             quantity: stack.quantity.get().into(),
             data: data_to_godot(&stack.full_data()),

@@ -49,6 +49,14 @@ impl StatSources {
 
 #[godot_api(secondary)]
 impl NsItem {
+    /// Whether it stands for an item that the player has not found yet. It then has only a place and
+    /// a shape.
+    #[func]
+    fn is_unknown(&self) -> bool {
+        self.stack()
+            .is_some_and(|it| it.definition.is_placeholder())
+    }
+
     /// What is left of its durability. 0 if it does not wear out.
     #[func]
     fn get_durability(&self) -> f64 {

@@ -9,6 +9,7 @@ mod host;
 mod item;
 mod item_state;
 mod loot;
+pub mod mirror;
 mod owned;
 mod queries;
 mod region;
@@ -55,6 +56,9 @@ pub struct NsInventory {
     /// The node that has this inventory. Null once that is freed, and for a detached copy.
     #[var(get = get_backpack, no_set)]
     backpack: PhantomVar<Option<Gd<Node>>>,
+    /// The real inventory, if this one is from `NsBackpackAgent.get_predicted()`. Otherwise it is this one.
+    #[var(get = get_original, no_set, usage_flags = [NONE])]
+    original: PhantomVar<Option<Gd<NsInventory>>>,
     core: ThreadBound<Inventory>,
     registration: Option<ThreadBound<registry::Registration>>,
     base: Base<RefCounted>,
@@ -152,10 +156,27 @@ impl NsInventory {
         result.is_ok()
     }
 
+    /// On the server, makes every player search it anew. See `search_seconds` of its backpack.
+    #[func(gd_self)]
+    fn reset_search(this: Gd<Self>) {
+        Self::core(&this).reset_search();
+    }
+
     #[func]
     fn get_backpack(&self) -> Option<Gd<Node>> {
-        let host = NodeHost::of(self.core.get()?)?;
+        let original = self.core.get()?.original();
+        let host = NodeHost::of(&original)?;
         host.node().or_else(|| host.display_holder.get().get())
+    }
+
+    #[func]
+    fn get_original(&self) -> Option<Gd<Self>> {
+        let core = self.core.get()?;
+        Some(if core.original() == *core {
+            self.to_gd()
+        } else {
+            Self::wrapper_of(&core.original())
+        })
     }
 }
 
@@ -166,6 +187,7 @@ impl NsInventory {
             let thread_pin = thread_pin_of(inventory);
             let mut wrapper = Gd::from_init_fn(|base| Self {
                 backpack: PhantomVar::default(),
+                original: PhantomVar::default(),
                 core: ThreadBound::new(&thread_pin, inventory.clone()),
                 registration: None,
                 base,
@@ -199,5 +221,10 @@ impl Arg<NsInventory> {
             .as_ref()
             .map(NsInventory::core)
             .ok_or(Refusal::Invalid)
+    }
+
+    /// The real inventory, even if a predicted one was given.
+    pub fn original(&self) -> Result<Inventory, Refusal> {
+        self.core().map(|it| it.original())
     }
 }

@@ -114,13 +114,14 @@ impl NsInventory {
     /// Whether this peer may change it. A client's replica is read-only.
     #[func(gd_self)]
     fn can_change(this: Gd<Self>) -> bool {
-        Self::core(&this).check_writable().is_ok()
+        let inventory = Self::core(&this);
+        inventory.check_writable().is_ok() && inventory.original() == inventory
     }
 
     /// Whether a client has the server's state. True wherever it can change.
     #[func(gd_self)]
     fn is_synced(this: Gd<Self>) -> bool {
-        Self::core(&this).is_synced()
+        Self::core(&this).original().is_synced()
     }
 }
 

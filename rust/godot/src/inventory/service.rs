@@ -20,5 +20,8 @@ pub trait ServiceNode: Any {
 }
 
 pub fn service_of(inventory: &Inventory) -> Option<Rc<dyn ServiceNode>> {
-    NodeHost::of(inventory)?.service.borrow().clone()
+    NodeHost::of(&inventory.original())?
+        .service
+        .borrow()
+        .clone()
 }

@@ -34,6 +34,17 @@ impl SignalNames {
         }
     }
 
+    /// Those that tell of contents.
+    pub fn of_contents(&self) -> [&StringName; 5] {
+        [
+            &self.changed,
+            &self.item_added,
+            &self.item_removed,
+            &self.item_moved,
+            &self.item_changed,
+        ]
+    }
+
     pub fn shared() -> Arc<Self> {
         static CACHE: NameCache<SignalNames> = NameCache::new();
         CACHE.get_or_init(|| Self {

@@ -48,6 +48,7 @@ pub(super) const BUILT_IN: [(&str, FragmentReader); 12] = [
         draft.worn_in = equipment.names("slots");
         draft.locked = !equipment.get::<bool>("removable");
         draft.abilities.blocks = equipment.names("blocks");
+        draft.abilities.handling.equip = equipment.get::<f64>("equip_seconds").into();
         Ok(())
     }),
     ("NsFirearmFragment", |gun, draft| {
@@ -67,6 +68,8 @@ pub(super) const BUILT_IN: [(&str, FragmentReader); 12] = [
     }),
     ("NsMagazineFragment", |magazine, draft| {
         draft.magazine = Some((magazine.name("caliber"), magazine.get("capacity")));
+        draft.abilities.handling.load = magazine.get::<f64>("load_seconds").into();
+        draft.abilities.handling.unload = magazine.get::<f64>("unload_seconds").into();
         Ok(())
     }),
     ("NsAmmoFragment", |ammo, draft| {

@@ -245,7 +245,11 @@ fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
 
 pub fn resource_of(definition: &Definition) -> Option<Gd<ItemDefinition>> {
     let source = definition.source::<SharedResource<ItemDefinition>>();
-    source.map(|resource| resource.0.clone())
+    source.map(|resource| resource.0.clone()).or_else(|| {
+        definition
+            .is_placeholder()
+            .then(super::placeholder::resource)
+    })
 }
 
 /// The handle of the definition that has this instance id, if it is in use and its rules are fixed.

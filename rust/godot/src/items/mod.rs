@@ -12,6 +12,7 @@ mod icon_pose;
 mod link;
 mod loot;
 mod naming;
+mod placeholder;
 mod preset;
 mod rarity;
 mod recipe;

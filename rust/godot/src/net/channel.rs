@@ -8,12 +8,7 @@ use godot::classes::{MultiplayerSynchronizer, SceneReplicationConfig};
 use godot::prelude::*;
 use ns_backpack_core::{Frame, PeerId};
 
-const PROPERTIES: [&str; 4] = [
-    "replicated_slots",
-    "replicated_rotations",
-    "replicated_width",
-    "replicated_patch",
-];
+const PROPERTIES: [&str; 2] = ["replicated_bulk", "replicated_patch"];
 
 /// An interval in seconds that never ends.
 const NEVER: f64 = 1e9;
@@ -32,12 +27,8 @@ pub struct Channel {
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 pub struct NsBackpackChannel {
-    #[var(set = set_replicated_slots)]
-    replicated_slots: PackedByteArray,
-    #[var(set = set_replicated_rotations)]
-    replicated_rotations: PackedByteArray,
-    #[var(set = set_replicated_width)]
-    replicated_width: PackedByteArray,
+    #[var(set = set_replicated_bulk)]
+    replicated_bulk: PackedByteArray,
     #[var(get = get_replicated_patch, set = set_replicated_patch)]
     replicated_patch: PackedByteArray,
     /// On the server: the synchronizer has not read this frame yet. It skips frames until its
@@ -58,18 +49,10 @@ impl NsBackpackChannel {
     }
 
     #[func]
-    fn set_replicated_slots(&mut self, bytes: PackedByteArray) {
-        self.receive_property(0, bytes);
-    }
-
-    #[func]
-    fn set_replicated_rotations(&mut self, bytes: PackedByteArray) {
-        self.receive_property(1, bytes);
-    }
-
-    #[func]
-    fn set_replicated_width(&mut self, bytes: PackedByteArray) {
-        self.receive_property(2, bytes);
+    fn set_replicated_bulk(&mut self, bytes: PackedByteArray) {
+        if self.is_receiver {
+            self.replicated_bulk = bytes;
+        }
     }
 
     /// Each frame's patch differs from the last. A synchronizer repeats itself when it restarts, as
@@ -85,9 +68,11 @@ impl NsBackpackChannel {
     #[func]
     fn finish_frame(&mut self) {
         if std::mem::take(&mut self.is_arriving) {
-            let snapshot = self.snapshot_properties().map(|property| property.to_vec());
-            let patch = self.replicated_patch.to_vec();
-            self.arrived.push(Frame { patch, snapshot });
+            let (patch, bulk) = (
+                self.replicated_patch.to_vec(),
+                self.replicated_bulk.to_vec(),
+            );
+            self.arrived.push(Frame { patch, bulk });
         }
     }
 }
@@ -134,9 +119,7 @@ impl Channel {
 
     pub fn send(&mut self, frame: Frame) {
         let mut node = self.node.bind_mut();
-        for (property, bytes) in node.snapshot_properties().into_iter().zip(frame.snapshot) {
-            *property = bytes.into();
-        }
+        node.replicated_bulk = frame.bulk.into();
         node.replicated_patch = frame.patch.into();
         self.is_unread.set(true);
     }
@@ -152,21 +135,5 @@ impl Channel {
 
     pub fn take_arrived(&mut self) -> Vec<Frame> {
         std::mem::take(&mut self.node.bind_mut().arrived)
-    }
-}
-
-impl NsBackpackChannel {
-    fn receive_property(&mut self, property: usize, bytes: PackedByteArray) {
-        if self.is_receiver {
-            *self.snapshot_properties()[property] = bytes;
-        }
-    }
-
-    fn snapshot_properties(&mut self) -> [&mut PackedByteArray; 3] {
-        [
-            &mut self.replicated_slots,
-            &mut self.replicated_rotations,
-            &mut self.replicated_width,
-        ]
     }
 }

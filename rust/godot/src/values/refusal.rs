@@ -104,9 +104,12 @@ impl NsRefusal {
     /// A pinned item cannot be sold.
     #[constant]
     const PINNED: i64 = 126;
-    /// A player has called the trade off.
+    /// A trade, or a request that takes time, was called off.
     #[constant]
     const CANCELLED: i64 = 127;
+    /// The player has not found that item yet, or not all that would be sorted.
+    #[constant]
+    const NOT_SEARCHED: i64 = 128;
 
     /// Gives a code of the game's own its sentence, for a veto or `_handle_action()` to return and `describe()`
     /// to show. Call it on every peer. Returns false, with an error, for a code under 1000.
@@ -179,5 +182,6 @@ const _: () = {
     assert!(NsRefusal::HAS_CONTENTS == Refusal::HasContents.code());
     assert!(NsRefusal::PINNED == Refusal::Pinned.code());
     assert!(NsRefusal::CANCELLED == Refusal::Cancelled.code());
-    assert!(Refusal::ALL.len() == 28);
+    assert!(NsRefusal::NOT_SEARCHED == Refusal::NotSearched.code());
+    assert!(Refusal::ALL.len() == 29);
 };

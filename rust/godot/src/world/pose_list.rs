@@ -41,6 +41,7 @@ pub fn start(
         Some(Box::new(listener)),
     );
     pose_list.0.set_lootable(false);
+    pose_list.0.set_roster(true);
     pose_list
 }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Handler, required};
+use super::{Handler, Timing, required};
 use crate::access::{Agent, Answer};
 use crate::commit::{Inventory, Portion};
 use crate::item::{Data, ItemId};
@@ -45,6 +45,18 @@ impl Handler for Action<Inventory> {
 
     fn rearranges(&self) -> Option<[&Inventory; 2]> {
         None
+    }
+
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
+    fn timing(&self, _: &Agent) -> Timing<'_> {
+        let item = self
+            .source
+            .as_ref()
+            .and_then(|it| Portion::take(it, self.id, None).ok());
+        Timing::Known(&self.action, item, 0.0)
     }
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {

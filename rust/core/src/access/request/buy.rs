@@ -4,7 +4,7 @@ use super::{Handler, required};
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
 use crate::economy::Quote;
-use crate::item::Name;
+use crate::item::{ItemId, Name};
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
@@ -39,6 +39,14 @@ impl Handler for Buy<Inventory> {
 
     fn rearranges(&self) -> Option<[&Inventory; 2]> {
         None
+    }
+
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
     }
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {

@@ -40,6 +40,14 @@ impl Handler for BuyItem<Inventory> {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_vendor(&self.vendor, self.name())?;
         let portion = Portion::take(&self.vendor, self.id, self.units)?;

@@ -34,6 +34,14 @@ impl Handler for CancelOrder<Inventory> {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_item_or_root(&self.station, self.name(), ItemId::ROOT)
     }

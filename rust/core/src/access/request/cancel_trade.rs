@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Handler, required};
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
+use crate::item::ItemId;
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
@@ -23,6 +24,10 @@ impl Handler for CancelTrade {
 
     fn rearranges(&self) -> Option<[&Inventory; 2]> {
         None
+    }
+
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
     }
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {

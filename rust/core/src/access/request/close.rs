@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Handler, required};
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
+use crate::item::ItemId;
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
@@ -23,6 +24,15 @@ impl Handler for Close {
 
     fn rearranges(&self) -> Option<[&Inventory; 2]> {
         None
+    }
+
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
+    }
+
+    /// Death has closed its views already.
+    fn needs_life(&self) -> bool {
+        false
     }
 
     fn check(&self, _: &Agent) -> Result<(), Refusal> {

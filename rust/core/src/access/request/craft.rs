@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Handler, required};
+use super::{Handler, Timing, required};
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
-use crate::item::Name;
+use crate::item::{ItemId, Name};
 
 use crate::refusal::Refusal;
 use crate::rules::{Destination, Landing};
@@ -36,6 +36,18 @@ impl Handler for Craft<Inventory> {
 
     fn rearranges(&self) -> Option<[&Inventory; 2]> {
         None
+    }
+
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
+    fn timing(&self, agent: &Agent) -> Timing<'_> {
+        agent.crafting_time(&self.recipe, self.times)
     }
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {

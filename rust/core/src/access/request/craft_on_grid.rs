@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Handler, required};
+use super::{Handler, Timing, required};
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
 use crate::item::{ItemId, Name};
@@ -41,11 +41,23 @@ impl Handler for CraftOnGrid<Inventory> {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.parent]
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
+    fn timing(&self, agent: &Agent) -> Timing<'_> {
+        agent.crafting_time(&self.recipe, self.times)
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_parent(&self.source, self.parent)?;
         let tree = self.source.tree();
         let mut lying = tree.on_one_grid(self.parent, 0);
-        lying.try_for_each(|item| agent.check_not_kept(&self.source, item.id))
+        lying.try_for_each(|item| agent.check_within_reach(&self.source, item.id))
     }
 
     fn check_rules(&self, agent: Option<&Agent>) -> Result<Landing, Refusal> {

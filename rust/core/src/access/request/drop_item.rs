@@ -5,7 +5,7 @@ use crate::access::{Agent, Answer};
 use crate::commit::{self, Inventory};
 use crate::item::ItemId;
 use crate::refusal::Refusal;
-use crate::rules::Landing;
+use crate::rules::{Landing, Workbench};
 
 /// Makes a world item of an item, or of a part of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,14 @@ impl Handler for Drop<Inventory> {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_item(&self.source, self.name(), self.id, self.units)
     }
@@ -48,7 +56,11 @@ impl Handler for Drop<Inventory> {
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
         let host = required(agent)?.host();
         let fill = |ground: &Inventory| self.source.drop_into(self.id, self.units, ground);
-        commit::atomically(|| host.spawn_drop(&fill))?;
+        match commit::is_rehearsing() {
+            // A prediction makes no world item.
+            true => fill(&Workbench::new(&self.source, 1)?.0)?,
+            false => commit::atomically(|| host.spawn_drop(&fill))?,
+        }
         Ok(Answer::OK)
     }
 }

@@ -7,9 +7,11 @@ mod accept_trade;
 mod action;
 mod buy;
 mod buy_item;
+mod cancel;
 mod cancel_order;
 mod cancel_trade;
 mod close;
+mod close_one;
 mod craft;
 mod craft_on_grid;
 mod drop_item;
@@ -36,9 +38,11 @@ pub use self::accept_trade::AcceptTrade;
 pub use self::action::Action;
 pub use self::buy::Buy;
 pub use self::buy_item::BuyItem;
+pub use self::cancel::Cancel;
 pub use self::cancel_order::CancelOrder;
 pub use self::cancel_trade::CancelTrade;
 pub use self::close::Close;
+pub use self::close_one::CloseOne;
 pub use self::craft::Craft;
 pub use self::craft_on_grid::CraftOnGrid;
 pub use self::drop_item::Drop;
@@ -59,12 +63,21 @@ pub use self::transfer_all::TransferAll;
 pub use self::unload::Unload;
 pub use self::withdraw_item::WithdrawItem;
 use crate::access::{Agent, Answer};
-use crate::commit::{self, Inventory};
-use crate::item::Location;
+use crate::commit::{self, Inventory, Portion};
+use crate::item::{ItemId, Location};
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
-/// What each request must say. Only a helper and the hint for animations have defaults.
+/// How long a request takes.
+pub(crate) enum Timing<'a> {
+    Instant,
+    /// As long as the items that it loads, unloads or equips say.
+    Measured,
+    /// The name and the item that the game is asked with, and the seconds unless it says otherwise.
+    Known(&'a str, Option<Portion<'a>>, f64),
+}
+
+/// What each request must say. The defaults suit one that only rearranges items, or touches none.
 pub(crate) trait Handler {
     /// The name that hooks see. `None` if they are not asked, or go by the game's own name.
     fn name(&self) -> Option<&'static str>;
@@ -72,6 +85,29 @@ pub(crate) trait Handler {
     /// The source and the target, if it does nothing but move items about in them. A client
     /// carries such a request out itself if both are its own.
     fn rearranges(&self) -> Option<[&Inventory; 2]>;
+
+    /// Every item that it names, so that a provisional id can be replaced.
+    fn ids(&mut self) -> Vec<&mut ItemId>;
+
+    /// Whether its whole effect is on inventories, so that a client can work it out.
+    fn is_predictable(&self) -> bool {
+        self.rearranges().is_some()
+    }
+
+    /// The item that it would drop its own onto.
+    fn beneath(&self) -> Option<ItemId> {
+        None
+    }
+
+    fn timing(&self, _: &Agent) -> Timing<'_> {
+        self.rearranges()
+            .map_or(Timing::Instant, |_| Timing::Measured)
+    }
+
+    /// False if a dead player may ask for it too.
+    fn needs_life(&self) -> bool {
+        true
+    }
 
     /// Whether `agent` has access to every end, and the inventory that an item would leave agrees.
     /// The places that it would enter are asked as the change is planned.
@@ -124,6 +160,12 @@ macro_rules! requests {
         }
 
         impl Request<Inventory> {
+            pub(crate) fn handler_mut(&mut self) -> &mut dyn Handler {
+                match self {
+                    $(Self::$name(request) => request,)*
+                }
+            }
+
             pub(crate) fn handler(&self) -> &dyn Handler {
                 match self {
                     $(Self::$name(request) => request,)*
@@ -161,6 +203,8 @@ requests! {
     WithdrawItem,
     AcceptTrade,
     CancelTrade,
+    CloseOne<I>,
+    Cancel,
 }
 
 impl Request<Inventory> {

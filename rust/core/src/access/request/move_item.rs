@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Handler;
-use crate::access::{Agent, Answer};
-use crate::commit::Inventory;
+use crate::access::{Agent, Answer, Details};
+use crate::commit::{Inventory, Portion};
 use crate::item::{ItemId, Location};
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
-/// Asks for [`Inventory::move_to`].
+/// Asks for [`Inventory::move_to`]. The answer tells how many units moved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move<I> {
     /// The inventory that has the item.
@@ -43,6 +43,15 @@ impl Handler for Move<Inventory> {
         Some([&self.source, &self.target])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id, &mut self.location.parent]
+    }
+
+    fn beneath(&self) -> Option<ItemId> {
+        let portion = Portion::take(&self.source, self.id, self.units).ok()?;
+        self.target.beneath(&portion, &self.location)
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_parent(&self.target, self.location.parent)?;
         let portion = agent.accessible_portion(&self.source, self.id, self.units)?;
@@ -59,8 +68,9 @@ impl Handler for Move<Inventory> {
     }
 
     fn carry_out(&self, _: Option<&Agent>) -> Result<Answer, Refusal> {
-        (self.source).move_to(self.id, self.units, &self.target, &self.location)?;
-        Ok(Answer::OK)
+        let moved =
+            (self.source).move_counting(self.id, self.units, &self.target, &self.location)?;
+        Ok(Details::Moved(moved).into())
     }
 
     fn aimed_mount(&self) -> Option<(&Inventory, Location)> {

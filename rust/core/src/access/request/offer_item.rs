@@ -37,6 +37,10 @@ impl Handler for OfferItem<Inventory> {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_own_item(&self.source, self.name(), self.id, self.units)
     }

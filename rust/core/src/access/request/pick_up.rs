@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Handler, required};
+use super::{Handler, Timing, required};
 use crate::access::{Agent, Answer, Details};
 use crate::commit::{self, Inventory, Portion};
 use crate::item::ItemId;
@@ -30,6 +30,18 @@ impl Handler for PickUp<Inventory> {
 
     fn rearranges(&self) -> Option<[&Inventory; 2]> {
         None
+    }
+
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
+    fn timing(&self, _: &Agent) -> Timing<'_> {
+        Timing::Measured
     }
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {

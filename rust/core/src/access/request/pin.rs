@@ -37,6 +37,10 @@ impl Handler for Pin<Inventory> {
         Some([&self.source, &self.source])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         // A pin on loot would keep it from the next player's Take All.
         require(

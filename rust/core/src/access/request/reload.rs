@@ -34,6 +34,10 @@ impl Handler for Reload<Inventory> {
         Some([&self.source, &self.source])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.gun]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_item(&self.source, self.name(), self.gun, None)
     }
@@ -44,7 +48,7 @@ impl Handler for Reload<Inventory> {
 
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
         let is_in_reach =
-            |id| agent.is_none_or(|agent| agent.check_not_kept(&self.source, id).is_ok());
+            |id| agent.is_none_or(|agent| agent.check_within_reach(&self.source, id).is_ok());
         self.source.reload_from(self.gun, &is_in_reach)?;
         Ok(Answer::OK)
     }

@@ -43,6 +43,14 @@ impl Handler for Sell<Inventory> {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
+    fn is_predictable(&self) -> bool {
+        true
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_vendor(&self.vendor, self.name())?;
         agent.check_own_item(&self.source, self.name(), self.id, self.units)

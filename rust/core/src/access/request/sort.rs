@@ -4,7 +4,7 @@ use super::Handler;
 use crate::access::{Agent, Answer};
 use crate::commit::Inventory;
 use crate::item::ItemId;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, require};
 use crate::rules::{Landing, SortMode, SortOptions};
 
 /// Asks for [`Inventory::sort_with`].
@@ -40,8 +40,26 @@ impl Handler for Sort<Inventory> {
         Some([&self.target, &self.target])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        self.options
+            .name_order
+            .iter_mut()
+            .chain([&mut self.parent])
+            .collect()
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
-        agent.check_item_or_root(&self.target, self.name(), self.parent)
+        agent.check_item_or_root(&self.target, self.name(), self.parent)?;
+        // The order would tell what the items are.
+        let tree = self.target.tree();
+        let hides_any = || {
+            tree.unordered_children(self.parent)
+                .any(|it| self.target.hides_from(agent, it.id))
+        };
+        require(
+            !((self.target.needs_search() || self.target.is_replica()) && hides_any()),
+            Refusal::NotSearched,
+        )
     }
 
     fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {

@@ -40,6 +40,10 @@ impl Handler for Swap<Inventory> {
         Some([&self.source, &self.target])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id, &mut self.other]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         let ours = agent.accessible_portion(&self.source, self.id, None)?;
         let theirs = agent.accessible_portion(&self.target, self.other, None)?;

@@ -40,6 +40,10 @@ impl Handler for Transfer<Inventory> {
         Some([&self.source, &self.target])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_access(&self.target)?;
         agent.check_item(&self.source, self.name(), self.id, self.units)

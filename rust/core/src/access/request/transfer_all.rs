@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::Handler;
 use crate::access::{Agent, Answer, Details};
 use crate::commit::Inventory;
+use crate::item::ItemId;
 use crate::refusal::Refusal;
 use crate::rules::{Landing, Pins};
 
@@ -37,6 +38,10 @@ impl Handler for TransferAll<Inventory> {
         Some([&self.source, &self.target])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        Vec::new()
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_access(&self.source)?;
         agent.check_access(&self.target)
@@ -47,7 +52,7 @@ impl Handler for TransferAll<Inventory> {
     }
 
     fn carry_out(&self, agent: Option<&Agent>) -> Result<Answer, Refusal> {
-        let check = |id| agent.map_or(Ok(()), |agent| agent.check_not_kept(&self.source, id));
+        let check = |id| agent.map_or(Ok(()), |agent| agent.check_within_reach(&self.source, id));
         // A dead player's pins were not meant for whoever loots them.
         let pins = match agent.is_some_and(|agent| agent.is_looting_body(&self.source)) {
             true => Pins::Ignored,

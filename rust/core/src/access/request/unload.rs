@@ -34,6 +34,10 @@ impl Handler for Unload<Inventory> {
         Some([&self.source, &self.source])
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_item(&self.source, self.name(), self.id, None)
     }

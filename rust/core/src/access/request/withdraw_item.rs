@@ -29,6 +29,10 @@ impl Handler for WithdrawItem {
         None
     }
 
+    fn ids(&mut self) -> Vec<&mut ItemId> {
+        vec![&mut self.id]
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.required_trader().map(drop)
     }

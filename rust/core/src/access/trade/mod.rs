@@ -15,7 +15,7 @@ use std::rc::Rc;
 use self::negotiation::Negotiation;
 use super::agent::WeakAgent;
 use super::{Agent, Outcome};
-use crate::commit::{Change, Gate, Inventory, Observer};
+use crate::commit::{Change, Inventory, Observer};
 use crate::refusal::{Refusal, require};
 
 /// What a trader tells its host.
@@ -135,7 +135,7 @@ impl Trader {
         require(agent.trader().is_none(), Refusal::Conflict)?;
         for display in &displays {
             display.set_lootable(false);
-            display.set_gate(Some(Rc::new(Cell::new(Gate::ReadOnly))));
+            display.make_read_only();
         }
         let trader = Self(Rc::new(TraderData {
             agent: agent.downgrade(),

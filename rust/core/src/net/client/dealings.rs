@@ -8,9 +8,9 @@ use crate::net::{NetProblem, Network};
 use crate::tree::{Slots, Tree};
 
 impl Network {
-    pub(super) fn decode_offers(&self, lanes: [[&[u8]; 3]; 2]) -> Option<[Vec<Item>; 2]> {
-        let [ours, theirs] = lanes.map(|lanes| {
-            let decoded = decode_snapshot(lanes, &Tree::new(Slots::NONE.into()), &*self.catalog);
+    pub(super) fn decode_offers(&self, snapshots: [&[u8]; 2]) -> Option<[Vec<Item>; 2]> {
+        let [ours, theirs] = snapshots.map(|bytes| {
+            let decoded = decode_snapshot(bytes, &Tree::new(Slots::NONE.into()), &*self.catalog);
             let (edit, _) = decoded
                 .map_err(|error| self.complain(NetProblem::general(error)))
                 .ok()?;
@@ -31,6 +31,7 @@ impl Network {
         offers: Option<[Vec<Item>; 2]>,
     ) {
         agent.adopt_purchases(dealings.purchases);
+
         let Some(trader) = agent.trader() else {
             return;
         };

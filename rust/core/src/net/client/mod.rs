@@ -1,21 +1,23 @@
 //! The client's side: what it watches and asks, and what has arrived. It runs no game code.
 
 mod dealings;
+mod outbox;
 mod replica;
 mod trouble;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use self::outbox::Outbox;
 use self::trouble::{Broken, Reported};
 use super::directory::Directory;
-use super::protocol::{self, Greeting, Handle, Malformed, Message, PROTOCOL, Subject};
+use super::protocol::{self, Greeting, Handle, Message, PROTOCOL, Subject};
 use super::queue::{Listener, Task};
 use super::stream::Receiver;
-use super::{Address, Frame, NetError};
+use super::{Address, Capacity, Frame, NetError};
 use crate::access::{Agent, PeerId, RequestNumber};
 use crate::commit::Inventory;
 use crate::refusal::Refusal;
@@ -43,14 +45,16 @@ pub(super) struct Client {
     link: Link,
     greeted_at: Option<Duration>,
     frames: VecDeque<Frame>,
-    /// Encoded messages, which wait for the server's greeting.
-    outbox: VecDeque<Vec<u8>>,
+    /// It waits for the server's greeting.
+    outbox: Outbox,
+    /// What the server has been told of this end of the transport.
+    capacity: Capacity,
     last_handle: Handle,
     handles: FxHashMap<Subject, Handle>,
     subjects: FxHashMap<Handle, Subject>,
     broken: Broken,
     /// What the server says that agents have open, whether or not this peer has loaded it.
-    views: BTreeMap<Address, Address>,
+    views: BTreeMap<Address, Vec<Address>>,
     pub unanswered: BTreeMap<RequestNumber, Listener>,
     /// For a request, an inventory in it that the server may turn out not to have.
     unconfirmed: BTreeMap<RequestNumber, Inventory>,
@@ -80,7 +84,7 @@ impl Client {
         self.last_handle = self.last_handle.wrapping_add(1);
         self.handles.insert(subject, self.last_handle);
         self.subjects.insert(self.last_handle, subject);
-        self.post(&Message::Watch(self.last_handle, subject));
+        self.outbox.watch(self.last_handle, subject);
     }
 
     pub fn unwatch(&mut self, subject: Subject) {
@@ -90,7 +94,7 @@ impl Client {
         }
         if let Some(handle) = self.handles.remove(&subject) {
             self.subjects.remove(&handle);
-            self.post(&Message::Unwatch(handle));
+            self.outbox.unwatch(handle, subject);
         }
     }
 
@@ -119,24 +123,33 @@ impl Client {
         let handle = |subject| self.handles.get(&subject).copied();
         let address = directory.agents.address_of(agent);
         let agent_handle = address.and_then(|address| handle(Subject::Agent(address)));
-        let unconfirmed = Cell::new(None);
+        let (unconfirmed, named) = (Cell::new(None), RefCell::new(Vec::new()));
         let name = |inventory: Inventory| {
             let address = directory.inventories.address_of(&inventory)?;
             // A world item may well be gone before its state has arrived.
             if !inventory.is_replica() && !inventory.is_world_item() {
                 unconfirmed.set(Some(inventory));
             }
-            handle(Subject::Inventory(address))
+            handle(Subject::Inventory(address)).inspect(|it| named.borrow_mut().push(*it))
         };
-        let agent = agent_handle.ok_or(Refusal::NotReady)?;
+        let (player, agent) = (agent, agent_handle.ok_or(Refusal::NotReady)?);
         let message = match task {
-            Task::Request(request) => {
-                let body =
-                    &protocol::encode(&request.clone().rename(name).ok_or(Refusal::NoAccess)?);
+            Task::Request(ticket) => {
+                let mut body = protocol::encode(
+                    &ticket
+                        .request
+                        .clone()
+                        .rename(name)
+                        .ok_or(Refusal::NoAccess)?,
+                );
+                ticket
+                    .expectation
+                    .iter()
+                    .for_each(|it| protocol::write(&mut body, it));
                 protocol::encode(&Message::Request {
                     number,
                     agent,
-                    body,
+                    body: &body,
                 })
             }
             Task::Loadout(target, part) => {
@@ -152,11 +165,39 @@ impl Client {
         if message.len() > protocol::PACKET_BYTES {
             return Err(Refusal::Invalid);
         }
-        self.outbox.push_back(message);
+        named
+            .take()
+            .into_iter()
+            .for_each(|it| self.outbox.hurry(it));
+        self.hurry_player(player, directory);
+        self.outbox.push(message);
 
         self.unconfirmed
             .extend(unconfirmed.take().map(|it| (number, it)));
         Ok(())
+    }
+
+    /// Its inventories come first, so that its state finds them in place.
+    fn hurry_player(&mut self, agent: &Agent, directory: &Directory) {
+        if !self.outbox.has_watches() {
+            return;
+        }
+        let (own, address) = (agent.own(), directory.agents.address_of(agent));
+        let own = own
+            .iter()
+            .filter_map(|it| directory.inventories.address_of(it));
+        let open = address
+            .and_then(|it| self.views.get(&it))
+            .into_iter()
+            .flatten()
+            .copied();
+        let subjects = own
+            .chain(open)
+            .map(Subject::Inventory)
+            .chain(address.map(Subject::Agent));
+        subjects
+            .filter_map(|it| self.handles.get(&it))
+            .for_each(|it| self.outbox.hurry(*it));
     }
 
     /// An inventory of an answered request that the server lacks: its state would have come first.
@@ -178,9 +219,21 @@ impl Client {
     }
 
     /// At most one packet a tick, which no transport's buffers overflow with.
-    pub fn next_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
+    pub fn next_packet(
+        &mut self,
+        now: Duration,
+        capacity: Capacity,
+        directory: &Directory,
+    ) -> Option<Vec<u8>> {
         let due = self.broken.take_due(now);
         self.watch_anew(due);
+        // Until the server has spoken, any agent may be this peer's.
+        if self.outbox.has_watches() {
+            directory
+                .agents
+                .iter()
+                .for_each(|(_, it)| self.hurry_player(it, directory));
+        }
         let mut packet = Vec::new();
         match &mut self.link {
             Link::Refused => {}
@@ -197,11 +250,15 @@ impl Client {
                 if let Some(count) = stream.confirmation() {
                     protocol::write(&mut packet, &Message::Received(count));
                 }
-                while let Some(message) = (self.outbox)
-                    .pop_front_if(|message| packet.len() + message.len() <= protocol::PACKET_BYTES)
-                {
-                    packet.extend(message);
+                let capacity = capacity.shared_with(Capacity::MOST);
+                if std::mem::replace(&mut self.capacity, capacity) != capacity {
+                    protocol::write(&mut packet, &Message::Capacity(capacity));
                 }
+                self.outbox.fill(
+                    &mut packet,
+                    capacity.message_bytes.min(protocol::PACKET_BYTES),
+                    now,
+                );
             }
         }
         Some(packet).filter(|packet| !packet.is_empty())
@@ -243,23 +300,10 @@ impl Client {
         Ok(())
     }
 
-    fn take_snapshot(&mut self, lengths: [usize; 3]) -> Result<[Vec<u8>; 3], Malformed> {
-        match &mut self.link {
-            Link::Open(stream) => stream.take_snapshot(lengths),
-            _ => Err(Malformed),
-        }
-    }
-
     fn greeting(&self) -> Greeting {
         Greeting {
             protocol: PROTOCOL,
             session: self.session,
-        }
-    }
-
-    fn post(&mut self, message: &Message) {
-        if !matches!(self.link, Link::Refused) {
-            self.outbox.push_back(protocol::encode(message));
         }
     }
 }

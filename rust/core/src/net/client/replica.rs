@@ -1,9 +1,10 @@
 //! Applies the server's updates. Game code runs in between, so nothing stays borrowed.
 
 use super::Client;
-use crate::access::{Agent, Outcome, RequestNumber, SaveUpdate, Trader};
+use crate::access::{Agent, Answer, NewItems, Outcome, RequestNumber, SaveUpdate, Trader};
 use crate::commit::{self, Fit, Inventory};
 use crate::item::Item;
+use crate::limits;
 use crate::net::clock_sync::ClockReading;
 use crate::net::patch::decode_patch;
 use crate::net::protocol::{self, AgentState, Handle, Subject, Update};
@@ -24,6 +25,8 @@ enum Notification {
     Finished(Listener, RequestNumber, Reply),
     Save(SaveUpdate),
     Clock(ClockReading),
+    /// For the next answer.
+    Made(NewItems),
 }
 
 impl Network {
@@ -84,6 +87,7 @@ impl Network {
                 Notification::Synced(inventory) => inventory.host().synced(),
                 Notification::Agent(agent, state) => self.adopt(&agent, state, offers.take()),
                 Notification::Offers(decoded) => offers = decoded,
+                Notification::Made(_) => {}
                 Notification::TradeEnded(agent, outcome) => agent
                     .trader()
                     .iter()
@@ -91,7 +95,8 @@ impl Network {
                 Notification::Save(update) => self.deliver_save(update),
                 Notification::Clock(reading) => self.follow_clock(reading),
                 Notification::LostAgent(agent) => {
-                    self.note_view(&agent, None);
+                    self.note_view(&agent, Vec::new());
+                    agent.stop_activity();
                     agent.trader().iter().for_each(Trader::lose_server);
                 }
                 Notification::Finished(listener, number, reply) => listener.hear(number, reply),
@@ -103,15 +108,9 @@ impl Network {
     fn apply(&self, update: Update, notifications: &mut Vec<Notification>) -> Result<(), NetError> {
         let catalog = &*self.catalog;
         match update {
-            Update::Snapshot(handle, lengths) => {
-                let lanes = self.with_client(|client| client.take_snapshot(lengths));
-                let lanes = lanes.ok_or(NetError::Malformed)??;
+            Update::Snapshot(handle, bytes) => {
                 let written = self.write(handle, |inventory| {
-                    let (edit, sight) = decode_snapshot(
-                        lanes.each_ref().map(Vec::as_slice),
-                        &inventory.tree(),
-                        catalog,
-                    )?;
+                    let (edit, sight) = decode_snapshot(bytes, &inventory.tree(), catalog)?;
                     if let Some(link) = inventory.save_link() {
                         link.expect_snapshot(sight);
                     }
@@ -130,8 +129,8 @@ impl Network {
             }
             Update::Save(update) => notifications.push(Notification::Save(update)),
             Update::Clock(reading) => notifications.push(Notification::Clock(reading)),
-            Update::Offers(lanes) => {
-                notifications.push(Notification::Offers(self.decode_offers(lanes)))
+            Update::Offers(offers) => {
+                notifications.push(Notification::Offers(self.decode_offers(offers)))
             }
             Update::TradeEnded(handle, outcome) => notifications.extend(
                 self.agent(handle)
@@ -161,29 +160,44 @@ impl Network {
                         .map(|agent| Notification::Agent(agent, state)),
                 );
             }
+            Update::Made(items) => notifications.push(Notification::Made(items)),
             Update::Finished(number, outcome) => {
-                notifications.extend(self.finish(number, Reply::Answer(outcome.into())))
+                self.finish(number, Answer::from(outcome).into(), notifications)
             }
             Update::Detailed(number, details) => {
-                notifications.extend(self.finish(number, Reply::Answer(details.into())))
+                self.finish(number, Answer::from(details).into(), notifications)
             }
             Update::Loadout(number, progress) => {
-                notifications.extend(self.finish(number, Reply::Loadout(progress)))
+                self.finish(number, Reply::Loadout(progress), notifications)
             }
         }
         Ok(())
     }
 
-    fn finish(&self, number: RequestNumber, reply: Reply) -> Option<Notification> {
-        let unmatched =
-            self.with_client(|it| it.take_unmatched(number, &self.directory.borrow()))?;
+    /// It is settled at once, so that a prediction does not repeat what this batch has brought.
+    fn finish(
+        &self,
+        number: RequestNumber,
+        mut reply: Reply,
+        notifications: &mut Vec<Notification>,
+    ) {
+        let made = notifications.pop_if(|it| matches!(it, Notification::Made(_)));
+        if let (Reply::Answer(_, items), Some(Notification::Made(made))) = (&mut reply, made) {
+            *items = made;
+        }
+        let unmatched = self.with_client(|it| it.take_unmatched(number, &self.directory.borrow()));
         let is_unknown =
-            matches!(reply, Reply::Answer(answer) if answer == Refusal::NoAccess.into());
-        if let Some(inventory) = unmatched.filter(|_| is_unknown) {
+            matches!(reply, Reply::Answer(answer, _) if answer == Refusal::NoAccess.into());
+        if let Some(inventory) = unmatched.flatten().filter(|_| is_unknown) {
             self.complain(NetProblem::about(&inventory, NetError::Unmatched));
         }
-        let listener = self.with_client(|client| client.unanswered.remove(&number))??;
-        Some(Notification::Finished(listener, number, reply))
+        if let Some(listener) = self
+            .with_client(|client| client.unanswered.remove(&number))
+            .flatten()
+        {
+            listener.settle(number, &reply);
+            notifications.push(Notification::Finished(listener, number, reply));
+        }
     }
 
     /// Applies an edit to a watched inventory. One that fails leaves it as it was, but not synced.
@@ -227,31 +241,44 @@ impl Network {
         agent.become_replica();
         agent.set_peer(state.peer);
         agent.set_alive(state.alive);
-        self.adopt_dealings(agent, *state.dealings.unwrap_or_default(), offers);
+        let mut dealings = *state.dealings.unwrap_or_default();
+        let chores = std::mem::take(&mut dealings.chores);
+        self.adopt_dealings(agent, dealings, offers);
         self.note_view(agent, state.loot);
+        agent.set_time(self.now.get());
+        agent.set_chores(chores);
     }
 
-    fn note_view(&self, agent: &Agent, loot: Option<Address>) {
+    fn note_view(&self, agent: &Agent, open: Vec<Address>) {
         let Some(address) = self.directory.borrow().agents.address_of(agent) else {
             return;
         };
-        self.with_client(|client| match loot {
-            Some(loot) => client.views.insert(address, loot),
-            None => client.views.remove(&address),
+        self.with_client(|client| match open.is_empty() {
+            false => client.views.insert(address, open),
+            true => client.views.remove(&address),
         });
         self.show_view(address);
     }
 
     /// An agent's view is open here while the server says so and this peer has the contents.
     fn show_view(&self, agent: Address) {
-        let loot = self.with_client(|client| client.views.get(&agent).copied());
+        let open = self
+            .with_client(|client| client.views.get(&agent).cloned())
+            .flatten();
         let directory = self.directory.borrow();
-        let loot = loot.flatten().and_then(|at| directory.inventories.get(at));
-        let loot = loot.filter(|it| it.is_following() && !it.is_closed());
-        let (agent, loot) = (directory.agents.get(agent).cloned(), loot.cloned());
+        let open = open
+            .into_iter()
+            .flatten()
+            .take(limits::OPEN_INVENTORIES)
+            .filter_map(|at| directory.inventories.get(at));
+        let open = open
+            .filter(|it| it.is_following() && !it.is_closed())
+            .cloned()
+            .collect();
+        let agent = directory.agents.get(agent).cloned();
         drop(directory);
         if let Some(agent) = agent {
-            agent.set_loot(loot);
+            agent.set_open(open);
         }
     }
 
@@ -265,12 +292,19 @@ impl Network {
         }
         self.end_loans();
         self.stop_following_clock();
-        self.looting_agents().iter().for_each(Agent::close_loot);
+        for agent in self.agents_that(|_| true) {
+            agent.stop_activity();
+            agent.close_loot();
+        }
         self.traders()
             .iter()
             .for_each(|(_, trader)| trader.lose_server());
+        let (unanswered, refusal) = (Vec::from_iter(unanswered), Refusal::Disconnected);
+        unanswered
+            .iter()
+            .for_each(|(number, listener)| listener.settle(*number, &refusal.into()));
         for (number, listener) in unanswered {
-            listener.hear(number, Refusal::Disconnected.into());
+            listener.hear(number, refusal.into());
         }
     }
 }

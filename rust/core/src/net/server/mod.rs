@@ -1,28 +1,34 @@
 //! The server's side: who watches what, and what clients ask. It runs no game code.
 
+mod agents;
+mod changes;
 mod feed;
 mod publish;
 mod rate;
+mod requests;
+mod roster;
 mod session;
+mod survey;
+mod watch;
+mod writer;
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use self::feed::{DirtyFeeds, Feed};
+use self::feed::{Feed, Feeds};
+pub(super) use self::publish::Outgoing;
 use self::rate::TokenBucket;
-use self::session::{Session, Watch};
+use self::session::Session;
+use self::survey::Survey;
+use self::watch::{Rank, Watch};
 use super::directory::Directory;
 use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject};
-use super::queue::{Origin, Reply, Task};
 use super::{Address, NetError, NetProblem, PROTOCOL, Queued, Settings};
-use crate::access::{PeerId, Request, RequestNumber, SaveUpdate, Sight};
-use crate::commit::Clock;
-use crate::commit::Inventory;
-use crate::refusal::Refusal;
+use crate::access::{Audience, PeerId, SaveUpdate, Sight};
+use crate::commit::{Clock, Inventory};
 
 /// Sessions a second that one client may begin. Each can cost a snapshot of everything.
 const SESSION_RATE: u32 = 2;
@@ -41,17 +47,56 @@ struct Peer {
 /// Something that is watched, whether or not the server has it yet.
 #[derive(Default)]
 struct Topic {
-    watchers: BTreeMap<PeerId, Watch>,
+    watchers: BTreeMap<PeerId, Watcher>,
     feed: Option<Rc<Feed>>,
     /// An agent's state as it was last seen.
     agent: Option<AgentState>,
+}
+
+/// Enough of a watch to pass over a client that is far away.
+struct Watcher {
+    handle: Handle,
+    is_near: bool,
+    /// Its player owns the inventory or has it open.
+    is_at_hand: bool,
+}
+
+impl Watcher {
+    fn sight(&self, inventory: &Inventory, audience: &Audience, peer: PeerId) -> Option<Sight> {
+        (inventory.is_replicated() && (self.is_near || self.is_at_hand))
+            .then(|| audience.sight(peer))
+    }
+
+    /// For another inventory than before, or the first. Gives how soon it is to be sent.
+    fn place(&mut self, peer: PeerId, feed: Option<&Feed>, survey: &Survey) -> Rank {
+        let (inventory, was_at_hand) = (feed.map(|it| &it.inventory), self.is_at_hand);
+        self.is_near =
+            inventory.is_none_or(|it| survey.covers(peer, &survey.place_of(it, None), || false));
+        self.is_at_hand = inventory.is_some_and(|it| it.audience().is_at_hand(peer));
+        if was_at_hand || self.is_at_hand {
+            Rank::Awaited
+        } else {
+            Rank::Background
+        }
+    }
+}
+
+impl Topic {
+    /// How much of its inventory `peer` may receive, if anything.
+    fn sight(&self, peer: PeerId) -> Option<Sight> {
+        let inventory = &self.feed.as_ref()?.inventory;
+        self.watchers
+            .get(&peer)?
+            .sight(inventory, &inventory.audience(), peer)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Server {
     peers: BTreeMap<PeerId, Peer>,
     topics: FxHashMap<Subject, Topic>,
-    dirty_feeds: DirtyFeeds,
+    feeds: Rc<Feeds>,
+    survey: Survey,
     pub problems: Vec<NetProblem>,
 }
 
@@ -69,48 +114,66 @@ impl Server {
         if packet.len() > protocol::PACKET_BYTES {
             return;
         }
-        let sender = from.sender;
+        self.survey
+            .look_at_players(from.settings.interest, from.directory, from.now);
         for message in protocol::read_all(packet).map_while(Result::ok) {
-            match message {
-                Message::Hello(greeting) => self.greet(from, greeting),
-                Message::Received(count) => {
-                    if let Some(session) = self.session(sender) {
-                        session.stream.confirm(count);
-                    }
-                }
-                Message::Watch(handle, subject) => self.watch(from, handle, subject),
-                Message::Unwatch(handle) => self.unwatch(sender, handle),
-                Message::Request {
-                    number,
-                    agent,
-                    body,
-                } => queue.extend(self.admit(from, number, agent, |find| {
-                    let request: Request<Handle> = read_body(body)?;
-                    Ok(request.rename(find).map(Task::Request))
-                })),
-                Message::Loadout {
-                    number,
-                    agent,
-                    body,
-                } => queue.extend(self.admit(from, number, agent, |find| {
-                    let (target, part) = read_body(body)?;
-                    Ok(find(target).map(|target| Task::Loadout(target, part)))
-                })),
+            self.handle(from, message, queue);
+        }
+        self.dismiss_if_overloaded(from.sender);
+    }
+
+    fn handle(
+        &mut self,
+        from: &Incoming,
+        message: Message,
+        queue: &mut VecDeque<Queued>,
+    ) -> Option<()> {
+        let sender = from.sender;
+        match message {
+            Message::Hello(greeting) => self.greet(from, greeting),
+            Message::Received(count) => self.session(sender)?.stream.confirm(count),
+            Message::Capacity(capacity) => self.session(sender)?.capacity = capacity,
+            Message::Watch(handle, subject) => self.watch(from, handle, subject),
+            Message::Unwatch(handle) => self.unwatch(sender, handle),
+            Message::Request {
+                number,
+                agent,
+                body,
+            } => queue.extend(self.admit(from, number, agent, body, requests::read_request)),
+            Message::Loadout {
+                number,
+                agent,
+                body,
+            } => queue.extend(self.admit(from, number, agent, body, requests::read_loadout)),
+            Message::Part {
+                offset,
+                is_last,
+                bytes,
+            } => {
+                let parts = &mut self.session(sender)?.parts;
+                parts.truncate(offset);
+                let fits = offset == parts.len() && offset + bytes.len() <= protocol::PACKET_BYTES;
+                parts.extend(fits.then_some(bytes)?);
+                let whole = is_last.then(|| std::mem::take(parts))?;
+                let message = protocol::read(&mut &*whole).ok();
+                self.handle(
+                    from,
+                    message.filter(|it| !matches!(it, Message::Part { .. }))?,
+                    queue,
+                );
             }
         }
-        self.dismiss_if_overloaded(sender);
+        Some(())
+    }
+
+    /// What changes while this is set is sent to that client before its next answer.
+    pub fn set_serving(&self, peer: Option<PeerId>) {
+        self.feeds.serving.set(peer);
     }
 
     pub fn disconnect(&mut self, peer: PeerId) {
         self.end_session(peer);
         self.peers.remove(&peer);
-    }
-
-    /// The answer reaches the client after the changes that the request made.
-    pub fn answer(&mut self, peer: PeerId, number: RequestNumber, reply: Reply) {
-        if let Some(session) = self.session(peer) {
-            session.close_with(&reply.update(number));
-        }
     }
 
     pub fn send_save(&mut self, peer: PeerId, update: SaveUpdate) {
@@ -120,11 +183,21 @@ impl Server {
     }
 
     pub fn sends_in_full(&self, address: Address, peer: PeerId) -> bool {
-        let watch = self
-            .topics
-            .get(&Subject::Inventory(address))
-            .and_then(|topic| topic.watchers.get(&peer));
-        watch.is_some_and(|watch| watch.sight == Some(Sight::Full))
+        let sight = || {
+            let watcher = self
+                .topics
+                .get(&Subject::Inventory(address))?
+                .watchers
+                .get(&peer)?;
+            self.peers
+                .get(&peer)?
+                .session
+                .as_ref()?
+                .watches
+                .get(&watcher.handle)?
+                .sight
+        };
+        sight() == Some(Sight::Full)
     }
 
     pub fn tell_time(&mut self, clock: &Clock, now: Duration) {
@@ -142,10 +215,11 @@ impl Server {
         let Some(topic) = self.topics.get_mut(&subject) else {
             return;
         };
-        (topic.feed, topic.agent) = (start_feed(subject, directory, &self.dirty_feeds), None);
-        for (peer, watch) in &mut topic.watchers {
-            if let Some(session) = session_of(&mut self.peers, *peer) {
-                session.refresh(watch);
+        (topic.feed, topic.agent) = (start_feed(subject, directory, &self.feeds), None);
+        for (&peer, watcher) in &mut topic.watchers {
+            let rank = watcher.place(peer, topic.feed.as_deref(), &self.survey);
+            if let Some(session) = session_of(&mut self.peers, peer) {
+                session.refresh(watcher.handle, rank);
             }
         }
     }
@@ -189,8 +263,8 @@ impl Server {
 
     fn end_session(&mut self, peer: PeerId) {
         let session = self.peers.get_mut(&peer).and_then(|it| it.session.take());
-        for subject in session.iter().flat_map(|session| session.watches.values()) {
-            self.leave_topic(peer, *subject);
+        for watch in session.iter().flat_map(|session| session.watches.values()) {
+            self.leave_topic(peer, watch.subject);
         }
     }
 
@@ -200,19 +274,27 @@ impl Server {
             return;
         };
         let topic = self.topics.entry(subject).or_insert_with(|| Topic {
-            feed: start_feed(subject, from.directory, &self.dirty_feeds),
+            feed: start_feed(subject, from.directory, &self.feeds),
             ..Topic::default()
         });
-        if let Entry::Vacant(place) = topic.watchers.entry(from.sender) {
-            session.watches.insert(handle, subject);
-            session.refresh(place.insert(Watch::new(handle)));
+        if topic.watchers.contains_key(&from.sender) {
+            return;
         }
+        let mut watcher = Watcher {
+            handle,
+            is_near: false,
+            is_at_hand: false,
+        };
+        let rank = watcher.place(from.sender, topic.feed.as_deref(), &self.survey);
+        topic.watchers.insert(from.sender, watcher);
+        session.watches.insert(handle, Watch::new(subject));
+        session.refresh(handle, rank);
     }
 
     fn unwatch(&mut self, peer: PeerId, handle: Handle) {
         let session = self.session(peer);
-        if let Some(subject) = session.and_then(|session| session.watches.remove(&handle)) {
-            self.leave_topic(peer, subject);
+        if let Some(watch) = session.and_then(|session| session.watches.remove(&handle)) {
+            self.leave_topic(peer, watch.subject);
         }
     }
 
@@ -228,43 +310,6 @@ impl Server {
             }
         }
     }
-
-    /// Drops a repeated task, and refuses one that is too frequent or names nothing.
-    fn admit(
-        &mut self,
-        from: &Incoming,
-        number: RequestNumber,
-        agent: Handle,
-        read_task: impl FnOnce(&dyn Fn(Handle) -> Option<Inventory>) -> Result<Option<Task>, Refusal>,
-    ) -> Option<Queued> {
-        let peer = self.peers.get_mut(&from.sender)?;
-        let session = peer.session.as_mut().filter(|it| it.is_compatible())?;
-        if number <= session.last_request {
-            return None;
-        }
-        session.last_request = number;
-        let subject = |handle| session.watches.get(&handle).copied();
-        let read = || {
-            if !peer.requests.spend(from.settings.request_rate, from.now) {
-                return Err(Refusal::TooFrequent);
-            }
-            let task = read_task(&|handle| from.directory.inventory(subject(handle)?))?;
-            let agent = subject(agent).and_then(|subject| from.directory.agent(subject));
-            agent.zip(task).ok_or(Refusal::NoAccess)
-        };
-        match read() {
-            Ok((agent, task)) => Some(Queued {
-                origin: Origin::Peer(from.sender),
-                number,
-                agent,
-                task: Ok(task),
-            }),
-            Err(refusal) => {
-                self.answer(from.sender, number, refusal.into());
-                None
-            }
-        }
-    }
 }
 
 /// A client of another protocol gets the greeting that tells it so, and nothing else.
@@ -273,18 +318,10 @@ fn session_of(peers: &mut BTreeMap<PeerId, Peer>, peer: PeerId) -> Option<&mut S
     session.filter(|session| session.is_compatible())
 }
 
-fn start_feed(
-    subject: Subject,
-    directory: &Directory,
-    dirty_feeds: &DirtyFeeds,
-) -> Option<Rc<Feed>> {
+fn start_feed(subject: Subject, directory: &Directory, feeds: &Rc<Feeds>) -> Option<Rc<Feed>> {
     let Subject::Inventory(address) = subject else {
         return None;
     };
     let inventory = directory.inventories.get(address)?;
-    Some(Feed::start(inventory, address, dirty_feeds))
-}
-
-fn read_body<'a, T: serde::Deserialize<'a>>(mut body: &'a [u8]) -> Result<T, Refusal> {
-    protocol::read(&mut body).or(Err(Refusal::Invalid))
+    Some(Feed::start(inventory, address, feeds))
 }

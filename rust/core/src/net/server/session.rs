@@ -1,70 +1,58 @@
-//! What the server keeps for one client. However the client behaves, it stays bounded.
+//! What the server keeps for one client, and the order in which it is sent. However the client behaves,
+//! it stays bounded.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::access::{RequestNumber, SaveUpdate, Sight};
+use super::watch::{Rank, Watch};
+use crate::access::{RequestNumber, SaveUpdate};
 use crate::commit::Clock;
-use crate::net::Frame;
-use crate::net::clock_sync::ClockTold;
+use crate::net::clock_sync::{ClockReading, ClockTold};
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
-use crate::net::stream::Sender;
+use crate::net::stream::{DATAGRAM_BYTES, Sender};
 use crate::net::throttle::Throttle;
+use crate::net::{Capacity, Frame};
 
 /// The most things that one client watches.
 const WATCHES: usize = 1 << 17;
-/// Past this many bytes of waiting patches, a slow client gets fresh snapshots in their place.
-const BACKLOG_BYTES: usize = 1 << 20;
-/// Replies and fits cannot be replaced by snapshots. Past this many bytes, the session ends.
-const OVERLOAD_BYTES: usize = 2 * BACKLOG_BYTES;
-const USUAL_BATCH_BYTES: usize = 1024;
-/// Only a client that keeps asking and never listens has this many jobs waiting.
-const JOBS: usize = 4 * WATCHES;
+/// A batch ends past this size, and the rest waits until the client has taken it.
+const BATCH_BYTES: usize = 1 << 20;
+/// Answers cannot be merged as changes can. Past this many bytes, the session ends.
+const OVERLOAD_BYTES: usize = 2 << 20;
+/// Only a client that keeps asking and never listens has this many turns waiting.
+const TURNS: usize = 4 * WATCHES;
+/// A player who has waited for something is likely to again, within this time.
+const YIELD_TIME: Duration = Duration::from_secs(1);
 
-/// One client's interest in a topic. The topic holds it, so that spreading news looks nothing up.
-pub(super) struct Watch {
-    pub handle: Handle,
-    /// How much the client has been sent, if anything. An agent is always seen in full.
-    pub sight: Option<Sight>,
-    /// Its whole state is going to be sent, so patches are pointless.
-    pub is_due: bool,
-}
-
-impl Watch {
-    pub fn new(handle: Handle) -> Self {
-        Self {
-            handle,
-            sight: None,
-            is_due: false,
-        }
-    }
-}
-
-pub(super) enum Job {
-    Batch(Vec<u8>),
-    /// Encoded only when its turn comes, and so never out of date.
-    Refresh(Handle),
-    /// It may be far larger than a backlog, so only the newest of each loan waits.
-    Save(SaveUpdate),
-}
+/// Appends what a watch is owed to a batch, or as much as it can within about so many bytes.
+pub(super) trait WriteOwed: FnMut(Handle, &mut Watch, usize, &mut Vec<u8>) {}
+impl<T: FnMut(Handle, &mut Watch, usize, &mut Vec<u8>)> WriteOwed for T {}
 
 pub(super) struct Session {
     pub greeting: Greeting,
     pub stream: Sender,
-    throttle: Throttle,
-    pub watches: FxHashMap<Handle, Subject>,
+    pub watches: FxHashMap<Handle, Watch>,
     pub last_request: RequestNumber,
+    /// What the client says that its end takes.
+    pub capacity: Capacity,
+    /// The message that is arriving in parts.
+    pub parts: Vec<u8>,
+    /// What this tick's requests name.
+    pub named: BTreeSet<Handle>,
+    throttle: Throttle,
     clock_told: ClockTold,
-    jobs: VecDeque<Job>,
-    backlog: usize,
-    /// This tick's patches, which the client applies together.
-    patches: Vec<u8>,
-    /// This tick's updates that presume its patches and snapshots.
+    clock: Option<ClockReading>,
+    /// One for each rank. A watch that has risen leaves a dead turn behind.
+    queues: [VecDeque<Handle>; 4],
+    /// The watch that the stream's bulk is about.
+    in_bulk: Option<Handle>,
+    yields_until: Duration,
+    /// The updates that presume all that is awaited.
     closing: Vec<u8>,
-    /// This tick's saves, which follow its replies.
-    saves: Vec<SaveUpdate>,
+    /// They follow the answers. One may be large, so only the newest of each loan waits.
+    saves: VecDeque<SaveUpdate>,
 }
 
 impl Session {
@@ -72,15 +60,19 @@ impl Session {
         Self {
             greeting,
             stream: Sender::new(answer),
-            throttle: Throttle::default(),
             watches: FxHashMap::default(),
             last_request: RequestNumber::default(),
+            capacity: Capacity::MOST,
+            parts: Vec::new(),
+            named: BTreeSet::new(),
+            throttle: Throttle::default(),
             clock_told: ClockTold::default(),
-            jobs: VecDeque::new(),
-            backlog: 0,
-            patches: Vec::new(),
+            clock: None,
+            queues: Default::default(),
+            in_bulk: None,
+            yields_until: Duration::ZERO,
             closing: Vec::new(),
-            saves: Vec::new(),
+            saves: VecDeque::new(),
         }
     }
 
@@ -89,88 +81,201 @@ impl Session {
     }
 
     pub fn is_overloaded(&self) -> bool {
-        self.jobs.len() > JOBS || self.backlog + self.closing.len() > OVERLOAD_BYTES
+        self.queues.iter().map(VecDeque::len).sum::<usize>() > TURNS
+            || self.closing.len() > OVERLOAD_BYTES
     }
 
     pub fn can_watch(&self, handle: Handle) -> bool {
         self.watches.len() < WATCHES && !self.watches.contains_key(&handle)
     }
 
-    pub fn refresh(&mut self, watch: &mut Watch) {
-        if !std::mem::replace(&mut watch.is_due, true) {
-            self.jobs.push_back(Job::Refresh(watch.handle));
+    /// Has the whole state sent, or word that there is none.
+    pub fn refresh(&mut self, handle: Handle, rank: Rank) {
+        self.update_watch(handle, rank, |watch| watch.needs_snapshot = true);
+    }
+
+    /// Lets `change` add to what a watch is owed, and queues it at `rank` or above.
+    pub fn update_watch(&mut self, handle: Handle, rank: Rank, change: impl FnOnce(&mut Watch)) {
+        let Some(watch) = self.watches.get_mut(&handle) else {
+            return;
+        };
+        change(watch);
+        let is_in_bulk = self.in_bulk == Some(handle);
+        let rank = match (watch.subject, rank) {
+            (Subject::Agent(_), _) => Rank::Agent,
+            // The client has no items yet that another replica could repeat.
+            (_, Rank::Linked) if watch.sight.is_none() || is_in_bulk => Rank::Background,
+            _ => rank,
+        };
+        if (watch.is_behind() || is_in_bulk && rank == Rank::Awaited) && watch.rank < Some(rank) {
+            watch.rank = Some(rank);
+            self.queues[rank as usize].push_back(handle);
+        }
+        if watch.needs_snapshot {
             self.throttle.hurry();
         }
     }
 
-    pub fn patch(&mut self, watch: &mut Watch, patch: &[u8]) {
-        if patch.is_empty() {
-            return;
-        }
-        if self.backlog + self.patches.len() + patch.len() > BACKLOG_BYTES {
-            return self.refresh(watch);
-        }
-        protocol::write(&mut self.patches, &Update::Patch(watch.handle, patch));
-    }
-
-    /// Queues an update behind everything else of this tick.
+    /// Queues an update behind everything that the player waits for.
     pub fn close_with(&mut self, update: &Update) {
         protocol::write(&mut self.closing, update);
         self.throttle.hurry();
     }
 
     pub fn send_save(&mut self, update: SaveUpdate) {
-        self.jobs
-            .retain(|job| !matches!(job, Job::Save(older) if older.loan == update.loan));
         self.saves.retain(|older| older.loan != update.loan);
-        self.saves.push(update);
+        self.saves.push_back(update);
         self.throttle.hurry();
     }
 
     /// It goes ahead of this tick's items, whose freshness depends on it.
     pub fn tell_time(&mut self, clock: &Clock, now: Duration) {
         if let Some(reading) = self.clock_told.next(clock, now, !self.closing.is_empty()) {
-            let batch = protocol::encode(&Update::Clock(reading));
-            self.backlog += batch.len();
-            self.jobs.push_back(Job::Batch(batch));
+            self.clock = Some(reading);
             self.throttle.hurry();
         }
     }
 
-    pub fn end_tick(&mut self) {
-        for batch in [&mut self.patches, &mut self.closing] {
-            if !batch.is_empty() {
-                self.backlog += batch.len();
-                // A copy, so that the next tick need not grow a buffer from nothing.
-                self.jobs.push_back(Job::Batch(batch.clone()));
-                batch.clear();
-                batch.shrink_to(USUAL_BATCH_BYTES);
+    /// Encodes what the stream has room for. What the player waits for is one batch with their answers,
+    /// so that a client never sees a request's result without its answer.
+    pub fn fill_stream(&mut self, capacity: Capacity, now: Duration, mut write: impl WriteOwed) {
+        for handle in std::mem::take(&mut self.named) {
+            self.update_watch(handle, Rank::Awaited, |_| {});
+        }
+        self.stream.capacity = capacity.shared_with(self.capacity);
+        self.stream.is_yielding = now < self.yields_until;
+        self.in_bulk.take_if(|_| !self.stream.has_bulk());
+        if !self.stream.has_room() {
+            return;
+        }
+        if let Some(reading) = self.clock.take() {
+            self.stream
+                .push_batch(&protocol::encode(&Update::Clock(reading)));
+        }
+        let is_awaited = !self.closing.is_empty()
+            || !self.saves.is_empty()
+            || self.queues[Rank::Awaited as usize..]
+                .iter()
+                .any(|it| !it.is_empty());
+        if is_awaited {
+            self.give_way(now);
+        } else if self.stream.spare_bytes() == 0 {
+            return;
+        }
+        let mut batch = Vec::new();
+        let mut is_whole = [Rank::Awaited, Rank::Linked]
+            .into_iter()
+            .all(|rank| self.write_all(rank, &mut write, &mut batch));
+        if is_whole {
+            // A little costs no time, and in a quiet game keeps every change ahead of a later answer.
+            let most = if is_awaited {
+                DATAGRAM_BYTES
+            } else {
+                usize::MAX
+            };
+            self.write_background(most, now, &mut write, &mut batch);
+            is_whole = self.write_all(Rank::Agent, &mut write, &mut batch);
+        }
+        if is_whole {
+            batch.append(&mut self.closing);
+            self.closing.shrink_to(DATAGRAM_BYTES);
+        }
+        self.stream.push_batch(&batch);
+        while let Some(save) = self
+            .saves
+            .pop_front_if(|_| is_whole && self.stream.has_room())
+        {
+            self.stream
+                .push_batch(&protocol::encode(&Update::Save(save)));
+        }
+    }
+
+    fn give_way(&mut self, now: Duration) {
+        (self.yields_until, self.stream.is_yielding) = (now + YIELD_TIME, true);
+    }
+
+    /// False if the batch became too large first.
+    fn write_all(&mut self, rank: Rank, write: &mut impl WriteOwed, batch: &mut Vec<u8>) -> bool {
+        while batch.len() < BATCH_BYTES {
+            let Some(handle) = self.write_next(rank, DATAGRAM_BYTES, write, batch) else {
+                return true;
+            };
+            if self.in_bulk == Some(handle) {
+                self.stream.place_bulk();
             }
         }
-        self.jobs.extend(self.saves.drain(..).map(Job::Save));
+        false
+    }
+
+    fn write_background(
+        &mut self,
+        most: usize,
+        now: Duration,
+        write: &mut impl WriteOwed,
+        batch: &mut Vec<u8>,
+    ) {
+        let end = batch.len().saturating_add(most);
+        loop {
+            let start = batch.len();
+            let room = self.stream.spare_bytes().min(end).saturating_sub(start);
+            let Some(handle) = (room > 0)
+                .then(|| self.write_next(Rank::Background, room, write, batch))
+                .flatten()
+            else {
+                return;
+            };
+            // Poses come faster than they go, and would fill any window.
+            if self.watches.get(&handle).is_some_and(Watch::is_behind) {
+                self.give_way(now);
+            }
+            if batch.len() - start > room.max(2 * DATAGRAM_BYTES) {
+                self.stream.push_bulk(&batch[start..]);
+                batch.truncate(start);
+                self.in_bulk = Some(handle);
+            }
+        }
+    }
+
+    /// Gives the watch whose turn it was.
+    fn write_next(
+        &mut self,
+        rank: Rank,
+        room: usize,
+        write: &mut impl WriteOwed,
+        batch: &mut Vec<u8>,
+    ) -> Option<Handle> {
+        loop {
+            let handle = self.queues[rank as usize].pop_front()?;
+            let Some(watch) = self
+                .watches
+                .get_mut(&handle)
+                .filter(|it| it.rank == Some(rank))
+            else {
+                continue;
+            };
+            if watch.changes.as_ref().is_some_and(|it| !it.fits.is_empty()) {
+                self.throttle.hurry();
+            }
+            write(handle, watch, room, batch);
+            watch.rank = watch.is_behind().then_some(Rank::Background);
+            self.queues[Rank::Background as usize].extend(watch.rank.map(|_| handle));
+            return Some(handle);
+        }
     }
 
     /// Whether the stream has a frame that should not wait for more to gather.
     pub fn has_due_frame(&self, now: Duration, clients: usize) -> bool {
-        self.stream.has_frame() && (self.throttle.is_due(now, clients) || !self.stream.has_room())
+        self.stream.has_frame()
+            && (self.throttle.is_due(now, clients) || self.stream.spare_bytes() == 0)
     }
 
     pub fn next_frame(&mut self, now: Duration) -> Frame {
         let frame = self.stream.next_frame();
-        match self.stream.is_drained() && self.jobs.is_empty() {
+        let is_done = self.stream.is_drained() && self.closing.is_empty() && self.saves.is_empty();
+        match is_done && self.queues.iter().all(VecDeque::is_empty) {
             true => self.throttle = Throttle::done_at(now),
             false => self.throttle.hurry(),
         }
         frame
-    }
-
-    /// The next job, if the stream has room for its bytes.
-    pub fn next_job(&mut self) -> Option<Job> {
-        let has_room = self.stream.has_room();
-        let job = self.jobs.pop_front_if(|_| has_room)?;
-        if let Job::Batch(batch) = &job {
-            self.backlog -= batch.len();
-        }
-        Some(job)
     }
 }

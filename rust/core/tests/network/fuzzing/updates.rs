@@ -35,10 +35,10 @@ pub fn run(input: &[u8]) {
     while let Some([kind, ..]) = parts.next() {
         let mut next = || parts.next().unwrap_or_default();
         match kind % 4 {
-            RAW => client.inject(next(), [(); 3].map(|()| next().to_vec())),
+            RAW => client.inject(next(), next().to_vec()),
             BATCH => client.inject_batch(next()),
             PATCH => client.inject_batch(&wire::patch(BODY, next())),
-            _ => client.inject_snapshot(BODY, [(); 3].map(|()| next().to_vec())),
+            _ => client.inject_snapshot(BODY, next()),
         }
         game.tick(&client);
     }
@@ -130,12 +130,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
     // The frames after the greeting, in each form that they can take.
     let mut seeds = vec![join([vec![BATCH], vec![1, 1, 0, 3, BODY as u8]])];
     for frame in &client.link.arrived.take()[1..] {
-        let [slots, rotations, width] = frame.snapshot.each_ref().map(Vec::as_slice);
-        seeds.push(join([&[RAW], &frame.patch[1..], slots, rotations, width]));
-        if !slots.is_empty() {
-            seeds.push(join([&[SNAPSHOT], slots, rotations, width]));
-        } else if wire::is_patch_of(frame, BODY) {
-            seeds.push(join([&[PATCH], wire::steps_of(frame)]));
+        seeds.push(join([&[RAW], &frame.patch[1..], &frame.bulk]));
+        match wire::first_update(frame) {
+            Some((0, BODY, steps)) => seeds.push(join([&[PATCH], steps])),
+            Some((2, BODY, snapshot)) => seeds.push(join([&[SNAPSHOT], snapshot])),
+            _ => {}
         }
     }
     seeds

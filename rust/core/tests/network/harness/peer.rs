@@ -243,7 +243,7 @@ impl Peer {
     /// The bytes of the frames that have arrived since the last call.
     pub fn traffic(&self) -> Vec<u8> {
         let frames = self.link.arrived.take().into_iter();
-        let lanes = frames.flat_map(|frame| frame.snapshot.into_iter().chain([frame.patch]));
+        let lanes = frames.flat_map(|frame| [frame.bulk, frame.patch]);
         lanes.collect::<Vec<_>>().concat()
     }
 

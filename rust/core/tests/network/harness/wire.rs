@@ -40,24 +40,18 @@ pub fn patch(handle: u32, steps: &[u8]) -> Vec<u8> {
     encode(&(0_u8, handle, steps))
 }
 
-/// Whether a frame begins with a patch for this handle.
-pub fn is_patch_of(frame: &Frame, handle: u32) -> bool {
-    let start = postcard::from_bytes::<(u8, usize, u8, u32)>(&frame.patch);
-    start.is_ok_and(|(_sequence, _length, kind, subject)| (kind, subject) == (0, handle))
-}
-
-/// The steps in a frame that holds one patch.
-pub fn steps_of(frame: &Frame) -> &[u8] {
-    let (_sequence, _length, _kind, _handle, steps): (u8, usize, u8, u32, _) =
-        postcard::from_bytes(&frame.patch).unwrap();
-    steps
+/// The patch or snapshot that a frame begins with: its kind of update, its handle and its bytes.
+pub fn first_update(frame: &Frame) -> Option<(u8, u32, &[u8])> {
+    let (_sequence, _length, kind, handle, bytes): (u8, usize, _, _, _) =
+        postcard::from_bytes(&frame.patch).ok()?;
+    Some((kind, handle, bytes))
 }
 
 impl Peer {
     /// Receives a frame that has the right sequence number, and else is up to the caller.
-    pub fn inject(&self, bytes: &[u8], snapshot: [Vec<u8>; 3]) {
+    pub fn inject(&self, bytes: &[u8], bulk: Vec<u8>) {
         let patch = [&[self.link.sequence.get() % u8::MAX + 1], bytes].concat();
-        (self.link.down.borrow_mut()).push_front(Frame { patch, snapshot });
+        (self.link.down.borrow_mut()).push_front(Frame { patch, bulk });
         self.carry_frames(1);
     }
 
@@ -65,8 +59,7 @@ impl Peer {
         self.inject(&encode(&updates), Default::default());
     }
 
-    pub fn inject_snapshot(&self, handle: u32, lanes: [Vec<u8>; 3]) {
-        let update = encode(&(2_u8, handle, lanes.each_ref().map(Vec::len)));
-        self.inject(&encode(&update), lanes);
+    pub fn inject_snapshot(&self, handle: u32, snapshot: &[u8]) {
+        self.inject_batch(&encode(&(2_u8, handle, snapshot)));
     }
 }

@@ -206,4 +206,5 @@ pub fn clear() {
     recipes::forget_book();
     scan::forget_scan();
     registry::forget_all();
+    super::placeholder::forget();
 }

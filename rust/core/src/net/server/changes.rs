@@ -1,0 +1,90 @@
+//! What a client has yet to hear of one inventory. However long it waits, each item is in it once, so a
+//! newer state replaces an older one that has not been sent.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use crate::commit::Fit;
+use crate::item::{Item, ItemId};
+use crate::net::NetError;
+use crate::net::patch::{encode_patch, write_own_state};
+use crate::tree::Tree;
+
+/// The items that a peer may see, as it may see them.
+pub(super) type Shown = BTreeMap<ItemId, Item>;
+
+/// Clients that are equally far behind share one, and so its patch.
+#[derive(Clone, Default)]
+pub(super) struct Changes {
+    /// The state that the client knows of each item that was touched.
+    pub known: BTreeMap<ItemId, Option<Item>>,
+    pub new_own_state: bool,
+    pub fits: Vec<Fit>,
+    patch: OnceCell<Result<Vec<u8>, NetError>>,
+}
+
+impl Changes {
+    /// Replaces `shown`, and gives the difference.
+    pub fn showing(shown: &mut Shown, items: Vec<Item>) -> Self {
+        let old = std::mem::replace(shown, items.into_iter().map(|it| (it.id, it)).collect());
+        let added = shown.keys().filter(|id| !old.contains_key(id));
+        let mut known: BTreeMap<_, _> = added.map(|id| (*id, None)).collect();
+        let changed = old
+            .into_iter()
+            .filter(|(id, item)| shown.get(id) != Some(item));
+        known.extend(changed.map(|(id, item)| (id, Some(item))));
+        Self {
+            known,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty() && !self.new_own_state && self.fits.is_empty()
+    }
+
+    pub fn note(&mut self, id: ItemId, known: impl FnOnce() -> Option<Item>) {
+        self.patch.take();
+        self.known.entry(id).or_insert_with(known);
+    }
+
+    /// Forgets an item that came and went unheard of.
+    pub fn forget_if_new(&mut self, id: ItemId) {
+        if matches!(self.known.get(&id), Some(None)) {
+            self.known.remove(&id);
+        }
+    }
+
+    pub fn add_later(&mut self, later: &Self, tree: &Tree) {
+        self.patch.take();
+        for (id, known) in &later.known {
+            self.note(*id, || known.clone());
+            if tree.item(*id).is_none() && !id.is_placeholder() {
+                self.forget_if_new(*id);
+            }
+        }
+        self.new_own_state |= later.new_own_state;
+        self.fits
+            .retain(|fit| fit.holds(tree) && later.fits.iter().all(|it| it.part != fit.part));
+        self.fits.extend(later.fits.iter().cloned());
+    }
+
+    /// `present` gives an item as the client is to have it.
+    pub fn patch<'a>(
+        &'a self,
+        tree: &Tree,
+        present: impl Fn(ItemId) -> Option<&'a Item>,
+    ) -> &'a Result<Vec<u8>, NetError> {
+        self.patch.get_or_init(|| {
+            let mut patch = encode_patch(
+                self.known
+                    .iter()
+                    .map(|(id, known)| (known.as_ref(), present(*id))),
+            )?;
+            if self.new_own_state {
+                write_own_state(&mut patch, tree.own_state());
+            }
+            Ok(patch)
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! What one client has of one inventory or agent, and what it is owed.
+
+use std::rc::Rc;
+
+use super::changes::{Changes, Shown};
+use super::roster::Entries;
+use crate::access::Sight;
+use crate::net::protocol::Subject;
+use crate::tree::Tree;
+
+/// How soon a watch is brought up to date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    /// When there is room.
+    Background,
+    /// It has changed along with another inventory. All such go in one batch, so that an item is never
+    /// in two replicas or in none.
+    Linked,
+    /// The player owns it or has it open, or has named or changed it in a request.
+    Awaited,
+    /// After the inventories, since its state names them.
+    Agent,
+}
+
+/// What a client gets that no other does.
+pub(super) enum Share {
+    Searched(Shown),
+    Roster(Entries),
+}
+
+pub(super) struct Watch {
+    pub subject: Subject,
+    /// How much the client has been sent, if anything. An agent is always seen in full.
+    pub sight: Option<Sight>,
+    pub share: Option<Box<Share>>,
+    pub needs_snapshot: bool,
+    pub changes: Option<Rc<Changes>>,
+    /// The queue that it waits in.
+    pub rank: Option<Rank>,
+}
+
+impl Watch {
+    pub fn new(subject: Subject) -> Self {
+        Self {
+            subject,
+            sight: None,
+            share: None,
+            needs_snapshot: true,
+            changes: None,
+            rank: None,
+        }
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.needs_snapshot || self.changes.is_some()
+    }
+
+    pub fn owe(&mut self, changes: &Rc<Changes>, tree: &Tree) {
+        match &mut self.changes {
+            _ if changes.is_empty() => {}
+            Some(owed) => Rc::make_mut(owed).add_later(changes, tree),
+            None => self.changes = Some(changes.clone()),
+        }
+    }
+}
