@@ -102,7 +102,9 @@ func _get_item(_at_position: Vector2) -> NsItem:
 
 
 func _on_gui_input(event: InputEvent) -> void:
-	if _Events.is_emulated(event) or _Overlay.find_carrying(self):
+	if _Events.is_emulated(event):
+		return
+	if _Overlay.find_carrying(self):
 		_press = null
 	elif _Events.is_primary(event) and event.is_pressed():
 		_press = _Press.new(event)

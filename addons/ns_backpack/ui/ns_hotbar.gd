@@ -17,6 +17,8 @@ signal selected_item_changed(item: NsItem)
 # gdlint: disable=load-constant-name
 const _Events := preload("internal/input/events.gd")
 const _HotbarSlots := preload("internal/hotbar_slots.gd")
+const _KeyboardFocus := preload("internal/input/keyboard_focus.gd")
+const _WheelSteps := preload("internal/input/wheel_steps.gd")
 # gdlint: enable=load-constant-name
 
 ## The selected slot, counted from 0.
@@ -28,6 +30,7 @@ const _HotbarSlots := preload("internal/hotbar_slots.gd")
 
 var _hotbar_slots: _HotbarSlots
 var _selected_id := 0
+var _wheel := _WheelSteps.new()
 
 
 func _init() -> void:
@@ -41,10 +44,11 @@ func _init() -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if (
-		Engine.is_editor_hint()
-		or not (listen_to_input and event.is_pressed() and is_visible_in_tree())
-	):
+	if Engine.is_editor_hint() or not listen_to_input or not is_visible_in_tree():
+		return
+	if event is InputEventMouseMotion or not _Events.is_for(event, device):
+		return
+	if event is InputEventKey and _KeyboardFocus.is_typing(self):
 		return
 	var index := _get_index_chosen_by(event)
 	if index >= 0:
@@ -68,11 +72,13 @@ func _get_index_chosen_by(event: InputEvent) -> int:
 	for index in mini(count, NsInventoryInput.HOTBAR_ACTION_COUNT):
 		if _Events.presses(event, NsInventoryInput.get_hotbar_action(index)):
 			return index
-	if count > 0 and _Events.presses(event, NsInventoryInput.HOTBAR_NEXT):
-		return posmod(selected + 1, count)
-	if count > 0 and _Events.presses(event, NsInventoryInput.HOTBAR_PREVIOUS):
-		return posmod(selected - 1, count)
-	return -1
+	var steps: Variant = _wheel.read(
+		event, NsInventoryInput.HOTBAR_NEXT, NsInventoryInput.HOTBAR_PREVIOUS
+	)
+	if steps == null or count == 0:
+		return -1
+	var offset: int = steps
+	return posmod(selected + offset, count)
 
 
 func _set_selected(value: int) -> void:

@@ -37,8 +37,12 @@ const EQUIP_MODIFIER := &"ns_inventory_equip_modifier"
 const HOTBAR_NEXT := &"ns_hotbar_next"
 ## Selects the hotbar's previous slot.
 const HOTBAR_PREVIOUS := &"ns_hotbar_previous"
+## Presses the key of a quick bar that a gamepad has chosen.
+const QUICK_BAR_USE := &"ns_quick_bar_use"
 ## The number of hotbar slots that have an action of their own.
 const HOTBAR_ACTION_COUNT := 10
+## A control in this group counts as the game world, so an item that is let go over it is dropped.
+const WORLD_GROUP := &"ns_game_world"
 
 
 ## Adds each action that the Input Map lacks. Call it before you list them in a rebinding menu.
@@ -60,6 +64,7 @@ static func add_defaults() -> void:
 	_add(EQUIP_MODIFIER, [_key(KEY_ALT)])
 	_add(HOTBAR_NEXT, [_mouse(MOUSE_BUTTON_WHEEL_DOWN), _pad(JOY_BUTTON_RIGHT_SHOULDER)])
 	_add(HOTBAR_PREVIOUS, [_mouse(MOUSE_BUTTON_WHEEL_UP), _pad(JOY_BUTTON_LEFT_SHOULDER)])
+	_add(QUICK_BAR_USE, [_pad(JOY_BUTTON_DPAD_UP)])
 	for index in HOTBAR_ACTION_COUNT:
 		# By position, because some layouts need Shift for digits.
 		var digit := InputEventKey.new()

@@ -6,7 +6,8 @@ extends RefCounted
 ## [signal NsInventoryScreen.menu_opening]. The built-in ids are [code]use[/code],
 ## [code]open[/code], [code]equip[/code], [code]unequip[/code], [code]transfer[/code],
 ## [code]split[/code], [code]reload[/code], [code]unload[/code], [code]fold[/code],
-## [code]unfold[/code], [code]drop[/code], [code]pin[/code] and [code]unpin[/code].
+## [code]unfold[/code], [code]drop[/code], [code]pin[/code], [code]unpin[/code] and
+## [code]cancel[/code].
 
 # gdlint: disable=load-constant-name
 const _MenuEntries := preload("internal/popups/menu_entries.gd")

@@ -6,6 +6,8 @@ extends RefCounted
 
 const NsPlan := preload("moves/plan.gd")
 
+const NOT_SEARCHED := NsRefusal.NO_ACCESS
+
 
 ## A drop with the item's corner at [param location] and the pointer on the cell [param pointed].
 static func plan_drop_on(
@@ -28,6 +30,40 @@ static func plan_drop_to_world(agent: NsBackpackAgent, item: NsItem, quantity: i
 		return null
 	var fields := NsBackpackAgent._plan_drop_to_world(agent, item.inventory, item.id, quantity)
 	return _read_plan(fields, agent, item, quantity)
+
+
+## Splits [param quantity] off, to a free place in the same inventory.
+static func plan_set_aside(agent: NsBackpackAgent, item: NsItem, quantity: int) -> NsPlan:
+	var free := item.inventory.find_free_location(item.definition)
+	return plan_drop_on(agent, item, quantity, item.inventory, free, free)
+
+
+## Those of the named [param slots], and those of the items [param ids], that would take the item.
+static func find_candidates(
+	_agent: NsBackpackAgent,
+	_item: NsItem,
+	_quantity: int,
+	_target: NsInventory,
+	_slots: Array[NsLocation],
+	_ids: PackedInt64Array
+) -> Array[Array]:
+	return [[], []]
+
+
+static func resolve_id(_agent: NsBackpackAgent, id: int) -> int:
+	return id
+
+
+static func is_unknown(_item: NsItem) -> bool:
+	return false
+
+
+static func cancel(_agent: NsBackpackAgent, _request: int) -> void:
+	pass
+
+
+static func get_open_inventories(agent: NsBackpackAgent) -> Array[NsInventory]:
+	return [agent.get_loot()]
 
 
 ## Null if no slot takes it.
@@ -56,11 +92,11 @@ static func plan_sort(
 
 
 static func plan_reload(agent: NsBackpackAgent, gun: NsItem) -> NsPlan:
-	return _wrap(agent, NsBackpackAgent._plan_reload(agent, gun.inventory, gun.id))
+	return _wrap(agent, NsBackpackAgent._plan_reload(agent, gun.inventory, gun.id), gun.id)
 
 
 static func plan_unload(agent: NsBackpackAgent, item: NsItem) -> NsPlan:
-	return _wrap(agent, NsBackpackAgent._plan_unload(agent, item.inventory, item.id))
+	return _wrap(agent, NsBackpackAgent._plan_unload(agent, item.inventory, item.id), item.id)
 
 
 static func plan_fold(agent: NsBackpackAgent, item: NsItem, is_folded: bool) -> NsPlan:
@@ -79,7 +115,7 @@ static func plan_pin(agent: NsBackpackAgent, item: NsItem, is_pinned: bool) -> N
 static func plan_action(agent: NsBackpackAgent, action: StringName, item: NsItem) -> NsPlan:
 	if not agent:
 		return null
-	return _wrap(agent, agent.request_action.bind(action, item.inventory, item.id))
+	return _wrap(agent, agent.request_action.bind(action, item.inventory, item.id), item.id)
 
 
 static func offers_transfer(
@@ -115,13 +151,27 @@ static func is_timed(agent: NsBackpackAgent, request: int) -> bool:
 	return request in agent.call(&"get_timed_requests")
 
 
-## What a view of [param inventory] draws. Null for null.
-static func get_shown(_agent: NsBackpackAgent, inventory: NsInventory) -> NsInventory:
-	return inventory
+## What the player sees of [param inventory]: the predicted copy, where there is one.
+static func get_shown(agent: NsBackpackAgent, inventory: NsInventory) -> NsInventory:
+	if not ClassDB.class_has_method(&"NsBackpackAgent", &"_get_shown"):
+		return inventory
+	return ClassDB.class_call_static(&"NsBackpackAgent", &"_get_shown", agent, inventory)
 
 
-static func is_unknown(_item: NsItem) -> bool:
-	return false
+## The ids of a parent's items, or with [param is_deep] of all that is inside it too.
+static func list_ids(inventory: NsInventory, parent_id: int, is_deep: bool) -> PackedInt64Array:
+	var ids := PackedInt64Array()
+	for slot in inventory.get_slot_names(parent_id):
+		var worn := inventory.get_item_at(NsLocation.in_slot(parent_id, slot))
+		if worn:
+			ids.append(worn.id)
+	var sizes := inventory.get_grid_sizes(parent_id)
+	for grid in sizes.size():
+		ids.append_array(inventory._get_ids_in(parent_id, grid, Rect2i(Vector2i.ZERO, sizes[grid])))
+	if is_deep:
+		for id in ids.duplicate():
+			ids.append_array(list_ids(inventory, id, true))
+	return ids
 
 
 ## The items that cover any of these cells of a grid.
@@ -146,8 +196,9 @@ static func find_problems(resource: Resource) -> PackedStringArray:
 	return NsCatalog._find_problems(resource)
 
 
-static func _wrap(agent: NsBackpackAgent, request: Callable) -> NsPlan:
+static func _wrap(agent: NsBackpackAgent, request: Callable, subject_id := 0) -> NsPlan:
 	var plan := NsPlan.new()
+	plan.subject_id = subject_id
 	plan.agent = agent
 	plan.request = request
 	return plan
@@ -176,4 +227,5 @@ static func _read_plan(
 	plan.target = fields["target"]
 	plan.location = fields["location"]
 	plan.receiver_id = fields["receiver_id"]
+	plan.subject_id = plan.receiver_id if plan.kind == NsPlan.NsKind.LOAD else item.id
 	return plan

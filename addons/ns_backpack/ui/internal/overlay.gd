@@ -1,7 +1,8 @@
 extends CanvasLayer
-## What all views of a viewport share: the cursor, the drag, pending moves and popups.
+## What one player's views in a viewport share: the cursor, the drag, pending moves and popups.
 ## It is made when the player first touches a view, so no autoload is needed.
 
+const NsContainerWindow := preload("popups/container_window.gd")
 const NsCursor := preload("input/cursor.gd")
 const NsDrag := preload("input/drag.gd")
 const NsHighlightLayer := preload("drawing/highlight_layer.gd")
@@ -16,6 +17,8 @@ const NsViewportSpace := preload("viewport_space.gd")
 const KEY := &"_ns_inventory_overlay"
 const LOWEST_LAYER := 100
 
+## The player's gamepad, or -1 for any.
+var device := -1
 var requests := NsRequestTracker.new(self)
 var popups := NsPopups.new(self)
 var cursor := NsCursor.new(self)
@@ -25,31 +28,37 @@ var drag := NsDrag.new(self)
 func _init() -> void:
 	name = "NsInventoryOverlay"
 	layer = LOWEST_LAYER
+	set_meta(NsViewportSpace.PLAYER, true)
 	# Games often pause while the inventory is open.
 	process_mode = PROCESS_MODE_ALWAYS
 	for part: Node in [requests, popups, cursor, drag]:
 		add_child(part)
 
 
-## Null if the viewport of [param node] has none yet.
+## Null if the player that [param node] belongs to has none yet.
 static func find(node: Node) -> NsOverlay:
-	var viewport := node.get_viewport()
-	if viewport and viewport.has_meta(KEY) and is_instance_valid(viewport.get_meta(KEY)):
-		return viewport.get_meta(KEY)
-	return null
+	var found: Variant = _get_by_device(node).get(NsViewportSpace.get_device(node))
+	return found if is_instance_valid(found) else null
 
 
 ## The overlay in which an item is being carried that could reach [param node], or null.
 static func find_carrying(node: Node) -> NsOverlay:
-	var overlay := find(node)
-	return overlay if overlay and overlay.drag.is_active() else null
+	for entry: Variant in _get_by_device(node).values():
+		var overlay: NsOverlay = entry if is_instance_valid(entry) else null
+		if overlay and overlay.drag.is_active():
+			if NsViewportSpace.get_device(node) in [-1, overlay.device]:
+				return overlay
+	return null
 
 
 static func of(node: Node) -> NsOverlay:
 	var overlay := find(node)
 	if not overlay:
 		overlay = NsOverlay.new()
-		node.get_viewport().set_meta(KEY, overlay)
+		overlay.device = NsViewportSpace.get_device(node)
+		var by_device := _get_by_device(node)
+		by_device[overlay.device] = overlay
+		node.get_viewport().set_meta(KEY, by_device)
 		node.get_viewport().add_child(overlay, false, INTERNAL_MODE_BACK)
 	if node is Control:
 		overlay.layer = maxi(overlay.layer, NsViewportSpace.get_layer(node as Control) + 1)
@@ -63,7 +72,14 @@ static func is_showing(view: Variant, inventory: NsInventory) -> bool:
 	var shown: NsInventoryView = view
 	if not inventory or shown.inventory != inventory:
 		return false
-	return shown.is_visible_in_tree() and shown.can_process() and inventory.backpack != null
+	var face := shown.get_parent_control() if shown.has_meta(NsViewportSpace.STANDS_IN) else shown
+	return face and face.is_visible_in_tree() and face.can_process() and inventory.backpack != null
+
+
+## The view that the window of [param view] was opened from. For any other view, itself.
+static func get_origin(view: NsInventoryView) -> NsInventoryView:
+	var window := NsContainerWindow.around(view)
+	return window.origin if window and window.origin else view
 
 
 ## Redraws the highlights of all views, and not their tiles.
@@ -77,17 +93,23 @@ func get_commands(view: NsInventoryView, item: NsItem) -> NsItemCommands:
 	return NsItemCommands.new(self, view, item)
 
 
-## The item at a place of a view, unless there is none or it awaits an answer.
-func get_idle_item(view: NsInventoryView, location: NsLocation) -> NsItem:
-	var item := NsItemLayer.of(view).get_item_at(location)
-	return item if item and not requests.is_busy(item.id) else null
+## The item under the mouse or the cursor, or null.
+func get_pointed_item() -> NsItem:
+	var is_placed := cursor.view != null and cursor.location != null
+	return NsItemLayer.of(cursor.view).get_item_at(cursor.location) if is_placed else null
 
 
+## The item as [param view] shows it now, though its id was provisional. Null if it is gone.
 func find_item(view: NsInventoryView, id: int) -> NsItem:
-	return view.inventory.get_item(id)
+	var shown := NsItemLayer.of(view).get_shown()
+	return shown.get_item(NsNative.resolve_id(view.agent, id)) if shown else null
 
 
+## Whether the item can be picked up. The player is told if it has yet to be searched.
 func check_lift(view: NsInventoryView, item: NsItem) -> bool:
+	if NsNative.is_unknown(item):
+		requests.refuse(view, NsNative.NOT_SEARCHED)
+		return false
 	return can_lift(view) and not requests.is_busy(item.id)
 
 
@@ -102,6 +124,10 @@ func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> vo
 	menu.add_entry(&"type", tr("By type"), sort.bind(NsInventory.SORT_BY_TYPE))
 	menu.add_entry(&"size", tr("By size"), sort.bind(NsInventory.SORT_BY_SIZE))
 	popups.show_menu(view, menu, point)
+
+
+static func _get_by_device(node: Node) -> Dictionary:
+	return node.get_viewport().get_meta(KEY, {}) if node.is_inside_tree() else {}
 
 
 func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:

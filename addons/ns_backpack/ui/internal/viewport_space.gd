@@ -2,45 +2,46 @@ extends RefCounted
 ## Finds views in a viewport. Points and rectangles here are in the viewport's coordinates.
 
 const VIEWS := &"_ns_inventory_views"
-## Controls of this group keep a drop from counting as outside, though they hold no view.
+## The panels of a screen. No drop between them counts as one into the world.
 const SURFACES := &"_ns_inventory_surfaces"
 ## Marks a node that is no view or screen, and has a [code]device[/code] as they do.
 const PLAYER := &"_ns_player"
 const TARGETS := &"_ns_drop_targets"
+## Marks a control that only passes by, such as a toast. It is no part of the interface for a drop.
+const PASSING := &"_ns_passing"
 ## Marks a hidden view that acts for its parent.
 const STANDS_IN := &"_ns_stands_in"
 
 
-## The visible views in the viewport of [param node], topmost first. A screen hides those that
-## are behind it.
+## The visible views in the viewport of [param node] that are the same player's, topmost first.
+## A screen hides those that are behind it.
 static func get_views(node: Node) -> Array[NsInventoryView]:
 	var views: Array[NsInventoryView] = []
+	var device := get_device(node)
 	for view: NsInventoryView in node.get_tree().get_nodes_in_group(VIEWS):
-		if view.inventory and _is_seen_with(view, node):
+		var is_seen := view.is_visible_in_tree() and view.get_viewport() == node.get_viewport()
+		if is_seen and view.inventory and view.device == device:
 			views.append(view)
-	views.sort_custom(_is_above)
+	views.sort_custom(is_above)
 	for view in views:
 		var screen := find_screen(view)
 		if screen:
-			return views.filter(func(other: Control) -> bool: return not _is_above(screen, other))
+			return views.filter(func(other: Control) -> bool: return not is_above(screen, other))
 	return views
 
 
-## The view at [param point], else the panel there that holds a view. Null is outside.
-static func pick(node: Node, point: Vector2) -> Control:
-	var cover: Control = null
-	for view in get_views(node):
-		if cover and not cover.is_ancestor_of(view):
-			continue
-		if get_visible_rect(view).has_point(point):
-			return view
-		cover = cover if cover else _find_panel(view, point)
-	if cover:
-		return cover
-	for surface: Control in node.get_tree().get_nodes_in_group(SURFACES):
-		if _is_seen_with(surface, node) and get_rect(surface).has_point(point):
-			return surface
+## The drop target of [param control], if it has one that is enabled.
+static func find_target(control: Control) -> NsDropTarget:
+	for target: NsDropTarget in control.get_tree().get_nodes_in_group(TARGETS):
+		if target.enabled and target.get_parent() == control:
+			return target
 	return null
+
+
+## Whether the player that [param node] belongs to can drop on [param target].
+static func can_reach(node: Node, target: NsDropTarget) -> bool:
+	var is_theirs := get_device(target) in [-1, get_device(node)]
+	return is_theirs and target.get_viewport() == node.get_viewport() and target.can_process()
 
 
 ## The gamepad of the player that [param node] belongs to, or -1 for any.
@@ -123,24 +124,7 @@ static func reveal(view: Control, rect: Rect2) -> void:
 	scroll(scroller, start.min(past_end))
 
 
-static func _is_seen_with(control: Control, node: Node) -> bool:
-	return control.is_visible_in_tree() and control.get_viewport() == node.get_viewport()
-
-
-static func _find_panel(view: Control, point: Vector2) -> Control:
-	for ancestor in get_ancestors(view):
-		var is_panel := ancestor is PanelContainer or ancestor is Panel
-		if ancestor.mouse_filter == Control.MOUSE_FILTER_IGNORE:
-			continue
-		if (
-			(is_panel or ancestor is ScrollContainer)
-			and get_visible_rect(ancestor).has_point(point)
-		):
-			return ancestor
-	return null
-
-
-static func _is_above(first: Control, second: Control) -> bool:
+static func is_above(first: Control, second: Control) -> bool:
 	if get_layer(first) != get_layer(second):
 		return get_layer(first) > get_layer(second)
 	return first.is_greater_than(second)

@@ -3,16 +3,14 @@ extends Node
 
 const NsCellArea := preload("../drawing/cell_area.gd")
 const NsContainerWindow := preload("../popups/container_window.gd")
+const NsDirectionKeys := preload("direction_keys.gd")
 const NsEvents := preload("events.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsKeyboardFocus := preload("keyboard_focus.gd")
+const NsNeighbor := preload("neighbor.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsPadClaim := preload("pad_claim.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
-
-## By the clock, which a game that slows or stops its time does not affect.
-const REPEAT_DELAY_MSEC := 350
-const REPEAT_INTERVAL_MSEC := 80
-## How much worse it is for a neighbor to lie to the side than ahead.
-const SIDEWAYS_COST := 3.0
 
 var view: NsInventoryView:
 	get:
@@ -20,30 +18,34 @@ var view: NsInventoryView:
 var location: NsLocation
 
 var _overlay: NsOverlay
+var _directions := NsDirectionKeys.new()
+var _claim: NsPadClaim
+# The drop target's control or the list that a carried item has stopped on, instead of a place.
+var _stop: Control:
+	get:
+		return _stop if is_instance_valid(_stop) and _stop.is_visible_in_tree() else null
 var _is_by_keys := false
 var _prefers_pointer := false
 var _item_id := 0
 var _revision := 0
-var _held_action := &""
-var _repeat_at := 0
 
 
 func _init(overlay: NsOverlay) -> void:
 	_overlay = overlay
+	_claim = NsPadClaim.new(overlay)
 
 
 func _process(_delta: float) -> void:
 	if not view or not NsOverlay.is_showing(view, view.inventory):
 		_place(null, null)
-		set_process(false)
-		return
-	if NsItemLayer.of(view).revision != _revision:
+	elif NsItemLayer.of(view).revision != _revision:
 		_place(view, location)
-	if _held_action and not (Input.is_action_pressed(_held_action) and is_shown()):
-		_held_action = &""
-	if _held_action and Time.get_ticks_msec() >= _repeat_at:
-		_repeat_at = Time.get_ticks_msec() + REPEAT_INTERVAL_MSEC
-		_step(NsEvents.DIRECTIONS[_held_action])
+	var is_steered := is_shown() or (_is_by_keys and _overlay.drag.is_active())
+	if not is_steered or _overlay.popups.has_dialog():
+		_directions.stop()
+	var direction := _directions.poll()
+	if direction:
+		_step(direction)
 
 
 func _input(event: InputEvent) -> void:
@@ -51,12 +53,19 @@ func _input(event: InputEvent) -> void:
 		_prefers_pointer = true
 		if _is_by_keys:
 			hover(null, null)
-	elif NsEvents.is_from_pad(event) and event.is_pressed():
+	elif not NsEvents.is_for(event, _overlay.device):
+		_claim.yield_focus()
+	elif NsEvents.is_from_pad(event):
+		_prefers_pointer = _prefers_pointer and not event.is_pressed()
+		if _claim.reads_without_focus() and handle(event, _claim.view):
+			get_viewport().set_input_as_handled()
+	elif NsDirectionKeys.is_pressed_by(event) and not NsKeyboardFocus.is_typing(self):
 		_prefers_pointer = false
 
 
 ## Appears in a view that has got the focus, unless the player is using a pointer.
 func follow_focus(focused: NsInventoryView) -> void:
+	_claim.take(focused)
 	if not _prefers_pointer and not is_hovering(focused):
 		enter(focused)
 
@@ -67,7 +76,7 @@ func is_in(asking: NsInventoryView) -> bool:
 
 ## Whether keys put it where it is, so that it needs a frame.
 func is_shown() -> bool:
-	return _is_by_keys and view != null and view.has_focus()
+	return _is_by_keys and view != null and (view.has_focus() or _claim.holds_without_focus())
 
 
 func is_hovering(asking: NsInventoryView) -> bool:
@@ -79,6 +88,7 @@ func hover(hovered: NsInventoryView, at: NsLocation) -> void:
 	if not _is_by_keys and view == hovered and at and location and at.equals(location):
 		return
 	_is_by_keys = false
+	_stop = null
 	_place(hovered, at)
 
 
@@ -90,33 +100,58 @@ func enter(entered: NsInventoryView, at: NsLocation = null) -> void:
 	if not at and not areas.is_empty():
 		at = areas[0].get_location(Vector2i.ZERO)
 	_is_by_keys = true
-	_place(entered, at)
+	_stop = null
 	if entered.focus_mode != Control.FOCUS_NONE:
-		entered.grab_focus()
+		_claim.take(entered)
+		if NsKeyboardFocus.is_free_for(entered):
+			entered.grab_focus()
+	_place(entered, at)
 
 
-func rest_on(_control: Control) -> void:
-	_place(null, null)
+## Stops on a control that is no view, with the item that is being carried.
+func rest_on(control: Control) -> void:
+	_is_by_keys = true
+	_stop = control
+	set_process(true)
+
+
+## Goes back to the last place in a view.
+func leave_stop() -> void:
+	_stop = null
+
+
+## The view or the other control that it is on, or null.
+func get_control() -> Control:
+	if _stop:
+		return _stop
+	return view if location else null
 
 
 ## The middle of its cell, in the viewport.
 func get_point() -> Vector2:
+	if _stop:
+		return NsViewportSpace.get_rect(_stop).get_center()
 	return NsViewportSpace.to_viewport(view, view.get_location_rect(location)).get_center()
 
 
 ## Handles a key or button that came to [param focused]. Returns whether it was used.
 func handle(event: InputEvent, focused: NsInventoryView) -> bool:
+	if not _listens_to(event):
+		return false
 	if run_direction(event, focused):
 		return true
+	var was_placed := view != null and location != null
 	var grabs := NsEvents.presses(event, NsInventoryInput.GRAB)
 	if grabs or (NsEvents.is_from_pad(event) and event.is_pressed()):
-		enter(view if location else focused)
+		enter(view if was_placed else focused)
 	if not grabs:
-		return run_shortcut(event)
-	var item := _get_idle_item()
-	if item and _overlay.can_lift(view):
+		# The player could not see which item that would drop.
+		var is_blind := not was_placed and event.is_action(NsInventoryInput.DROP)
+		return not is_blind and run_shortcut(event)
+	var item := _get_item()
+	if item and _overlay.check_lift(view, item):
 		var takes_half := NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
-		lift(item, _overlay.drag.get_quantity_to_lift(item, takes_half))
+		lift(item, ceili(item.quantity / 2.0) if takes_half else item.quantity)
 	return true
 
 
@@ -128,49 +163,42 @@ func lift(item: NsItem, quantity: int) -> void:
 
 ## Returns false for other events, and at the last edge, where Godot may pass the focus on.
 func run_direction(event: InputEvent, focused: NsInventoryView) -> bool:
-	var is_used := false
-	for action in NsEvents.DIRECTIONS:
-		if event.is_action_released(action) and action == _held_action:
-			_held_action = &""
-		if not event.is_action_pressed(action, true):
-			continue
-		# A stick sends a stream of presses and a key echoes. Both repeat by the clock instead.
-		var repeats := event.is_echo() or event is InputEventJoypadMotion
-		if _held_action and repeats:
-			return true
-		_prefers_pointer = false
-		_held_action = action
-		_repeat_at = Time.get_ticks_msec() + REPEAT_DELAY_MSEC
-		var had_place := location != null
-		enter(view if had_place else focused)
-		is_used = not had_place or _step(NsEvents.DIRECTIONS[action]) or _is_confined(view)
-	return is_used
+	var direction := _directions.read(event)
+	if not direction:
+		return NsDirectionKeys.is_pressed_by(event)
+	_prefers_pointer = false
+	if not get_control():
+		if focused.visible:
+			enter(focused)
+		else:
+			rest_on(focused.get_parent_control())
+		return true
+	if not _stop:
+		enter(view)
+	return _step(direction) or _overlay.drag.is_active() or _is_confined()
 
 
 func run_shortcut(event: InputEvent) -> bool:
-	if NsEvents.presses(event, NsInventoryInput.SORT) and location and not location.slot:
-		if view and NsItemLayer.of(view).can_sort(location.parent_id):
+	if not view or not location or not _listens_to(event):
+		return false
+	if NsEvents.presses(event, NsInventoryInput.SORT) and not location.slot:
+		if NsItemLayer.of(view).can_sort(location.parent_id):
 			_overlay.open_sort_menu(view, location.parent_id, get_point())
 			return true
-	var item := _get_idle_item() if event.is_pressed() else null
-	if not item:
+	var item := _get_item() if event.is_pressed() else null
+	return item != null and _overlay.get_commands(view, item).run_shortcut(event, get_point())
+
+
+func _listens_to(event: InputEvent) -> bool:
+	if _overlay.drag.is_active() or _overlay.popups.has_dialog():
 		return false
-	var commands := _overlay.get_commands(view, item)
-	var shortcuts: Dictionary[StringName, Callable] = {
-		NsInventoryInput.MENU: commands.open_menu.bind(get_point()),
-		NsInventoryInput.TRANSFER: commands.transfer,
-		NsInventoryInput.EQUIP: commands.toggle_equipped,
-		NsInventoryInput.DROP: commands.drop,
-	}
-	for action in shortcuts:
-		if NsEvents.presses(event, action):
-			shortcuts[action].call()
-			return true
-	return false
+	if event is InputEventKey:
+		return not NsKeyboardFocus.is_typing(self)
+	return NsEvents.is_for(event, _overlay.device)
 
 
-func _get_idle_item() -> NsItem:
-	return _overlay.get_idle_item(view, location) if view else null
+func _get_item() -> NsItem:
+	return NsItemLayer.of(view).get_item_at(location) if view and location else null
 
 
 func _place(new_view: NsInventoryView, at: NsLocation) -> void:
@@ -186,19 +214,21 @@ func _place(new_view: NsInventoryView, at: NsLocation) -> void:
 	location = at
 	_item_id = id
 	_revision = NsItemLayer.of(view).revision if view else 0
-	set_process(view != null)
+	set_process(view != null or _stop != null)
 	_overlay.repaint()
 	if is_new_item or is_stale:
 		_overlay.popups.offer_tooltip(item)
 	if is_new_item and had_item and old_view and (old_view != view or not item):
 		old_view.item_hovered.emit(null)
-	if is_new_item and item:
+	if is_new_item and item and view:
 		view.item_hovered.emit(item)
 
 
 ## Goes one cell, or past the item that it is on. Returns whether there was anywhere to go.
 func _step(direction: Vector2i) -> bool:
-	var area := NsItemLayer.of(view).get_layout().find_area(location)
+	if _stop:
+		return _leave(null, NsViewportSpace.get_rect(_stop), direction)
+	var area := NsItemLayer.of(view).get_layout().find_area(location) if view else null
 	if not area:
 		return false
 	var cell := area.get_cell(location) + direction
@@ -208,49 +238,38 @@ func _step(direction: Vector2i) -> bool:
 			break
 		cell += direction
 	if Rect2i(Vector2i.ZERO, area.cells).has_point(cell) and (area.has_cell(cell) or direction.y):
-		enter(view, area.get_location(cell))
-	elif not _leave(area, area.get_cell_rect(cell - direction), Vector2(direction)):
+		_enter_and_reveal(view, area.get_location(cell))
+		return true
+	var last := NsViewportSpace.to_viewport(view, area.get_cell_rect(cell - direction))
+	return _leave(area, last, direction)
+
+
+func _leave(area: NsCellArea, from: Rect2, direction: Vector2i) -> bool:
+	var next := NsNeighbor.new(from, direction)
+	var screen := NsViewportSpace.find_screen(get_control())
+	next.consider_views(self, area)
+	if _overlay.drag.is_active():
+		next.consider_targets(self, screen)
+	elif screen and NsKeyboardFocus.is_free_for(view):
+		next.consider_focusable(screen)
+	if next.location:
+		_enter_and_reveal(next.control as NsInventoryView, next.location)
+	elif next.control and _overlay.drag.is_active():
+		rest_on(next.control)
+	elif next.control:
+		_overlay.popups.hide_tooltip()
+		next.control.grab_focus()
+	return next.control != null
+
+
+func _enter_and_reveal(entered: NsInventoryView, at: NsLocation) -> void:
+	var margin := NsItemLayer.of(entered).get_style().cell_size
+	NsViewportSpace.reveal(entered, entered.get_location_rect(at).grow(margin))
+	enter(entered, at)
+
+
+## Whether the focus must not pass on by Godot's own rules, as in a screen or a window.
+func _is_confined() -> bool:
+	if not view:
 		return false
-	NsViewportSpace.reveal(
-		view, view.get_location_rect(location).grow(NsItemLayer.of(view).get_style().cell_size)
-	)
-	return true
-
-
-## Goes to the nearest other area in that direction, in any view.
-func _leave(area: NsCellArea, cell: Rect2, direction: Vector2) -> bool:
-	var from := NsViewportSpace.to_viewport(view, cell)
-	var best_cost := INF
-	var best_view: NsInventoryView = null
-	var best_location: NsLocation = null
-	for candidate in NsViewportSpace.get_views(self):
-		if candidate.focus_mode == Control.FOCUS_NONE or not candidate.can_process():
-			continue
-		for other in NsItemLayer.of(candidate).get_layout().areas:
-			var nearest := other.get_nearest_cell(
-				NsViewportSpace.to_local(candidate, from.get_center())
-			)
-			var to := NsViewportSpace.to_viewport(candidate, other.get_cell_rect(nearest))
-			var cost := _get_cost(from, to, direction)
-			if other != area and cost < best_cost:
-				best_cost = cost
-				best_view = candidate
-				best_location = other.get_location(nearest)
-	if best_view:
-		enter(best_view, best_location)
-	return best_view != null
-
-
-func _get_cost(from: Rect2, to: Rect2, direction: Vector2) -> float:
-	var offset := to.get_center() - from.get_center()
-	var gaps := offset.abs() - (from.size + to.size) / 2.0
-	var side := direction.orthogonal().abs()
-	var ahead := gaps.dot(direction.abs())
-	if offset.dot(direction) <= 0.0 or ahead < -1.0:
-		return INF
-	return ahead + SIDEWAYS_COST * maxf(gaps.dot(side), 0.0) + 0.1 * offset.abs().dot(side)
-
-
-## Whether the focus must stay among the views, as it must in a screen or a window.
-func _is_confined(focused: NsInventoryView) -> bool:
-	return NsContainerWindow.around(focused) != null or NsViewportSpace.find_screen(focused) != null
+	return NsContainerWindow.around(view) != null or NsViewportSpace.find_screen(view) != null

@@ -2,19 +2,16 @@ extends RefCounted
 ## Scrolls the views under a dragged item: at their edges, by the wheel and by a touchpad.
 
 const NsViewportSpace := preload("../viewport_space.gd")
+const NsWheelSteps := preload("wheel_steps.gd")
 
 ## How near to an edge scrolling starts, and its top speed in pixels a second.
 const EDGE := 36.0
 const EDGE_SPEED := 900.0
+## In a small scroller both shrink, so that the edge is at most this share of it.
+const EDGE_SHARE := 0.15
 ## The share of the visible part that one step of the wheel moves, as in a ScrollContainer.
 const STEP := 1.0 / 8.0
 const LONGEST_FRAME := 0.1
-const WHEEL: Dictionary[int, Vector2] = {
-	MOUSE_BUTTON_WHEEL_UP: Vector2.UP,
-	MOUSE_BUTTON_WHEEL_DOWN: Vector2.DOWN,
-	MOUSE_BUTTON_WHEEL_LEFT: Vector2.LEFT,
-	MOUSE_BUTTON_WHEEL_RIGHT: Vector2.RIGHT,
-}
 
 var _drag: Node
 var _last_usec := 0
@@ -32,18 +29,14 @@ func follow_edge(point: Vector2) -> void:
 	if not scroller:
 		return
 	var local := NsViewportSpace.to_local(scroller, point)
-	var edge := Vector2.ONE * EDGE
+	var edge := (scroller.size * EDGE_SHARE).minf(EDGE).maxf(1.0)
 	var push := (local - scroller.size + edge).max(Vector2.ZERO) + (local - edge).min(Vector2.ZERO)
-	NsViewportSpace.scroll(scroller, push / EDGE * EDGE_SPEED * seconds)
+	NsViewportSpace.scroll(scroller, push / edge * EDGE_SPEED * (edge / EDGE) * seconds)
 
 
-## Other events do nothing. On macOS a touchpad sends pan gestures, and no wheel.
+## Takes a turn of the wheel or a pan gesture.
 func follow_event(event: InputEvent, point: Vector2) -> void:
-	var steps := Vector2.ZERO
-	if event is InputEventPanGesture:
-		steps = (event as InputEventPanGesture).delta
-	elif event is InputEventMouseButton:
-		steps = WHEEL.get((event as InputEventMouseButton).button_index, Vector2.ZERO)
+	var steps := NsWheelSteps.measure(event)
 	var scroller := _find_scroller(point)
 	if scroller:
 		NsViewportSpace.scroll(scroller, scroller.size * steps * STEP)

@@ -5,15 +5,13 @@ extends RefCounted
 const NsEvents := preload("events.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsPress := preload("press.gd")
 
-## How far a press must move to become a drag, in the view's pixels.
-const MOUSE_THRESHOLD := 4.0
-const TOUCH_THRESHOLD := 10.0
-## Godot makes up a release from this device when a pressed control is hidden or leaves the tree.
-const INTERNAL_DEVICE := -2
+## Where a tap picks an item up, a finger that rests this long opens its menu.
+const LONG_PRESS_SECONDS := 0.5
 
 var _view: NsInventoryView
-var _press: InputEvent
+var _press: NsPress
 var _pressed_id := 0
 var _takes_half := false
 
@@ -23,7 +21,7 @@ func _init(view: NsInventoryView) -> void:
 
 
 func handle(event: InputEvent) -> void:
-	if event.device == INTERNAL_DEVICE:
+	if event.device == NsPress.INTERNAL_DEVICE:
 		_press = null
 		return
 	var overlay := NsOverlay.of(_view)
@@ -31,20 +29,19 @@ func handle(event: InputEvent) -> void:
 		leave()
 		return
 	if not NsEvents.is_pointer(event):
+		var viewport := _view.get_viewport()
 		if overlay.cursor.handle(event, _view):
-			_view.accept_event()
+			viewport.set_input_as_handled()
 		return
+	var location := _view.get_location_at(NsEvents.get_position(event))
 	if overlay.drag.is_active():
 		_press = null
 		_view.accept_event()
-		return
-	var location := _view.get_location_at(NsEvents.get_position(event))
-	if NsEvents.is_emulated(event):
+		if event is InputEventMouseMotion and not NsEvents.is_emulated(event):
+			overlay.cursor.hover(_view, location)
+	elif NsEvents.is_emulated(event):
 		# A ScrollContainer pans by these, which it should do only from an empty place.
-		if (
-			(_press and _pressed_id)
-			or (event.is_pressed() and NsItemLayer.of(_view).get_item_at(location))
-		):
+		if (_press and _pressed_id) or (event.is_pressed() and _get_item(location)):
 			_view.accept_event()
 	elif event is InputEventMouseMotion or event is InputEventScreenDrag:
 		_move(overlay, event, location)
@@ -56,8 +53,8 @@ func handle(event: InputEvent) -> void:
 			_release(overlay, event, location)
 	elif NsEvents.presses(event, NsInventoryInput.MENU) and location:
 		_view.accept_event()
-		_open_menu(overlay, event, location)
-	else:
+		_push_second_button(overlay, event, _get_item(location))
+	elif event.is_pressed():
 		# The wheel moves other cells under a mouse that reports no motion.
 		leave()
 
@@ -74,59 +71,106 @@ func take_focus() -> void:
 
 
 func _move(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
-	var motion := event as InputEventMouseMotion
-	if motion:
+	if _press and _press.has_become_drag(event):
+		var start := _press.position
+		var item := _get_pressed_item(overlay)
+		_press = null
+		if item and _lift(overlay, item, start):
+			overlay.drag.hold(NsEvents.get_finger(event), _to_viewport(event))
+	elif event is InputEventMouseMotion:
 		overlay.cursor.hover(_view, location)
-	if not _press or NsEvents.get_finger(event) != NsEvents.get_finger(_press):
-		return
-	var start := NsEvents.get_position(_press)
-	if (
-		NsEvents.get_position(event).distance_to(start)
-		< (MOUSE_THRESHOLD if motion else TOUCH_THRESHOLD)
-	):
-		return
-	_press = null
-	var item := overlay.get_idle_item(_view, _view.get_location_at(start))
-	if item and item.id == _pressed_id and overlay.can_lift(_view):
-		overlay.drag.begin(_view, item, overlay.drag.get_quantity_to_lift(item, _takes_half), start)
-		overlay.drag.hold(NsEvents.get_finger(event), _to_viewport(event))
 
 
 func _push(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
-	var item := overlay.get_idle_item(_view, location)
+	var item := _get_item(location)
 	var button := event as InputEventMouseButton
 	var is_second_click := button and button.double_click and item and item.id == _pressed_id
 	_press = null
 	_pressed_id = item.id if item else 0
+	_takes_half = NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
 	overlay.cursor.hover(_view, location if button else null)
 	overlay.popups.hide_tooltip()
 	if item and NsEvents.is_held(NsInventoryInput.TRANSFER_MODIFIER, event):
-		overlay.get_commands(_view, item).transfer()
+		overlay.get_commands(_view, item).run(&"transfer")
 	elif item and NsEvents.is_held(NsInventoryInput.EQUIP_MODIFIER, event):
-		overlay.get_commands(_view, item).toggle_equipped()
+		overlay.get_commands(_view, item).run(&"toggle_equipped")
+	elif item and button and _lifts_by_click(overlay):
+		if _lift(overlay, item, button.position):
+			overlay.drag.hold(NsEvents.get_finger(event), _to_viewport(event))
+		NsItemLayer.of(_view).clicked.emit(location)
 	elif is_second_click:
-		overlay.get_commands(_view, item).activate()
+		overlay.get_commands(_view, item).run(&"activate")
 	else:
-		_press = event
-		_takes_half = NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
+		_press = NsPress.new(event)
+		if item and _lifts_by_click(overlay):
+			var timer := _view.get_tree().create_timer(LONG_PRESS_SECONDS, true, false, true)
+			timer.timeout.connect(_on_long_press.bind(_press.get_instance_id()))
 
 
 func _release(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
-	var was_pressed := _press != null and not event.is_canceled()
+	var was_pressed := _press != null and NsPress.is_click_end(event)
 	_press = null
 	if not was_pressed or not location:
 		return
 	var items := NsItemLayer.of(_view)
-	items.clicked.emit(location)
-	# A finger has no second button.
-	if NsEvents.is_touch(event) and not items.is_hotbar:
-		_open_menu(overlay, event, location)
-
-
-func _open_menu(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
-	var item := overlay.get_idle_item(_view, location)
-	if item:
+	var item := _get_item(location) if NsEvents.is_touch(event) else null
+	if item and _lifts_by_click(overlay):
+		if _lift(overlay, item, NsEvents.get_position(event)):
+			overlay.drag.follow_pointer(_to_viewport(event))
+	elif item and not items.is_hotbar:
+		# A finger has no second button.
 		overlay.get_commands(_view, item).open_menu(_to_viewport(event))
+	if is_instance_valid(items):
+		items.clicked.emit(location)
+
+
+func _push_second_button(overlay: NsOverlay, event: InputEvent, item: NsItem) -> void:
+	if not item:
+		return
+	_takes_half = (
+		_lifts_by_click(overlay)
+		and item.definition.max_stack > 1
+		and not overlay.requests.is_busy(item.id)
+		and not NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
+	)
+	if not _takes_half:
+		overlay.get_commands(_view, item).open_menu(_to_viewport(event))
+	elif _lift(overlay, item, NsEvents.get_position(event)):
+		overlay.drag.follow_pointer(_to_viewport(event))
+
+
+func _on_long_press(press_id: int) -> void:
+	if not _press or _press.get_instance_id() != press_id or not _view.is_visible_in_tree():
+		return
+	var overlay := NsOverlay.of(_view)
+	var point := _view.get_global_transform_with_canvas() * _press.position
+	var item := _get_pressed_item(overlay)
+	_press = null
+	if item:
+		overlay.get_commands(_view, item).open_menu(point)
+
+
+func _lifts_by_click(overlay: NsOverlay) -> bool:
+	return _view.carry_mode == NsInventoryView.CARRY_CLICK and overlay.can_lift(_view)
+
+
+func _lift(overlay: NsOverlay, item: NsItem, point: Vector2) -> bool:
+	if not overlay.check_lift(_view, item):
+		return false
+	var quantity := ceili(item.quantity / 2.0) if _takes_half else item.quantity
+	overlay.drag.begin(_view, item, quantity, point)
+	return true
+
+
+## Null if another has taken its place since.
+func _get_pressed_item(overlay: NsOverlay) -> NsItem:
+	var item := _get_item(_view.get_location_at(_press.position))
+	var pressed := overlay.find_item(_view, _pressed_id) if item else null
+	return item if pressed and pressed.id == item.id else null
+
+
+func _get_item(location: NsLocation) -> NsItem:
+	return NsItemLayer.of(_view).get_item_at(location)
 
 
 func _to_viewport(event: InputEvent) -> Vector2:

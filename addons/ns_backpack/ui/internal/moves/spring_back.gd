@@ -16,6 +16,7 @@ var _home: Vector2
 func _init(view: NsInventoryView, tile: NsTile, start: Vector2) -> void:
 	_tile = tile
 	_style = NsItemLayer.of(view).get_style()
+	set_meta(NsViewportSpace.PASSING, true)
 	mouse_filter = MOUSE_FILTER_IGNORE
 	layout_direction = LAYOUT_DIRECTION_LTR
 	texture_filter = view.texture_filter

@@ -3,6 +3,7 @@ extends PanelContainer
 ## view that it was opened from goes.
 
 const NsContainerWindow := preload("container_window.gd")
+const NsEvents := preload("../input/events.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsViewSignals := preload("../view_signals.gd")
@@ -16,7 +17,9 @@ const SCROLL_BAR_ROOM := 14.0
 var view := NsInventoryView.new()
 ## The view that it was opened from, however many windows lie between. It emits the signals of
 ## [member view].
-var origin: NsInventoryView
+var origin: NsInventoryView:
+	get:
+		return origin if is_instance_valid(origin) else null
 
 var _scroller: ScrollContainer
 var _is_held := false
@@ -32,10 +35,13 @@ func _init(opener: NsInventoryView, item: NsItem) -> void:
 	_scroller = NsWidgets.add_scroller(rows)
 	origin = around(opener).origin if around(opener) else opener
 	NsViewSignals.forward(view, origin)
+	origin.tree_exiting.connect(_on_origin_leaving)
 	for setting: StringName in [
 		&"agent", &"transfer_target", &"usable_tags", &"audio_bus", &"slot_sizes", &"inventory"
 	]:
 		view.set(setting, opener.get(setting))
+	view.carry_mode = opener.carry_mode
+	view.device = opener.device
 	view.parent_id = item.id
 	view.columns = 8
 	view.show_sort_buttons = opener.show_sort_buttons
@@ -49,20 +55,23 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	var is_shown := NsOverlay.is_showing(origin, view.inventory)
-	if not is_shown or not view.inventory.get_item(view.parent_id):
+	var item := _get_item() if NsOverlay.is_showing(origin, view.inventory) else null
+	if not item:
 		close()
+	elif item.id != view.parent_id:
+		view.parent_id = item.id
 
 
 func _gui_input(event: InputEvent) -> void:
-	var button := event as InputEventMouseButton
-	var motion := event as InputEventMouseMotion
-	if button and button.button_index == MOUSE_BUTTON_LEFT:
-		_is_held = button.pressed
+	if NsEvents.is_emulated(event):
+		return
+	if NsEvents.is_primary(event):
+		_is_held = event.is_pressed()
 		move_to_front()
-	elif motion and _is_held:
+	elif _is_held and (event is InputEventMouseMotion or event is InputEventScreenDrag):
 		var last := get_viewport_rect().size - size * scale
-		position = (position + motion.relative * scale).min(last).max(Vector2.ZERO)
+		var relative: Vector2 = event.get(&"relative")
+		position = (position + relative * scale).min(last).max(Vector2.ZERO)
 
 
 ## The window that holds [param inner], or null.
@@ -74,13 +83,27 @@ static func around(inner: NsInventoryView) -> NsContainerWindow:
 
 
 func close() -> void:
-	var had_focus := view.has_focus()
+	var cursor := NsOverlay.of(self).cursor
+	var had_focus := view.has_focus() or (cursor.is_shown() and cursor.is_in(view))
 	hide()
 	queue_free()
 	if had_focus and NsOverlay.is_showing(origin, view.inventory):
-		var item := view.inventory.get_item(view.parent_id)
+		var item := _get_item()
 		var at := item.location if item and origin.get_item_rect(item.id).has_area() else null
-		NsOverlay.of(self).cursor.enter(origin, at)
+		cursor.enter(origin, at)
+
+
+func _get_item() -> NsItem:
+	return NsOverlay.of(self).find_item(view, view.parent_id)
+
+
+## Its view's signals go to the origin, which may be freed before this is.
+func _on_origin_leaving() -> void:
+	var overlay := NsOverlay.find(self)
+	if overlay and overlay.cursor.is_in(view):
+		overlay.cursor.hover(null, null)
+	view.set_block_signals(true)
+	origin = null
 
 
 func _fit() -> void:

@@ -1,23 +1,26 @@
 extends Control
-## A popup that takes all input until it is answered: a menu, or the choice of how many to split.
+## A popup that takes its player's input until it is answered. It reads keys itself and never takes
+## the focus, which a chat box or another player may have.
 
+## An arrow, the D-pad or the stick asked for a step.
+signal stepped(direction: Vector2i)
+## The player confirmed.
+signal confirmed
+
+const NsDirectionKeys := preload("../input/direction_keys.gd")
 const NsEvents := preload("../input/events.gd")
-const NsMenuEntries := preload("menu_entries.gd")
+const NsKeyboardFocus := preload("../input/keyboard_focus.gd")
 const NsOverlay := preload("../overlay.gd")
-const NsTextFormat := preload("../style/text_format.gd")
-const NsWidgets := preload("../style/widgets.gd")
-
-const MENU_WIDTH := 140.0
-const SPLIT_WIDTH := 220.0
 
 var panel := PanelContainer.new()
+## Is given each other event first, and returns whether it used it.
+var read_event: Callable
 
 var _view: NsInventoryView
 var _inventory: NsInventory
 var _item: NsItem
-var _focusable: Array[Control] = []
-var _confirm: Callable
-var _previous_focus: Control
+var _device: int
+var _directions := NsDirectionKeys.new()
 
 
 ## It closes by itself if [param item], which may be null, leaves the view's inventory.
@@ -25,43 +28,41 @@ func _init(view: NsInventoryView, item: NsItem) -> void:
 	_view = view
 	_inventory = view.inventory
 	_item = item
+	_device = view.device
 	add_child(panel)
 
 
 func _ready() -> void:
 	size = get_viewport_rect().size
-	_previous_focus = get_viewport().gui_get_focus_owner()
-	for index in _focusable.size():
-		var control := _focusable[index]
-		control.focus_next = _focusable[(index + 1) % _focusable.size()].get_path()
-		control.focus_previous = _focusable[index - 1].get_path()
-		control.focus_neighbor_bottom = control.focus_next
-		control.focus_neighbor_top = control.focus_previous
-		control.focus_neighbor_left = ^"."
-		control.focus_neighbor_right = ^"."
-	_focusable[0].grab_focus()
 
 
 func _process(_delta: float) -> void:
+	var direction := _directions.poll()
 	if not _is_current():
 		close()
+	elif direction:
+		stepped.emit(direction)
 
 
 func _input(event: InputEvent) -> void:
+	if not NsEvents.is_for(event, _device):
+		return
 	if NsEvents.presses(event, NsInventoryInput.CANCEL):
 		accept_event()
 		close()
-	elif NsEvents.presses(event, NsInventoryInput.GRAB):
+		return
+	if event is InputEventKey and NsKeyboardFocus.is_typing(self):
+		return
+	var direction := _directions.read(event)
+	var is_press := event.is_pressed() and not NsEvents.is_pointer(event)
+	if is_press and not event.is_action(NsInventoryInput.TOGGLE):
 		accept_event()
-		var button := get_viewport().gui_get_focus_owner() as Button
-		if button in _focusable:
-			button.pressed.emit()
-		elif _confirm:
-			_choose(_confirm)
-
-
-func _shortcut_input(_event: InputEvent) -> void:
-	accept_event()
+	if read_event and read_event.call(event):
+		accept_event()
+	elif direction:
+		stepped.emit(direction)
+	elif NsEvents.presses(event, NsInventoryInput.GRAB):
+		confirmed.emit()
 
 
 # This control fills the viewport, behind its panel.
@@ -71,56 +72,21 @@ func _gui_input(event: InputEvent) -> void:
 		close()
 
 
-func build_menu(menu: NsItemMenu) -> void:
-	panel.theme_type_variation = &"NsMenu"
-	panel.custom_minimum_size.x = MENU_WIDTH
-	var rows := NsWidgets.add_box(panel, true, &"NsList")
-	var entries := NsMenuEntries.of(menu)
-	for id in entries.texts:
-		var action := _choose.bind(entries.actions[id])
-		var button := NsWidgets.add_button(rows, entries.texts[id], action, &"NsMenuButton")
-		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
-		button.mouse_entered.connect(button.grab_focus)
-		_focusable.append(button)
-
-
-## [param on_chosen] is given the quantity.
-func build_split(on_chosen: Callable) -> void:
-	panel.theme_type_variation = &"NsPopup"
-	panel.custom_minimum_size.x = SPLIT_WIDTH
-	var rows := NsWidgets.add_box(panel, true)
-	var header := NsWidgets.add_box(rows, false)
-	NsWidgets.add_title(header, NsTextFormat.get_item_name(_item))
-	var figure := NsWidgets.add_label(header, "")
-	var slider := HSlider.new()
-	slider.theme_type_variation = &"NsSlider"
-	slider.min_value = 1
-	slider.max_value = _item.quantity - 1
-	slider.value = ceili(_item.quantity / 2.0)
-	var total := _item.quantity
-	var show_figure := func(value: float) -> void: figure.text = "%d / %d" % [value, total]
-	slider.value_changed.connect(show_figure)
-	show_figure.call(slider.value)
-	rows.add_child(slider)
-	_confirm = func() -> void: on_chosen.call(int(slider.value))
-	_focusable = [slider, NsWidgets.add_button(rows, tr("Split"), _choose.bind(_confirm))]
-
-
 func close() -> void:
-	if is_queued_for_deletion():
-		return
 	hide()
 	process_mode = PROCESS_MODE_DISABLED
 	queue_free()
-	if is_instance_valid(_previous_focus) and _previous_focus.is_visible_in_tree():
-		_previous_focus.grab_focus()
+
+
+## Closes it, and calls [param action] if its item is still there.
+func choose(action: Callable) -> void:
+	var was_open := visible
+	close()
+	if was_open and _is_current() and action.is_valid():
+		action.call()
 
 
 func _is_current() -> bool:
-	return NsOverlay.is_showing(_view, _inventory) and (not _item or _inventory.get_item(_item.id))
-
-
-func _choose(action: Callable) -> void:
-	close()
-	if _is_current() and action.is_valid():
-		action.call()
+	if not NsOverlay.is_showing(_view, _inventory):
+		return false
+	return not _item or NsOverlay.of(_view).find_item(_view, _item.id) != null

@@ -5,7 +5,12 @@ const NsContainerWindow := preload("container_window.gd")
 const NsDialog := preload("dialog.gd")
 const NsEvents := preload("../input/events.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsKeyboardFocus := preload("../input/keyboard_focus.gd")
+const NsMenuRows := preload("menu_rows.gd")
 const NsOverlay := preload("../overlay.gd")
+const NsPanelWidgets := preload("../panels/panel_widgets.gd")
+const NsSplitRows := preload("split_rows.gd")
+const NsStandIn := preload("../input/stand_in.gd")
 const NsTooltip := preload("tooltip.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
@@ -20,7 +25,11 @@ var _dialog: NsDialog
 var _tooltip: NsTooltip
 var _tooltip_timer := Timer.new()
 var _tooltip_id := 0
+# The view that stands in for a list, and the row, while the tooltip is for one.
+var _row_view: NsInventoryView
+var _row_rect: Rect2
 var _toast: Label
+var _toast_fade: Tween
 
 
 func _init(overlay: NsOverlay) -> void:
@@ -37,7 +46,9 @@ func _init(overlay: NsOverlay) -> void:
 
 
 func _shortcut_input(event: InputEvent) -> void:
-	if NsEvents.presses(event, NsInventoryInput.CANCEL):
+	if event is InputEventKey and NsKeyboardFocus.is_typing(self):
+		return
+	if NsEvents.is_for(event, _overlay.device) and NsEvents.presses(event, NsInventoryInput.CANCEL):
 		var windows := _get_windows()
 		if not windows.is_empty():
 			accept_event()
@@ -60,13 +71,13 @@ func find_theme(control: Control) -> Theme:
 func show_menu(view: NsInventoryView, menu: NsItemMenu, point: Vector2) -> void:
 	if not menu.get_entry_ids().is_empty():
 		var dialog := NsDialog.new(view, menu.item)
-		dialog.build_menu(menu)
+		dialog.panel.add_child(NsMenuRows.new(dialog, menu))
 		_show_dialog(dialog, view, Rect2(point, Vector2.ZERO))
 
 
 func show_split(view: NsInventoryView, item: NsItem) -> void:
 	var dialog := NsDialog.new(view, item)
-	dialog.build_split(_lift_part.bind(view, item.id))
+	dialog.panel.add_child(NsSplitRows.new(dialog, item, _lift_part.bind(view, item.id)))
 	_show_dialog(dialog, view, _get_item_rect(view, item.id))
 
 
@@ -86,18 +97,30 @@ func show_window(view: NsInventoryView, item: NsItem) -> void:
 		_overlay.cursor.enter(window.view)
 
 
-## Says why something was refused, at the top of the viewport.
-func show_toast(source: Control, text: String) -> void:
-	if is_instance_valid(_toast):
-		_toast.free()
-	_toast = NsWidgets.add_label(self, text, &"NsToast")
-	_match_theme(_toast, source)
+## Says why something was refused, at the top of the viewport. [param source] may be null. The same
+## words again only make the toast stay longer.
+func show_toast(source: Control, text: String, type := &"NsToast") -> void:
+	if is_instance_valid(_toast) and not _toast.is_queued_for_deletion():
+		_toast_fade.kill()
+	else:
+		_toast = NsWidgets.add_label(self, "", &"NsToast")
+		_toast.set_meta(NsViewportSpace.PASSING, true)
+	_toast.text = text
+	_toast.theme_type_variation = type
+	_toast.modulate.a = 1.0
+	_toast.move_to_front()
+	if source:
+		_match_theme(_toast, source)
 	_toast.reset_size()
 	var room := get_viewport_rect().size - _toast.size * _toast.scale
 	_toast.position = (room * Vector2(0.5, 0.012)).round()
-	var tween := _toast.create_tween().set_ignore_time_scale()
-	tween.tween_property(_toast, ^"modulate:a", 0.0, 0.3).set_delay(TOAST_SECONDS)
-	tween.tween_callback(_toast.queue_free)
+	_toast_fade = _toast.create_tween().set_ignore_time_scale()
+	_toast_fade.tween_property(_toast, ^"modulate:a", 0.0, 0.3).set_delay(TOAST_SECONDS)
+	_toast_fade.tween_callback(_toast.queue_free)
+
+
+func has_dialog() -> bool:
+	return is_instance_valid(_dialog) and _dialog.visible
 
 
 ## Describes [param item] if the cursor stays on it. One that is described already is updated.
@@ -112,7 +135,18 @@ func offer_tooltip(item: NsItem) -> void:
 			_tooltip_timer.start(TOOLTIP_DELAY)
 
 
+## The same for the row of a list, which [param view] stands in for.
+func offer_tooltip_beside(view: NsInventoryView, item: NsItem, row: Rect2) -> void:
+	if item or _row_view == view:
+		hide_tooltip()
+	if item:
+		offer_tooltip(item)
+		_row_view = view
+		_row_rect = row
+
+
 func hide_tooltip() -> void:
+	_row_view = null
 	_tooltip_timer.stop()
 	if _tooltip:
 		_tooltip.free()
@@ -120,13 +154,15 @@ func hide_tooltip() -> void:
 
 
 func _show_tooltip() -> void:
-	var view := _overlay.cursor.view
-	if not view or not view.inventory or _overlay.drag.is_active() or _has_dialog():
+	var view := _row_view if is_instance_valid(_row_view) else _overlay.cursor.view
+	if not view or not view.inventory or _overlay.drag.is_active() or has_dialog():
 		return
-	var item := view.inventory.get_item(_tooltip_id)
+	var item := _overlay.find_item(view, _tooltip_id)
 	if not item:
 		return
 	var lines: Array[String] = []
+	for panel in NsPanelWidgets.get_panels_of(view):
+		panel.extend_tooltip(item, lines)
 	view.tooltip_opening.emit(item, lines)
 	_tooltip = NsTooltip.new(item, lines, view)
 	_match_theme(_tooltip, view)
@@ -137,13 +173,9 @@ func _show_tooltip() -> void:
 	place.call()
 
 
-func _has_dialog() -> bool:
-	return is_instance_valid(_dialog) and _dialog.visible
-
-
 func _show_dialog(dialog: NsDialog, view: NsInventoryView, beside: Rect2) -> void:
 	hide_tooltip()
-	if _has_dialog():
+	if has_dialog():
 		_dialog.close()
 	_dialog = dialog
 	_match_theme(dialog.panel, view)
@@ -152,8 +184,10 @@ func _show_dialog(dialog: NsDialog, view: NsInventoryView, beside: Rect2) -> voi
 
 
 func _lift_part(quantity: int, view: NsInventoryView, id: int) -> void:
-	var item := view.inventory.get_item(id)
-	if not view.get_item_rect(id).has_area():
+	var item := _overlay.find_item(view, id)
+	if item and view.has_meta(NsViewportSpace.STANDS_IN):
+		NsStandIn.carry(view, id, quantity, null)
+	if not item or not view.get_item_rect(item.id).has_area():
 		return
 	var area := NsItemLayer.of(view).get_layout().find_area(item.location)
 	var cell := area.get_cell(item.location)
@@ -172,6 +206,8 @@ func _get_windows() -> Array[NsContainerWindow]:
 
 
 func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
+	if view.has_meta(NsViewportSpace.STANDS_IN):
+		return _row_rect
 	return NsViewportSpace.to_viewport(view, view.get_item_rect(id))
 
 

@@ -1,0 +1,44 @@
+extends RefCounted
+## Lights up the named slots and the items that would take what the player carries.
+
+const NsHeldItem := preload("held_item.gd")
+const NsHighlightLayer := preload("../drawing/highlight_layer.gd")
+const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsNative := preload("../native.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
+
+# By the instance id of each view, what its candidates were worked out from.
+var _inputs: Dictionary[int, Array] = {}
+
+
+## To be called in each frame.
+func refresh(held: NsHeldItem) -> void:
+	for view in NsViewportSpace.get_views(held.view):
+		var items := NsItemLayer.of(view)
+		var inputs := [held, held.revision, items.revision, items.region]
+		if _inputs.get(view.get_instance_id()) != inputs:
+			_inputs[view.get_instance_id()] = inputs
+			_show(view, held)
+
+
+func clear() -> void:
+	for id in _inputs:
+		var view := instance_from_id(id) as NsInventoryView
+		if view:
+			NsHighlightLayer.of(view).show_candidates([], [])
+	_inputs.clear()
+
+
+## Only what is on screen is asked about.
+func _show(view: NsInventoryView, held: NsHeldItem) -> void:
+	var items := NsItemLayer.of(view)
+	var slots: Array[NsLocation] = []
+	for area in items.get_layout().get_areas_in(items.region):
+		if area.slot:
+			slots.append(area.get_location(Vector2i.ZERO))
+	var agent := held.view.agent if held.view.agent else view.agent
+	var ids := items.get_ids_on_screen()
+	var found := NsNative.find_candidates(
+		agent, held.item, held.quantity, view.inventory, slots, ids
+	)
+	NsHighlightLayer.of(view).show_candidates(found[0], found[1])
