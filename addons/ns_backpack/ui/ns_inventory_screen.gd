@@ -5,7 +5,7 @@ extends Control
 ##
 ## Put it in a [CanvasLayer] and set [member agent]. It starts closed, fills its parent and scales
 ## with it. While it is open, no press reaches [method Node._unhandled_input], and it goes on
-## working if the game pauses.
+## working if the game pauses. Panels for crafting, a vendor and a trade appear when they apply.
 
 # Its parts emit these.
 @warning_ignore_start("unused_signal")
@@ -14,6 +14,8 @@ extends Control
 signal opened
 ## The screen has closed.
 signal closed
+## The screen has made a view, which it keeps. What you set on it stays set.
+signal view_added(view: NsInventoryView)
 ## See [signal NsInventoryView.item_used].
 signal item_used(item: NsItem)
 ## See [signal NsInventoryView.item_hovered].
@@ -22,18 +24,59 @@ signal item_hovered(item: NsItem)
 signal menu_opening(menu: NsItemMenu)
 ## See [signal NsInventoryView.tooltip_opening].
 signal tooltip_opening(item: NsItem, lines: Array[String])
-## See [signal NsInventoryView.refused].
-signal refused(code: int)
 ## See [signal NsInventoryView.dropping].
 signal dropping(drop: NsItemDrop)
 ## See [signal NsInventoryView.dragging_over].
 signal dragging_over(drop: NsItemDrop)
+## See [signal NsInventoryView.refused].
+signal refused(code: int)
 
 @warning_ignore_restore("unused_signal")
 
+## Where [method add_panel] puts a control.
+enum NsPlace {
+	## In a tab of its own, beside those of the loot.
+	TAB,
+	## Below the equipment slots.
+	EQUIPMENT,
+	## Below what the player carries.
+	CARRIED,
+	## Below all columns, as for a quick bar.
+	BOTTOM,
+}
+
+## The equipment slots.
+const PART_EQUIPMENT := 1
+## The picture of the agent's 3D body.
+const PART_PORTRAIT := 2
+## The agent's backpacks, and what it wears that holds items.
+const PART_CARRIED := 4
+## The inventories that the agent has open.
+const PART_LOOT := 8
+## The weight, and the lines of [method set_status].
+const PART_STATUS := 16
+## The bar that lists the controls.
+const PART_HINTS := 32
+## The button that takes all of the loot.
+const PART_TAKE_ALL := 64
+## The button that adds to the loot's stacks.
+const PART_QUICK_STACK := 128
+## The menu for crafting by hand, if the catalog has recipes for that.
+const PART_CRAFTING := 256
+## The panel of an open station. Without it, a station looks like a chest.
+const PART_STATION := 512
+## The panel of an open vendor. Without it, only the vendor's goods are shown.
+const PART_VENDOR := 1024
+## The panel of a trade.
+const PART_TRADE := 2048
+## Everything.
+const PART_ALL := 4095
+
 # gdlint: disable=load-constant-name
+const _MouseLoan := preload("internal/screen/mouse_loan.gd")
 const _Panels := preload("internal/screen/panels.gd")
 const _ScreenInput := preload("internal/screen/screen_input.gd")
+const _TradeWatch := preload("internal/screen/trade_watch.gd")
 # gdlint: enable=load-constant-name
 
 ## The player's agent. While it is another peer's, the screen stays closed, so the screen may be a
@@ -55,23 +98,76 @@ const _ScreenInput := preload("internal/screen/screen_input.gd")
 		reference_size = value.maxi(1)
 		_panels.fit()
 
+## The stock parts to show, as a sum of the [code]PART_[/code] constants. To replace one, leave it
+## out and call [method add_panel].
+@export_flags(
+	"Equipment",
+	"Portrait",
+	"Carried",
+	"Loot",
+	"Status",
+	"Hints",
+	"Take all",
+	"Quick-stack",
+	"Crafting",
+	"Station",
+	"Vendor",
+	"Trade"
+)
+var parts := PART_ALL:
+	set(value):
+		parts = value
+		_hand_down()
+
+@export_group("Views")
+
+## See [member NsInventoryView.tile_scene].
+@export var tile_scene: PackedScene:
+	set(value):
+		tile_scene = value
+		_hand_down()
+
+## See [member NsInventoryView.slot_scene].
+@export var slot_scene: PackedScene:
+	set(value):
+		slot_scene = value
+		_hand_down()
+
+## See [member NsInventoryView.tooltip_scene].
+@export var tooltip_scene: PackedScene:
+	set(value):
+		tooltip_scene = value
+		_hand_down()
+
+## See [member NsInventoryView.carry_mode].
+@export_enum("Drag", "Click") var carry_mode := NsInventoryView.CARRY_DRAG:
+	set(value):
+		carry_mode = value
+		_hand_down()
+
+## The one gamepad that works it, or -1 for any.
+@export_range(-1, 15) var device := -1:
+	set(value):
+		device = value
+		_hand_down()
+
 ## See [member NsInventoryView.usable_tags].
 @export var usable_tags: Array[StringName] = [&"usable"]:
 	set(value):
 		usable_tags = value
-		_panels.rebuild()
-
-## See [member NsInventoryView.slot_sizes].
-@export var slot_sizes: Dictionary[StringName, Vector2i] = {}:
-	set(value):
-		slot_sizes = value
-		_panels.rebuild()
+		_hand_down()
 
 ## See [member NsInventoryView.audio_bus].
 @export var audio_bus := &"Master":
 	set(value):
 		audio_bus = value
-		_panels.rebuild()
+		_hand_down()
+
+## See [member NsInventoryView.slot_sizes].
+@export var slot_sizes: Dictionary[StringName, Vector2i] = {}:
+	set(value):
+		slot_sizes = value
+		_hand_down()
 
 ## The heading of the loot, which is not translated. If it is empty, the loot is named after its
 ## item, its container's [code]display_name[/code] or its node.
@@ -81,8 +177,8 @@ var loot_title := "":
 		_panels.update_texts()
 
 var _is_open := false
-var _mouse_mode := Input.MOUSE_MODE_VISIBLE
 var _panels := _Panels.new(self)
+var _trade_watch := _TradeWatch.new(self, _panels.side)
 
 
 func _init() -> void:
@@ -104,7 +200,7 @@ func _notification(what: int) -> void:
 			if is_node_ready() and visible != _is_open:
 				toggle()
 		NOTIFICATION_EXIT_TREE:
-			_restore_mouse()
+			_MouseLoan.give_back(self)
 
 
 ## Shows the screen, unless its agent is another peer's.
@@ -119,23 +215,24 @@ func open() -> void:
 	_is_open = true
 	show()
 	if release_mouse:
-		_mouse_mode = Input.mouse_mode
-		if _mouse_mode != Input.MOUSE_MODE_CONFINED:
-			Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+		_MouseLoan.borrow(self)
 	_panels.rebuild()
+	_panels.focus.borrow.call_deferred()
 	opened.emit()
 
 
-## Hides the screen, and closes the loot.
+## Hides the screen, closes the loot, and cancels a trade that it shows.
 func close() -> void:
 	if not _is_open:
 		return
 	_is_open = false
+	_panels.focus.give_back()
 	hide()
-	_restore_mouse()
+	_MouseLoan.give_back(self)
 	_panels.rebuild()
 	if agent and agent.is_local() and agent.get_loot():
 		agent.request_close()
+	_trade_watch.cancel()
 	closed.emit()
 
 
@@ -163,10 +260,45 @@ func remove_status(key: StringName) -> void:
 	_panels.status.set_line(key, [])
 
 
-## The views on the screen now, without those of container windows. Most are made anew each time
-## that it opens.
+## The views that can be seen on the screen now, without those of container windows.
 func get_views() -> Array[NsInventoryView]:
 	return _panels.get_views()
+
+
+## Puts a control of your own, which has no parent yet, into the screen. [param title] names its
+## tab, and is translated. An [NsInventoryPanel] gets the screen's agent and settings, and shows
+## only while it applies. To take the control out again, free it or remove it from its parent.
+func add_panel(panel: Control, place := NsPlace.TAB, title := "") -> void:
+	if not panel or panel.get_parent():
+		push_error("NsInventoryScreen.add_panel() needs a control that has no parent.")
+		return
+	_panels.add_panel(panel, place, title)
+
+
+## Opens the screen at the tab of [param panel], such as [method get_crafting_panel].
+func show_panel(panel: Control) -> void:
+	open()
+	_panels.side.select(panel)
+
+
+## The menu for crafting by hand.
+func get_crafting_panel() -> NsCraftingPanel:
+	return _panels.side.stock.get_panel(PART_CRAFTING)
+
+
+## The panel that shows an open station.
+func get_station_panel() -> NsCraftingPanel:
+	return _panels.side.stock.get_panel(PART_STATION)
+
+
+## The panel that shows an open vendor.
+func get_vendor_panel() -> NsVendorPanel:
+	return _panels.side.stock.get_panel(PART_VENDOR)
+
+
+## The panel that shows invitations and a trade.
+func get_trade_panel() -> NsTradePanel:
+	return _panels.side.stock.get_panel(PART_TRADE)
 
 
 func _get_agent() -> NsBackpackAgent:
@@ -185,7 +317,12 @@ func _set_agent(value: NsBackpackAgent) -> void:
 		agent.peer_id_changed.connect(_close_if_foreign)
 		agent.request_finished.connect(_on_request_finished)
 		agent.tree_exiting.connect(_on_agent_leaving)
+	_trade_watch.follow(agent)
 	_close_if_foreign()
+	_panels.rebuild()
+
+
+func _hand_down() -> void:
 	_panels.rebuild()
 
 
@@ -198,23 +335,17 @@ func _close_if_foreign() -> void:
 		close()
 
 
-func _restore_mouse() -> void:
-	if _mouse_mode != Input.MOUSE_MODE_VISIBLE:
-		Input.mouse_mode = _mouse_mode
-		_mouse_mode = Input.MOUSE_MODE_VISIBLE
-
-
 func _on_agent_leaving() -> void:
 	close.call_deferred()
 
 
 func _on_loot_changed() -> void:
-	if agent.get_loot() and not _is_open:
+	if _is_open:
+		_panels.side.follow_loot()
+	elif agent.get_loot():
 		open()
-	elif _is_open:
-		_panels.show_loot()
 
 
 func _on_request_finished(_request: int, result: int) -> void:
-	if _is_open and result != OK and is_inside_tree():
+	if _is_open and result != OK and result != NsRefusal.CANCELLED and is_inside_tree():
 		_panels.show_refusal(result)

@@ -12,7 +12,7 @@ const NAMES: Array[StringName] = [
 ]
 
 
-## [param receiver] is a screen or another view.
-static func forward(view: NsInventoryView, receiver: Control) -> void:
+## [param view] may be a panel, and [param receiver] is a screen, a panel or another view.
+static func forward(view: Control, receiver: Control) -> void:
 	for signal_name in NAMES:
 		view.connect(signal_name, Signal(receiver, signal_name).emit)

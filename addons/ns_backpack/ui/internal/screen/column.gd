@@ -4,8 +4,6 @@ extends PanelContainer
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
 
-## Wider contents scroll sideways.
-const WIDEST := 620.0
 const SCROLL_BAR_ROOM := 12.0
 
 ## The row of the title, which has room for buttons.
@@ -14,11 +12,11 @@ var title: Label
 var contents: BoxContainer
 
 var _scroller: ScrollContainer
-var _least_width: float
+var _least_width := 0.0
+var _most_width := INF
 
 
-func _init(least_width: float) -> void:
-	_least_width = least_width
+func _init() -> void:
 	theme_type_variation = &"NsPanel"
 	size_flags_vertical = SIZE_EXPAND_FILL
 	add_to_group(NsViewportSpace.SURFACES)
@@ -34,7 +32,19 @@ func _init(least_width: float) -> void:
 	_scroller.resized.connect(_fit)
 
 
+## Contents that are wider than [param most] scroll sideways.
+func set_widths(least: float, most: float, is_compact: bool) -> void:
+	_least_width = minf(least, most)
+	_most_width = most
+	theme_type_variation = &"NsCompactPanel" if is_compact else &"NsPanel"
+	title.theme_type_variation = &"NsCompactTitle" if is_compact else &"NsTitle"
+	for box: Control in [contents, header.get_parent_control()]:
+		var usual := &"NsColumns" if box == contents else &"NsBox"
+		box.theme_type_variation = &"NsList" if is_compact else usual
+	_fit()
+
+
 func _fit() -> void:
 	var wanted := contents.get_combined_minimum_size()
 	var bar := SCROLL_BAR_ROOM if wanted.y > _scroller.size.y else 0.0
-	_scroller.custom_minimum_size.x = clampf(wanted.x + bar, _least_width, WIDEST)
+	_scroller.custom_minimum_size.x = clampf(wanted.x + bar, _least_width, _most_width)

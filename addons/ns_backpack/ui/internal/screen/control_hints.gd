@@ -7,6 +7,7 @@ enum NsDevice { MOUSE, KEYBOARD, PAD, TOUCH }
 
 const NsEvents := preload("../input/events.gd")
 const NsKeyNames := preload("../input/key_names.gd")
+const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
 
 ## Controls that have nothing to act on are left out.
@@ -34,6 +35,8 @@ func _draw() -> void:
 
 
 func _input(event: InputEvent) -> void:
+	if not NsEvents.is_for(event, NsViewportSpace.get_device(self)):
+		return
 	var used := _get_device(event)
 	if used != _device:
 		_device = used

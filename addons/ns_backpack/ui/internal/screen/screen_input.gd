@@ -4,6 +4,8 @@ extends Control
 ## It is a control because Godot gives shortcut input to plain nodes first, ahead of any popup.
 
 const NsEvents := preload("../input/events.gd")
+const NsFocusSteps := preload("../panels/focus_steps.gd")
+const NsOverlay := preload("../overlay.gd")
 const NsPanels := preload("panels.gd")
 
 var _screen: NsInventoryScreen
@@ -21,8 +23,8 @@ func _init(screen: NsInventoryScreen, panels: NsPanels) -> void:
 
 # Before the focused control, to which Tab would mean the next one.
 func _input(event: InputEvent) -> void:
-	var focused := get_viewport().gui_get_focus_owner()
-	if _screen.is_open() and _toggles(event) and not (focused is LineEdit or focused is TextEdit):
+	NsFocusSteps.let_other_pads_pass(_screen, event)
+	if _screen.is_open() and _toggles(event) and not _is_typed(event):
 		accept_event()
 		_screen.close()
 
@@ -41,7 +43,13 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _toggles(event: InputEvent) -> bool:
-	return _screen.handle_toggle and NsEvents.presses(event, NsInventoryInput.TOGGLE, true)
+	if not _screen.handle_toggle or not NsEvents.is_for(event, _screen.device):
+		return false
+	return NsEvents.presses(event, NsInventoryInput.TOGGLE, true)
+
+
+func _is_typed(event: InputEvent) -> bool:
+	return event is InputEventKey and _panels.focus.is_typing()
 
 
 ## Releases pass, so that the game hears the end of a press that began before the screen opened.
@@ -49,16 +57,20 @@ func _handle_unused(event: InputEvent) -> void:
 	if not _screen.is_open():
 		if _screen.can_process() and _toggles(event):
 			_open()
-	elif event.is_pressed():
+	elif event.is_pressed() and NsEvents.is_for(event, _screen.device):
 		accept_event()
 		if NsEvents.presses(event, NsInventoryInput.CANCEL):
 			_screen.close()
-		elif NsEvents.presses(event, NsInventoryInput.TAKE_ALL):
-			# A trigger sends a stream of presses.
-			if Input.is_action_just_pressed(NsInventoryInput.TAKE_ALL):
-				_panels.take_all_button.take_all()
-		elif not get_viewport().gui_get_focus_owner():
-			_panels.take_focus()
+		elif NsEvents.presses(event, NsInventoryInput.TAKE_ALL) and not _is_typed(event):
+			_panels.side.take_all_button.take_all()
+		elif not _run_shortcut(event):
+			_panels.focus.recover()
+
+
+## For the item under the mouse, while a button or a list has the focus.
+func _run_shortcut(event: InputEvent) -> bool:
+	var cursor := NsOverlay.of(_screen).cursor
+	return event is InputEventKey and cursor.is_hovering(cursor.view) and cursor.run_shortcut(event)
 
 
 func _open() -> void:

@@ -8,6 +8,8 @@ const NsWidgets := preload("../style/widgets.gd")
 ## The share of the limit from which the bar warns.
 const HEAVY := 0.8
 
+var is_wanted := true
+
 var _lines: Dictionary[StringName, PackedStringArray] = {}
 var _weight: Label
 var _bar := ProgressBar.new()
@@ -63,4 +65,4 @@ func set_line(key: StringName, line: PackedStringArray) -> void:
 
 func _hide_if_empty() -> void:
 	_rows.visible = _rows.get_child_count() > 0
-	visible = _rows.visible or _weight.get_parent_control().visible
+	visible = is_wanted and (_rows.visible or _weight.get_parent_control().visible)

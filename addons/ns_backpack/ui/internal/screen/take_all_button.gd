@@ -17,7 +17,6 @@ var _is_refresh_queued := false
 func _init() -> void:
 	theme_type_variation = &"NsSmallButton"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	focus_mode = FOCUS_NONE
 	size_flags_vertical = SIZE_SHRINK_CENTER
 	pressed.connect(take_all)
 

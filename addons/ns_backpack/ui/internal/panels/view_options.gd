@@ -1,0 +1,31 @@
+extends RefCounted
+## Hands the settings of a screen or a panel down to its views, but never over what a game has set
+## on a view itself.
+
+const GIVEN := &"_ns_given"
+## The settings that screens, panels and views share, with their defaults.
+const SHARED: Dictionary[StringName, Variant] = {
+	&"tile_scene": null,
+	&"slot_scene": null,
+	&"tooltip_scene": null,
+	&"carry_mode": NsInventoryView.CARRY_DRAG,
+	&"device": -1,
+	&"usable_tags": [&"usable"],
+	&"audio_bus": &"Master",
+}
+
+
+static func hand_down(giver: Control, receiver: Control) -> void:
+	for setting in SHARED:
+		give(receiver, setting, giver.get(setting))
+
+
+static func give(receiver: Control, setting: StringName, value: Variant) -> void:
+	var given: Dictionary = receiver.get_meta(GIVEN, {})
+	var present: Variant = receiver.get(setting)
+	if present != given.get(setting, SHARED.get(setting, present)):
+		return
+	given[setting] = value
+	receiver.set_meta(GIVEN, given)
+	if not is_same(present, value):
+		receiver.set(setting, value)
