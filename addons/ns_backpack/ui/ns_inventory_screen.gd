@@ -127,10 +127,10 @@ var parts := PART_ALL:
 		tile_scene = value
 		_hand_down()
 
-## See [member NsInventoryView.slot_scene].
-@export var slot_scene: PackedScene:
+## See [member NsInventoryView.empty_slot_scene].
+@export var empty_slot_scene: PackedScene:
 	set(value):
-		slot_scene = value
+		empty_slot_scene = value
 		_hand_down()
 
 ## See [member NsInventoryView.tooltip_scene].

@@ -47,13 +47,13 @@ const CARRY_DRAG := 0
 ## A click picks an item up, and the next puts it down. A right click takes half, or puts down one.
 const CARRY_CLICK := 1
 
-const _DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 # gdlint: disable=load-constant-name
 const _EditorPreview := preload("internal/drawing/editor_preview.gd")
 const _HighlightLayer := preload("internal/drawing/highlight_layer.gd")
 const _ItemLayer := preload("internal/drawing/item_layer.gd")
 const _Overlay := preload("internal/overlay.gd")
 const _Pointer := preload("internal/input/pointer.gd")
+const _ThemeLookup := preload("internal/style/theme_lookup.gd")
 const _ViewStyle := preload("internal/style/view_style.gd")
 const _ViewportSpace := preload("internal/viewport_space.gd")
 # gdlint: enable=load-constant-name
@@ -244,12 +244,6 @@ func _init() -> void:
 		add_child(_editor_preview, false, INTERNAL_MODE_FRONT)
 		return
 	NsInventoryInput.add_defaults()
-	# Icons are mostly drawn smaller than they are. Pixel art keeps the project's own filter.
-	if (
-		ProjectSettings.get_setting(_DEFAULT_FILTER)
-		== Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_LINEAR
-	):
-		texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 	add_to_group(_ViewportSpace.VIEWS)
 	gui_input.connect(_pointer.handle)
 	mouse_exited.connect(_pointer.leave)
@@ -258,6 +252,8 @@ func _init() -> void:
 # Notifications and signals, unlike virtual methods, still work when a game extends this class.
 func _notification(what: int) -> void:
 	match what:
+		NOTIFICATION_ENTER_TREE:
+			_choose_texture_filter()
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
 			_item_layer.restyle()
 		NOTIFICATION_RESIZED:
@@ -304,6 +300,14 @@ func is_dragging() -> bool:
 func cancel_drag() -> void:
 	if is_dragging():
 		_Overlay.find(self).drag.cancel()
+
+
+# Icons are mostly drawn smaller than they are. Pixel art keeps the filter that the game gave it.
+func _choose_texture_filter() -> void:
+	if Engine.is_editor_hint() or texture_filter != TEXTURE_FILTER_PARENT_NODE:
+		return
+	if _ThemeLookup.get_filter(self) == TEXTURE_FILTER_LINEAR:
+		texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 
 
 func _get_agent() -> NsBackpackAgent:

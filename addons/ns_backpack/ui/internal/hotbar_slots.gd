@@ -58,17 +58,12 @@ func _draw_keys_and_selection() -> void:
 	var style := _items.get_style()
 	if selected < get_count():
 		style.draw_box(_highlights, style.selected, _get_rect(selected))
-	if not style.shows_keys or Engine.is_editor_hint():
+	if Engine.is_editor_hint():
 		return
 	for index in mini(get_count(), NsInventoryInput.HOTBAR_ACTION_COUNT):
 		var key := NsKeyNames.of_action(NsInventoryInput.get_hotbar_action(index), false)
 		var color := style.accent_color if index == selected else style.font_color
-		var offset := Vector2(style.key_left, style.font_size + style.key_top)
-		if style.font is NsPixelFont:
-			offset.y -= (
-				style.font_size * (1.0 - float(NsPixelFont.CAPITAL_HEIGHT) / NsPixelFont.SIZE)
-			)
-		style.draw_text(_highlights, _get_rect(index).position + offset, key, color)
+		style.draw_key(_highlights, _get_rect(index).position, key, color)
 
 
 func _get_rect(index: int) -> Rect2:

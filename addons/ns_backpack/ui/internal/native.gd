@@ -91,6 +91,15 @@ static func plan_sort(
 	return _wrap(agent, NsBackpackAgent._plan_sort(agent, target, parent_id, mode))
 
 
+## Sorts [param count] of the numbered slots, or with 0 all, from [param first] on.
+static func plan_sort_range(
+	agent: NsBackpackAgent, target: NsInventory, mode: int, first: int, count: int
+) -> NsPlan:
+	if agent:
+		return _wrap(agent, agent.request_sort_with.bind(target, 0, mode, false, first, count))
+	return _wrap_change(target, target.sort_with.bind(0, mode, false, first, count))
+
+
 static func plan_reload(agent: NsBackpackAgent, gun: NsItem) -> NsPlan:
 	return _wrap(agent, NsBackpackAgent._plan_reload(agent, gun.inventory, gun.id), gun.id)
 

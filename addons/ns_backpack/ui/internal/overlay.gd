@@ -131,4 +131,8 @@ static func _get_by_device(node: Node) -> Dictionary:
 
 
 func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:
-	requests.submit(view, NsNative.plan_sort(view.agent, view.inventory, parent_id, mode))
+	var plan := NsNative.plan_sort(view.agent, view.inventory, parent_id, mode)
+	if parent_id == 0 and view.grid_index <= 0 and (view.first_slot > 0 or view.slot_count > 0):
+		var first := view.first_slot
+		plan = NsNative.plan_sort_range(view.agent, view.inventory, mode, first, view.slot_count)
+	requests.submit(view, plan)

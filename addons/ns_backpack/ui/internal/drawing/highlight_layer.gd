@@ -7,10 +7,13 @@ const NsHighlightLayer := preload("highlight_layer.gd")
 const NsItemLayer := preload("item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPlan := preload("../moves/plan.gd")
+const NsProgressLayer := preload("progress_layer.gd")
 const NsTile := preload("tile.gd")
 
 const NODE := ^"NsHighlightLayer"
 const FLASH_SECONDS := 0.25
+
+var progress: NsProgressLayer
 
 var _view: NsInventoryView
 var _items: NsItemLayer
@@ -34,6 +37,10 @@ func _init(view: NsInventoryView, items: NsItemLayer) -> void:
 	set_anchors_preset(PRESET_FULL_RECT)
 	items.invalidated.connect(queue_redraw)
 	items.scrolled.connect(queue_redraw)
+	progress = NsProgressLayer.new(view, items)
+	add_child(progress)
+	draw.connect(progress.queue_redraw)
+	items.work_changed.connect(progress.queue_redraw)
 
 
 func _draw() -> void:

@@ -9,6 +9,8 @@ extends Control
 signal invalidated
 ## Other tiles are on screen now, or the screen has another scale.
 signal scrolled
+## The agent has begun a timed request, or has gone on to search another item.
+signal work_changed
 ## A place was clicked or tapped, and no drag began. The view's pointer emits it.
 @warning_ignore("unused_signal")
 signal clicked(location: NsLocation)
@@ -59,6 +61,7 @@ func _init(view: NsInventoryView) -> void:
 	add_child(field)
 	_shown.replaced.connect(refresh)
 	_shown.flooded.connect(refresh)
+	_shown.work_changed.connect(work_changed.emit)
 	_shown.reconfigured.connect(invalidate)
 	_shown.changed.connect(_note_change)
 	_shown.item_touched.connect(_on_item_touched)

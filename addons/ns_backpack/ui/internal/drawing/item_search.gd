@@ -6,10 +6,11 @@ const NsTextFormat := preload("../style/text_format.gd")
 
 
 ## A container matches if anything in it does, so that the player can find what is packed away.
+## So does an unknown item, which might be anything.
 static func matches(view: NsInventoryView, holder: NsInventory, item: NsItem) -> bool:
 	if not view.filter and view.search_text.is_empty():
 		return true
-	if _matches_itself(view, item):
+	if item.is_unknown() or _matches_itself(view, item):
 		return true
 	for child in holder.get_children(item.id):
 		if matches(view, holder, child):

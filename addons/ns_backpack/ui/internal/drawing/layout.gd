@@ -213,7 +213,7 @@ func _gather_worn() -> void:
 	var mounts_only: Array[NsSection] = []
 	for slot in _get_chosen_slots():
 		var item := _shown.get_item_at(NsLocation.in_slot(_view.parent_id, slot))
-		if not item or NsNative.is_unknown(item):
+		if not item or item.is_unknown():
 			continue
 		for host: NsItem in [item] + NsIconLayout.get_parts(item, _shown):
 			var section := _start_section(host.id, NsTextFormat.get_item_name(host))

@@ -12,6 +12,8 @@ signal changed
 signal item_touched(item: NsItem, from: NsLocation)
 ## One change has touched too many items to be told of each.
 signal flooded
+## The agent has begun a timed request, or has gone on to search another item.
+signal work_changed
 
 const NsNative := preload("../native.gd")
 
@@ -45,6 +47,8 @@ func follow(real: NsInventory, agent: NsBackpackAgent) -> void:
 		_listeners[source] = _reconfigure
 	if agent:
 		_listeners[agent.loot_changed] = _choose
+		_listeners[agent.search_changed] = work_changed.emit
+		_listeners[agent.request_started] = work_changed.emit.unbind(2)
 	for source in _listeners:
 		source.connect(_listeners[source])
 	_reconfigure()

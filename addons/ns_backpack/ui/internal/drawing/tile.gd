@@ -66,6 +66,13 @@ func _init(
 		_read_parts()
 
 
+## Takes away the game's scene that [method draw] may have left on [param canvas].
+static func erase_from(canvas: CanvasItem) -> void:
+	var scenes := canvas.get_node_or_null(OWN_SCENES) as NsScenePool
+	if scenes:
+		scenes.keep_only({})
+
+
 ## Draws it on a control that shows nothing else, such as the item in the player's hand.
 func draw(canvas: CanvasItem, _its_style: NsViewStyle = null) -> void:
 	if has_stock_look:
@@ -172,8 +179,8 @@ func _draw_figure(
 	var cell := appearance.top_run if is_on_top else appearance.count_cell
 	var ink := _style.measure_count(text, font_size)
 	var room := cell.size.x - 2.0 * _style.text_padding
-	while ink.size.x > room and font_size > NsTileAppearance.SMALLEST_FONT:
-		font_size -= 1
+	while ink.size.x > room and font_size > NsViewStyle.SMALLEST_FONT:
+		font_size = _style.shrink(_style.count_font, font_size)
 		ink = _style.measure_count(text, font_size)
 	var baseline := cell.end - Vector2(ink.size.x + _style.text_padding, _get_floor())
 	if is_on_top:

@@ -3,13 +3,11 @@ extends RefCounted
 ## How an item looks in one box and rotation. All items of a view that look alike share it.
 
 const NsIconLayout := preload("icon_layout.gd")
-const NsNative := preload("../native.gd")
 const NsSilhouette := preload("silhouette.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsViewStyle := preload("../style/view_style.gd")
 
 const MAX_GROWTH := 1.5
-const SMALLEST_FONT := 8
 
 
 ## What sets the look of one item apart from that of another.
@@ -23,7 +21,7 @@ class NsLooks:
 
 	func _init(style: NsViewStyle, of: NsItem, holder: NsInventory) -> void:
 		item = of
-		is_unknown = NsNative.is_unknown(item)
+		is_unknown = item.is_unknown()
 		if not is_unknown:
 			color = style.get_name_color(item)
 			icons = NsIconLayout.arrange(item, holder)
@@ -142,6 +140,11 @@ func draw_label(canvas: CanvasItem, at: Vector2) -> void:
 	canvas.draw_set_transform(Vector2.ZERO)
 
 
+## The middle of its box, or of its widest row if it does not fill that.
+func get_middle() -> Vector2:
+	return _silhouette.get_widest_run().get_center()
+
+
 ## Where the icons are drawn, from their common center and before they are turned.
 func get_icon_rects() -> Array[Rect2]:
 	return _texture_rects
@@ -247,8 +250,8 @@ func _fit_name(text: String, has_count: bool) -> void:
 		room.size.y -= style.count_font_size + 1.0
 	var extent := Vector2(room.size.y, room.size.x) if is_upright else room.size
 	var font_size := style.count_font_size if extent.x > style.cell_size else style.font_size
-	while not _fits(text, extent, font_size) and font_size > SMALLEST_FONT:
-		font_size -= 1
+	while not _fits(text, extent, font_size) and font_size > NsViewStyle.SMALLEST_FONT:
+		font_size = style.shrink(style.font, font_size)
 	var line_height := maxf(style.font.get_height(font_size) + style.line_spacing, 1.0)
 	_label.max_lines_visible = maxi(floori(extent.y / line_height), 1)
 	var height := mini(_label.get_line_count(), _label.max_lines_visible) * line_height

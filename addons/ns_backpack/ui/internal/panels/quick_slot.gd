@@ -46,7 +46,9 @@ func _draw() -> void:
 	var items := NsItemLayer.of(_view)
 	var style := items.get_style()
 	var rect := Rect2(Vector2.ZERO, size)
-	draw_style_box(style.slot, rect)
+	style.draw_box(self, style.slot, rect)
+	if not item:
+		NsTile.erase_from(self)
 	if item:
 		NsTile.new(item, count, items.get_appearance(item, 0, size)).draw(self, style)
 	elif definition and definition.icon:
@@ -57,5 +59,5 @@ func _draw() -> void:
 			definition.icon, Rect2(((size - extent) / 2.0).floor(), extent), false, USED_UP
 		)
 	if is_selected:
-		draw_style_box(get_theme_stylebox(&"selected"), rect)
-	style.draw_text(self, Vector2(5, style.font_size + 3), key, style.font_color)
+		style.draw_box(self, style.selected, rect)
+	style.draw_key(self, Vector2.ZERO, key, style.font_color)

@@ -6,7 +6,7 @@ const GIVEN := &"_ns_given"
 ## The settings that screens, panels and views share, with their defaults.
 const SHARED: Dictionary[StringName, Variant] = {
 	&"tile_scene": null,
-	&"slot_scene": null,
+	&"empty_slot_scene": null,
 	&"tooltip_scene": null,
 	&"carry_mode": NsInventoryView.CARRY_DRAG,
 	&"device": -1,

@@ -13,6 +13,28 @@ const NsWidgets := preload("../style/widgets.gd")
 const LARGEST := Vector2(560, 460)
 const SMALLEST_WIDTH := 180.0
 const SCROLL_BAR_ROOM := 14.0
+## What its view takes from the one that it was opened from.
+const INHERITED: Array[StringName] = [
+	&"agent",
+	&"transfer_target",
+	&"usable_tags",
+	&"audio_bus",
+	&"slot_sizes",
+	&"carry_mode",
+	&"device",
+	&"tile_scene",
+	&"keep_stock_tile",
+	&"empty_slot_scene",
+	&"tooltip_scene",
+	&"lower_is_better",
+	&"draw_tile",
+	&"draw_empty_slot",
+	&"color_of",
+	&"price_of",
+	&"search_text",
+	&"filter",
+	&"inventory",
+]
 
 var view := NsInventoryView.new()
 ## The view that it was opened from, however many windows lie between. It emits the signals of
@@ -36,12 +58,8 @@ func _init(opener: NsInventoryView, item: NsItem) -> void:
 	origin = around(opener).origin if around(opener) else opener
 	NsViewSignals.forward(view, origin)
 	origin.tree_exiting.connect(_on_origin_leaving)
-	for setting: StringName in [
-		&"agent", &"transfer_target", &"usable_tags", &"audio_bus", &"slot_sizes", &"inventory"
-	]:
+	for setting in INHERITED:
 		view.set(setting, opener.get(setting))
-	view.carry_mode = opener.carry_mode
-	view.device = opener.device
 	view.parent_id = item.id
 	view.columns = 8
 	view.show_sort_buttons = opener.show_sort_buttons

@@ -3,7 +3,6 @@ extends PanelContainer
 
 const NsIconLayout := preload("../drawing/icon_layout.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
-const NsNative := preload("../native.gd")
 const NsScenePool := preload("../drawing/scene_pool.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsViewStyle := preload("../style/view_style.gd")
@@ -29,7 +28,7 @@ func _init(item: NsItem, extra_lines: Array[String], view: NsInventoryView = nul
 	if view:
 		_width = view.get_theme_constant(&"tooltip_width")
 		_holder = NsItemLayer.of(view).get_holder(item)
-	if NsNative.is_unknown(item):
+	if item.is_unknown():
 		NsWidgets.add_label(self, tr("Not searched yet"), &"NsCaption")
 		return
 	_price = NsItemLayer.of(view).get_style().get_price(item) if view else ""

@@ -37,7 +37,7 @@ static func find_rivals(view: NsInventoryView, item: NsItem) -> Array[NsItem]:
 			var worn := shown.get_item_at(NsLocation.in_slot(0, slot)) if shown else null
 			if worn and worn.id == item.id:
 				return []
-			if worn and rivals.size() < MAX_RIVALS and not NsNative.is_unknown(worn):
+			if worn and rivals.size() < MAX_RIVALS and not worn.is_unknown():
 				rivals.append(worn)
 	return rivals
 

@@ -30,6 +30,19 @@ func _init(view: Control) -> void:
 		type = _get_base(type)
 
 
+## The texture filter that [param item] has or inherits.
+static func get_filter(item: CanvasItem) -> CanvasItem.TextureFilter:
+	var viewport := item.get_viewport()
+	while item:
+		if item.texture_filter != CanvasItem.TEXTURE_FILTER_PARENT_NODE:
+			return item.texture_filter
+		item = item.get_parent() as CanvasItem
+	var nearest := Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
+	if viewport and viewport.canvas_item_default_texture_filter == nearest:
+		return CanvasItem.TEXTURE_FILTER_NEAREST
+	return CanvasItem.TEXTURE_FILTER_LINEAR
+
+
 ## Whether the game has chosen it, in a theme or as an override.
 func is_set(kind: Theme.DataType, item: StringName) -> bool:
 	if _is_overridden(kind, item):
@@ -57,18 +70,6 @@ func wants_pixel_font(sizes: Array[StringName]) -> bool:
 		if is_set(Theme.DATA_TYPE_FONT_SIZE, size):
 			return false
 	return not is_set(Theme.DATA_TYPE_FONT, &"font")
-
-
-## Whether the view's textures are drawn with the nearest pixel.
-func is_unfiltered() -> bool:
-	var item: CanvasItem = _view
-	while item and item.texture_filter == CanvasItem.TEXTURE_FILTER_PARENT_NODE:
-		item = item.get_parent() as CanvasItem
-	if item:
-		return item.texture_filter == CanvasItem.TEXTURE_FILTER_NEAREST
-	var viewport := _view.get_viewport()
-	var nearest := Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
-	return viewport != null and viewport.canvas_item_default_texture_filter == nearest
 
 
 func _choose_type(kind: Theme.DataType, item: StringName) -> StringName:

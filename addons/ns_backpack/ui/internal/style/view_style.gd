@@ -7,6 +7,7 @@ const NsThemeLookup := preload("theme_lookup.gd")
 
 const DEFAULT_THEME := preload("../../default_theme.tres")
 const VIEW_TYPE := &"NsInventoryView"
+const SMALLEST_FONT := 8
 
 const COLORS: Array[StringName] = [
 	&"accent_color",
@@ -143,7 +144,7 @@ func _init(styled: NsInventoryView) -> void:
 	var lookup := NsThemeLookup.new(view)
 	cell_size = maxi(view.get_theme_constant(&"cell_size"), 8)
 	is_small = lookup.is_small
-	keeps_pixels = is_small or lookup.is_unfiltered()
+	keeps_pixels = is_small or NsThemeLookup.get_filter(view) == CanvasItem.TEXTURE_FILTER_NEAREST
 	for color in COLORS:
 		set(color, view.get_theme_color(color))
 	for length in LENGTHS:
@@ -246,6 +247,16 @@ func draw_plate(canvas: CanvasItem, text: Rect2) -> void:
 		canvas.draw_style_box(plate, rect)
 
 
+## The name of a key, in the corner of its slot.
+func draw_key(canvas: CanvasItem, corner: Vector2, text: String, color: Color) -> void:
+	if not shows_keys:
+		return
+	var height := float(font_size)
+	if font is NsPixelFont:
+		height *= float(NsPixelFont.CAPITAL_HEIGHT) / NsPixelFont.SIZE
+	draw_text(canvas, corner + Vector2(key_left, key_top + height), text, color)
+
+
 ## Outlined text that starts at [param baseline].
 func draw_text(canvas: CanvasItem, baseline: Vector2, text: String, color: Color) -> void:
 	var left := HORIZONTAL_ALIGNMENT_LEFT
@@ -256,6 +267,11 @@ func draw_text(canvas: CanvasItem, baseline: Vector2, text: String, color: Color
 		var width := outline_size
 		canvas.draw_string_outline(font, baseline, text, left, -1, size, width, outline_color)
 	canvas.draw_string(font, baseline, text, left, -1, size, color)
+
+
+## The next size down. Pixels come only in whole multiples.
+func shrink(of: Font, size: int) -> int:
+	return maxi(size - (NsPixelFont.SIZE if of is NsPixelFont else 1), SMALLEST_FONT)
 
 
 func measure(text: String, size: int) -> float:
