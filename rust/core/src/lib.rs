@@ -24,6 +24,7 @@
 
 mod access;
 mod commit;
+mod drops;
 mod economy;
 mod item;
 pub mod limits;
@@ -43,6 +44,7 @@ pub use commit::{
     Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Position, Revocation,
     Role, Standalone, Whereabouts, is_changing, is_rehearsing, transaction,
 };
+pub use drops::{HeapBody, HeapChange, HeapDepth, HeapKey, HeapMotion, Heaps, PileRules, Piles};
 pub use economy::{
     Condition, Currency, CurrencyProblem, Customer, Ingredient, Loot, LootEntry, LootMode,
     LootProblem, LootRarity, LootTable, LootTables, Offer, Pantry, Prize, Quote, Receipt, Recipe,

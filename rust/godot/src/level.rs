@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use godot::classes::Viewport;
 use godot::prelude::*;
-use ns_backpack_core::Distance;
+use ns_backpack_core::{Distance, Whereabouts};
 
 use crate::pose::Pose;
 
@@ -52,9 +52,27 @@ impl Site {
 
     /// `kind` tells whether the 2D or the 3D worlds are compared, or neither.
     pub fn shares_level(&self, other: &Self, kind: Option<Pose>) -> bool {
-        let levels = self.level().zip(other.level());
-        let worlds = kind.and_then(|kind| self.world(kind).zip(other.world(kind)));
-        levels.is_none_or(|(a, b)| a == b) && worlds.is_none_or(|(a, b)| a == b)
+        (self.surroundings(kind)).shares_level(&other.surroundings(kind))
+    }
+
+    /// A 2D or 3D node beyond its viewport is in another world, and so gives it no position.
+    pub fn whereabouts(&self) -> Whereabouts {
+        let viewport = self.node.get_viewport().map(Gd::upcast::<Node>);
+        let mut inside = ancestry(&self.node).take_while(|it| Some(it) != viewport.as_ref());
+        let pose = inside.find_map(|node| Pose::of(&node));
+        Whereabouts {
+            position: pose.map(Pose::position),
+            ..self.surroundings(pose)
+        }
+    }
+
+    /// Its level, and its physics world of the same kind as `kind`, with no position.
+    pub fn surroundings(&self, kind: Option<Pose>) -> Whereabouts {
+        Whereabouts {
+            level: self.level().map(|it| number_of(it.instance_id())),
+            world: kind.and_then(|kind| self.world(kind)),
+            position: None,
+        }
     }
 
     fn world(&self, kind: Pose) -> Option<u64> {
@@ -67,11 +85,16 @@ impl Site {
         };
         let world = world_of(self.node.get_viewport()?)?;
         let is_main = world_of(crate::engine::root()?.get_viewport()?) == Some(world);
-        Some(match is_main {
-            true => MAIN_WORLD,
-            false => world.to_i64().cast_unsigned(),
+        Some(if is_main {
+            MAIN_WORLD
+        } else {
+            number_of(world)
         })
     }
+}
+
+fn number_of(id: InstanceId) -> u64 {
+    id.to_i64().cast_unsigned()
 }
 
 /// A node, and then each of its ancestors.

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use godot::prelude::*;
-use ns_backpack_core::Distance;
+use ns_backpack_core::{Distance, Position};
 
 /// Where a 3D body drops things: a step ahead, and clear of the ground.
 const DROP_OFFSET: Vector3 = Vector3::new(0.0, 0.6, -0.9);
@@ -29,6 +29,18 @@ impl Pose {
             _ => Self::In3D(value.try_to().ok()?),
         };
         Some(pose).filter(|pose| pose.is_finite())
+    }
+
+    /// From the axes, and then the origin.
+    pub fn from_axes_2d(columns: [[f32; 2]; 3]) -> Self {
+        let [x, y, origin] = columns.map(Vector2::from_array);
+        Self::In2D(Transform2D::from_cols(x, y, origin))
+    }
+
+    /// From the axes, and then the origin.
+    pub fn from_axes_3d(columns: [[f32; 3]; 4]) -> Self {
+        let [x, y, z, origin] = columns.map(Vector3::from_array);
+        Self::In3D(Transform3D::from_cols(x, y, z, origin))
     }
 
     pub fn to_variant(self) -> Variant {
@@ -87,6 +99,13 @@ impl Pose {
         match self {
             Self::In2D(Transform2D { origin, .. }) => Vector3::new(origin.x, origin.y, 0.0),
             Self::In3D(transform) => transform.origin,
+        }
+    }
+
+    pub fn position(self) -> Position {
+        match self {
+            Self::In2D(transform) => Position::Pixels(transform.origin.to_array()),
+            Self::In3D(transform) => Position::Meters(transform.origin.to_array()),
         }
     }
 

@@ -11,7 +11,7 @@ const CORE: &[&[&str]] = &[
     &["tree"],
     &["commit"],
     &["rules"],
-    &["economy"],
+    &["drops", "economy"],
     &["access"],
     &["net", "save"],
 ];

@@ -9,6 +9,7 @@ mod bulk;
 mod checks;
 mod definitions;
 mod drop_plans;
+mod drops;
 mod economy;
 mod equipment;
 mod guns;

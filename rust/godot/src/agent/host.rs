@@ -9,7 +9,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use ns_backpack_core::{
     Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Name, Outcome, Portion,
-    Recipe, RecipeBook, Refusal, Revocation,
+    Recipe, RecipeBook, Refusal, Revocation, Whereabouts,
 };
 
 use super::setup_error::SetupError;
@@ -271,6 +271,12 @@ impl AgentHost for NodeAgent {
 
     fn uses_mirror(&self, mirror: &Inventory) -> bool {
         mirror::is_used(mirror)
+    }
+
+    fn whereabouts(&self) -> Whereabouts {
+        let agent = || Some(self.site(self.script.node().filter(|it| it.is_inside_tree())?));
+        let site = self.present_body().or_else(agent);
+        site.map(|it| it.whereabouts()).unwrap_or_default()
     }
 
     fn player_id(&self) -> Option<Name> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use ns_backpack_core::{
     Actor, Agent, Clock, Data, Definition, Event, Host, Inventory, Item, ItemId, Location, Moment,
-    Portion, Refusal, Role, Stack,
+    Portion, Refusal, Role, Stack, Whereabouts,
 };
 
 use super::registry::{self, InventoryKind};
@@ -27,6 +27,10 @@ pub trait InventoryListener {
     fn on_event(&self, event: Event<'_>);
     /// It got or lost the server's state. It must not run game code.
     fn on_sync_changed(&self) {}
+    /// Where the inventory or an entry of it is, unless that is where its node is.
+    fn whereabouts(&self, _entry: Option<&Item>) -> Option<Whereabouts> {
+        None
+    }
 }
 
 pub struct NodeHost {
@@ -293,6 +297,15 @@ impl Host for NodeHost {
                 location.map(NsLocation::of).to_variant(),
             ]
         })
+    }
+
+    fn whereabouts(&self, entry: Option<&Item>) -> Whereabouts {
+        let of_node = || {
+            let node = self.node().filter(|it| it.is_inside_tree())?;
+            Some(NodeAgent::site_of(&registry::find(&node)?, node).whereabouts())
+        };
+        let own = self.listener.as_ref().and_then(|it| it.whereabouts(entry));
+        own.or_else(of_node).unwrap_or_default()
     }
 
     fn synced(&self) {

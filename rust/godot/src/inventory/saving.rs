@@ -13,7 +13,7 @@ use crate::values::NsLoadReport;
 #[godot_api(secondary)]
 impl NsInventory {
     /// The contents and the overflow list as RON text. It is empty, with an error, if a definition
-    /// has no id.
+    /// has no id. It has no unknown items, and a predicted inventory gives the text of its `original`.
     #[func(gd_self)]
     fn serialize(this: Gd<Self>) -> GString {
         // The text of an empty inventory could be written over a real save.

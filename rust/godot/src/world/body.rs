@@ -1,14 +1,18 @@
 //! A world item's physics body, which the server simulates and clients follow.
 
-use std::mem::discriminant;
+use std::time::Duration;
 
+use godot::classes::Tween;
 use godot::prelude::*;
 
 use crate::convert::NodeRef;
+use crate::engine;
 use crate::pose::Pose;
 
-/// Between two looks at where an item has rolled. Clients interpolate for as long.
+/// Between two looks at where an item has rolled.
 pub const POSE_SECONDS: f64 = 0.1;
+/// After a longer wait for a pose, the item has probably been lying still.
+const LONGEST_GLIDE: f64 = 1.0;
 
 #[derive(Clone, Copy)]
 pub struct SyncedBody {
@@ -17,6 +21,10 @@ pub struct SyncedBody {
     pub pose: Pose,
     /// It is frozen only because it follows a server.
     is_frozen_for_sync: bool,
+    /// On a client, when the last pose came.
+    received: Option<Duration>,
+    /// The tween that takes it there.
+    glide: Option<InstanceId>,
 }
 
 impl SyncedBody {
@@ -25,11 +33,16 @@ impl SyncedBody {
             node: NodeRef::new(Some(node)),
             pose,
             is_frozen_for_sync: false,
+            received: None,
+            glide: None,
         }
     }
 
     /// Freezes it unless it is this peer's own. One that the game froze stays so.
     pub fn simulate(&mut self, is_own: bool) {
+        if is_own {
+            self.stop_gliding();
+        }
         let Some(mut node) = self.node.get() else {
             return;
         };
@@ -48,19 +61,42 @@ impl SyncedBody {
         has_moved
     }
 
-    /// On a client, moves `property` to a pose that the server has sent.
-    pub fn interpolate(&mut self, property: &str, pose: Pose, seconds: f64) {
-        if discriminant(&pose) != discriminant(&self.pose) {
-            return;
+    /// On a client, sets `property` to a pose that the server has sent.
+    pub fn jump(&mut self, property: &str, pose: Pose) {
+        if let Some(mut node) = self.receive(pose) {
+            node.set(property, &pose.to_variant());
         }
-        self.pose = pose;
-        let Some(mut node) = self.node.get().filter(|node| node.is_inside_tree()) else {
+    }
+
+    /// As [`jump`](Self::jump), in the time that this pose took to follow the last. A busy server
+    /// sends fewer, and the item should still be moving when the next one comes.
+    pub fn interpolate(&mut self, property: &str, pose: Pose) {
+        let now = engine::now();
+        let gap = (self.received.replace(now)).map(|then| (now - then).as_secs_f64());
+        let gap = gap.filter(|gap| (POSE_SECONDS..=LONGEST_GLIDE).contains(gap));
+        let Some(mut node) = self.receive(pose) else {
             return;
         };
-        if seconds == 0.0 {
+        // The tween of a disabled or paused node would stand still.
+        if !node.can_process() {
             node.set(property, &pose.to_variant());
         } else if let Some(mut tween) = node.create_tween() {
+            let seconds = gap.unwrap_or(POSE_SECONDS);
             tween.tween_property(&node, property, &pose.to_variant(), seconds);
+            self.glide = Some(tween.instance_id());
+        }
+    }
+
+    /// Gives the node that must go there.
+    fn receive(&mut self, pose: Pose) -> Option<Gd<Node>> {
+        self.pose = Some(pose).filter(|it| it.is_same_kind(self.pose))?;
+        self.stop_gliding();
+        self.node.get().filter(|node| node.is_inside_tree())
+    }
+
+    fn stop_gliding(&mut self) {
+        if let Some(Ok(mut tween)) = self.glide.take().map(Gd::<Tween>::try_from_instance_id) {
+            tween.kill();
         }
     }
 }

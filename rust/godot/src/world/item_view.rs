@@ -1,20 +1,23 @@
 //! Keeps a world item's node in step with its inventory: shown, disabled, or freed.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use godot::classes::Engine;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
-use ns_backpack_core::{Event, Host, Role, Slots};
+use ns_backpack_core::{Event, Host, Inventory, Role, Slots};
 
+use super::heap::HeapMembership;
 use super::pose_sync::PoseSync;
+use super::probe::{self, ProbeListener};
 use super::visuals::Visuals;
 use super::world_item::core_of;
 use crate::convert::NodeRef;
 use crate::engine::in_editor;
-use crate::inventory::{InventoryKind, InventoryListener, NodeHost, OwnedInventory};
+use crate::inventory::{InventoryKind, InventoryListener, NodeHost, OwnedInventory, thread_pin_of};
 use crate::items::{ItemDefinition, NsItemPreset, resource_of};
+use crate::pose::Pose;
 use crate::report::Report;
 use crate::threads::ThreadBound;
 
@@ -24,6 +27,13 @@ struct ShownItem {
     nodes: Vec<NodeRef>,
     /// The physics frame in which the nodes were made.
     frame: u64,
+}
+
+/// What a spawned item tells its spawner, which runs no game code meanwhile.
+pub enum ItemNews {
+    Moved(Pose),
+    Changed,
+    Freed,
 }
 
 /// What the 2D and the 3D node share.
@@ -36,10 +46,10 @@ pub struct WorldItemView {
     /// It was filled, here or by a server. Until then, being empty does not mean being picked up.
     pub was_filled: Cell<bool>,
     has_changed: Cell<bool>,
-    /// Its spawner replicates its pose.
-    pub is_spawned: Cell<bool>,
-    /// Tells its spawner.
-    pub on_freed: Cell<Option<Box<dyn FnOnce()>>>,
+    /// Set if a spawner has made it, which then replicates its pose.
+    pub tell_spawner: OnceCell<Box<dyn Fn(ItemNews)>>,
+    pub heap: HeapMembership,
+    has_probe: Cell<bool>,
     pub is_solid: Cell<bool>,
     pose_sync: RefCell<Weak<PoseSync>>,
 }
@@ -49,12 +59,20 @@ impl InventoryListener for Rc<WorldItemView> {
         if matches!(event, Event::Changed) {
             self.was_filled.set(true);
             self.has_changed.set(true);
+            self.tell(ItemNews::Changed);
             self.refresh_soon();
         }
     }
 
     fn on_sync_changed(&self) {
         self.refresh_soon();
+    }
+}
+
+impl ProbeListener for WorldItemView {
+    fn on_moved(&self, pose: Pose) {
+        self.heap.update(pose);
+        self.tell(ItemNews::Moved(pose));
     }
 }
 
@@ -73,8 +91,9 @@ impl WorldItemView {
             disabled: RefCell::default(),
             was_filled: Cell::new(false),
             has_changed: Cell::new(false),
-            is_spawned: Cell::new(false),
-            on_freed: Cell::new(None),
+            tell_spawner: OnceCell::new(),
+            heap: HeapMembership::default(),
+            has_probe: Cell::new(false),
             is_solid: Cell::new(false),
             pose_sync: RefCell::default(),
         });
@@ -99,6 +118,16 @@ impl WorldItemView {
         Callable::from_fn("refresh_world_item", refresh).call_deferred(&[]);
     }
 
+    pub fn tell(&self, news: ItemNews) {
+        if let Some(tell) = self.tell_spawner.get() {
+            tell(news);
+        }
+    }
+
+    fn is_spawned(&self) -> bool {
+        self.tell_spawner.get().is_some()
+    }
+
     pub fn age(&self) -> f64 {
         let engine = Engine::singleton();
         let since = |shown: &ShownItem| engine.get_physics_frames() - shown.frame;
@@ -106,7 +135,7 @@ impl WorldItemView {
         frames as f64 / f64::from(engine.get_physics_ticks_per_second())
     }
 
-    fn refresh(&self) {
+    fn refresh(self: &Rc<Self>) {
         let Some(mut node) = self.node.get().filter(|node| node.is_inside_tree()) else {
             return;
         };
@@ -115,29 +144,44 @@ impl WorldItemView {
             false => self.update_from_inventory(&mut node),
         };
         let wanted = item.map(|item| (item, node.get("show_item").booleanize()));
-        if self.shown.borrow().as_ref().map(|shown| &shown.what) == wanted.as_ref() {
-            return;
+        if self.shown.borrow().as_ref().map(|shown| &shown.what) != wanted.as_ref() {
+            self.show(&mut node, wanted);
         }
+        self.update_heap();
+    }
+
+    fn update_heap(&self) {
+        let is_simulated = |node: &Gd<Node>| {
+            let is_own = core_of(node).is_some_and(|it| it.check_writable().is_ok());
+            is_own && node.is_inside_tree() && self.shown.borrow().is_some() && !in_editor()
+        };
+        match self.node.get().filter(is_simulated) {
+            Some(node) => drop(self.heap.join(&node, !self.is_spawned())),
+            None => self.heap.leave(),
+        }
+    }
+
+    fn show(&self, node: &mut Gd<Node>, wanted: Option<(Gd<ItemDefinition>, bool)>) {
         for made in self.shown.take().into_iter().flat_map(|shown| shown.nodes) {
             made.get().into_iter().for_each(Gd::free);
         }
         self.shown
-            .replace(wanted.map(|what| self.add_visuals(&mut node, what)));
+            .replace(wanted.map(|what| self.add_visuals(node, what)));
     }
 
     /// Gives the item to show.
-    fn update_from_inventory(&self, node: &mut Gd<Node>) -> Option<Gd<ItemDefinition>> {
+    fn update_from_inventory(self: &Rc<Self>, node: &mut Gd<Node>) -> Option<Gd<ItemDefinition>> {
         let inventory = core_of(node)?;
         let item = (inventory.tree().slot(0)).and_then(|it| resource_of(it.definition()));
         // A save slot can tell that it was taken, and bring it back, only while it exists.
-        let must_stay = inventory.has_saver() && !self.is_spawned.get();
+        let must_stay = inventory.has_saver() && !self.is_spawned();
         if item.is_none() && self.was_filled.get() && !must_stay && !node.is_queued_for_deletion() {
             if !self.has_changed.get() && authored_item(node).is_none() {
                 node.warning("it has no item, so it frees itself. Set its definition.");
             }
             node.queue_free();
         }
-        self.replicate_pose(node);
+        self.watch_pose(node, &inventory);
         // A late joiner's level has items that the server has long since lost.
         let is_client = NodeHost::of(&inventory).is_some_and(|it| it.role() == Role::Client);
         let item = item.filter(|_| !is_client || inventory.is_synced());
@@ -145,12 +189,16 @@ impl WorldItemView {
         item
     }
 
-    fn replicate_pose(&self, node: &mut Gd<Node>) {
-        if self.is_spawned.get() {
+    fn watch_pose(self: &Rc<Self>, node: &mut Gd<Node>, inventory: &Inventory) {
+        let listener = Rc::downgrade(self);
+        if self.is_spawned() {
+            if inventory.check_writable().is_ok() && !self.has_probe.replace(true) {
+                probe::attach(node, &thread_pin_of(inventory), listener);
+            }
             return;
         }
         let known = self.pose_sync.borrow().upgrade();
-        if let Some(pose_sync) = known.or_else(|| PoseSync::attach(node)) {
+        if let Some(pose_sync) = known.or_else(|| probe::attach_with_sync(node, listener)) {
             self.pose_sync.replace(Rc::downgrade(&pose_sync));
             pose_sync.update_role();
         }

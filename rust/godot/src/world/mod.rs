@@ -2,15 +2,18 @@
 
 mod body;
 mod filling;
+mod heap;
 mod item_view;
 mod loot_container;
-
+mod packed_pose;
 pub mod pose_list;
 mod pose_sync;
+mod probe;
 mod removals;
 mod saved;
 mod spawned_items;
 mod spawner;
+mod upkeep;
 mod visuals;
 mod world_item;
 

@@ -8,17 +8,17 @@ use std::sync::LazyLock;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Data, Definition, Draft, Inventory, Item, ItemId, Quantity, Refusal, Slots, Stack,
+    Data, Definition, Draft, Entries, Inventory, Item, ItemId, Quantity, Refusal, Slots, Stack,
+    Value,
 };
 
-use crate::convert::{data_from_godot, data_to_godot};
+use super::packed_pose;
 use crate::inventory::{InventoryKind, InventoryListener, OwnedInventory};
 use crate::pose::Pose;
 use crate::threads::ThreadBound;
 
 /// No file can have this base name.
 const ENTRY_ID: &str = "ns/world";
-const POSE: i64 = 0;
 
 static ENTRY: LazyLock<Option<Definition>> = LazyLock::new(|| {
     let draft = Draft {
@@ -49,13 +49,13 @@ pub fn find_definition(id: &str) -> Option<Definition> {
     ENTRY.clone().filter(|_| id == ENTRY_ID)
 }
 
+/// Null is the shortest key.
 fn data_of(pose: Pose) -> Result<Data, Refusal> {
-    let data: VarDictionary = vdict! { POSE => &pose.to_variant() };
-    data_from_godot(&data).or(Err(Refusal::Invalid))
+    Data::new(&Entries(vec![(Value::Null, packed_pose::pack(pose))])).or(Err(Refusal::Invalid))
 }
 
 pub fn pose_of(entry: &Item) -> Option<Pose> {
-    Pose::from_variant(&data_to_godot(&entry.stack.state.data).get(POSE)?)
+    packed_pose::unpack(&entry.stack.state.data.entries().0.first()?.1)
 }
 
 pub fn add_entry(pose_list: &Inventory, pose: Pose) -> Result<ItemId, Refusal> {

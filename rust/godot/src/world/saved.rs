@@ -3,8 +3,9 @@
 use godot::prelude::*;
 use ns_backpack_core::{Ground, GroundPose, Inventory, Item, Refusal};
 
+use super::NsWorldItemSpawner;
 use super::spawned_items::SpawnedItems;
-use super::{NsWorldItemSpawner, pose_list};
+use super::spawner::Arrival;
 use crate::pose::Pose;
 
 impl Ground for SpawnedItems {
@@ -14,10 +15,9 @@ impl Ground for SpawnedItems {
             return None;
         }
         let pose = node.as_ref().and_then(Pose::of).filter(|it| it.is_finite());
-        Some((
-            to_saved(pose.or_else(|| pose_list::pose_of(entry))?),
-            inventory,
-        ))
+        // The entry's own pose is rounded.
+        let pose = pose.or_else(|| self.last_pose(entry.id))?;
+        Some((to_saved(pose), inventory))
     }
 
     fn take_removals(&self) -> bool {
@@ -31,7 +31,8 @@ impl Ground for SpawnedItems {
     ) -> Result<(), Refusal> {
         let spawner = self.spawner.get().and_then(|it| it.try_cast().ok());
         let (spawner, pose) = spawner.zip(from_saved(pose)).ok_or(Refusal::Invalid)?;
-        NsWorldItemSpawner::spawn(&spawner, pose, fill).map(drop)
+        self.is_surplus_due.set(false);
+        NsWorldItemSpawner::spawn(&spawner, pose, fill, Arrival::Restored).map(drop)
     }
 }
 
@@ -49,14 +50,8 @@ fn to_saved(pose: Pose) -> GroundPose {
 
 fn from_saved(pose: GroundPose) -> Option<Pose> {
     let pose = match pose {
-        GroundPose::Transform2D(x, y, origin) => {
-            let [x, y, origin] = [x, y, origin].map(Vector2::from_array);
-            Pose::In2D(Transform2D::from_cols(x, y, origin))
-        }
-        GroundPose::Transform3D(x, y, z, origin) => {
-            let [x, y, z, origin] = [x, y, z, origin].map(Vector3::from_array);
-            Pose::In3D(Transform3D::from_cols(x, y, z, origin))
-        }
+        GroundPose::Transform2D(x, y, origin) => Pose::from_axes_2d([x, y, origin]),
+        GroundPose::Transform3D(x, y, z, origin) => Pose::from_axes_3d([x, y, z, origin]),
         _ => return None,
     };
     Some(pose).filter(|pose| pose.is_finite())

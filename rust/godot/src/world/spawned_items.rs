@@ -1,20 +1,22 @@
 //! The nodes that stand for the entries of a spawner's pose list.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 use std::rc::{Rc, Weak};
 
+use godot::classes::Engine;
 use godot::prelude::*;
-use ns_backpack_core::{Event, Inventory, Item, ItemId};
+use ns_backpack_core::{Event, Inventory, Item, ItemId, Piles, Whereabouts};
 
-use super::body::{POSE_SECONDS, SyncedBody};
+use super::body::SyncedBody;
+use super::item_view::ItemNews;
 use super::removals::Removals;
 use super::{NsWorldItemSpawner, pose_list, world_item};
+use crate::agent::DropTarget;
 use crate::convert::NodeRef;
 use crate::inventory::{InventoryListener, thread_pin_of};
 use crate::pose::Pose;
-use crate::report::Report;
 
 pub struct SpawnedItems {
     pub spawner: NodeRef,
@@ -24,7 +26,15 @@ pub struct SpawnedItems {
     /// They outlast their nodes, so that a level can be saved as it is freed.
     inventories: RefCell<BTreeMap<ItemId, Inventory>>,
     pub removals: Removals,
-    is_update_due: Cell<bool>,
+    pub piles: RefCell<Piles>,
+    /// Those whose transaction is still open, or was undone.
+    pub unconfirmed: RefCell<BTreeSet<ItemId>>,
+    /// Those that have been freed since the last update, or have moved, and where to.
+    pub touched: RefCell<BTreeMap<ItemId, Option<Pose>>>,
+    pub is_update_due: Cell<bool>,
+    pub is_surplus_due: Cell<bool>,
+    /// The level and world of its items in one frame, since they are asked about one by one.
+    surroundings: Cell<Option<(u64, Whereabouts)>>,
 }
 
 impl InventoryListener for Weak<SpawnedItems> {
@@ -36,8 +46,16 @@ impl InventoryListener for Weak<SpawnedItems> {
             Event::Added(state) => drop(spawned.add_node(&state.item)),
             Event::Altered(state) => drop(spawned.interpolate(&state.item)),
             Event::Removed(state) => spawned.remove_node(state.item.id),
+            Event::Changed => spawned.remove_surplus(),
             _ => {}
         }
+    }
+
+    fn whereabouts(&self, entry: Option<&Item>) -> Option<Whereabouts> {
+        // The list itself is always followed. Otherwise a client that has left the level would keep
+        // its last entries, and a node for each.
+        let of_entry = || self.upgrade()?.whereabouts_of(entry?.id);
+        Some(of_entry().unwrap_or_default())
     }
 }
 
@@ -49,7 +67,12 @@ impl SpawnedItems {
             bodies: RefCell::default(),
             inventories: RefCell::default(),
             removals: Removals::new(NodeRef::new(Some(spawner))),
+            piles: RefCell::default(),
+            unconfirmed: RefCell::default(),
+            touched: RefCell::default(),
             is_update_due: Cell::new(false),
+            is_surplus_due: Cell::new(false),
+            surroundings: Cell::new(None),
         }
     }
 
@@ -64,35 +87,56 @@ impl SpawnedItems {
         self.removals.watch(id, node);
         let this = Rc::downgrade(self);
         let made = NodeRef::new(Some(node));
-        world_item::mark_as_spawned(node, move || {
-            this.upgrade().and_then(|it| it.note_freed(id, made));
+        world_item::mark_as_spawned(node, move |news| {
+            this.upgrade().and_then(|it| it.hear(id, made, news));
         });
         self.bodies
             .borrow_mut()
             .insert(id, SyncedBody::new(node, pose));
-        let inventory = world_item::core_of(node).map(|it| (id, it));
-        self.inventories.borrow_mut().extend(inventory);
+        self.unconfirmed.borrow_mut().insert(id);
+        if let Some(inventory) = world_item::core_of(node) {
+            (self.piles.borrow_mut()).add(id, inventory.clone(), pose.origin().to_array());
+            self.inventories.borrow_mut().insert(id, inventory);
+        }
     }
 
-    fn note_freed(self: &Rc<Self>, id: ItemId, node: NodeRef) -> Option<()> {
+    fn hear(self: &Rc<Self>, id: ItemId, node: NodeRef, news: ItemNews) -> Option<()> {
         self.body(id).filter(|body| body.node == node)?;
-        self.removals.note_freed(id, &node.get()?);
-        // Physics frames stop while the game is paused, and saves and peers must still hear of it.
-        let is_pinned = thread_pin_of(self.inventories.borrow().get(&id)?).is_pinned();
-        if is_pinned && !self.is_update_due.replace(true) {
-            let this = Rc::downgrade(self);
-            let update = move |_: &[&Variant]| this.upgrade().and_then(|it| it.update()).is_some();
-            Callable::from_fn("update_pose_list", update).call_deferred(&[]);
+        match news {
+            ItemNews::Moved(pose) => drop(self.touched.borrow_mut().insert(id, Some(pose))),
+            ItemNews::Changed => self.piles.borrow_mut().note_contents(id),
+            ItemNews::Freed => {
+                self.touched.borrow_mut().entry(id).or_default();
+                self.piles.borrow_mut().forget(id);
+                self.removals.note_freed(id, &node.get()?);
+                // Physics frames stop while the game is paused, and saves and peers must still hear.
+                if thread_pin_of(self.inventories.borrow().get(&id)?).is_pinned() {
+                    self.update_soon();
+                }
+            }
         }
         Some(())
     }
 
-    fn update(&self) -> Option<()> {
-        self.is_update_due.set(false);
+    fn whereabouts_of(&self, id: ItemId) -> Option<Whereabouts> {
+        let (pose, frame) = (
+            self.body(id)?.pose,
+            Engine::singleton().get_process_frames(),
+        );
+        let surroundings = match self.surroundings.get() {
+            Some((when, known)) if when == frame => known,
+            _ => DropTarget::site_of(&self.spawner.get()?).surroundings(Some(pose)),
+        };
+        self.surroundings.set(Some((frame, surroundings)));
+        Some(Whereabouts {
+            position: Some(pose.position()),
+            ..surroundings
+        })
+    }
+
+    pub fn pose_list(&self) -> Option<Inventory> {
         let spawner = self.spawner.get()?.try_cast::<NsWorldItemSpawner>().ok()?;
-        let (pose_list, _) = spawner.bind().ground();
-        self.update_pose_list(&pose_list);
-        Some(())
+        Some(spawner.bind().ground().0)
     }
 
     /// The node of an entry, unless it has been freed, and its inventory.
@@ -112,12 +156,23 @@ impl SpawnedItems {
     fn simulate_one(&self, id: ItemId, is_own: bool) -> Option<()> {
         let mut body = self.body(id)?;
         body.simulate(is_own);
+        self.set_body(id, body)
+    }
+
+    pub fn body(&self, id: ItemId) -> Option<SyncedBody> {
+        self.bodies.borrow().get(&id).copied()
+    }
+
+    /// Does nothing if its entry has gone meanwhile.
+    pub fn set_body(&self, id: ItemId, body: SyncedBody) -> Option<()> {
         *self.bodies.borrow_mut().get_mut(&id)? = body;
         Some(())
     }
 
-    fn body(&self, id: ItemId) -> Option<SyncedBody> {
-        self.bodies.borrow().get(&id).copied()
+    /// Where it was last seen, exactly.
+    pub fn last_pose(&self, id: ItemId) -> Option<Pose> {
+        let unsent = self.touched.borrow().get(&id).copied().flatten();
+        (unsent.filter(|it| it.is_finite())).or_else(|| Some(self.body(id)?.pose))
     }
 
     fn add_node(self: &Rc<Self>, entry: &Item) -> Option<()> {
@@ -130,6 +185,7 @@ impl SpawnedItems {
             self.note(id, &NsWorldItemSpawner::instantiate(&spawner, pose)?, pose);
             self.simulate_one(id, false)?;
         }
+        self.unconfirmed.borrow_mut().remove(&id);
         if !is_readying_children(&self.parent_node()?) {
             return self.attach(id);
         }
@@ -157,7 +213,8 @@ impl SpawnedItems {
     /// On a client, follows the server's item.
     fn interpolate(self: &Rc<Self>, entry: &Item) -> Option<()> {
         let (pose, mut body) = (pose_list::pose_of(entry)?, self.body(entry.id)?);
-        if body.pose == pose {
+        // The server hears its own poses too, rounded.
+        if body.pose.is_close_to(pose) {
             return None;
         }
         if body.node.get().is_none() {
@@ -165,41 +222,23 @@ impl SpawnedItems {
             self.remove_node(entry.id);
             return self.add_node(entry);
         }
-        body.interpolate("global_transform", pose, POSE_SECONDS);
-        self.bodies.borrow_mut().insert(entry.id, body);
-        Some(())
+        body.interpolate("global_transform", pose);
+        (self.piles.borrow_mut()).note_position(entry.id, pose.origin().to_array());
+        self.set_body(entry.id, body)
     }
 
-    fn remove_node(&self, id: ItemId) {
+    pub fn remove_node(&self, id: ItemId) {
         let body = self.bodies.borrow_mut().remove(&id);
         self.inventories.borrow_mut().remove(&id);
         self.removals.forget(id);
+        self.piles.borrow_mut().forget(id);
+        self.unconfirmed.borrow_mut().remove(&id);
+        self.touched.borrow_mut().remove(&id);
         if let Some(mut node) = body.and_then(|it| it.node.get()) {
             node.queue_free();
             // Its name may be needed again in this frame.
             let name = format!("Gone{}", node.instance_id());
             node.set_name(&name);
-        }
-    }
-
-    /// On the server, notes which items have moved or gone.
-    pub fn update_pose_list(&self, pose_list: &Inventory) {
-        if self.bodies.borrow().is_empty() || pose_list.check_writable().is_err() {
-            return;
-        }
-        let bodies = self.bodies.borrow().clone();
-        for (id, mut body) in bodies {
-            let is_listed = pose_list.tree().item(id).is_some();
-            match body.node.get().as_ref().map(Pose::of) {
-                // The transaction that made it was undone.
-                _ if !is_listed => self.remove_node(id),
-                None if self.removals.has(id, None) => drop(pose_list.remove(id)),
-                Some(Some(pose)) if body.has_moved_to(pose) => {
-                    self.bodies.borrow_mut().insert(id, body);
-                    pose_list.done(pose_list::set_pose(pose_list, id, pose));
-                }
-                _ => {}
-            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{Ground, Inventory, Refusal, Slots, transaction};
+use ns_backpack_core::{Ground, Inventory, PileRules, Refusal, Slots, transaction};
 
 use super::body::POSE_SECONDS;
 use super::filling;
@@ -22,11 +22,19 @@ use crate::report::Report;
 use crate::sidecar::SidecarEntry;
 use crate::threads::{self, ThreadBound};
 
+/// Why a world item is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    New,
+    /// A save comes back as it was, whatever the limit and the merge radius.
+    Restored,
+}
+
 /// Puts dropped items into the level, on all peers.
 ///
-/// Add one to each level, at the same path on every peer. An agent drops through the spawner that is
-/// nearest to it in the scene tree. The server simulates the items, and clients follow. To save
-/// them, give it an `NsBackpackSave` child.
+/// Add one to each level, at the same path on every peer. An agent drops through the nearest spawner
+/// of its level and physics world. The server simulates the items, and clients follow. To save them,
+/// give it an `NsBackpackSave` child.
 #[derive(GodotClass)]
 #[class(tool, base = Node)]
 pub struct NsWorldItemSpawner {
@@ -39,6 +47,24 @@ pub struct NsWorldItemSpawner {
     #[export]
     #[var(get = get_scene, set = set_scene)]
     scene: PhantomVar<Option<Gd<PackedScene>>>,
+    /// Stacks that could join in a backpack merge when they come this near, in metres or pixels. With
+    /// 0 they never do.
+    #[export(range = (0.0, 100.0, 0.01, or_greater))]
+    #[var(get = get_merge_radius, set = set_merge_radius)]
+    merge_radius: PhantomVar<f64>,
+    /// The most world items at one time, or 0 for no limit. One more is refused with `NO_ROOM`.
+    #[export(range = (0.0, 10000.0, 1.0, or_greater))]
+    #[var(get = get_max_items, set = set_max_items)]
+    max_items: PhantomVar<i64>,
+    /// At `max_items`, destroys the oldest world item instead of refusing the new one.
+    #[export]
+    #[var(get = get_remove_oldest, set = set_remove_oldest)]
+    remove_oldest: PhantomVar<bool>,
+    /// The seconds of `NsClock` after which a world item is destroyed, or 0 for never. They start
+    /// again when its stack grows, and when it is loaded from a save.
+    #[export(range = (0.0, 3600.0, 0.1, or_greater, suffix = "s"))]
+    #[var(get = get_lifetime, set = set_lifetime)]
+    lifetime: PhantomVar<f64>,
     chosen_scene: RefCell<Option<Gd<PackedScene>>>,
     spawned: ThreadBound<Rc<SpawnedItems>>,
     pose_list: ThreadBound<OwnedInventory>,
@@ -56,6 +82,10 @@ impl INode for NsWorldItemSpawner {
         Self {
             spawn_parent: PhantomVar::default(),
             scene: PhantomVar::default(),
+            merge_radius: PhantomVar::default(),
+            max_items: PhantomVar::default(),
+            remove_oldest: PhantomVar::default(),
+            lifetime: PhantomVar::default(),
             chosen_scene: RefCell::default(),
             spawned: ThreadBound::new(pose_list.thread_pin(), spawned),
             pose_list,
@@ -85,11 +115,11 @@ impl INode for NsWorldItemSpawner {
             NodeNotification::EXIT_TREE => NodeHost::update_membership(&pose_list, false),
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 self.until_poses -= self.base().get_physics_process_delta_time();
-                if self.until_poses <= 0.0 {
+                let is_pose_due = self.until_poses <= 0.0;
+                if is_pose_due {
                     self.until_poses = POSE_SECONDS;
-                    let _reentrant = self.base_mut();
-                    spawned.update_pose_list(&pose_list);
                 }
+                spawned.tick(is_pose_due);
             }
             NodeNotification::PREDELETE => spawned.end(),
             _ => {}
@@ -103,9 +133,14 @@ impl NsWorldItemSpawner {
     /// with the item's own `changed`.
     #[signal]
     fn spawned(world_item: Gd<Node>);
+    /// On the server, `lifetime` or `remove_oldest` is about to destroy a world item. It still has
+    /// its item, which a handler can move elsewhere.
+    #[signal]
+    fn despawning(world_item: Gd<Node>);
 
     /// On the server, makes one stack and lays it at `position`: a global `Vector3`, `Vector2` or
-    /// transform. Returns the world item, or null, as for more than the item's `max_stack`.
+    /// transform. Returns the world item, or the one that it has merged into. Returns null for more than
+    /// the item's `max_stack`, and at `max_items`.
     #[func(gd_self)]
     fn spawn_item(
         this: Gd<Self>,
@@ -191,15 +226,69 @@ impl NsWorldItemSpawner {
             this.bind().spawned.parent.set(parent);
         }
     }
+
+    #[func]
+    fn get_merge_radius(&self) -> f64 {
+        self.rules().map_or(0.0, |it| it.merge_radius)
+    }
+
+    #[func(gd_self)]
+    fn set_merge_radius(this: impl IntoGd<NsWorldItemSpawner>, merge_radius: f64) {
+        Self::change_rules(this, |rules| rules.merge_radius = merge_radius.max(0.0));
+    }
+
+    #[func]
+    fn get_max_items(&self) -> i64 {
+        self.rules().map_or(0, |it| it.max_items as i64)
+    }
+
+    #[func(gd_self)]
+    fn set_max_items(this: impl IntoGd<NsWorldItemSpawner>, max_items: i64) {
+        let max_items = usize::try_from(max_items).unwrap_or(0);
+        Self::change_rules(this, |rules| rules.max_items = max_items);
+    }
+
+    #[func]
+    fn get_remove_oldest(&self) -> bool {
+        self.rules().is_some_and(|it| it.removes_oldest)
+    }
+
+    #[func(gd_self)]
+    fn set_remove_oldest(this: impl IntoGd<NsWorldItemSpawner>, remove_oldest: bool) {
+        Self::change_rules(this, |rules| rules.removes_oldest = remove_oldest);
+    }
+
+    #[func]
+    fn get_lifetime(&self) -> f64 {
+        self.rules().map_or(0.0, |it| it.lifetime)
+    }
+
+    #[func(gd_self)]
+    fn set_lifetime(this: impl IntoGd<NsWorldItemSpawner>, lifetime: f64) {
+        Self::change_rules(this, |rules| rules.lifetime = lifetime.max(0.0));
+    }
 }
 
 impl NsWorldItemSpawner {
+    fn rules(&self) -> Option<PileRules> {
+        Some(self.spawned.get()?.piles.borrow().rules())
+    }
+
+    fn change_rules(this: impl IntoGd<Self>, change: impl FnOnce(&mut PileRules)) {
+        if let Some(this) = threads::guard(this) {
+            let spawned = this.bind().spawned.clone();
+            let mut rules = spawned.piles.borrow().rules();
+            change(&mut rules);
+            spawned.piles.borrow_mut().set_rules(rules);
+        }
+    }
+
     fn take_drop(node: Gd<Node>, pose: Pose, fill: FillFn) -> Result<(), Refusal> {
         let this = node.try_cast::<Self>().or(Err(Refusal::NotAllowed))?;
         // The save that the ground waits for would replace the drop.
         let is_ready = this.bind().pose_list.0.is_ready();
         is_ready.then_some(()).ok_or(Refusal::NotReady)?;
-        Self::spawn(&this, pose, fill).map(drop)
+        Self::spawn(&this, pose, fill, Arrival::New).map(drop)
     }
 
     /// Its pose list, and the world items that the entries stand for.
@@ -219,10 +308,16 @@ impl NsWorldItemSpawner {
         let wanted = "a position must be a finite Vector2, Vector3, Transform2D or Transform3D.";
         let pose = node.accept(Pose::from_variant(position).ok_or(wanted))?;
         let pose_list = this.bind().pose_list.0.clone();
-        pose_list.note(Self::spawn(this, pose, fill)).ok()?.get()
+        let made = Self::spawn(this, pose, fill, Arrival::New);
+        pose_list.note(made).ok()?.get()
     }
 
-    pub fn spawn(this: &Gd<Self>, pose: Pose, fill: FillFn) -> Result<NodeRef, Refusal> {
+    pub fn spawn(
+        this: &Gd<Self>,
+        pose: Pose,
+        fill: FillFn,
+        arrival: Arrival,
+    ) -> Result<NodeRef, Refusal> {
         let (pose_list, spawned) = (this.bind().pose_list.0.clone(), this.bind().spawned.clone());
         pose_list.check_writable()?;
         let node = Self::instantiate(this, pose).ok_or(Refusal::NotAllowed)?;
@@ -231,11 +326,20 @@ impl NsWorldItemSpawner {
             let inventory = world_item::core_of(&node).ok_or(Refusal::Invalid)?;
             thread_pin_of(&pose_list).link(&thread_pin_of(&inventory));
             fill(&inventory)?;
+            if arrival == Arrival::New {
+                if let Some(pile) = spawned.merge(&inventory, pose) {
+                    return Ok(pile);
+                }
+                spawned.make_room(&pose_list)?;
+            }
             let id = pose_list::add_entry(&pose_list, pose)?;
-            spawned.note(id, &node, pose);
+            spawned.note(id, &made.get().ok_or(Refusal::NotFound)?, pose);
             Ok(made)
         });
-        result.inspect_err(|_| made.get().into_iter().for_each(Gd::free))
+        if result != Ok(made) {
+            made.get().into_iter().for_each(Gd::free);
+        }
+        result
     }
 
     pub(super) fn instantiate(this: &Gd<Self>, pose: Pose) -> Option<Gd<Node>> {

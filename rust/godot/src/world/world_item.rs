@@ -9,7 +9,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Request, request};
 
 use super::filling::PlacedItem;
-use super::item_view::WorldItemView;
+use super::item_view::{ItemNews, WorldItemView};
 use super::visuals;
 use crate::agent::{NsBackpackAgent, pass_through};
 use crate::convert::{Arg, IntoGd};
@@ -62,10 +62,9 @@ fn set_top_down_defaults(mut body: Gd<RigidBody2D>) {
     body.set_lock_rotation_enabled(true);
 }
 
-pub fn mark_as_spawned(node: &Gd<Node>, on_freed: impl FnOnce() + 'static) {
+pub fn mark_as_spawned(node: &Gd<Node>, tell_spawner: impl Fn(ItemNews) + 'static) {
     if let Some((view, _)) = parts_of(node) {
-        view.is_spawned.set(true);
-        view.on_freed.set(Some(Box::new(on_freed)));
+        view.tell_spawner.get_or_init(|| Box::new(tell_spawner));
     }
 }
 
@@ -161,7 +160,10 @@ macro_rules! world_item {
                         NodeHost::update_membership(&core, self.base().is_inside_tree());
                         self.base_mut().add_to_group(super::ITEMS);
                     }
-                    $notification::EXIT_TREE => NodeHost::update_membership(&core, false),
+                    $notification::EXIT_TREE => {
+                        self.view.heap.leave();
+                        NodeHost::update_membership(&core, false);
+                    }
                     $notification::POST_ENTER_TREE => {
                         let start = self.start_item();
                         self.view.was_filled.update(|it| it || core.check_writable().is_ok());
@@ -172,9 +174,7 @@ macro_rules! world_item {
                         let _reentrant = self.base_mut();
                         core.regardless_of_save(|| start.add_if_new(&core));
                     }
-                    $notification::PREDELETE => {
-                        self.view.on_freed.take().into_iter().for_each(|tell| tell());
-                    }
+                    $notification::PREDELETE => self.view.tell(ItemNews::Freed),
                     _ => {}
                 }
             }

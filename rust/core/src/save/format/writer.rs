@@ -156,7 +156,11 @@ fn write_lists<'a>(
     let mut numbers = FxHashMap::default();
     text.push_str("    items: [\n");
     for (pose, tree) in trees {
-        for item in tree.items() {
+        for item in tree
+            .items()
+            .into_iter()
+            .filter(|it| !it.id.is_placeholder())
+        {
             let parent = numbers.get(&item.location.parent).copied().unwrap_or(0);
             let next = numbers.len() as u64 + 1;
             let id = match item.definition().has_places() {

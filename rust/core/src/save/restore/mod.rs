@@ -65,9 +65,9 @@ pub(in crate::save) struct Restored {
 }
 
 impl Inventory {
-    /// The contents as RON text.
+    /// The contents as RON text, without placeholders. A predicted inventory gives its original's.
     pub fn serialize(&self) -> Result<String, SaveError> {
-        writer::write(self, None, writer::Unnamed::Refuse)
+        writer::write(&self.original(), None, writer::Unnamed::Refuse)
     }
 
     /// Replaces the contents with a save's. No hook is asked, and every item gets a fresh id. What
