@@ -71,7 +71,7 @@ func test_a_client_survives_bad_updates_and_names_definitions_that_differ() -> v
 	var ann := await admit("Ann", port)
 	await ann.catch_up()
 
-	await ann.run("expect_error", ["malformed"])
+	await ann.run("expect_error", ["was lost on a reliable channel"])
 	await ann.run("listen", [SHELF, ["synced"]])
 	await ann.run("write_replicated_properties")
 	await ann.peer.until("take_heard", [], [["synced"]])
@@ -113,11 +113,18 @@ func greet_in_another_protocol() -> void:
 
 
 func send_garbage() -> void:
-	for value in [null, 5, "text", [1], {}, PackedByteArray([REQUEST])]:
+	for value in [
+		null, 5, "text", [1], {}, Vector2i(9, 9), Vector2i(2, -1), PackedByteArray([REQUEST])
+	]:
 		deliver(value)
 	var oversized := PackedByteArray([HELLO, 99, 1])
 	oversized.resize(200_000)
+	# Past the harness's cap, if there is one: the server must meet it all the same.
+	var peer := multiplayer.multiplayer_peer
+	var cap: Variant = peer.get("cap")
+	peer.set("cap", oversized.size() * 2)
 	deliver(oversized)
+	peer.set("cap", cap)
 	seed(1)
 	for _packet in 300:
 		deliver(PackedByteArray([randi_range(REQUEST + 1, 127)]) + _noise(randi_range(0, 40)))

@@ -9,6 +9,7 @@ const ITEM_FOLDERS: &str = "ns_backpack/item_folders";
 const SAVE_FOLDER: &str = "ns_backpack/save_folder";
 const INTEREST: &str = "ns_backpack/interest";
 const INTEREST_RADIUS: &str = "ns_backpack/interest_radius";
+const PACKET_SIZE: &str = "ns_backpack/max_packet_size";
 const REQUEST_RATE: &str = "ns_backpack/max_requests_per_second";
 
 const DEFAULT_SAVE_FOLDER: &str = "user://ns_backpack";
@@ -35,6 +36,7 @@ pub fn register() {
         PropertyHint::RANGE,
         "-1,5000,0.1,or_greater",
     );
+    declare(PACKET_SIZE, 0, PropertyHint::RANGE, "0,65535,suffix:B");
     let rate = Settings::default().request_rate;
     declare(REQUEST_RATE, rate, PropertyHint::RANGE, "0,1000,or_greater");
 }
@@ -78,6 +80,12 @@ pub fn save_folder() -> GString {
     let folder = read(SAVE_FOLDER).try_to_relaxed::<GString>().ok();
     let folder = folder.filter(|folder| !folder.is_empty());
     folder.unwrap_or_else(|| DEFAULT_SAVE_FOLDER.into())
+}
+
+/// `None` if it is to be found out.
+pub fn max_packet_size() -> Option<usize> {
+    let bytes = read(PACKET_SIZE).try_to_relaxed::<i64>().ok()?;
+    usize::try_from(bytes).ok().filter(|bytes| *bytes > 0)
 }
 
 pub fn network() -> Settings {

@@ -28,6 +28,8 @@ pub enum NetError {
     UnnamedDefinition,
     #[error("an update from the server is malformed")]
     Malformed,
+    #[error("an update from the server was lost on a reliable channel, so this peer syncs anew")]
+    Lost,
     #[error("an update from the server does not fit the inventory: {0}")]
     Unsound(Refusal),
     #[error("this peer fell too far behind the server's updates, and syncs anew")]

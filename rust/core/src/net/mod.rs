@@ -75,6 +75,8 @@ pub struct Network {
     queue: RefCell<VecDeque<Queued>>,
     /// The requests that take time.
     timed: RefCell<VecDeque<Queued>>,
+    /// Replicas that have left with placeholders. Dropping those runs game code, so it waits for a tick.
+    unwatched: RefCell<Vec<Inventory>>,
     /// The time of the last tick.
     now: Cell<Duration>,
     problems: RefCell<Vec<NetProblem>>,
@@ -96,6 +98,7 @@ impl Network {
             side: RefCell::new(Side::Server(Box::default())),
             queue: RefCell::default(),
             timed: RefCell::default(),
+            unwatched: RefCell::default(),
             now: Cell::default(),
             problems: RefCell::default(),
             save_listeners: RefCell::default(),
@@ -141,12 +144,15 @@ impl Network {
         self.arrived(Subject::Inventory(address), &directory);
     }
 
-    /// Stops replicating an inventory. Its contents stay as they are.
+    /// Stops replicating an inventory. Its contents stay as they are, but for placeholders.
     pub fn remove_inventory(&self, inventory: &Inventory) {
         let mut directory = self.directory.borrow_mut();
         if let Some(address) = directory.inventories.remove(inventory) {
             inventory.stop_following();
             self.left(Subject::Inventory(address), &directory);
+            if inventory.has_placeholders() {
+                self.unwatched.borrow_mut().push(inventory.clone());
+            }
         }
     }
 
@@ -223,6 +229,9 @@ impl Network {
             return;
         };
         self.now.set(now);
+        for inventory in self.unwatched.take() {
+            inventory.drop_placeholders();
+        }
         self.follow_server();
         self.work_off_queue();
         self.work_off_timed();

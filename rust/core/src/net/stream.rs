@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::Capacity;
 use super::protocol::{self, Greeting, Malformed};
+use super::{Capacity, NetError};
 use crate::limits;
 
 /// About what fits into one packet of the internet.
@@ -253,15 +253,19 @@ pub(super) struct Receiver {
 }
 
 impl Receiver {
-    pub fn accept(&mut self, frame: Frame) -> Result<(), Malformed> {
+    pub fn accept(&mut self, frame: Frame) -> Result<(), NetError> {
         let (&sequence, batches) = frame.patch.split_first().ok_or(Malformed)?;
         self.sequence = after(self.sequence);
         self.received += frame.cost();
         self.batches.0.extend(batches);
         self.bulk.0.extend(&frame.bulk);
         let held = self.batches.0.len() + self.bulk.0.len();
-        let is_sound = sequence == self.sequence && held <= BATCH_BYTES;
-        is_sound.then_some(()).ok_or(Malformed)
+        if sequence == GREETING || held > BATCH_BYTES {
+            return Err(NetError::Malformed);
+        }
+        (sequence == self.sequence)
+            .then_some(())
+            .ok_or(NetError::Lost)
     }
 
     /// The next batch, once all of it has arrived.

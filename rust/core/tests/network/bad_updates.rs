@@ -39,7 +39,7 @@ fn nonsense_in_the_stream_ends_the_session_and_a_new_one_syncs() {
         game.assert_mirrored(ann, "chest");
         assert_eq!(ann.agent("ann").loot(), Some(ann.inventory("chest")));
     }
-    assert_eq!(ann.errors(), [NetError::Malformed]);
+    assert_eq!(ann.errors(), [NetError::Malformed, NetError::Lost]);
 }
 
 #[test]

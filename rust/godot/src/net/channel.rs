@@ -21,6 +21,8 @@ pub struct Channel {
     is_unread: Rc<Cell<bool>>,
     /// A synchronizer reads and compares its properties on every poll, unless its interval forbids.
     is_polling: bool,
+    /// On the server: the size of what the client sent last.
+    pub last_packet_bytes: usize,
 }
 
 /// Internal: holds the current frame of one client's updates, on the server and on that client.
@@ -106,6 +108,7 @@ impl Channel {
             synchronizer,
             is_unread,
             is_polling: true,
+            last_packet_bytes: 0,
         }
     }
 

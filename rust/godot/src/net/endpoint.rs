@@ -14,7 +14,7 @@ use ns_backpack_core::{PeerId, Role};
 
 use super::Hub;
 use super::channel::Channel;
-use super::hub_node::{NsBackpackHub, RPC};
+use super::hub_node::NsBackpackHub;
 use super::notice::Notice;
 use crate::convert::NodeRef;
 
@@ -91,12 +91,6 @@ impl Hub {
         }
         for peer in self.endpoint.misdirected.take() {
             self.notify(peer, Notice::NewEndpoint);
-        }
-    }
-
-    pub(super) fn notify(&self, peer: PeerId, notice: Notice) {
-        if let Some(mut node) = self.node().filter(|_| self.connection.has_peer(peer)) {
-            node.rpc_id(peer.0.into(), RPC, &[notice.encode()]);
         }
     }
 

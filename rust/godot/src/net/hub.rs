@@ -15,7 +15,7 @@ use super::connection::{Connection, ConnectionState};
 use super::endpoint::Endpoint;
 use super::host::HubHost;
 use super::hub_node::NsBackpackHub;
-use super::notice::Notice;
+use super::packet_limit::PacketLimit;
 use super::root::GameRoot;
 use super::stall::StallWatch;
 use super::transport::HubTransport;
@@ -46,7 +46,10 @@ pub struct Hub {
     pub(super) endpoint: Endpoint,
     pub(super) stall_watch: StallWatch,
     /// On a client: the server has ended the session.
-    must_restart: Cell<bool>,
+    pub(super) must_restart: Cell<bool>,
+    pub(super) packet_limit: PacketLimit,
+    /// On the server: the size of each client's packet that has not arrived.
+    pub(super) losses: RefCell<BTreeMap<PeerId, usize>>,
     pub(super) connection: Connection,
     pub(super) channels: RefCell<BTreeMap<PeerId, Channel>>,
     catalog_revision: Cell<u64>,
@@ -135,6 +138,8 @@ impl Hub {
             endpoint: Endpoint::default(),
             stall_watch: StallWatch::default(),
             must_restart: Cell::new(false),
+            packet_limit: PacketLimit::default(),
+            losses: RefCell::default(),
             connection: Connection::new(api),
             channels: RefCell::default(),
             catalog_revision: Cell::new(0),
@@ -169,69 +174,6 @@ impl Hub {
         self.connection.read().local
     }
 
-    /// Restarts the network if the game has connected, disconnected, or replaced its peer or its root.
-    pub(super) fn update_connection(&self) {
-        let Some(node) = self.own_node.get().get() else {
-            return;
-        };
-        if let Some(api) = node.get_multiplayer() {
-            self.connection.api.replace(api);
-        }
-        self.connection.look_for_server();
-        let mut endpoint = self.node();
-        let mut new = self.connection.read();
-        new.endpoint = endpoint.as_ref().map(Gd::instance_id_unchecked);
-        let old = self.connection.known.replace(Some(new));
-        let must_restart = self.must_restart.take();
-        if old == Some(new) {
-            if must_restart {
-                self.restart(new.role);
-            }
-            return;
-        }
-        let (mut api, forget_peer) = (
-            self.connection.api.borrow().clone(),
-            node.callable("forget_peer"),
-        );
-        if !api.is_connected("peer_disconnected", &forget_peer) {
-            api.connect("peer_disconnected", &forget_peer);
-        }
-        self.channels.take().into_values().for_each(Channel::close);
-        let local = new.local.filter(|_| new.role == Role::Client);
-        if let Some((local, endpoint)) = local.zip(endpoint.as_mut()) {
-            let channel = Channel::open(endpoint, local, true);
-            self.channels.borrow_mut().insert(local, channel);
-        }
-        // Requests made while connecting or without a root, or before the first tick, are still good.
-        let had_no_link = |old: ConnectionState| old.local.is_none() || old.endpoint.is_none();
-        let was_connecting = old.is_some_and(|old| old.peer == new.peer && had_no_link(old));
-        let old_role = old.map_or(Role::Authority, |old| old.role);
-        if old_role != new.role || (old.is_some() && !was_connecting) {
-            self.restart(new.role);
-        }
-        self.stall_watch.restart();
-    }
-
-    fn restart(&self, role: Role) {
-        self.stall_watch.restart();
-        self.network.restart(role);
-        if let Some(branch) = self.root.branch() {
-            self.host.role_changed(&branch);
-        }
-    }
-
-    /// `peer_disconnected` is not emitted for `SceneMultiplayer.disconnect_peer()`, nor when the
-    /// server closes its peer.
-    fn forget_absent_peers(&self) {
-        let mut known: Vec<_> = self.channels.borrow().keys().copied().collect();
-        if known.is_empty() || self.role() != Role::Authority {
-            return;
-        }
-        let present = self.connection.peers();
-        known.retain(|peer| !present.as_slice().contains(&peer.0));
-        known.into_iter().for_each(|peer| self.forget_peer(peer));
-    }
-
     pub(super) fn tick(self: &Rc<Self>) {
         threads::drop_deferred();
         let now = now();
@@ -242,6 +184,10 @@ impl Hub {
         self.follow_root();
         self.update_connection();
         self.announce_endpoint();
+        self.announce_losses();
+        let api = self.connection.api.borrow().clone();
+        let is_server = self.connection.is_known_as(Role::Authority);
+        self.packet_limit.review(&api, is_server, now);
         self.share_clock();
         self.forget_absent_peers();
         self.keep_authority();
@@ -315,32 +261,9 @@ impl Hub {
             self.network.configure(settings::network());
         }
         let sender = PeerId(self.connection.api.borrow().get_remote_sender_id());
+        if let Some(channel) = self.channels.borrow_mut().get_mut(&sender) {
+            channel.last_packet_bytes = packet.len();
+        }
         self.network.receive_packet(sender, packet, now);
-    }
-
-    pub(super) fn receive_notice(&self, notice: Notice) {
-        let sender = PeerId(self.connection.api.borrow().get_remote_sender_id());
-        match (self.connection.known.get().map(|it| it.role), notice) {
-            // Godot names a synchronizer to a peer only once, so a new one must take its place.
-            (Some(Role::Authority), Notice::NewEndpoint) => self.close_channel(sender),
-            (Some(Role::Client), Notice::NewEndpoint) if sender == PeerId::SERVER => {
-                self.must_restart.set(true);
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn forget_peer(&self, peer: PeerId) {
-        if self.connection.is_known_as(Role::Authority) {
-            self.close_channel(peer);
-            self.network.disconnect(peer);
-        } else if peer == PeerId::SERVER {
-            self.connection.lose_server();
-        }
-    }
-
-    fn close_channel(&self, peer: PeerId) {
-        let channel = self.channels.borrow_mut().remove(&peer);
-        channel.into_iter().for_each(Channel::close);
     }
 }

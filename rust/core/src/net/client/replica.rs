@@ -287,9 +287,10 @@ impl Network {
         &self,
         unanswered: impl IntoIterator<Item = (RequestNumber, Listener)>,
     ) {
-        for (_, inventory) in self.directory.borrow().inventories.iter() {
-            inventory.stop_following();
-        }
+        let directory = self.directory.borrow();
+        let replicas = Vec::from_iter(directory.inventories.iter().map(|(_, it)| it.clone()));
+        drop(directory);
+        replicas.iter().for_each(Inventory::stop_following);
         self.end_loans();
         self.stop_following_clock();
         for agent in self.agents_that(|_| true) {
@@ -303,6 +304,7 @@ impl Network {
         unanswered
             .iter()
             .for_each(|(number, listener)| listener.settle(*number, &refusal.into()));
+        replicas.iter().for_each(Inventory::drop_placeholders);
         for (number, listener) in unanswered {
             listener.hear(number, refusal.into());
         }

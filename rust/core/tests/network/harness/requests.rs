@@ -34,6 +34,7 @@ impl Peer {
             id,
             target: self.inventory(target),
             other,
+            aim: None,
         })
     }
 

@@ -95,7 +95,14 @@ impl Wisher<'_> {
                 to,
                 self.location(&source, id, &target),
             ),
-            "swap" => peer.swapping(from, id, to, self.id(&target, |_| true)),
+            "swap" => {
+                let other = self.id(&target, |_| true);
+                let mut wish = peer.swapping(from, id, to, other);
+                if let (Request::Swap(swap), true) = (&mut wish, self.rng.bool()) {
+                    swap.aim = target.tree().item(other).map(|it| it.location.clone());
+                }
+                wish
+            }
             "transfer" => peer.transferring(from, id, to),
             "sort" => peer.sorting(from, if self.rng.bool() { id } else { ROOT }),
             "tidy" => self.tidying(&source),
