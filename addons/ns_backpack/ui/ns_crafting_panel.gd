@@ -214,7 +214,7 @@ func _show_details(recipe: NsRecipe) -> void:
 	sources.append_array(_chests)
 	if _is_automatic(recipe):
 		sources.append(get_shown_station().inventory)
-	_chooser.add_note(_RecipeText.describe(recipe.results))
+	_chooser.show_note(_RecipeText.describe(recipe.results))
 	_chooser.add_ingredients(recipe.ingredients, recipe.pattern, sources)
 	if recipe.duration > 0.0:
 		_chooser.add_line(tr("Time"), _RecipeText.format_time(recipe.duration * _chooser.times))

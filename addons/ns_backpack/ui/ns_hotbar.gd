@@ -17,7 +17,6 @@ signal selected_item_changed(item: NsItem)
 # gdlint: disable=load-constant-name
 const _Events := preload("internal/input/events.gd")
 const _HotbarSlots := preload("internal/hotbar_slots.gd")
-const _KeyboardFocus := preload("internal/input/keyboard_focus.gd")
 const _WheelSteps := preload("internal/input/wheel_steps.gd")
 # gdlint: enable=load-constant-name
 
@@ -47,8 +46,6 @@ func _unhandled_input(event: InputEvent) -> void:
 	if Engine.is_editor_hint() or not listen_to_input or not is_visible_in_tree():
 		return
 	if event is InputEventMouseMotion or not _Events.is_for(event, device):
-		return
-	if event is InputEventKey and _KeyboardFocus.is_typing(self):
 		return
 	var index := _get_index_chosen_by(event)
 	if index >= 0:

@@ -59,6 +59,12 @@ const _VIEW_COLUMNS := 6
 		tile_scene = value
 		_hand_down()
 
+## See [member NsInventoryView.keep_stock_tile].
+@export var keep_stock_tile := false:
+	set(value):
+		keep_stock_tile = value
+		_hand_down()
+
 ## See [member NsInventoryView.empty_slot_scene].
 @export var empty_slot_scene: PackedScene:
 	set(value):
@@ -69,6 +75,12 @@ const _VIEW_COLUMNS := 6
 @export var tooltip_scene: PackedScene:
 	set(value):
 		tooltip_scene = value
+		_hand_down()
+
+## See [member NsInventoryView.lower_is_better].
+@export var lower_is_better: Array[StringName] = []:
+	set(value):
+		lower_is_better = value
 		_hand_down()
 
 ## See [member NsInventoryView.carry_mode].
@@ -226,13 +238,13 @@ func _set_agent(value: NsBackpackAgent) -> void:
 	if agent:
 		agent.request_finished.connect(_on_answer)
 	_hand_down()
-	queue_refresh()
 
 
 func _hand_down() -> void:
 	for view in get_views():
 		view.agent = agent
 		_ViewOptions.hand_down(self, view)
+	queue_refresh()
 
 
 func _update() -> void:

@@ -127,6 +127,12 @@ var parts := PART_ALL:
 		tile_scene = value
 		_hand_down()
 
+## See [member NsInventoryView.keep_stock_tile].
+@export var keep_stock_tile := false:
+	set(value):
+		keep_stock_tile = value
+		_hand_down()
+
 ## See [member NsInventoryView.empty_slot_scene].
 @export var empty_slot_scene: PackedScene:
 	set(value):
@@ -137,6 +143,12 @@ var parts := PART_ALL:
 @export var tooltip_scene: PackedScene:
 	set(value):
 		tooltip_scene = value
+		_hand_down()
+
+## See [member NsInventoryView.lower_is_better].
+@export var lower_is_better: Array[StringName] = []:
+	set(value):
+		lower_is_better = value
 		_hand_down()
 
 ## See [member NsInventoryView.carry_mode].

@@ -80,7 +80,7 @@ const _Widgets := preload("internal/style/widgets.gd")
 		filter = value
 		reload()
 
-## Only the items whose names have this text are listed. Case does not matter.
+## Only the items whose names have each of its words are listed. Case does not matter.
 @export var search_text := "":
 	set(value):
 		search_text = value
@@ -156,7 +156,9 @@ func refresh() -> void:
 	_order.is_sorted = not sort_column.is_empty()
 	_order.is_descending = sort_descending
 	_ids = _order.list(_get_shown(), parent_id, include_contents)
-	_rows.titles = PackedStringArray(columns.map(_write_title) if show_titles else [])
+	_rows.titles = PackedStringArray(columns.map(_columns.get_title) if show_titles else [])
+	_rows.sorted_column = columns.find(sort_column)
+	_rows.is_descending = sort_descending
 	_rows.empty_text = tr("Nothing found") if search_text else tr("Nothing here")
 	var index := _ids.find(_selected_id)
 	_rows.show_rows(_ids.size(), index if index >= 0 else mini(_rows.selected, _ids.size() - 1))
@@ -220,24 +222,23 @@ func _get_item_at(index: int) -> NsItem:
 
 
 func _get_key(item: NsItem) -> Variant:
-	var wanted := search_text.strip_edges()
+	if item.is_unknown():
+		return null if filter or search_text else _ItemOrder.LAST
 	if filter and not filter.matches(item):
 		return null
-	if wanted and not _TextFormat.get_item_name(item).containsn(wanted):
+	if search_text and not _TextFormat.has_words(_TextFormat.get_item_name(item), search_text):
 		return null
 	var value: Variant = _columns.get_value(sort_column, item) if sort_column else 0
 	return value if value is int or value is float else str(value).to_lower()
 
 
-func _write_title(column: StringName) -> String:
-	var mark := "" if column != sort_column else (" -" if sort_descending else " +")
-	return _columns.get_title(column) + mark
-
-
 func _make_row(index: int) -> _ListRow:
 	var row := _ListRow.new()
 	var item := _get_item_at(index)
-	if item:
+	if item and item.is_unknown():
+		row.texts = [tr("Not searched yet")]
+		row.is_dimmed = true
+	elif item:
 		row.icon = item.definition.icon
 		row.color = item.get_rarity().color if item.get_rarity() else Color.TRANSPARENT
 		row.texts = PackedStringArray(columns.map(_columns.get_text.bind(item)))
@@ -253,7 +254,9 @@ func _announce_selection() -> void:
 
 func _activate(index: int) -> void:
 	var item := _get_item_at(index)
-	if item:
+	if item and item.is_unknown():
+		refuse(NsRefusal.NOT_SEARCHED)
+	elif item:
 		_use.activate(item)
 		item_activated.emit(item)
 

@@ -9,7 +9,7 @@ extends NsInventoryPanel
 
 ## The player has pressed the key [param index], which stands for [param item].
 signal activated(index: int, item: NsItem)
-## A key stands for another kind of item than before, or for another one that the player chose.
+## A key was bound or cleared. Falling to a like item, and [method restore_bindings], do not count.
 signal bindings_changed
 
 # gdlint: disable=load-constant-name
@@ -60,8 +60,9 @@ var _bindings: Array[_Binding] = []
 
 func _init() -> void:
 	super()
-	theme_type_variation = &"NsBarePanel"
+	_Controls.remove_frame(self)
 	_row = _Widgets.add_box(self, false)
+	_Controls.smooth_icons(_row)
 	_row.alignment = BoxContainer.ALIGNMENT_CENTER
 	_stand_in.theme_type_variation = &"NsHotbar"
 	_Controls.stand_in(_stand_in, _row)
@@ -100,7 +101,7 @@ func refresh() -> void:
 		slot.count = _count_like(slot.item)
 		slot.key = _KeyNames.of_action(action, false) if action else ""
 		slot.is_selected = index == selected
-		slot.queue_redraw()
+		slot.refresh()
 
 
 ## Adds Bind to the menus of the player's items while a key is free, and Unbind to a bound one's.

@@ -206,16 +206,19 @@ func _check_offer(item: NsItem, _quantity: int) -> int:
 		or item.inventory not in agent.get_inventories()
 	):
 		return NsRefusal.NOT_ALLOWED
-	return OK
+	return agent.check_request(&"trade", item.inventory, item.id)
 
 
 func _describe_offer(_item: NsItem, _quantity: int) -> String:
 	return tr("Offer")
 
 
+## More of a stack adds to what is offered of it.
 func _offer(item: NsItem, quantity: int) -> void:
 	if applies():
-		track(get_trade().request_offer(item.inventory, item.id, quantity))
+		var offered := get_trade().get_own_offer().get_item(item.id)
+		var total := mini(quantity + (offered.quantity if offered else 0), item.quantity)
+		track(get_trade().request_offer(item.inventory, item.id, total))
 
 
 func _withdraw(id: int) -> void:

@@ -14,8 +14,6 @@ const _SaleTarget := preload("internal/panels/panel_drop_target.gd")
 const _Widgets := preload("internal/style/widgets.gd")
 # gdlint: enable=load-constant-name
 
-const _OFFER_ROWS := 6
-
 ## How a sum of money is written, such as [code]"{0} gold"[/code]. It is translated.
 @export var price_format := "{0}":
 	set(value):
@@ -46,7 +44,6 @@ func _init() -> void:
 	_sale_target.item_dropped.connect(_sell)
 	_goods.price_of = _write_asking_price
 	_chooser.list.row_of = _make_row
-	_chooser.list.most_rows = _OFFER_ROWS
 	_chooser.count_most = _count_most
 	_chooser.changed.connect(queue_refresh)
 	_chooser.confirmed.connect(_buy_offer)

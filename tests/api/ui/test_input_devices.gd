@@ -108,16 +108,18 @@ func test_keys_that_a_text_field_has_no_use_for_do_not_work_the_hovered_item() -
 	check_eq([chat.text, "Use" in read_screen()], ["get", false])
 
 
-func test_a_menu_and_a_split_leave_the_focus_and_the_keys_in_a_text_field() -> void:
+func test_a_text_field_keeps_the_focus_and_all_keys_but_those_for_the_split_dialog() -> void:
 	mine = add_grid(Vector2i(4, 2))
 	put(mine, &"coin", cell(0, 0), 10)
 	add_view(mine)
 	var chat := add_chat()
-	await choose(mine, cell(0, 0), "Split")
+	await player.click(point(mine, cell(0, 0)), MOUSE_BUTTON_RIGHT)
+	await write("a ")
+	await click_button("Split")
 	await write("2")
 	await click_button("Split")
 	await write(" r")
-	check_eq([chat.has_focus(), chat.text, read_hand()], [true, "2 r", "Coin 5"])
+	check_eq([chat.has_focus(), chat.text, read_hand()], [true, "a  r", "Coin 2"])
 
 
 func test_losing_the_windows_focus_ends_a_drag_and_its_release_does_nothing() -> void:

@@ -113,6 +113,19 @@ func test_it_reads_only_the_rows_that_can_be_seen_and_scrolls_by_wheel_and_finge
 	check(list.get_item_rect(ids[-1]).has_area())
 
 
+func test_it_tells_nothing_of_items_that_have_not_been_found() -> void:
+	var crate := NsBackpack.new()
+	crate.search_seconds = 60.0
+	stock(add_place("Crate", crate), {gem = 1})
+	list.backpack = crate
+	list.sort_column = &"value"
+	await open(crate.inventory)
+	check_eq(read_rows(), ["Not searched yet"])
+	list.search_text = "gem"
+	await frames(2)
+	check_eq(read_rows(), [])
+
+
 func test_without_an_agent_it_changes_the_inventory_itself() -> void:
 	list.agent = null
 	find_view(mine, cell(0, 0)).agent = null

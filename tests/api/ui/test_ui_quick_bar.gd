@@ -88,6 +88,22 @@ func test_bindings_survive_json_and_a_load_of_the_inventory() -> void:
 	check_eq(bar.save_bindings(), [{}, {}, {}, {}, {}, {}])
 
 
+func test_a_games_scenes_draw_its_items_and_its_empty_keys() -> void:
+	bar.tile_scene = _pack(ColorRect.new())
+	bar.empty_slot_scene = _pack(Panel.new())
+	bar.bind(0, mine.get_item(put(mine, &"apple", cell(0, 0))))
+	await until(func(): return find_shown(ColorRect, bar).size() == 1)
+	check_eq(find_shown(Panel, bar).size(), 5)
+	bar.clear(0)
+	await until(func(): return find_shown(ColorRect, bar).is_empty())
+
+
+func _pack(root: Control) -> PackedScene:
+	var scene := PackedScene.new()
+	scene.pack(own(root))
+	return scene
+
+
 func _add_bar() -> NsQuickBar:
 	var added := NsQuickBar.new()
 	added.agent = agent

@@ -6,8 +6,6 @@ extends RefCounted
 
 const NsPlan := preload("moves/plan.gd")
 
-const NOT_SEARCHED := NsRefusal.NO_ACCESS
-
 
 ## A drop with the item's corner at [param location] and the pointer on the cell [param pointed].
 static func plan_drop_on(
@@ -48,22 +46,6 @@ static func find_candidates(
 	_ids: PackedInt64Array
 ) -> Array[Array]:
 	return [[], []]
-
-
-static func resolve_id(_agent: NsBackpackAgent, id: int) -> int:
-	return id
-
-
-static func is_unknown(_item: NsItem) -> bool:
-	return false
-
-
-static func cancel(_agent: NsBackpackAgent, _request: int) -> void:
-	pass
-
-
-static func get_open_inventories(agent: NsBackpackAgent) -> Array[NsInventory]:
-	return [agent.get_loot()]
 
 
 ## Null if no slot takes it.
@@ -154,17 +136,9 @@ static func is_for_show(agent: NsBackpackAgent, inventory: NsInventory) -> bool:
 	return inventory.backpack is NsTrade
 
 
-static func is_timed(agent: NsBackpackAgent, request: int) -> bool:
-	if not agent or not agent.has_method(&"get_timed_requests"):
-		return false
-	return request in agent.call(&"get_timed_requests")
-
-
 ## What the player sees of [param inventory]: the predicted copy, where there is one.
 static func get_shown(agent: NsBackpackAgent, inventory: NsInventory) -> NsInventory:
-	if not ClassDB.class_has_method(&"NsBackpackAgent", &"_get_shown"):
-		return inventory
-	return ClassDB.class_call_static(&"NsBackpackAgent", &"_get_shown", agent, inventory)
+	return NsBackpackAgent._get_shown(agent, inventory) if agent and inventory else inventory
 
 
 ## The ids of a parent's items, or with [param is_deep] of all that is inside it too.

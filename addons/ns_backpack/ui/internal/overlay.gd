@@ -102,13 +102,13 @@ func get_pointed_item() -> NsItem:
 ## The item as [param view] shows it now, though its id was provisional. Null if it is gone.
 func find_item(view: NsInventoryView, id: int) -> NsItem:
 	var shown := NsItemLayer.of(view).get_shown()
-	return shown.get_item(NsNative.resolve_id(view.agent, id)) if shown else null
+	return shown.get_item(view.agent.resolve_id(id) if view.agent else id) if shown else null
 
 
 ## Whether the item can be picked up. The player is told if it has yet to be searched.
 func check_lift(view: NsInventoryView, item: NsItem) -> bool:
-	if NsNative.is_unknown(item):
-		requests.refuse(view, NsNative.NOT_SEARCHED)
+	if item.is_unknown():
+		requests.refuse(view, NsRefusal.NOT_SEARCHED)
 		return false
 	return can_lift(view) and not requests.is_busy(item.id)
 

@@ -12,7 +12,7 @@ use super::agent::WeakAgent;
 use super::{Agent, PeerId};
 use crate::commit::{self, Change, Inventory, Observer};
 use crate::item::{Definition, Item, ItemId, Quantity, Rotation, Stack};
-use crate::tree::Tree;
+use crate::tree::{Edit, Tree};
 
 /// How far each player has got with one inventory.
 pub(super) struct Searches {
@@ -127,6 +127,24 @@ impl Inventory {
     /// Whether this peer hides items of it from players. A replica has placeholders already.
     pub fn needs_search(&self) -> bool {
         self.searches().is_some()
+    }
+
+    pub(crate) fn has_placeholders(&self) -> bool {
+        self.is_replica() && (self.tree().unordered_items()).any(|it| it.id.is_placeholder())
+    }
+
+    /// For a replica that has lost its server, since nothing could find those items any more.
+    pub(crate) fn drop_placeholders(&self) {
+        let mut edit = Edit::default();
+        for item in self.tree().unordered_items() {
+            if item.id.is_placeholder() {
+                edit.remove(item.id);
+            }
+        }
+        if !edit.items.is_empty() {
+            let write = || self.regardless_of_save(|| commit::write(self, edit));
+            let _ = commit::act_as(None, || commit::atomically(write));
+        }
     }
 
     fn searches(&self) -> Option<Rc<Searches>> {

@@ -130,17 +130,141 @@ fn a_containers_reason_replaces_a_mere_lack_of_room() {
 }
 
 #[test]
-fn on_a_grid_only_items_of_one_size_at_one_corner_swap() {
+fn on_a_grid_items_of_one_size_swap_corners() {
     let bag = Inventory::new(grid(6, 6));
     let brick = put(&bag, &BRICK, 1, cell(ROOT, 0, 0));
     let helmet = put(&bag, &HELMET, 1, cell(ROOT, 2, 0));
-    put(&bag, &KEY, 1, cell(ROOT, 0, 4));
 
-    for askew in [cell(ROOT, 3, 1), cell(ROOT, 0, 4)] {
-        assert_eq!(drop_at(&bag, brick, askew).refusal(), Some(Refusal::NoRoom));
-    }
     carry_out(drop_at(&bag, brick, cell(ROOT, 2, 0)), DropKind::Swap);
+
     assert_eq!(item(&bag, helmet).location, cell(ROOT, 0, 0));
+}
+
+#[test]
+fn a_large_item_lands_where_it_is_aimed_and_the_small_one_in_its_place() {
+    let (bag, chest) = (Inventory::new(grid(2, 2)), Inventory::new(grid(3, 3)));
+    let brick = put(&bag, &BRICK, 1, cell(ROOT, 0, 0));
+    let key = put(&chest, &KEY, 1, cell(ROOT, 2, 2));
+    assert_eq!(bag.check_swap(brick, &chest, key), Err(Refusal::NoRoom));
+
+    let plan = planner(&bag, brick).drop_on(&chest, &cell(ROOT, 1, 1), &cell(ROOT, 2, 2));
+
+    assert_eq!(plan.location, Some(cell(ROOT, 1, 1)));
+    carry_out(plan, DropKind::Swap);
+    assert_eq!(item(&chest, brick).location, cell(ROOT, 1, 1));
+    assert_eq!(item(&bag, key).location, cell(ROOT, 0, 0));
+}
+
+#[test]
+fn the_other_item_shifts_or_turns_to_fit_around_the_freed_cells() {
+    let upright = cell(ROOT, 0, 0).turned(Rotation::new(1));
+    let cases = [
+        (grid(3, 1), cell(ROOT, 2, 0), cell(ROOT, 0, 0)),
+        (grid(1, 3), cell(ROOT, 0, 1), upright),
+    ];
+    for (layout, from, to) in cases {
+        let (bag, chest) = (Inventory::new(layout), Inventory::new(grid(3, 1)));
+        let key = put(&bag, &KEY, 1, from);
+        let pole = put(&chest, &POLE, 1, cell(ROOT, 0, 0));
+        let aim = cell(ROOT, 1, 0);
+
+        carry_out(
+            planner(&bag, key).drop_on(&chest, &aim, &aim),
+            DropKind::Swap,
+        );
+
+        assert_eq!(item(&chest, key).location, aim);
+        assert_eq!(item(&bag, pole).location, to);
+    }
+}
+
+#[test]
+fn neighbors_of_unequal_size_swap_without_overlapping() {
+    let shelf = Inventory::new(grid(4, 1));
+    let key = put(&shelf, &KEY, 1, cell(ROOT, 0, 0));
+    let pole = put(&shelf, &POLE, 1, cell(ROOT, 1, 0));
+
+    assert_eq!(
+        drop_at(&shelf, key, cell(ROOT, 2, 0)).refusal(),
+        Some(Refusal::NoRoom)
+    );
+    carry_out(drop_at(&shelf, key, cell(ROOT, 3, 0)), DropKind::Swap);
+
+    assert_eq!(item(&shelf, pole).location, cell(ROOT, 0, 0));
+}
+
+#[test]
+fn an_aimed_swap_needs_a_place_that_the_other_item_alone_is_in_the_way_of() {
+    let bag = Inventory::new(grid(6, 6));
+    let brick = put(&bag, &BRICK, 1, cell(ROOT, 0, 0));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 3, 3));
+    put(&bag, &KEY, 1, cell(ROOT, 4, 4));
+    let before = snapshot(&bag);
+
+    let far = cell(ROOT, u16::MAX, u16::MAX);
+    for aim in [
+        cell(ROOT, 3, 3),
+        cell(ROOT, 0, 4),
+        cell(key, 0, 0),
+        worn("head"),
+        far,
+    ] {
+        assert_eq!(
+            bag.swap_to(brick, &bag, key, Some(&aim)),
+            Err(Refusal::NoRoom)
+        );
+    }
+
+    assert_eq!(snapshot(&bag), before);
+}
+
+#[test]
+fn an_item_is_welcome_where_it_would_join_load_attach_or_go_inside() {
+    let bag = Inventory::new(grid(8, 8));
+    let rounds = put(&bag, &ROUND, 5, cell(ROOT, 0, 0));
+    let more = put(&bag, &ROUND, 5, cell(ROOT, 1, 0));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 2, 0));
+    let magazine = put(&bag, &MAGAZINE, 1, cell(ROOT, 3, 0));
+    let pouch = put(&bag, &POUCH, 1, cell(ROOT, 4, 0));
+    let rifle = put(&bag, &RIFLE, 1, cell(ROOT, 0, 4));
+    let welcoming = |id| {
+        let all = [rounds, more, key, magazine, pouch].into_iter();
+        all.filter(|other| planner(&bag, id).is_welcome_on(&bag, *other))
+            .collect::<Vec<_>>()
+    };
+
+    assert_eq!(welcoming(rounds), [more, magazine, pouch]);
+    assert_eq!(welcoming(key), [pouch]);
+    assert!(planner(&bag, magazine).is_welcome_on(&bag, rifle));
+    assert!(!planner(&bag, key).is_welcome_on(&bag, rifle));
+}
+
+#[test]
+fn an_item_is_welcome_in_its_own_kind_of_slot_unless_it_is_there() {
+    let hero = Inventory::new(body());
+    let old = put(&hero, &HELMET, 1, worn("head"));
+    let new = put(&hero, &HELMET, 1, cell(ROOT, 0, 0));
+    let is_welcome = |id, slot| planner(&hero, id).is_welcome_in(&hero, &worn(slot));
+
+    assert!(is_welcome(new, "head"));
+    assert!(!is_welcome(new, "weapon"));
+    assert!(!is_welcome(old, "head"));
+}
+
+#[test]
+fn a_part_that_is_set_aside_becomes_a_stack_of_its_own() {
+    let bag = Inventory::new(list(2));
+    let coins = put(&bag, &COIN, 10, cell(ROOT, 0, 0));
+    let set_aside = || {
+        DropPlanner::new(None, &bag, coins, Some(4))
+            .unwrap()
+            .set_aside()
+    };
+
+    carry_out(set_aside(), DropKind::Place);
+
+    assert_eq!(item(&bag, coins).quantity().units(), 6);
+    assert_eq!(set_aside().refusal(), Some(Refusal::NoRoom));
 }
 
 #[test]

@@ -45,6 +45,56 @@ impl NsBackpackAgent {
         plan(&agent, &source, id, quantity, |it| it.drop_to_world())
     }
 
+    #[func(rename = _plan_set_aside)]
+    fn plan_set_aside(
+        agent: Arg<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        quantity: i64,
+    ) -> VarDictionary {
+        plan(&agent, &source, id, quantity, |it| Some(it.set_aside()))
+    }
+
+    #[func(rename = _is_welcome_in)]
+    fn is_welcome_in(
+        agent: Arg<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        quantity: i64,
+        target: Arg<NsInventory>,
+        slot: Arg<NsLocation>,
+    ) -> bool {
+        let ask = |it: &DropPlanner| {
+            Some(it.is_welcome_in(&target.original().ok()?, &slot.location().ok()?))
+        };
+        with_planner(&agent, &source, id, quantity, ask).flatten() == Some(true)
+    }
+
+    #[func(rename = _find_welcoming)]
+    fn find_welcoming(
+        agent: Arg<Self>,
+        source: Arg<NsInventory>,
+        id: i64,
+        quantity: i64,
+        target: Arg<NsInventory>,
+        others: PackedInt64Array,
+    ) -> PackedInt64Array {
+        let ask = |it: &DropPlanner| {
+            let target = target.original().ok()?;
+            let is_welcome = |other: &i64| it.is_welcome_on(&target, to_id(*other));
+            Some(
+                others
+                    .as_slice()
+                    .iter()
+                    .copied()
+                    .filter(is_welcome)
+                    .collect(),
+            )
+        };
+        let found = with_planner(&agent, &source, id, quantity, ask);
+        found.flatten().unwrap_or_default()
+    }
+
     #[func(rename = _plan_equip)]
     fn plan_equip(
         agent: Arg<Self>,

@@ -12,8 +12,8 @@ use crate::threads;
 #[godot_api(secondary)]
 impl NsBackpackAgent {
     /// A read-only copy of `inventory` in which this agent's pending requests have happened already,
-    /// and in which what it has not found is unknown. It has the usual signals, and stays the same object
-    /// while a script holds it or listens to it. Any request takes it in place of `inventory`.
+    /// and in which what it has not found is unknown. It has `changed` and the `item_` signals, and stays the
+    /// same object while a script holds it or listens to it. Any request takes it in place of `inventory`.
     #[func(gd_self)]
     fn get_predicted(this: Gd<Self>, inventory: Arg<NsInventory>) -> Option<Gd<NsInventory>> {
         let original = threads::require_main("NsBackpackAgent.get_predicted()")

@@ -301,6 +301,7 @@ pub(super) fn swap_request(
         id: to_id(id),
         target: target.core()?,
         other: to_id(other),
+        aim: None,
     }))
 }
 

@@ -105,7 +105,8 @@ impl NsBackpackAgent {
     ) -> Array<Gd<NsRecipe>> {
         let (agent, chests) = (Self::core(&this), to_inventories(&chests));
         let shelf = catalog::RecipeShelf::current();
-        shelf.list(agent.craftable(&station.to_string(), &chests.unwrap_or_default()))
+        let find = || agent.craftable(&station.to_string(), &chests.unwrap_or_default());
+        shelf.list(agent.as_predicted(find))
     }
 
     /// How many times it has the ingredients of `recipe`, with those in `chests`.
@@ -117,7 +118,8 @@ impl NsBackpackAgent {
     ) -> i64 {
         let (agent, chests) = (Self::core(&this), to_inventories(&chests));
         let count = |recipe| agent.count_possible(&recipe, &chests.unwrap_or_default());
-        from_optional(Some(to_recipe(&recipe).map_or(0, count)))
+        let recipe = to_recipe(&recipe);
+        from_optional(Some(agent.as_predicted(|| recipe.map_or(0, count))))
     }
 
     /// The backpacks in the 2D or 3D world that it could open now, and so may craft from: the

@@ -21,10 +21,10 @@ use crate::inventory::NsInventory;
 
 type InventoryArray = ExportedArray<Option<Gd<NsInventory>>>;
 
-/// A null among them is `Invalid`.
+/// The real ones, in place of any that are predicted. A null among them is `Invalid`.
 fn to_inventories(inventories: &InventoryArray) -> Result<Vec<Inventory>, Refusal> {
     let entries = inventories.entries::<Gd<NsInventory>>().into_iter();
-    entries.map(|it| Arg(it).core()).collect()
+    entries.map(|it| Arg(it).original()).collect()
 }
 
 /// A quantity where -1 means the whole stack, as does the 0 of the other requests.

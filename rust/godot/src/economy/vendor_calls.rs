@@ -1,7 +1,7 @@
 //! What scripts ask of a vendor, and how the server's game changes it.
 
 use godot::prelude::*;
-use ns_backpack_core::{Customer, Offer, Refusal, Vendor};
+use ns_backpack_core::{Customer, ItemId, Offer, Refusal, Vendor};
 
 use super::offer::NsOffer;
 use super::vendor::NsVendor;
@@ -58,8 +58,11 @@ impl NsVendor {
         #[opt(default = Arg(None))] agent: Arg<NsBackpackAgent>,
         #[opt(default = -1)] quantity: i64,
     ) -> i64 {
-        let (id, units) = (to_id(item_id), to_amount(quantity));
-        let ask = |vendor: Vendor| vendor.asking_price(id, units, &customer_of(&agent));
+        let ask = |vendor: Vendor| {
+            as_seen_by(&agent, to_id(item_id), |id| {
+                vendor.asking_price(id, to_amount(quantity), &customer_of(&agent))
+            })
+        };
         Self::open_core(&this).and_then(ask).unwrap_or(0) as i64
     }
 
@@ -74,7 +77,9 @@ impl NsVendor {
     ) -> i64 {
         let bid = |vendor: Vendor| {
             let (source, id) = item.place()?;
-            vendor.bid(&source, id, to_amount(quantity), &customer_of(&agent))
+            as_seen_by(&agent, id, |id| {
+                vendor.bid(&source, id, to_amount(quantity), &customer_of(&agent))
+            })
         };
         Self::open_core(&this).and_then(bid).unwrap_or(0) as i64
     }
@@ -135,4 +140,12 @@ impl NsVendor {
 fn customer_of(agent: &Arg<NsBackpackAgent>) -> Customer {
     let agent = agent.0.as_ref().map(NsBackpackAgent::core);
     agent.map(|it| it.customer()).unwrap_or_default()
+}
+
+/// Asks about an item that the agent's pending requests may have made or moved.
+fn as_seen_by<T>(agent: &Arg<NsBackpackAgent>, id: ItemId, ask: impl FnOnce(ItemId) -> T) -> T {
+    match agent.0.as_ref().map(NsBackpackAgent::core) {
+        Some(agent) => agent.as_predicted(|| ask(agent.resolve_id(id))),
+        None => ask(id),
+    }
 }

@@ -21,8 +21,4 @@ static func matches(view: NsInventoryView, holder: NsInventory, item: NsItem) ->
 static func _matches_itself(view: NsInventoryView, item: NsItem) -> bool:
 	if view.filter and not view.filter.matches(item):
 		return false
-	var name := NsTextFormat.get_item_name(item)
-	for word in view.search_text.split(" ", false):
-		if not name.containsn(word):
-			return false
-	return true
+	return NsTextFormat.has_words(NsTextFormat.get_item_name(item), view.search_text)

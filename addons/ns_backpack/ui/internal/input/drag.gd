@@ -71,6 +71,9 @@ func _notification(what: int) -> void:
 func _process(_delta: float) -> void:
 	if check_item() and not _follows_cursor and _controls.is_pointing():
 		_scroller.follow_edge(_point)
+		# The game has taken the mouse back, and its next click is a shot.
+		if _controls.has_mouse() and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+			cancel()
 	update()
 	if held:
 		_candidates.refresh(held)

@@ -53,6 +53,10 @@ func is_pointing() -> bool:
 	return _finger != NOTHING or _has_mouse
 
 
+func has_mouse() -> bool:
+	return _has_mouse
+
+
 ## Whether the item could stay in hand after a drop, as it cannot once its button is let go.
 func may_go_on() -> bool:
 	return not _is_first_press

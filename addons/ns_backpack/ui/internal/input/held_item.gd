@@ -55,8 +55,10 @@ func outlast_view(control: Control) -> void:
 		return
 	release()
 	var screen := NsViewportSpace.find_screen(control)
-	var listener: Control = screen if screen else NsOverlay.get_origin(view)
-	_spare = NsStandIn.add_to(screen if screen else control, listener)
+	if screen:
+		_spare = NsStandIn.add_to(screen, screen)
+	else:
+		_spare = NsStandIn.add_to(control, NsOverlay.get_origin(view))
 	for setting: StringName in [&"agent", &"inventory", &"carry_mode", &"device", &"audio_bus"]:
 		_spare.set(setting, view.get(setting))
 

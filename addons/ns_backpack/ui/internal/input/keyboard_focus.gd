@@ -24,7 +24,7 @@ static func is_typing(node: Node) -> bool:
 
 
 static func is_text_field(control: Control) -> bool:
-	return control is LineEdit or control is TextEdit
+	return (control is LineEdit or control is TextEdit) and control.get(&"editable")
 
 
 ## Whether [param view] may take the focus: not from a text field, and not from another player.

@@ -35,8 +35,8 @@ func _init(overlay: NsOverlay, view: NsInventoryView, item: NsItem) -> void:
 
 ## Calls the method [param command], unless the item is unknown or on its way somewhere.
 func run(command: StringName) -> void:
-	if NsNative.is_unknown(_item):
-		_overlay.requests.refuse(_view, NsNative.NOT_SEARCHED)
+	if _item.is_unknown():
+		_overlay.requests.refuse(_view, NsRefusal.NOT_SEARCHED)
 	elif not _overlay.requests.is_busy(_item.id):
 		call(command)
 
@@ -56,8 +56,8 @@ func run_shortcut(event: InputEvent, point: Vector2) -> bool:
 
 ## Opens the menu at [param point] of the viewport.
 func open_menu(point: Vector2) -> void:
-	if NsNative.is_unknown(_item):
-		_overlay.requests.refuse(_view, NsNative.NOT_SEARCHED)
+	if _item.is_unknown():
+		_overlay.requests.refuse(_view, NsRefusal.NOT_SEARCHED)
 		return
 	var menu := NsItemMenu.new()
 	menu.item = _item

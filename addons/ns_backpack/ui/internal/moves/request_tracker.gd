@@ -3,7 +3,6 @@ extends Node
 
 const NsHighlightLayer := preload("../drawing/highlight_layer.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
-const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPlan := preload("plan.gd")
 const NsSpringBack := preload("spring_back.gd")
@@ -16,7 +15,8 @@ class NsPending:
 	var view: NsInventoryView:
 		get:
 			return view if is_instance_valid(view) else null
-	var source: NsInventory
+	## The open inventories that it takes from or puts into.
+	var chests: Array[NsInventory] = []
 	var plan: NsPlan
 	## Whether the views show its result already.
 	var is_shown := false
@@ -50,7 +50,8 @@ func get_pending() -> Array[NsPlan]:
 func get_timed() -> Array[NsPlan]:
 	var plans: Array[NsPlan] = []
 	for pending in _pending:
-		if not pending.is_shown and NsNative.is_timed(pending.plan.agent, pending.plan.number):
+		var agent := pending.plan.agent
+		if not pending.is_shown and agent and pending.plan.number in agent.get_timed_requests():
 			plans.append(pending.plan)
 	return plans
 
@@ -86,7 +87,10 @@ func submit(view: NsInventoryView, plan: NsPlan) -> bool:
 	# Made first, because a handler of the change may free the view or the agent.
 	var pending := NsPending.new()
 	pending.view = view
-	pending.source = view.inventory
+	if plan.agent:
+		for open in plan.agent.get_open_inventories():
+			if open == view.inventory or open == plan.target:
+				pending.chests.append(open)
 	pending.plan = plan
 	pending.agent_id = plan.agent.get_instance_id() if plan.agent else 0
 	var sound := plan.get_sound() if plan.item else null
@@ -118,7 +122,7 @@ func refuse(view: NsInventoryView, code: int) -> void:
 func cancel(plans: Array[NsPlan]) -> void:
 	for plan in plans:
 		if plan.agent:
-			NsNative.cancel(plan.agent, plan.number)
+			plan.agent.request_cancel(plan.number)
 
 
 ## Lets a picture of the item fly home from [param start].
@@ -164,8 +168,7 @@ func _cancel_out_of_reach(_agent_id: int) -> void:
 		var plan := pending.plan
 		if plan not in timed:
 			continue
-		var at_hand := plan.agent.get_inventories() + NsNative.get_open_inventories(plan.agent)
-		if pending.source not in at_hand or (plan.target and plan.target not in at_hand):
+		if not pending.chests.all(plan.agent.get_open_inventories().has):
 			pending.known_refusal = NsRefusal.NO_ACCESS
 			cancel([plan])
 

@@ -8,6 +8,7 @@ signal confirmed
 const NsPanelWidgets := preload("panel_widgets.gd")
 const NsRecipeText := preload("recipe_text.gd")
 const NsRowList := preload("row_list.gd")
+const NsTextFormat := preload("../style/text_format.gd")
 const NsWidgets := preload("../style/widgets.gd")
 
 ## A shorter list needs no search box.
@@ -25,6 +26,7 @@ var _search: LineEdit
 var _details: BoxContainer
 var _actions: BoxContainer
 var _figure: Label
+var _note: Label
 var _most: Button
 var _confirm: Button
 
@@ -45,6 +47,7 @@ func _init() -> void:
 	_most = NsPanelWidgets.add_button(_actions, "", _choose_most)
 	_confirm = NsPanelWidgets.add_button(_actions, "", confirmed.emit)
 	_confirm.size_flags_horizontal = SIZE_EXPAND_FILL
+	_note = NsPanelWidgets.add_paragraph(self, "")
 
 
 ## Lists those whose names match the search. The chosen one stays chosen.
@@ -52,13 +55,15 @@ func show_entries(all: Array, name_of: Callable) -> void:
 	var chosen := get_chosen()
 	_search.visible = all.size() >= SEARCHED_FROM
 	var wanted := _search.text.strip_edges() if _search.visible else ""
-	var matches := func(entry: Resource) -> bool: return str(name_of.call(entry)).containsn(wanted)
+	var matches := func(entry: Resource) -> bool:
+		return NsTextFormat.has_words(str(name_of.call(entry)), wanted)
 	entries.assign(all.filter(matches) if wanted else all)
 	if chosen not in entries:
 		times = 1
 	list.empty_text = tr("Nothing found") if wanted else tr("Nothing here")
 	list.show_rows(entries.size(), maxi(entries.find(chosen), 0) if entries else -1)
 	NsWidgets.clear(_details)
+	show_note("")
 	_actions.visible = _actions.visible and not entries.is_empty()
 
 
@@ -90,9 +95,10 @@ func add_line(caption: String, value: String, is_lacking := false) -> Label:
 	return NsWidgets.add_label(row, value, &"NsLacking" if is_lacking else &"NsText")
 
 
-func add_note(text: String) -> void:
-	if text:
-		NsPanelWidgets.add_paragraph(_details, text)
+## It comes last, so that it pushes nothing out of a small screen.
+func show_note(text: String) -> void:
+	_note.text = text
+	_note.visible = not text.is_empty()
 
 
 ## With no [param verb] there is nothing to press. A button that would be refused can still be

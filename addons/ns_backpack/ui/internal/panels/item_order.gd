@@ -4,6 +4,9 @@ extends RefCounted
 
 const NsNative := preload("../native.gd")
 
+## The key of an item that has no value to be sorted by.
+const LAST := &"last"
+
 ## Takes an item and gives what it is sorted by, or null if it is left out. Empty lists all.
 var key_of: Callable
 var is_sorted := false
@@ -23,10 +26,13 @@ func list(inventory: NsInventory, parent_id: int, is_deep: bool) -> PackedInt64A
 	if key_of.is_null():
 		return ids
 	var entries: Array[Array] = []
+	var last := PackedInt64Array()
 	for id in ids:
 		if id not in _keys:
 			_keys[id] = key_of.call(inventory.get_item(id))
-		if _keys[id] != null:
+		if is_same(_keys[id], LAST):
+			last.append(id)
+		elif _keys[id] != null:
 			entries.append([_keys[id], entries.size(), id])
 	if is_sorted:
 		entries.sort()
@@ -36,7 +42,7 @@ func list(inventory: NsInventory, parent_id: int, is_deep: bool) -> PackedInt64A
 	for entry in entries:
 		var id: int = entry[2]
 		listed.append(id)
-	return listed
+	return listed + last
 
 
 func _follow(inventory: NsInventory) -> void:

@@ -8,6 +8,7 @@ const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
 
 const PANELS := &"_ns_inventory_panels"
+const DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 
 
 ## The panels that add to the menus and tooltips of [param view].
@@ -63,6 +64,18 @@ static func add_paragraph(parent: Node, text: String, type := &"NsCaption") -> L
 	var label := NsWidgets.add_label(parent, text, type)
 	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	return label
+
+
+## Icons are mostly drawn smaller than they are. Pixel art keeps the project's own filter.
+static func smooth_icons(control: Control) -> void:
+	var usual: int = ProjectSettings.get_setting(DEFAULT_FILTER)
+	if usual == Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_LINEAR:
+		control.texture_filter = CanvasItem.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
+
+
+## A type variation would not do, since a game's style for all panels comes before the addon's.
+static func remove_frame(panel: PanelContainer) -> void:
+	panel.add_theme_stylebox_override(&"panel", StyleBoxEmpty.new())
 
 
 ## Whether it comes from another pad than that of the panel or screen around [param control].

@@ -13,22 +13,24 @@ signal language_changed
 const NsDirectionKeys := preload("../input/direction_keys.gd")
 const NsEvents := preload("../input/events.gd")
 const NsFocusSteps := preload("focus_steps.gd")
+const NsListColumns := preload("list_columns.gd")
 const NsListRow := preload("list_row.gd")
 const NsPanelWidgets := preload("panel_widgets.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
 const WHEEL_ROWS := 2.0
 const TAP_SLACK := 10.0
-const DIMMED := 0.45
-## The first column keeps at least this share of the width.
-const NAME_SHARE := 0.45
+## It asks for room for so many rows and so many cells across at most, and takes what is spare.
+const MOST_ROWS := 3
+const MOST_CELLS := 10
 
 ## Gives the [code]NsListRow[/code] of an index.
 var row_of: Callable
 ## The columns' headings. With none, there is no row of headings.
 var titles := PackedStringArray()
-## It asks for room for all of its rows, but for no more than this many.
-var most_rows := 4
+## The column whose title has an arrow, or -1.
+var sorted_column := -1
+var is_descending := false
 var empty_text := ""
 var count := 0
 var selected := -1
@@ -37,9 +39,8 @@ var hovered := -1
 
 var _body := Control.new()
 var _bar := VScrollBar.new()
-# Columns only grow, so that they stand still while the list scrolls.
-var _widths := PackedFloat32Array()
-var _icon_width := 0.0
+var _columns := NsListColumns.new(self)
+var _measured_titles := PackedStringArray()
 var _slid := 0.0
 var _keys := NsDirectionKeys.new()
 
@@ -49,6 +50,7 @@ func _init() -> void:
 	focus_mode = FOCUS_ALL
 	size_flags_vertical = SIZE_EXPAND_FILL
 	layout_direction = LAYOUT_DIRECTION_LTR
+	NsPanelWidgets.smooth_icons(self)
 	_body.clip_contents = true
 	_body.mouse_filter = MOUSE_FILTER_IGNORE
 	_body.draw.connect(_draw_rows)
@@ -64,8 +66,7 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
-			_widths.clear()
-			_icon_width = 0.0
+			_columns.reset()
 			_arrange.call_deferred()
 			language_changed.emit()
 		NOTIFICATION_RESIZED:
@@ -96,8 +97,9 @@ func _gui_input(event: InputEvent) -> void:
 
 
 func _get_minimum_size() -> Vector2:
-	var height := clampi(count, 1, most_rows) * _get_row_height() + _get_title_height()
-	return Vector2(5.0 * _get_row_height(), height + 2.0)
+	var height := clampi(count, 1, MOST_ROWS) * _get_row_height() + _get_title_height()
+	var width := 5.0 * _get_row_height() + _columns.get_wanted_width()
+	return Vector2(minf(width, MOST_CELLS * get_theme_constant(&"cell_size")), height + 2.0)
 
 
 func _draw() -> void:
@@ -105,11 +107,16 @@ func _draw() -> void:
 	_measure()
 	var row := Rect2(_body.position.x, 1.0, _body.size.x, _get_title_height())
 	for column in titles.size():
-		_draw_cell(self, titles[column], row, column, get_theme_color(&"caption_color"))
+		_columns.draw_cell(self, titles[column], row, column, get_theme_color(&"caption_color"))
+		if column == sorted_column:
+			_columns.draw_arrow(self, row, column, is_descending, get_theme_color(&"accent_color"))
 
 
 ## Shows [param rows] rows from now on, with the one at [param index] selected.
 func show_rows(rows: int, index: int) -> void:
+	if titles != _measured_titles:
+		_measured_titles = titles
+		_columns.reset()
 	count = rows
 	selected = index
 	hovered = hovered if hovered < count else -1
@@ -151,15 +158,11 @@ func get_visible_rect(index: int) -> Rect2:
 
 func _get_row_height() -> float:
 	var wanted := mini(get_theme_constant(&"row_height"), get_theme_constant(&"cell_size"))
-	return maxf(wanted, _get_text_height())
-
-
-func _get_text_height() -> float:
-	return ceilf(get_theme_font(&"font").get_height(get_theme_font_size(&"font_size")))
+	return maxf(wanted, _columns.get_text_height())
 
 
 func _get_title_height() -> float:
-	return 0.0 if titles.is_empty() else _get_text_height() + get_theme_constant(&"padding")
+	return 0.0 if titles.is_empty() else _columns.get_text_height() + get_theme_constant(&"padding")
 
 
 func _arrange() -> void:
@@ -170,6 +173,7 @@ func _arrange() -> void:
 	var bar_width := _bar.get_combined_minimum_size().x if _bar.visible else 0.0
 	_body.position = Vector2(1.0, 1.0 + _get_title_height())
 	_body.size = room - Vector2(bar_width, 0.0)
+	_columns.width = _body.size.x
 	_bar.position = _body.position + Vector2(_body.size.x, 0.0)
 	_bar.size = Vector2(bar_width, room.y)
 	update_minimum_size()
@@ -182,54 +186,20 @@ func _get_visible_rows() -> Array:
 
 
 func _measure() -> void:
-	_widen(titles)
-	var box := _get_row_height() - 2.0
+	var before := _columns.get_wanted_width()
+	_columns.make_room(titles)
 	for index: int in _get_visible_rows():
 		var row: NsListRow = row_of.call(index)
-		_widen(row.texts)
-		if row.icon:
-			_icon_width = maxf(_icon_width, _fit(row.icon, Vector2(2.0 * box, box)).x)
-
-
-func _widen(texts: PackedStringArray) -> void:
-	_widths.resize(maxi(_widths.size(), texts.size()))
-	var font := get_theme_font(&"font")
-	var font_size := get_theme_font_size(&"font_size")
-	for column in range(1, texts.size()):
-		if texts[column]:
-			var text := font.get_string_size(
-				texts[column], HORIZONTAL_ALIGNMENT_LEFT, -1, font_size
-			)
-			var width := ceilf(text.x) + 2.0 * get_theme_constant(&"padding")
-			_widths[column] = maxf(_widths[column], width)
-
-
-## Where a column begins and ends, in the body.
-func _get_span(column: int) -> Vector2:
-	var wanted := 0.0
-	var after := 0.0
-	for index in range(1, _widths.size()):
-		wanted += _widths[index]
-		after += _widths[index] if index > column else 0.0
-	var share := minf(1.0, _body.size.x * (1.0 - NAME_SHARE) / maxf(wanted, 1.0))
-	var end := floorf(_body.size.x - after * share)
-	if column > 0:
-		return Vector2(end - ceilf(_widths[column] * share), end)
-	return Vector2(_icon_width + get_theme_constant(&"padding") if _icon_width else 0.0, end)
-
-
-## Pixel art is magnified only by whole numbers.
-func _fit(icon: Texture2D, box: Vector2) -> Vector2:
-	var ratio := box / icon.get_size().maxf(1.0)
-	var factor := minf(ratio.x, ratio.y)
-	return (icon.get_size() * (floorf(factor) if factor >= 1.0 else factor)).round()
+		_columns.make_room(row.texts, row.icon, _get_row_height())
+	if _columns.get_wanted_width() != before:
+		update_minimum_size()
 
 
 func _draw_rows() -> void:
 	_measure()
 	if count == 0:
 		var line := Rect2(0.0, 0.0, _body.size.x, _get_row_height())
-		_draw_cell(_body, empty_text, line, 0, get_theme_color(&"caption_color"))
+		_columns.draw_cell(_body, empty_text, line, 0, get_theme_color(&"caption_color"))
 	for index: int in _get_visible_rows():
 		var rect := get_row_rect(index)
 		rect.position -= _body.position
@@ -240,30 +210,7 @@ func _draw_rows() -> void:
 		elif index == hovered:
 			_body.draw_style_box(get_theme_stylebox(&"hover"), rect)
 		var row: NsListRow = row_of.call(index)
-		_draw_row(row, rect)
-
-
-func _draw_row(row: NsListRow, rect: Rect2) -> void:
-	var tint := Color(Color.WHITE, DIMMED if row.is_dimmed else 1.0)
-	if row.icon:
-		var box := Vector2(_icon_width, rect.size.y - 2.0)
-		var extent := _fit(row.icon, box)
-		var inset := Vector2(get_theme_constant(&"padding"), 1.0) + ((box - extent) / 2.0).floor()
-		_body.draw_texture_rect(row.icon, Rect2(rect.position + inset, extent), false, tint)
-	for column in row.texts.size():
-		var color := row.color if column == 0 and row.color.a else get_theme_color(&"font_color")
-		_draw_cell(_body, row.texts[column], rect, column, color * tint)
-
-
-func _draw_cell(canvas: Control, text: String, row: Rect2, column: int, color: Color) -> void:
-	var span := _get_span(column)
-	var padding := get_theme_constant(&"padding")
-	var line := TextLine.new()
-	line.add_string(text, get_theme_font(&"font"), get_theme_font_size(&"font_size"))
-	line.width = maxf(span.y - span.x - 2.0 * padding, 1.0)
-	line.alignment = HORIZONTAL_ALIGNMENT_RIGHT if column > 0 else HORIZONTAL_ALIGNMENT_LEFT
-	var inset := Vector2(span.x + padding, (row.size.y - _get_text_height()) / 2.0)
-	line.draw(canvas.get_canvas_item(), (row.position + inset).floor(), color)
+		_columns.draw_row(_body, row, rect)
 
 
 func _hover(index: int) -> void:
@@ -314,7 +261,7 @@ func _click(point: Vector2, is_double: bool) -> void:
 		select(index)
 	elif point.y < _body.position.y:
 		for column in titles.size():
-			if point.x < _get_span(column).y:
+			if point.x < _columns.get_span(column).y:
 				title_pressed.emit(column)
 				return
 

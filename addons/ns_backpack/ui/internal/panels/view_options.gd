@@ -6,8 +6,10 @@ const GIVEN := &"_ns_given"
 ## The settings that screens, panels and views share, with their defaults.
 const SHARED: Dictionary[StringName, Variant] = {
 	&"tile_scene": null,
+	&"keep_stock_tile": false,
 	&"empty_slot_scene": null,
 	&"tooltip_scene": null,
+	&"lower_is_better": [],
 	&"carry_mode": NsInventoryView.CARRY_DRAG,
 	&"device": -1,
 	&"usable_tags": [&"usable"],

@@ -15,6 +15,8 @@ const NsOverlay := preload("../overlay.gd")
 var panel := PanelContainer.new()
 ## Is given each other event first, and returns whether it used it.
 var read_event: Callable
+## Whether it is there to be typed into, and so comes before a text field that has the focus.
+var takes_typing := false
 
 var _view: NsInventoryView
 var _inventory: NsInventory
@@ -51,7 +53,7 @@ func _input(event: InputEvent) -> void:
 		accept_event()
 		close()
 		return
-	if event is InputEventKey and NsKeyboardFocus.is_typing(self):
+	if event is InputEventKey and not takes_typing and NsKeyboardFocus.is_typing(self):
 		return
 	var direction := _directions.read(event)
 	var is_press := event.is_pressed() and not NsEvents.is_pointer(event)

@@ -42,6 +42,7 @@ func _init(dialog: NsDialog, item: NsItem, on_chosen: Callable) -> void:
 	dialog.confirmed.connect(confirm)
 	dialog.stepped.connect(_step)
 	dialog.read_event = _read
+	dialog.takes_typing = true
 
 
 func _show_figure(value: float) -> void:

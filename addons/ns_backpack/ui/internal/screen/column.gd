@@ -11,6 +11,7 @@ var header: BoxContainer
 var title: Label
 var contents: BoxContainer
 
+var _rule: Control
 var _scroller: ScrollContainer
 var _least_width := 0.0
 var _most_width := INF
@@ -23,7 +24,7 @@ func _init() -> void:
 	var rows := NsWidgets.add_box(self, true)
 	header = NsWidgets.add_box(rows, false)
 	title = NsWidgets.add_title(header, "", &"NsTitle")
-	NsWidgets.add_rule(rows)
+	_rule = NsWidgets.add_rule(rows)
 	_scroller = NsWidgets.add_scroller(rows)
 	contents = NsWidgets.add_box(_scroller, true, &"NsColumns")
 	contents.size_flags_horizontal = SIZE_EXPAND_FILL
@@ -36,12 +37,18 @@ func _init() -> void:
 func set_widths(least: float, most: float, is_compact: bool) -> void:
 	_least_width = minf(least, most)
 	_most_width = most
+	_rule.visible = not is_compact
 	theme_type_variation = &"NsCompactPanel" if is_compact else &"NsPanel"
 	title.theme_type_variation = &"NsCompactTitle" if is_compact else &"NsTitle"
 	for box: Control in [contents, header.get_parent_control()]:
 		var usual := &"NsColumns" if box == contents else &"NsBox"
 		box.theme_type_variation = &"NsList" if is_compact else usual
 	_fit()
+
+
+## Keeps it from becoming narrower, so that its tabs stay under the pointer.
+func hold_width() -> void:
+	_least_width = maxf(_least_width, _scroller.custom_minimum_size.x)
 
 
 func _fit() -> void:

@@ -14,6 +14,7 @@ const NsWidgets := preload("../style/widgets.gd")
 var has_transfer := false
 var has_equip := false
 var has_drop := false
+var carries_by_click := false
 ## The keys with their meanings.
 var pairs: BoxContainer
 
@@ -56,8 +57,9 @@ func refresh() -> void:
 	var transfer := tr("Transfer") if has_transfer else ""
 	var equip := tr("Equip") if has_equip else ""
 	if _device == NsDevice.MOUSE:
-		_add(tr("Drag"), tr("Move"))
-		_add_chord(NsInventoryInput.SPLIT_MODIFIER, tr("Drag"), tr("Split"))
+		var lift := tr("Click") if carries_by_click else tr("Drag")
+		_add(lift, tr("Move"))
+		_add_chord(NsInventoryInput.SPLIT_MODIFIER, lift, tr("Split"))
 		_add_chord(NsInventoryInput.TRANSFER_MODIFIER, tr("Click"), transfer)
 		_add_chord(NsInventoryInput.EQUIP_MODIFIER, tr("Click"), equip)
 	else:

@@ -25,7 +25,7 @@ const COMPACT_BELOW := Vector2(720.0, 400.0)
 const SMALL_CELL := 32
 const CARRIED_WIDTH := 320.0
 const LOOT_WIDTH := 300.0
-const COMPACT_WIDTH := 200.0
+const COMPACT_WIDTH := 220.0
 ## Wider contents scroll sideways.
 const WIDEST := 620.0
 const CARRIED := NsInventoryView.PART_ALL & ~NsInventoryView.PART_SLOTS
@@ -45,6 +45,8 @@ var _backpacks: BoxContainer
 var _places: Dictionary[int, BoxContainer] = {}
 var _gap := Control.new()
 var _hints := NsControlHints.new()
+# It stands in for the hints where there is no room for them.
+var _close: Button
 var _watched: Array[NsInventory] = []
 var _has_wearer := false
 # What the columns were last laid out for: the compact width, or 0, and the size of a cell.
@@ -68,6 +70,8 @@ func _init(screen: NsInventoryScreen) -> void:
 	rows.add_child(_hints)
 	_gap.mouse_filter = MOUSE_FILTER_IGNORE
 	_columns.get_parent().add_to_group(NsViewportSpace.SURFACES)
+	_close = NsPanelWidgets.add_button(_carried.header, "", screen.close)
+	_close.hide()
 	_hints.close_pressed.connect(screen.close)
 	side.page_changed.connect(_on_page_changed)
 	minimum_size_changed.connect(fit)
@@ -109,7 +113,7 @@ func add_panel(control: Control, place: NsInventoryScreen.NsPlace, title: String
 	var panel := control as NsInventoryPanel
 	if panel:
 		if place != NsInventoryScreen.NsPlace.BOTTOM:
-			panel.theme_type_variation = &"NsBarePanel"
+			NsPanelWidgets.remove_frame(panel)
 		_views.adopt(panel)
 	rebuild()
 
@@ -128,7 +132,10 @@ func update_texts() -> void:
 	status.show_weight(_watched)
 	var loot := side.get_loot()
 	var can_loot := loot != null and not NsNative.is_for_show(_screen.agent, loot)
-	_hints.visible = _has(NsInventoryScreen.PART_HINTS)
+	_hints.visible = _has(NsInventoryScreen.PART_HINTS) and not _is_compact()
+	_close.visible = _has(NsInventoryScreen.PART_HINTS) and _is_compact()
+	_close.text = tr("Close")
+	_hints.carries_by_click = _screen.carry_mode == NsInventoryView.CARRY_CLICK
 	_hints.has_transfer = can_loot or _watched.size() > 1
 	_hints.has_equip = _has_wearer
 	_hints.has_drop = _screen.agent != null and _screen.agent.can_drop()
@@ -241,7 +248,7 @@ func _set_spacing() -> void:
 	for box: Control in _columns.get_children() + [_columns, _columns.get_parent()]:
 		box.theme_type_variation = &"NsList" if _is_compact() else &"NsColumns"
 	_gap.custom_minimum_size.y = _columns.get_theme_constant(&"separation")
-	_hints.theme_type_variation = &"NsCompactHints" if _is_compact() else &"NsHints"
+	side.is_compact = _is_compact()
 	_equipment.set_widths(0.0, _get_widest(), _is_compact())
 	_carried.set_widths(
 		COMPACT_WIDTH if _is_compact() else CARRIED_WIDTH, _get_widest(), _is_compact()

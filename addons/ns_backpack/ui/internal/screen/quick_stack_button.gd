@@ -27,7 +27,7 @@ func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
 	_loot = loot
 	_watched = []
 	if agent and loot:
-		for inventory: NsInventory in agent.get_inventories() + [loot]:
+		for inventory: NsInventory in agent.get_inventories() + [NsNative.get_shown(agent, loot)]:
 			if inventory not in _watched:
 				_watched.append(inventory)
 				inventory.changed.connect(_queue_refresh)
@@ -37,7 +37,7 @@ func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
 func refresh() -> void:
 	_is_refresh_queued = false
 	text = tr("Stack")
-	visible = _watched.any(_has_something_to_stack)
+	visible = not _find_sources().is_empty()
 
 
 func _queue_refresh() -> void:
@@ -46,22 +46,24 @@ func _queue_refresh() -> void:
 		refresh.call_deferred()
 
 
+func _find_sources() -> Array[NsInventory]:
+	var sources: Array[NsInventory] = []
+	if is_instance_valid(_agent) and _loot and _loot.backpack:
+		sources.assign(_agent.get_inventories().filter(_has_something_to_stack))
+	return sources
+
+
 func _has_something_to_stack(source: NsInventory) -> bool:
-	if (
-		not is_instance_valid(_agent)
-		or source == _loot
-		or not _loot.backpack
-		or not source.backpack
-	):
+	if source == _loot:
 		return false
 	for item: NsItem in source.get_items().slice(0, MOST_ITEMS_ASKED):
 		var is_loose := not item.pinned and item.location.slot.is_empty()
-		if is_loose and _loot.count(item.definition) > 0:
+		if is_loose and NsNative.get_shown(_agent, _loot).count(item.definition) > 0:
 			if NsNative.offers_transfer(_agent, item, [_loot]):
 				return true
 	return false
 
 
 func _stack() -> void:
-	for source: NsInventory in _watched.filter(_has_something_to_stack):
+	for source in _find_sources():
 		_agent.request_transfer_all(source, _loot, true)

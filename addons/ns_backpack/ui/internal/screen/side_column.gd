@@ -21,6 +21,8 @@ var column := NsColumn.new()
 var stock: NsStockPanels
 var take_all_button := NsTakeAllButton.new()
 var loot_columns := 9
+## The title then makes way for the tabs.
+var is_compact := false
 
 var _screen: NsInventoryScreen
 var _views: NsKeptViews
@@ -64,6 +66,9 @@ func _init(screen: NsInventoryScreen, views: NsKeptViews) -> void:
 func add_page(page: Control, title: String) -> void:
 	_own_pages[page] = title
 	_hold(page)
+	var panel := page as NsInventoryPanel
+	if panel and not panel.applies_changed.is_connected(_select_if_it_applies.bind(panel)):
+		panel.applies_changed.connect(_select_if_it_applies.bind(panel))
 	update()
 
 
@@ -101,6 +106,8 @@ func get_shown() -> Control:
 func update() -> void:
 	var before := [get_shown(), _stacked_into]
 	_list_pages()
+	if _pages.size() > 1:
+		column.hold_width()
 	if _get_page() not in _pages:
 		var loot := _get_agent().get_loot() if _get_agent() else null
 		_page = loot if loot in _pages else (_pages[0] if _pages else null)
@@ -112,7 +119,7 @@ func update() -> void:
 
 
 func update_texts() -> void:
-	_search.visible = get_loot() != null and _screen.agent.max_open > 1
+	_search.visible = get_shown() is NsInventoryView and _get_agent() and _get_agent().max_open > 1
 	if not _screen.is_open():
 		_search.clear()
 	var wanted := _search.text.strip_edges() if _search.visible else ""
@@ -126,6 +133,7 @@ func update_texts() -> void:
 	column.title.text = NsTextFormat.to_upper(_name(_page)) if _get_page() else ""
 	take_all_button.refresh()
 	_quick_stack_button.refresh()
+	column.header.visible = not (is_compact and _tabs.visible) or get_shown() is NsInventoryView
 
 
 func _get_agent() -> NsBackpackAgent:
@@ -144,9 +152,14 @@ func _hold(page: Control) -> void:
 	var panel := page as NsInventoryPanel
 	if panel:
 		panel.auto_hide = false
-		panel.theme_type_variation = &"NsBarePanel"
+		NsPanelWidgets.remove_frame(panel)
 		panel.applies_changed.connect(update, CONNECT_DEFERRED | CONNECT_REFERENCE_COUNTED)
 		_views.adopt(panel)
+
+
+func _select_if_it_applies(panel: NsInventoryPanel) -> void:
+	if _get_agent() and panel.applies():
+		select(panel)
 
 
 func _list_pages() -> void:
@@ -208,7 +221,8 @@ func _name(page: Object) -> String:
 func _count_matches(loot: NsInventory, wanted: String) -> int:
 	var count := 0
 	for item in NsNative.get_shown(_screen.agent, loot).get_items():
-		count += int(not item.is_unknown() and NsTextFormat.get_item_name(item).containsn(wanted))
+		if not item.is_unknown():
+			count += int(NsTextFormat.has_words(NsTextFormat.get_item_name(item), wanted))
 	return count
 
 

@@ -25,6 +25,7 @@ func _init() -> void:
 func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
 	if is_instance_valid(_agent):
 		_agent.request_finished.disconnect(_on_request_finished)
+		_agent.search_changed.disconnect(_queue_refresh)
 	if _loot:
 		_loot.changed.disconnect(_queue_refresh)
 	_agent = agent
@@ -32,6 +33,7 @@ func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
 	_request = 0
 	if agent:
 		agent.request_finished.connect(_on_request_finished)
+		agent.search_changed.connect(_queue_refresh)
 	if loot:
 		loot.changed.connect(_queue_refresh)
 	refresh()
@@ -59,7 +61,7 @@ func _queue_refresh() -> void:
 func _has_something_to_take() -> bool:
 	if not is_instance_valid(_agent) or not _loot or not _loot.backpack:
 		return false
-	for item: NsItem in _loot.get_children(0).slice(0, MOST_ITEMS_ASKED):
+	for item in _list_first(MOST_ITEMS_ASKED):
 		if NsNative.offers_transfer(_agent, item, _agent.get_inventories()):
 			return true
 	return false
@@ -68,11 +70,24 @@ func _has_something_to_take() -> bool:
 ## The first inventory with room for the first item comes first, as in a transfer of that item.
 func _ask_next() -> void:
 	_request = 0
-	var left := _loot.get_children(0)
+	var left := _list_first(1)
 	var plan := NsNative.plan_transfer(_agent, left[0], _untried) if left else null
 	if plan:
 		_untried.erase(plan.target)
 		_request = _agent.request_transfer_all(_loot, plan.target, false)
+
+
+## Without reading all of a large stash, or what the player has not found yet.
+func _list_first(count: int) -> Array[NsItem]:
+	var shown := NsNative.get_shown(_agent, _loot)
+	var items: Array[NsItem] = []
+	for id in NsNative.list_ids(shown, 0, false):
+		var item := shown.get_item(id)
+		if not item.is_unknown():
+			items.append(item)
+		if items.size() == count:
+			break
+	return items
 
 
 func _on_request_finished(request: int, _result: int) -> void:

@@ -40,6 +40,14 @@ static func get_node_name(node: Node, fallback: String) -> String:
 	return fallback if is_default else get_id_name(node.name)
 
 
+## Whether [param text] has each word of [param search], in any case.
+static func has_words(text: String, search: String) -> bool:
+	for word in search.split(" ", false):
+		if not text.containsn(word):
+			return false
+	return true
+
+
 ## In capitals, by the rules of the language.
 static func to_upper(text: String) -> String:
 	var server := TextServerManager.get_primary_interface()

@@ -24,7 +24,13 @@ impl DropPlanner<'_> {
     }
 
     /// `None` for a part of a stack, which has no place to give in return.
-    pub(super) fn swap_with(&self, target: &Inventory, other: &Item) -> Option<DropPlan> {
+    /// Without an `aim` the item goes to the corner of the other.
+    pub(super) fn swap_with(
+        &self,
+        target: &Inventory,
+        other: &Item,
+        aim: Option<&Location>,
+    ) -> Option<DropPlan> {
         if self.part.is_some() {
             return None;
         }
@@ -33,9 +39,10 @@ impl DropPlanner<'_> {
             id: self.item.id,
             target: target.clone(),
             other: other.id,
+            aim: aim.cloned(),
         };
         Some(DropPlan {
-            location: Some(other.location.clone()),
+            location: Some(aim.unwrap_or(&other.location).clone()),
             request: (self.check_authority(target)).and_then(|()| self.previewed(swap.into())),
             ..self.blank(DropKind::Swap, Some(target))
         })
@@ -46,19 +53,22 @@ impl DropPlanner<'_> {
         let slots: Vec<_> = target.tree().slot_names(parent).cloned().collect();
         let plans = slots.into_iter().filter_map(|slot| {
             let location = Location::in_slot(parent, slot);
+            self.belongs_in(target, &location).then_some(())?;
             let occupant = target.tree().item_at(&location).cloned();
             match occupant {
-                Some(occupant) => self.swap_with(target, &occupant),
+                Some(occupant) => self.swap_with(target, &occupant, None),
                 None => Some(self.move_to(target, &location)),
             }
         });
-        let is_wrong_slot = |refusal| {
-            matches!(
-                refusal,
-                Refusal::NotAllowed | Refusal::Invalid | Refusal::Cycle
-            )
-        };
+        let is_wrong_slot = |refusal| matches!(refusal, Refusal::Invalid | Refusal::Cycle);
         best_slot(plans.filter(|plan| !plan.refusal().is_some_and(is_wrong_slot)))
+    }
+
+    /// Whether the slot is for such an item. If the game then vetoes it, the player is told.
+    fn belongs_in(&self, target: &Inventory, slot: &Location) -> bool {
+        let tree = target.tree();
+        tree.check_suits(self.item.definition(), slot) != Err(Refusal::NotAllowed)
+            && (tree.filter_at(slot)).is_none_or(|filter| filter.matches(&self.item.stack))
     }
 
     /// To the best slot of `host` or of a part of it, such as the rail on a rifle's scope.
@@ -112,14 +122,15 @@ impl DropPlanner<'_> {
     }
 }
 
-/// The first empty slot, else the first swap, else the first refusal.
+/// The first empty slot, else the first swap, else the first refusal. A veto comes last.
 pub(super) fn best_slot(plans: impl Iterator<Item = DropPlan>) -> Option<DropPlan> {
     let mut best: Option<DropPlan> = None;
     for plan in plans {
         if plan.is_possible() && plan.kind != DropKind::Swap {
             return Some(plan);
         }
-        if (best.as_ref()).is_none_or(|best| !best.is_possible() && plan.is_possible()) {
+        let rank = |it: &DropPlan| (it.is_possible(), it.refusal() != Some(Refusal::NotAllowed));
+        if (best.as_ref()).is_none_or(|best| rank(&plan) > rank(best)) {
             best = Some(plan);
         }
     }

@@ -2,13 +2,15 @@
 
 use super::{DropKind, DropPlan, DropPlanner};
 use crate::commit::Inventory;
-use crate::item::{Item, Location};
+use crate::item::{Item, ItemId, Location};
+use crate::refusal::Refusal;
 
 impl DropPlanner<'_> {
     /// A drop with the item's corner at `location` and the pointer on the cell `pointed`.
     ///
     /// If it cannot simply go there, the item under the pointer is tried: a swap in a named slot,
-    /// then joining or loading, attaching, stowing, and a swap on a grid.
+    /// then joining or loading, attaching, stowing, and a swap on a grid, last of all one of
+    /// unequal sizes.
     pub fn drop_on(&self, target: &Inventory, location: &Location, pointed: &Location) -> DropPlan {
         let mut plain = self.move_to(target, location);
         let beneath = target.tree().item_at(pointed).cloned();
@@ -19,7 +21,7 @@ impl DropPlanner<'_> {
             return self.put_back().unwrap_or(plain);
         }
         let in_slot = pointed.slot().is_some();
-        let swap_if = |applies: bool| applies.then(|| self.swap_with(target, &beneath))?;
+        let swap_if = |applies: bool| applies.then(|| self.swap_with(target, &beneath, None))?;
         let attempts: [&dyn Fn() -> Option<DropPlan>; 5] = [
             &|| swap_if(in_slot),
             &|| (pointed != location).then(|| self.merge_with(target, &beneath, pointed))?,
@@ -35,7 +37,42 @@ impl DropPlanner<'_> {
                 plain.request = Err(refusal);
             }
         }
-        plain
+        // Whoever aims at a full bag or the wrong gun wants to hear so, and not to move it away.
+        let is_only_in_the_way = plain.refusal() == Some(Refusal::NoRoom)
+            && target.tree().is_shaped(pointed)
+            && target.tree().grid_sizes(beneath.id).is_empty()
+            && self.mount_on(target, beneath.id).is_none();
+        let swap = is_only_in_the_way.then(|| self.swap_with(target, &beneath, Some(location)));
+        swap.flatten()
+            .filter(DropPlan::is_possible)
+            .unwrap_or(plain)
+    }
+
+    /// Whether a named slot would take the item, alone or in place of what is there.
+    pub fn is_welcome_in(&self, target: &Inventory, slot: &Location) -> bool {
+        let plan = self.drop_on(target, slot, slot);
+        plan.is_possible() && plan.kind != DropKind::Stay
+    }
+
+    /// Whether the item would join `other`, or be loaded into it, mounted on it or put inside it.
+    pub fn is_welcome_on(&self, target: &Inventory, other: ItemId) -> bool {
+        let Some(other) = target.tree().item(other).cloned() else {
+            return false;
+        };
+        if target == self.source && other.id == self.item.id {
+            return false;
+        }
+        let is_alike = other.definition() == self.item.definition();
+        if !is_alike && !other.definition().can_hold() {
+            return false;
+        }
+        let attempts: [&dyn Fn() -> Option<DropPlan>; 3] = [
+            &|| self.merge_with(target, &other, &other.location),
+            &|| self.attach_to(target, &other),
+            &|| self.stow_in(target, &other),
+        ];
+        let mut plans = attempts.iter().filter_map(|attempt| attempt());
+        plans.any(|plan| matches!(plan.request, Ok(Some(_))))
     }
 
     /// A part of a stack that is put back on the rest goes nowhere.
@@ -73,7 +110,7 @@ impl DropPlanner<'_> {
         })
     }
 
-    /// On a grid only items of one size swap: any other would land away from its preview.
+    /// Whether a swap from corner to corner would put the item where its preview is.
     fn covers_exactly(&self, target: &Inventory, other: &Item, location: &Location) -> bool {
         let tree = target.tree();
         let bounds = |item: &Item, at: &Location| {

@@ -41,6 +41,19 @@ impl DropPlanner<'_> {
         refused
     }
 
+    /// To a free place of its own inventory, where a part of a stack joins no other.
+    pub fn set_aside(&self) -> DropPlan {
+        let free = Portion::take(self.source, self.item.id, self.part)
+            .and_then(|portion| Ok(self.source.find_free(Scope::Tree, &portion)?.1));
+        match free {
+            Ok(location) => self.move_to(self.source, &location),
+            Err(refusal) => DropPlan {
+                request: Err(refusal),
+                ..self.blank(DropKind::Place, Some(self.source))
+            },
+        }
+    }
+
     /// Into the world. `None` without an agent, by whose body it would fall.
     pub fn drop_to_world(&self) -> Option<DropPlan> {
         let request = request::Drop {
@@ -126,7 +139,8 @@ impl DropPlanner<'_> {
         let parents = root_and_worn(target).into_iter();
         let mut plans = parents.filter_map(|parent| self.move_within(target, parent));
         plans.any(|plan| plan.refusal() != Some(Refusal::NotAllowed))
-            || self.move_to_slot(target, ItemId::ROOT).is_some()
+            || (self.move_to_slot(target, ItemId::ROOT))
+                .is_some_and(|plan| plan.refusal() != Some(Refusal::NotAllowed))
     }
 }
 

@@ -44,6 +44,15 @@ impl Mirror {
         mirror
     }
 
+    /// Gives a new one the original's present state, where it cannot catch up before it is read.
+    pub fn fill(&self, agent: &Agent) {
+        let layout = self.original.tree().layout().clone();
+        let items = self.original.items_found_by(std::slice::from_ref(agent));
+        let mut edit = Edit::replacing(&self.copy.tree(), layout, items);
+        edit.own_state = Some(self.original.tree().own_state().clone());
+        let _ = self.copy.apply(&mut edit);
+    }
+
     pub fn is_stale(&self) -> bool {
         self.is_stale.get()
     }

@@ -214,6 +214,7 @@ impl Agent {
             .iter()
             .find(|it| it.original == original)
             .cloned();
+        let is_new = known.is_none();
         let mirror = known.unwrap_or_else(|| {
             let mirror = Mirror::new(self, &original);
             let mut mirrors = prediction.mirrors.take();
@@ -223,6 +224,9 @@ impl Agent {
             mirror
         });
         prediction.update(self);
+        if is_new && mirror.is_stale() {
+            mirror.fill(self);
+        }
         mirror.copy.clone()
     }
 

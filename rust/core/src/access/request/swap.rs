@@ -7,7 +7,7 @@ use crate::item::{ItemId, Location};
 use crate::refusal::Refusal;
 use crate::rules::Landing;
 
-/// Asks for [`Inventory::swap`].
+/// Asks for [`Inventory::swap_to`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Swap<I> {
     /// The inventory that has the item.
@@ -18,6 +18,8 @@ pub struct Swap<I> {
     pub target: I,
     /// The other item.
     pub other: ItemId,
+    /// Where the item is to lie, if not at the corner of the other.
+    pub aim: Option<Location>,
 }
 
 impl<I> Swap<I> {
@@ -27,6 +29,7 @@ impl<I> Swap<I> {
             id: self.id,
             target: name(self.target)?,
             other: self.other,
+            aim: self.aim,
         })
     }
 }
@@ -41,23 +44,30 @@ impl Handler for Swap<Inventory> {
     }
 
     fn ids(&mut self) -> Vec<&mut ItemId> {
-        vec![&mut self.id, &mut self.other]
+        let parent = self.aim.as_mut().map(|aim| &mut aim.parent);
+        [&mut self.id, &mut self.other]
+            .into_iter()
+            .chain(parent)
+            .collect()
     }
 
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         let ours = agent.accessible_portion(&self.source, self.id, None)?;
         let theirs = agent.accessible_portion(&self.target, self.other, None)?;
-        agent.check_veto(&self.source, self.name(), Some(&ours), theirs.location())?;
+        let destination = self.aim.as_ref().or(theirs.location());
+        agent.check_veto(&self.source, self.name(), Some(&ours), destination)?;
         agent.check_veto(&self.target, self.name(), Some(&theirs), ours.location())
     }
 
     fn check_rules(&self, _: Option<&Agent>) -> Result<Landing, Refusal> {
-        self.source.check_swap(self.id, &self.target, self.other)?;
+        self.source
+            .check_swap_to(self.id, &self.target, self.other, self.aim.as_ref())?;
         Ok(Landing::Settles)
     }
 
     fn carry_out(&self, _: Option<&Agent>) -> Result<Answer, Refusal> {
-        self.source.swap(self.id, &self.target, self.other)?;
+        self.source
+            .swap_to(self.id, &self.target, self.other, self.aim.as_ref())?;
         Ok(Answer::OK)
     }
 

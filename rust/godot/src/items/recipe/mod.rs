@@ -47,7 +47,8 @@ super::resource! {
         /// What it makes.
         #[export]
         results: ExportedArray<Option<Gd<NsItemPreset>>> => get_results, set_results,
-        /// The game seconds that a station works on it. Crafting by hand takes no time.
+        /// The game seconds that a station works on it. Without a `station`, it is the real seconds that a
+        /// player's request takes.
         #[export(range = (0.0, 600.0, 0.01, or_greater, suffix = "s"))]
         duration: f64 => get_duration, set_duration,
         /// The `kind` of `NsCraftingStation` that players need for it. If empty, they need none.
