@@ -61,8 +61,8 @@ func _play_furnace() -> void:
 		await drag(_find_pocket(grid), _find_furnace_grid(grid))
 	await until(station.is_working, "the fire to start")
 	NsClock.advance(1.5)
-	await until(func() -> bool: return _read_bar(^"%Progress") == 0.5, "half an ingot")
-	expect(_read_bar(^"%Fire") == 0.75, "a quarter of a coal to be burnt")
+	await until(func() -> bool: return _read_bar(0) == 0.5, "half an ingot")
+	expect(_read_bar(1) == 0.75, "a quarter of a coal to be burnt")
 	NsClock.advance(60.0)
 	await until(func() -> bool: return furnace.count(INGOT) == 4, "four ingots from two coals")
 	expect(furnace.count(ORE) == 1 and not station.is_working(), "the last ore to wait for fuel")
@@ -75,11 +75,14 @@ func _find_pocket(slot: int) -> Vector2:
 
 
 func _find_furnace_grid(grid: int) -> Vector2:
-	return _find_point(^"%FurnaceView", Vector2i.ZERO, grid)
+	var panel: NsCraftingPanel = _example.get_node(^"%FurnacePanel")
+	return _find_point(_example.get_path_to(panel.get_views()[0]), Vector2i.ZERO, grid)
 
 
-func _read_bar(bar: NodePath) -> float:
-	return snappedf((_example.get_node(bar) as ProgressBar).value, 0.125)
+# The progress comes first, and then the fuel.
+func _read_bar(index: int) -> float:
+	var bar: ProgressBar = _example.find_children("*", "ProgressBar", true, false)[index]
+	return snappedf(bar.value, 0.125)
 
 
 func _read(label: NodePath) -> String:

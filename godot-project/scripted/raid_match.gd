@@ -39,15 +39,14 @@ func _loot_and_equip() -> void:
 	hunter.avatar.fit.finished.connect(fits.append)
 	await _go(Seat.HUNTER, _case.position - AHEAD * 1.3)
 	if is_seat(Seat.HUNTER):
-		var case := await _open()
+		var case := await _search_case()
 		var own := hunter.inventory
 		for id: StringName in [&"backpack", &"rifle", &"rifle_magazine", &"rifle_magazine"]:
 			await _ask(hunter.agent.request_transfer(case, _find(case, id).id, own))
 		var sight := NsLocation.in_slot(_find(own, &"rifle").id, &"sight")
 		await _ask(hunter.agent.request_move(case, _find(case, &"scope").id, own, sight))
 		await _fit_and_fold(case)
-		var magazine := _find(own, &"rifle_magazine").location
-		await _ask(hunter.agent.request_move(case, _find(case, &"rifle_round").id, own, magazine))
+		await _load_magazine(case)
 		await tap(KEY_TAB)
 		await tap(KEY_R)
 	await until(func() -> bool: return not fits.is_empty(), "the magazine fit to play")
@@ -57,6 +56,32 @@ func _loot_and_equip() -> void:
 	expect(hunter.avatar.gear.get_model(fitted.id) != null, "a magazine on the rifle's model")
 	var dot := _find(hunter.inventory, &"red_dot")
 	expect(hunter.avatar.gear.get_model(dot.id) != null, "a red dot on the scope's model")
+
+
+func _search_case() -> NsInventory:
+	var agent := _raid.local_character.agent
+	var is_unknown := func(item: NsItem) -> bool: return item.is_unknown()
+	var case := NsInventory.of(_case.backpack)
+	expect(case.get_items().is_empty(), "to know nothing of a closed case")
+	# The first sight is noted as it arrives, since frames may be slow.
+	var sights: Array[bool] = []
+	var look := func(item: NsItem) -> void: sights.append(item.is_unknown())
+	case.item_added.connect(look, CONNECT_ONE_SHOT)
+	await _open()
+	expect(sights == [true], "the case to hide its items at first")
+	await until(func() -> bool: return not case.get_items().any(is_unknown), "the search")
+	await until(func() -> bool: return agent.get_searched_id() == 0, "the search to stop")
+	return case
+
+
+func _load_magazine(case: NsInventory) -> void:
+	var agent := _raid.local_character.agent
+	var own := _raid.local_character.inventory
+	var magazine := _find(own, &"rifle_magazine")
+	var begun := Time.get_ticks_msec()
+	await _ask(agent.request_move(case, _find(case, &"rifle_round").id, own, magazine.location))
+	expect(own.get_round_count(magazine.id) == 30, "a full magazine")
+	expect(Time.get_ticks_msec() - begun >= 1750, "thirty rounds to take 1.8 seconds")
 
 
 func _fit_and_fold(case: NsInventory) -> void:
@@ -92,7 +117,7 @@ func _trade() -> void:
 	await _choose(_find(own, &"pistol_magazine"), "Sell for $16")
 	expect(_find(stock, &"pistol_magazine") != null, "the magazine to be for sale again")
 	await _buy(&"helmet")
-	expect(_find_offer(&"helmet").disabled, "the only helmet to be sold out")
+	await _buy(&"helmet", NsRefusal.SOLD_OUT)
 	await _buy(&"secure_case")
 	expect(own.count(Hud.CASH) == 200 - 16 + 16 - 140 - 20, "to have paid and been paid")
 	var inside := NsLocation.on_grid(_find(own, &"secure_case").id, 0, Vector2i.ZERO)
@@ -104,7 +129,11 @@ func _trade() -> void:
 
 
 func _buy(id: StringName, expected: int = OK) -> void:
-	await _press(_find_offer(id), expected)
+	_screen.get_vendor_panel().select_offer(_find_offer(id))
+	# The terms of the offer move the button.
+	for _frame in 2:
+		await get_tree().process_frame
+	await _press("Buy", expected)
 
 
 # Picks an entry from an item's menu, with the mouse.
@@ -114,24 +143,23 @@ func _choose(item: NsItem, entry: String) -> void:
 		if rect.has_area():
 			var point := view.get_global_transform_with_canvas() * rect.get_center()
 			await click_at_once(point, MOUSE_BUTTON_RIGHT)
-	for button: Button in get_tree().root.find_children("*", "Button", true, false):
-		if button.text == entry:
-			await _press(button, OK)
-			return
-	expect(false, 'the entry "%s"' % entry)
+	await _press(entry, OK)
 
 
-func _press(button: Button, expected: int) -> void:
+func _press(text: String, expected: int) -> void:
 	_results.clear()
-	await click_at_once(button.get_global_transform_with_canvas() * (button.size / 2.0))
-	await until(func() -> bool: return not _results.is_empty(), "an answer to a click")
+	for button: Button in get_tree().root.find_children("*", "Button", true, false):
+		if button.text == text and button.is_visible_in_tree():
+			await click_at_once(button.get_global_transform_with_canvas() * (button.size / 2.0))
+			break
+	await until(func() -> bool: return not _results.is_empty(), 'an answer to "%s"' % text)
 	expect(_results.values() == [expected], "the answer %d, not %s" % [expected, _results])
 
 
-func _find_offer(id: StringName) -> OfferButton:
-	for button: OfferButton in _screen.find_children("*", "OfferButton", true, false):
-		if button.offer.results[0].definition == NsCatalog.find(id):
-			return button
+func _find_offer(id: StringName) -> NsOffer:
+	for offer in _screen.get_vendor_panel().get_vendor().offers:
+		if offer.results[0].definition == NsCatalog.find(id):
+			return offer
 	return null
 
 
@@ -223,7 +251,7 @@ func _extract_and_return() -> void:
 		)
 
 
-# What others carry is private, so this has only what they wear.
+# What others carry is private, so this has only what they wear. Crates are private too.
 func _describe() -> PackedStringArray:
 	var lines := PackedStringArray()
 	for character in _raid.get_characters():
@@ -231,7 +259,6 @@ func _describe() -> PackedStringArray:
 		var gear := ", ".join(_list_gear(character.inventory, 0))
 		lines.append("%s (%s): %s" % [character.display_name, state, gear])
 	lines.sort()
-	lines.append("Weapon case: " + ", ".join(_list(NsInventory.of(_case.backpack))))
 	lines.append("Trader: " + ", ".join(_list(NsInventory.of(_stall.backpack))))
 	var ground := PackedStringArray()
 	for world_item: NsWorldItem3D in _find_world_items():

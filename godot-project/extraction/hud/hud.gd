@@ -11,7 +11,6 @@ const NOTICE_SECONDS := 2.0
 var _controls: Controls
 var _character: Character
 var _notice_fade: Tween
-var _shop: Shop
 
 @onready var screen: NsInventoryScreen = $InventoryScreen
 @onready var _hotbar: NsHotbar = %Hotbar
@@ -19,6 +18,10 @@ var _shop: Shop
 @onready var _ending: Control = $Ending
 @onready var _notice: Label = %Notice
 @onready var _health: ProgressBar = %Health
+
+
+func _ready() -> void:
+	screen.get_vendor_panel().price_format = "${0}"
 
 
 func _process(_delta: float) -> void:
@@ -57,8 +60,6 @@ func follow(controls: Controls) -> void:
 	agent.alive_changed.connect(_show_death)
 	agent.request_finished.connect(_on_request_finished)
 	screen.agent = agent
-	# After the screen has heard of it, and shows the loot.
-	agent.loot_changed.connect(_show_shop)
 	_hotbar.agent = agent
 	_hotbar.inventory = _character.inventory
 	_ending.hide()
@@ -88,17 +89,6 @@ func _end(heading: String, text: String) -> void:
 func _show_gun(gun: NsItem) -> void:
 	(%GunName as Label).text = gun.get_display_name() if gun else "Unarmed"
 	(%Rounds as Label).text = str(gun.inventory.get_round_count(gun.id)) if gun else "–"
-
-
-func _show_shop() -> void:
-	if _shop:
-		_shop.queue_free()
-		_shop = null
-	for view in screen.get_views():
-		if NsVendor.of(view.inventory):
-			_shop = Shop.new(screen, view)
-			view.add_sibling(_shop)
-			view.get_parent().move_child(_shop, 0)
 
 
 func _on_request_finished(_request: int, result: int) -> void:

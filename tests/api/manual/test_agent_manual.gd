@@ -16,6 +16,7 @@ func test_the_pages_statements_hold() -> void:
 		agent = node(^"Ann/Agent"),
 		backpack = node(^"Ann/Bag"),
 		chest = node(CHEST),
+		shelf = node(SHELF),
 		spawner = node(^"Spawner"),
 	}
 	await Manual.run(self, "requests", given)
