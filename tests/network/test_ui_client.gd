@@ -30,11 +30,17 @@ func serve(peer_id: int) -> Dictionary:
 		plank = put(mine, &"plank", cell(0, 0)),
 		magazine = put(mine, &"magazine", cell(0, 2)),
 		rounds = put(chest, &"long_round", cell(4, 0), 7),
+		slow = put(mine, &"slow_magazine", cell(3, 2)),
 	}
 
 
 func block(x: int, y: int) -> void:
 	put(mine, &"apple", cell(x, y))
+
+
+func hide_loot(seconds: float) -> void:
+	chest.backpack.search_seconds = seconds
+	chest.reset_search()
 
 
 func take(id: int) -> void:
@@ -43,6 +49,11 @@ func take(id: int) -> void:
 
 func locate(id: int) -> String:
 	return describe(mine.get_item(id).location) if mine.get_item(id) else ""
+
+
+func locate_shown(id: int) -> String:
+	var item := agent.get_predicted(mine).get_item(id)
+	return describe(item.location) if item else ""
 
 
 func check_arrives(id: int, location: NsLocation) -> void:
@@ -55,17 +66,20 @@ func set_deaf(is_deaf: bool) -> void:
 	get_tree().multiplayer_poll = not is_deaf
 
 
-func test_a_move_shows_as_a_ghost_at_once_and_then_settles() -> void:
-	set_deaf(true)
-	await player.drag(point(chest, cell(0, 0)), point(mine, cell(3, 3)))
-	check_eq([count_ghosts(), get_sound()], [1, null])
-	check_at(chest, ids.coins, cell(0, 0))
-	await player.carry(point(chest, cell(0, 0)), point(mine, cell(2, 2)))
-	check_false(is_dragging(), "an item on its way cannot be lifted again")
-	await player.release()
-	set_deaf(false)
-	await check_arrives(ids.coins, cell(3, 3))
-	check_eq(get_sound(), Items.find(&"coin").pickup_sound)
+func test_a_crate_is_searched_and_a_magazine_loaded_under_a_ring_until_it_is_cancelled() -> void:
+	var loot := find_view(chest, cell(0, 0))
+	var rings = loot._highlight_layer.progress
+	await server.run("hide_loot", [600.0])
+	await until(func(): return rings.get_rings().values().any(func(share): return share > 0.0))
+	check_eq(loot._item_layer.get_item_at(cell(4, 0)).is_unknown(), true)
+	await server.run("hide_loot", [0.01])
+	await until(func(): return loot.get_item_rect(ids.rounds).has_area())
+	await player.drag(point(chest, cell(4, 0)), point(mine, cell(3, 2)))
+	rings = find_view(mine, cell(0, 0))._highlight_layer.progress
+	await until(func(): return rings.get_rings().get(ids.slow, 0.0) > 0.0)
+	await choose(mine, cell(3, 2), "Cancel")
+	await until(func(): return rings.get_rings().is_empty() and count_ghosts() == 0)
+	check_eq([read_count(mine, ids.slow), read_count(chest, ids.rounds)], ["0/30", "7"])
 
 
 func test_a_move_that_the_server_refuses_springs_back() -> void:
@@ -75,7 +89,7 @@ func test_a_move_that_the_server_refuses_springs_back() -> void:
 	set_deaf(true)
 	await server.run("block", [3, 3])
 	await player.drag(point(mine, cell(0, 0)), point(mine, cell(2, 3)))
-	check_eq([count_ghosts(), flyers], [1, []])
+	check_eq([locate_shown(ids.plank), flyers], [describe(cell(2, 3)), []])
 	set_deaf(false)
 	await until(func(): return refusals.count > 0)
 	check_eq([refusals.calls, flyers, count_ghosts()], [[[NsRefusal.NO_ROOM]], [true], 0])
@@ -93,13 +107,14 @@ func test_an_item_that_someone_else_takes_ends_the_drag() -> void:
 	check_eq([count_ghosts(), answers.count], [0, 0])
 
 
-func test_a_lost_server_leaves_no_ghost() -> void:
+func test_a_lost_server_takes_back_what_it_never_answered() -> void:
+	var view := find_view(mine, cell(0, 0))
 	set_deaf(true)
 	await player.drag(point(chest, cell(0, 0)), point(mine, cell(3, 3)))
-	check_eq(count_ghosts(), 1)
+	check(view.get_item_rect(ids.coins).has_area())
 	await server.run("leave")
 	set_deaf(false)
-	await until(func(): return count_ghosts() == 0, "", 40.0)
+	await until(func(): return not view.get_item_rect(ids.coins).has_area(), "", 40.0)
 
 
 func test_the_mouse_splits_loads_equips_and_drops_without_waiting_between() -> void:

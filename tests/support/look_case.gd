@@ -1,4 +1,4 @@
-extends "res://support/ui_case.gd"
+extends "res://support/input_case.gd"
 ## The base of the tests of how a view draws.
 
 const StateItems := preload("res://support/ui_state_items.gd")
@@ -69,7 +69,7 @@ func hover(view: NsInventoryView, id: int) -> void:
 
 
 ## What the tooltip says to the right of [param caption], or null.
-func read_row(caption: String) -> Variant:
+func read_figure(caption: String) -> Variant:
 	var texts := read_screen()
 	var index := texts.rfind(caption)
 	return texts[index + 1] if index >= 0 else null

@@ -1,4 +1,4 @@
-extends "ui_case.gd"
+extends "input_case.gd"
 ## The base of the tests of panels: a player in a town, and ways to read and work a list.
 
 const RowList := preload("res://addons/ns_backpack/ui/internal/panels/row_list.gd")
@@ -81,32 +81,6 @@ func find_button(text: String) -> Button:
 
 func get_focused() -> Control:
 	return get_viewport().gui_get_focus_owner()
-
-
-func tap(at: Vector2) -> void:
-	await player.touch(at, true)
-	await player.touch(at, false)
-
-
-func write(text: String) -> void:
-	for letter in text:
-		for is_down in [true, false]:
-			var key := InputEventKey.new()
-			key.keycode = OS.find_keycode_from_string(letter.to_upper())
-			key.physical_keycode = key.keycode
-			key.unicode = letter.unicode_at(0)
-			key.pressed = is_down
-			await player.send(key)
-
-
-func push_on(device: int, buttons: Array) -> void:
-	for button in buttons:
-		for is_down in [true, false]:
-			var event := InputEventJoypadButton.new()
-			event.device = device
-			event.button_index = button
-			event.pressed = is_down
-			await player.send(event)
 
 
 func check_refused(code: int) -> void:

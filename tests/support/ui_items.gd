@@ -28,6 +28,8 @@ static func _register_all() -> void:
 	_attach(rifle, NsEquipmentFragment.new(), {slots = [&"weapon"]})
 	_attach(rifle, NsFirearmFragment.new(), {caliber = &"long"})
 	_attach(_define("magazine", Vector2i(1, 2)), NsMagazineFragment.new(), {caliber = &"long"})
+	var slow := {caliber = &"long", load_seconds = 60.0}
+	_attach(_define("slow_magazine", Vector2i(1, 1)), NsMagazineFragment.new(), slow)
 	for caliber in [&"long", &"short"]:
 		var ammo := _define(caliber + "_round", Vector2i(1, 1), {max_stack = 60})
 		_attach(ammo, NsAmmoFragment.new(), {caliber = caliber})

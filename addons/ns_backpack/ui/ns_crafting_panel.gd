@@ -18,7 +18,6 @@ enum NsMode {
 
 # gdlint: disable=load-constant-name
 const _Chooser := preload("internal/panels/chooser.gd")
-const _Controls := preload("internal/panels/panel_widgets.gd")
 const _CraftProgress := preload("internal/panels/craft_progress.gd")
 const _ListRow := preload("internal/panels/list_row.gd")
 const _RecipeText := preload("internal/panels/recipe_text.gd")
@@ -78,7 +77,7 @@ func _init() -> void:
 	var rows := _Widgets.add_box(self, true)
 	rows.add_child(_view)
 	rows.add_child(_work)
-	_grid_button = _Controls.add_button(rows, "", _craft_on_grid)
+	_grid_button = _PanelWidgets.add_button(rows, "", _craft_on_grid)
 	_grid_button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	rows.add_child(_chooser)
 	rows.add_child(_progress)
@@ -152,8 +151,7 @@ func get_selected_recipe() -> NsRecipe:
 func select_recipe(recipe: NsRecipe) -> void:
 	if applies():
 		refresh()
-	if recipe in _chooser.entries:
-		_chooser.list.select(_chooser.entries.find(recipe))
+	_chooser.choose(recipe)
 
 
 func _get_grid() -> NsInventory:

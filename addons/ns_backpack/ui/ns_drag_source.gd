@@ -24,6 +24,7 @@ const _Events := preload("internal/input/events.gd")
 const _Overlay := preload("internal/overlay.gd")
 const _Press := preload("internal/input/press.gd")
 const _StandIn := preload("internal/input/stand_in.gd")
+const _ViewportSpace := preload("internal/viewport_space.gd")
 # gdlint: enable=load-constant-name
 
 ## See [member NsInventoryView.agent].
@@ -79,7 +80,7 @@ func carry(carried: NsItem, quantity := 0, event: InputEvent = null) -> bool:
 		_stand_in = _StandIn.add_to(control, self)
 	_stand_in.agent = agent
 	_stand_in.carry_mode = carry_mode
-	_stand_in.device = device if device >= 0 else _StandIn.get_device_around(control)
+	_stand_in.device = device if device >= 0 else _ViewportSpace.get_device(control)
 	_stand_in.inventory = carried.inventory
 	return _StandIn.carry(_stand_in, carried.id, quantity, event)
 
@@ -122,5 +123,4 @@ func _on_gui_input(event: InputEvent) -> void:
 func _lift(at: Vector2, event: InputEvent) -> bool:
 	_press = null
 	var found := _get_item(at)
-	var takes_half := found != null and _Events.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
-	return carry(found, ceili(found.quantity / 2.0) if takes_half else 0, event)
+	return found != null and carry(found, _Events.count_lifted(found, event), event)

@@ -183,7 +183,7 @@ func extend_tooltip(_item: NsItem, _lines: Array[String]) -> void:
 func queue_refresh() -> void:
 	if not _is_update_queued:
 		_is_update_queued = true
-		_update.call_deferred()
+		_update_panel.call_deferred()
 
 
 ## Waits for the answer to [param request] of the agent, and tells the player if it is refused.
@@ -218,7 +218,7 @@ func get_views() -> Array[NsInventoryView]:
 
 ## Gives the keyboard and the gamepad to the panel's first control. It never takes them by itself.
 func take_focus() -> void:
-	_update()
+	_update_panel()
 	var first := _PanelWidgets.find_focusable(self)
 	if first and first.is_visible_in_tree():
 		first.grab_focus()
@@ -232,11 +232,11 @@ func _set_agent(value: NsBackpackAgent) -> void:
 	if agent == value:
 		return
 	if agent:
-		agent.request_finished.disconnect(_on_answer)
+		agent.request_finished.disconnect(_on_tracked_answer)
 	agent = value
 	_awaited.clear()
 	if agent:
-		agent.request_finished.connect(_on_answer)
+		agent.request_finished.connect(_on_tracked_answer)
 	_hand_down()
 
 
@@ -247,7 +247,7 @@ func _hand_down() -> void:
 	queue_refresh()
 
 
-func _update() -> void:
+func _update_panel() -> void:
 	if not is_inside_tree():
 		_is_update_queued = false
 		return
@@ -261,10 +261,10 @@ func _update() -> void:
 	_is_update_queued = false
 	if _applied and is_visible_in_tree():
 		refresh()
-	_watch(get_watched_signals())
+	_watch_for_refresh(get_watched_signals())
 
 
-func _watch(signals: Array[Signal]) -> void:
+func _watch_for_refresh(signals: Array[Signal]) -> void:
 	var listener := _on_watched_signal
 	for source in _watched:
 		if source not in signals and source.get_object() and source.is_connected(listener):
@@ -280,7 +280,7 @@ func _on_watched_signal(_a: Variant = null, _b: Variant = null, _c: Variant = nu
 	queue_refresh()
 
 
-func _on_answer(request: int, result: int) -> void:
+func _on_tracked_answer(request: int, result: int) -> void:
 	if _awaited.erase(request):
 		queue_refresh()
 		# Only the player or the game cancels, so that needs no telling.

@@ -358,6 +358,10 @@ func _on_loot_changed() -> void:
 		open()
 
 
-func _on_request_finished(_request: int, result: int) -> void:
+func _on_request_finished(request: int, result: int) -> void:
+	var is_own := _panels.side.note_answer(request)
 	if _is_open and result != OK and result != NsRefusal.CANCELLED and is_inside_tree():
 		_panels.show_refusal(result)
+		# Views and panels emit it for their own requests.
+		if is_own:
+			refused.emit(result)

@@ -253,7 +253,8 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:
-			_choose_texture_filter()
+			if not Engine.is_editor_hint():
+				_ThemeLookup.smooth_icons(self)
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_TRANSLATION_CHANGED:
 			_item_layer.restyle()
 		NOTIFICATION_RESIZED:
@@ -300,14 +301,6 @@ func is_dragging() -> bool:
 func cancel_drag() -> void:
 	if is_dragging():
 		_Overlay.find(self).drag.cancel()
-
-
-# Icons are mostly drawn smaller than they are. Pixel art keeps the filter that the game gave it.
-func _choose_texture_filter() -> void:
-	if Engine.is_editor_hint() or texture_filter != TEXTURE_FILTER_PARENT_NODE:
-		return
-	if _ThemeLookup.get_filter(self) == TEXTURE_FILTER_LINEAR:
-		texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 
 
 func _get_agent() -> NsBackpackAgent:

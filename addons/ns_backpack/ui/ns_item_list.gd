@@ -12,7 +12,6 @@ signal item_selected(item: NsItem)
 signal item_activated(item: NsItem)
 
 # gdlint: disable=load-constant-name
-const _Controls := preload("internal/panels/panel_widgets.gd")
 const _ItemColumns := preload("internal/panels/item_columns.gd")
 const _ItemOrder := preload("internal/panels/item_order.gd")
 const _ItemRows := preload("internal/panels/item_rows.gd")
@@ -20,6 +19,7 @@ const _ListRow := preload("internal/panels/list_row.gd")
 const _ListTarget := preload("internal/panels/panel_drop_target.gd")
 const _Native := preload("internal/native.gd")
 const _RowList := preload("internal/panels/row_list.gd")
+const _StandIn := preload("internal/input/stand_in.gd")
 const _TextFormat := preload("internal/style/text_format.gd")
 const _Widgets := preload("internal/style/widgets.gd")
 # gdlint: enable=load-constant-name
@@ -118,9 +118,10 @@ var _selected_id := 0
 func _init() -> void:
 	super()
 	var box := _Widgets.add_box(self, true)
-	_search = _Controls.add_search_box(box, func() -> void: search_text = _search.text)
+	_search = _PanelWidgets.add_search_box(box, func() -> void: search_text = _search.text)
 	box.add_child(_rows)
-	_Controls.stand_in(_stand_in, _rows)
+	_stand_in.parts = 0
+	_StandIn.hide_in(_rows, _stand_in)
 	_rows.add_child(_drop_target)
 	_drop_target.item_dropped.connect(_take)
 	_rows.row_of = _make_row

@@ -14,12 +14,11 @@ signal bindings_changed
 
 # gdlint: disable=load-constant-name
 const _Binding := preload("internal/panels/binding.gd")
-const _Controls := preload("internal/panels/panel_widgets.gd")
 const _Events := preload("internal/input/events.gd")
 const _KeyNames := preload("internal/input/key_names.gd")
 const _KeyTarget := preload("internal/panels/panel_drop_target.gd")
 const _QuickSlot := preload("internal/panels/quick_slot.gd")
-const _Shared := preload("internal/overlay.gd")
+const _StandIn := preload("internal/input/stand_in.gd")
 const _Widgets := preload("internal/style/widgets.gd")
 # gdlint: enable=load-constant-name
 
@@ -60,19 +59,20 @@ var _bindings: Array[_Binding] = []
 
 func _init() -> void:
 	super()
-	_Controls.remove_frame(self)
+	_PanelWidgets.remove_frame(self)
 	_row = _Widgets.add_box(self, false)
-	_Controls.smooth_icons(_row)
+	_PanelWidgets.smooth_icons(_row)
 	_row.alignment = BoxContainer.ALIGNMENT_CENTER
 	_stand_in.theme_type_variation = &"NsHotbar"
-	_Controls.stand_in(_stand_in, _row)
+	_stand_in.parts = 0
+	_StandIn.hide_in(_row, _stand_in)
 	_resize()
 
 
 # Before an open screen, which keeps all keys from the game.
 func _shortcut_input(event: InputEvent) -> void:
 	var index := _find_key(event)
-	var pointed := _Shared.of(self).get_pointed_item() if index >= 0 else null
+	var pointed := _Overlay.of(self).get_pointed_item() if index >= 0 else null
 	if pointed and bind(index, pointed):
 		accept_event()
 
@@ -157,7 +157,7 @@ func activate(index: int) -> bool:
 		return false
 	if auto_use:
 		_stand_in.inventory = item.inventory
-		var commands := _Shared.of(self).get_commands(_stand_in, item)
+		var commands := _Overlay.of(self).get_commands(_stand_in, item)
 		commands.run(&"use" if commands.can_use() else &"activate")
 	activated.emit(index, item)
 	return true
@@ -234,7 +234,7 @@ func _get_action(index: int) -> StringName:
 func _listens_to(event: InputEvent) -> bool:
 	if not listen_to_input or not event.is_pressed() or not applies():
 		return false
-	return is_visible_in_tree() and not _Controls.is_foreign(self, event)
+	return is_visible_in_tree() and not _PanelWidgets.is_foreign(self, event)
 
 
 func _find_key(event: InputEvent) -> int:

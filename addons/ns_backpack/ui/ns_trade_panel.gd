@@ -7,7 +7,6 @@ extends NsInventoryPanel
 ## menu in any view of the same agent, and withdraws it from its menu in the offer.
 
 # gdlint: disable=load-constant-name
-const _Controls := preload("internal/panels/panel_widgets.gd")
 const _Invitations := preload("internal/panels/invitations.gd")
 const _OfferTarget := preload("internal/panels/panel_drop_target.gd")
 const _TextFormat := preload("internal/style/text_format.gd")
@@ -60,11 +59,11 @@ func _init() -> void:
 	_table = _Widgets.add_box(rows, true)
 	_partner_state = _add_side(_partner_view)
 	_own_state = _add_side(_own_view)
-	_note = _Controls.add_paragraph(_table, "")
+	_note = _PanelWidgets.add_paragraph(_table, "")
 	var buttons := _Widgets.add_box(_table, false)
-	_accept = _Controls.add_button(buttons, "", _request_accept, &"NsMainButton")
+	_accept = _PanelWidgets.add_button(buttons, "", _request_accept, &"NsMainButton")
 	_accept.size_flags_horizontal = SIZE_EXPAND_FILL
-	_cancel = _Controls.add_button(buttons, "", _request_cancel)
+	_cancel = _PanelWidgets.add_button(buttons, "", _request_cancel)
 	add_child(_offer_target)
 	_offer_target.item_dropped.connect(_offer)
 	for timer: Timer in [_delay, _look_around]:

@@ -130,8 +130,7 @@ func get_selected_offer() -> NsOffer:
 func select_offer(offer: NsOffer) -> void:
 	if applies():
 		refresh()
-	if offer in _chooser.entries:
-		_chooser.list.select(_chooser.entries.find(offer))
+	_chooser.choose(offer)
 
 
 ## A sum of money as the panel writes it. Override it for coins of several kinds.

@@ -8,23 +8,9 @@ func before_each() -> void:
 	add_screen()
 
 
-## A magazine that takes a minute to load each round.
-func put_slow_magazine(inventory: NsInventory, location: NsLocation) -> int:
-	var definition := NsCatalog.find(&"ui_slow_magazine")
-	if not definition:
-		definition = ItemDefinition.new()
-		definition.id = &"ui_slow_magazine"
-		var magazine := NsMagazineFragment.new()
-		magazine.caliber = &"long"
-		magazine.load_seconds = 60.0
-		definition.fragments = [magazine]
-		NsCatalog.register(definition)
-	return inventory.add_at(definition, 1, location)
-
-
 func start_loading(from: NsInventory) -> int:
 	put(from, &"long_round", cell(0, 0), 5)
-	var magazine := put_slow_magazine(mine, cell(2, 0))
+	var magazine := put(mine, &"slow_magazine", cell(2, 0))
 	await open_chest()
 	await player.drag(point(from, cell(0, 0)), point(mine, cell(2, 0)))
 	await until(func(): return agent.get_timed_requests().size() == 1)
@@ -52,6 +38,23 @@ func test_slots_and_items_that_would_take_the_carried_item_light_up() -> void:
 		check_eq(list_lit(), [])
 
 
+func test_places_light_up_for_a_gamepad_and_a_finger_and_follow_a_change() -> void:
+	var rifle := put(mine, &"rifle", cell(0, 3))
+	put(chest, &"magazine", cell(0, 0))
+	await open_chest()
+	await player.push([JOY_BUTTON_A])
+	check_eq(list_lit(), [rifle])
+	mine.remove(rifle)
+	await frames(2)
+	check_eq(list_lit(), [])
+	await player.push([JOY_BUTTON_B])
+	put(chest, &"helmet", cell(2, 0))
+	await player.touch(point(chest, cell(2, 0)), true)
+	await player.slide(point(mine, cell(1, 1)))
+	check_eq(list_lit(), [&"head"])
+	await player.touch(point(mine, cell(1, 1)), false)
+
+
 func test_items_of_unequal_size_swap_where_they_fit() -> void:
 	var helmet := put(mine, &"helmet", cell(0, 0))
 	var apple := put(chest, &"apple", cell(5, 4))
@@ -61,6 +64,15 @@ func test_items_of_unequal_size_swap_where_they_fit() -> void:
 	await player.release()
 	check_at(chest, helmet, cell(4, 3))
 	check_at(mine, apple, cell(0, 0))
+
+
+func test_keys_swap_items_of_unequal_size_too() -> void:
+	var apple := put(chest, &"apple", cell(0, 0))
+	var plank := put(chest, &"plank", cell(0, 1))
+	await open_chest()
+	await player.type([KEY_ENTER, KEY_DOWN, KEY_ENTER])
+	check_at(chest, apple, cell(0, 1))
+	check_at(chest, plank, cell(0, 0))
 
 
 func test_an_unsearched_item_cannot_be_handled_and_says_why() -> void:

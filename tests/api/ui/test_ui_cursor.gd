@@ -71,6 +71,7 @@ func test_an_item_is_carried_into_an_equipment_slot() -> void:
 func test_a_refused_place_keeps_the_item_in_hand_and_cancel_puts_it_back() -> void:
 	var apple := put(mine, &"apple", cell(0, 0))
 	put(mine, &"plank", cell(0, 1))
+	put(mine, &"coin", cell(1, 0))  # Else the plank would fit where the apple is.
 	await play("grab down grab")
 	check(is_dragging())
 	await play("cancel")

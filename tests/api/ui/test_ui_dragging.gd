@@ -52,6 +52,7 @@ func test_an_item_turns_about_the_pointer_mid_drag() -> void:
 func test_a_refused_drop_says_why_and_changes_nothing() -> void:
 	var anvil := put(mine, &"anvil", cell(0, 0))
 	put(mine, &"apple", cell(3, 3))
+	put(mine, &"apple", cell(4, 4))
 	var refusals := record(view.refused)
 	await player.carry(point(mine, cell(0, 0)), point(mine, cell(3, 3)))
 	check_has(read_screen(), NsRefusal.describe(NsRefusal.NO_ROOM))

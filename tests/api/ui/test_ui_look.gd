@@ -132,7 +132,7 @@ func test_a_price_is_on_the_tile_and_in_the_tooltip_and_is_asked_again_on_refres
 	view.refresh()
 	check_eq(get_tile(view, coin).price, "[b]15")
 	await hover(view, coin)
-	check_eq(read_row("Price"), "[b]15")
+	check_eq(read_figure("Price"), "[b]15")
 
 
 func test_a_search_dims_what_does_not_match_but_not_the_bag_that_holds_a_match() -> void:
@@ -163,7 +163,7 @@ func test_a_gun_shows_its_parts_on_its_tile_and_in_its_tooltip() -> void:
 	put(mine, &"dot", slot(&"rail", put(mine, &"scope", slot(&"sight", carbine))))
 	check_eq(get_tile(view, carbine).badges, [Items.find(&"scope").icon])
 	await hover(view, carbine)
-	check_eq(["Muzzle", "Sight", "   Rail"].map(read_row), ["Suppressor", "Scope", "Dot"])
+	check_eq(["Muzzle", "Sight", "   Rail"].map(read_figure), ["Suppressor", "Scope", "Dot"])
 
 
 func test_a_magazines_tooltip_lists_its_rounds_and_says_that_it_is_pinned() -> void:
@@ -173,7 +173,7 @@ func test_a_magazines_tooltip_lists_its_rounds_and_says_that_it_is_pinned() -> v
 	put(mine, &"long_round", cell(0, 0), 7)
 	mine.set_pinned(magazine, true)
 	await hover(view, magazine)
-	check_eq(["Rounds", "   Long Round"].map(read_row), ["7 / 30", "7"])
+	check_eq(["Rounds", "   Long Round"].map(read_figure), ["7 / 30", "7"])
 	check_has(read_screen(), "Pinned")
 
 
@@ -189,7 +189,7 @@ func test_a_tooltip_compares_with_what_the_agent_wears() -> void:
 		return find_shown(Label).filter(func(it): return it.text == "-2")[0].theme_type_variation
 	await hover(view, found)
 	check_has(read_screen(), "Compared with [b]Keen[/b] Sword")
-	check_eq([read_row("Damage"), get_type.call()], ["-2", &"NsWorse"])
+	check_eq([read_figure("Damage"), get_type.call()], ["-2", &"NsWorse"])
 	view.lower_is_better = [&"damage"]
 	await player.move_to(OUTSIDE)
 	await hover(view, found)
@@ -198,7 +198,24 @@ func test_a_tooltip_compares_with_what_the_agent_wears() -> void:
 	own_view.agent = agent
 	await player.move_to(OUTSIDE)
 	await hover(own_view, worn)
-	check_eq(read_row("Damage"), "12", "what is worn is compared with nothing")
+	check_eq(read_figure("Damage"), "12", "what is worn is compared with nothing")
+
+
+func test_a_finger_gets_the_tooltip_beside_the_menu_and_alone_if_there_is_none() -> void:
+	mine = add_grid(Vector2i(4, 2))
+	var view := add_view(mine)
+	put(mine, &"coin", cell(0, 0), 3)
+	await tap(point(mine, cell(0, 0)))
+	var popups := find_shown(PanelContainer)
+	check_eq([read_figure("Quantity"), "Pin" in read_screen(), popups.size()], ["3 / 20", true, 2])
+	check_false(popups[0].get_global_rect().intersects(popups[1].get_global_rect()))
+	await tap(OUTSIDE)
+	check_eq(read_screen(), [])
+	view.menu_opening.connect(func(menu): menu.clear_entries())
+	await tap(point(mine, cell(0, 0)))
+	check_eq([read_figure("Quantity"), find_shown(PanelContainer).size()], ["3 / 20", 1])
+	await tap(OUTSIDE)
+	check_eq(read_screen(), [])
 
 
 func test_a_containers_window_looks_like_the_view_that_it_came_from() -> void:

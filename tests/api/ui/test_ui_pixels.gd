@@ -1,6 +1,8 @@
 extends "res://support/look_case.gd"
 ## Pixel art, and views that are scaled.
 
+const ThemeLookup := preload("res://addons/ns_backpack/ui/internal/style/theme_lookup.gd")
+
 const PIXEL_THEME := "res://addons/ns_backpack/ui/pixel_theme.tres"
 
 
@@ -90,3 +92,39 @@ func test_the_pixel_theme_reaches_a_views_cells_and_its_tooltip() -> void:
 	check_eq(view.get_minimum_size(), Vector2(80, 40))
 	check(title.get_theme_font(&"font") is NsPixelFont)
 	check_eq(title.get_theme_font_size(&"font_size"), 8)
+
+
+func test_a_filter_on_a_parent_reaches_lists_windows_and_the_item_in_hand() -> void:
+	var parent := add_control(Control.new(), Rect2())
+	parent.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
+	mine = add_grid(Vector2i(4, 2))
+	put(mine, &"pack", cell(0, 0))
+	var view := NsInventoryView.new()
+	var list := NsItemList.new()
+	view.inventory = mine
+	list.inventory = mine
+	add_control(view, Rect2(20, 20, 0, 0), parent)
+	add_control(list, Rect2(800, 20, 200, 200), parent)
+	await player.double_click(point(mine, cell(0, 0)))
+	await player.carry(point(mine, cell(0, 0)), OUTSIDE)
+	var drawers := find_shown(NsInventoryView) + [list._rows, Overlay.of(self).drag]
+	check_eq(drawers.size(), 4)
+	for drawer in drawers:
+		check_eq(ThemeLookup.get_filter(drawer), CanvasItem.TEXTURE_FILTER_NEAREST)
+	await player.release()
+
+
+func test_a_large_bags_window_and_a_long_tooltip_stay_inside_480_by_270() -> void:
+	get_tree().root.size = Vector2i(480, 270)
+	var view := add_small_view()
+	var trunk := Items._define("trunk", Vector2i.ONE)
+	Items._attach(trunk, NsContainerFragment.new(), {grids = [Vector2i(30, 30)]})
+	view.tooltip_opening.connect(func(_item, lines): lines.assign("a,".repeat(40).split(",")))
+	await hover(view, mine.add_at(trunk, 1, cell(0, 0)))
+	await frames(2)
+	var rects := [find_shown(PanelContainer)[0].get_global_rect()]
+	await player.double_click(point(mine, cell(0, 0)))
+	var window: Control = find_shown(PanelContainer)[0]
+	check_eq([window.scale, window.view.parent_id != 0], [Vector2.ONE, true])
+	for rect in rects + [window.get_global_rect()]:
+		check(Rect2(0, 0, 480.01, 270.01).encloses(rect), str(rect))

@@ -6,12 +6,6 @@ func get_progress(view: NsInventoryView) -> Node:
 	return view._highlight_layer.progress
 
 
-func add_agents_view(inventory: NsInventory, at := Vector2(20, 20)) -> NsInventoryView:
-	var view := add_view(inventory, at)
-	view.agent = agent
-	return view
-
-
 func test_an_unknown_item_is_a_bare_silhouette_that_the_game_is_not_asked_about() -> void:
 	add_level()
 	chest.backpack.search_seconds = 1000.0
@@ -53,9 +47,7 @@ func test_a_ring_goes_from_item_to_item_and_rests_when_all_are_found() -> void:
 
 func test_a_magazine_that_is_being_loaded_has_a_ring_in_its_own_view_only() -> void:
 	add_level()
-	var slow := Items._define("slow_magazine", Vector2i(1, 2))
-	Items._attach(slow, NsMagazineFragment.new(), {caliber = &"long", load_seconds = 100.0})
-	var magazine := mine.add_at(slow, 1, cell(0, 0))
+	var magazine := put(mine, &"slow_magazine", cell(0, 0))
 	put(mine, &"long_round", cell(2, 0), 3)
 	var view := add_agents_view(mine)
 	var other := add_agents_view(chest, Vector2(600, 20))

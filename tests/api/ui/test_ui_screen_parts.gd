@@ -32,6 +32,22 @@ func test_quick_stack_moves_only_unpinned_kinds_that_the_loot_has() -> void:
 	check_eq(Town.tally(chest), {})
 
 
+func test_a_finger_stacks_and_takes_all_and_the_screen_reports_a_refusal() -> void:
+	put(chest, &"coin", cell(0, 0), 2)
+	put(mine, &"coin", cell(0, 0), 5)
+	await open_chest()
+	var refusals := record(screen.refused)
+	await tap(get_middle(find_button("Stack")))
+	await until(func(): return Town.tally(chest) == {"Coin": 7})
+	mine.backpack.max_weight = 0.1
+	await tap(get_middle(find_button("Take all")))
+	await until(func(): return refusals.count == 1)
+	check_eq(list_toasts(), [NsRefusal.describe(refusals.calls[0][0])])
+	mine.backpack.max_weight = 30.0
+	await tap(get_middle(find_button("Take all")))
+	await until(func(): return Town.tally(mine) == {"Coin": 7})
+
+
 func test_a_tab_shows_its_inventory_and_takes_the_quick_transfers() -> void:
 	var barrel := await _open_two()
 	var apple := put(mine, &"apple", cell(0, 0))
@@ -55,6 +71,24 @@ func test_tabs_switch_under_a_drag_and_take_a_drop() -> void:
 	check_at(chest, apple, cell(2, 2))
 	await player.drag(point(chest, cell(2, 2)), get_middle(find_button("Barrel")))
 	check_at(barrel, apple, cell(0, 0))
+
+
+func test_tabs_switch_under_an_item_that_a_finger_or_a_gamepad_carries() -> void:
+	var barrel := await _open_two()
+	var apple := put(barrel, &"apple", cell(0, 0))
+	await player.touch(point(barrel, cell(0, 0)), true)
+	await player.slide(get_middle(find_button("Old Chest")))
+	await until(func(): return find_view(chest, cell(0, 0)) != null)
+	await frames(3)
+	await player.slide(point(chest, cell(2, 0)))
+	await player.touch(point(chest, cell(2, 0)), false)
+	check_at(chest, apple, cell(2, 0))
+	Overlay.of(self).cursor.enter(find_view(chest, cell(2, 0)), cell(2, 0))
+	await player.push([JOY_BUTTON_A, JOY_BUTTON_DPAD_UP])
+	await until(func(): return find_view(barrel, cell(0, 0)) != null)
+	await frames(3)
+	await player.push([JOY_BUTTON_DPAD_DOWN, JOY_BUTTON_A])
+	check_eq([Town.tally(barrel), Town.tally(chest)], [{"Apple": 1}, {}])
 
 
 func test_the_search_dims_in_the_views_and_counts_on_the_tabs() -> void:
@@ -202,13 +236,13 @@ func test_it_hears_only_its_own_pad_and_lets_the_others_reach_the_game() -> void
 	stock(mine, {wood = 4})
 	var game: Listener = add(Listener.new())
 	move_child(game, 0)
-	await push_on(0, [JOY_BUTTON_BACK])
+	await push_pad(0, [JOY_BUTTON_BACK])
 	check_false(screen.is_open())
 	screen.show_panel(screen.get_crafting_panel())
 	await frames(4)
-	await push_on(0, [JOY_BUTTON_A, JOY_BUTTON_DPAD_DOWN, JOY_BUTTON_B])
+	await push_pad(0, [JOY_BUTTON_A, JOY_BUTTON_DPAD_DOWN, JOY_BUTTON_B])
 	check_eq([game.presses, count(mine, "coal"), screen.is_open()], [4, 0, true])
-	await push_on(1, [JOY_BUTTON_A, JOY_BUTTON_BACK])
+	await push_pad(1, [JOY_BUTTON_A, JOY_BUTTON_BACK])
 	check_eq([game.presses, count(mine, "coal"), screen.is_open()], [4, 1, false])
 
 

@@ -81,6 +81,22 @@ func test_menus_sell_and_buy_one_or_all_and_tooltips_name_the_bid() -> void:
 	check_eq([count(mine, "pelt"), vendor.get_money_of(agent)], [1, 17])
 
 
+func test_one_stray_key_buys_nothing() -> void:
+	panel.free()
+	add_screen()
+	screen.open()
+	await frames(4)
+	await player.type([KEY_SPACE])
+	check_eq([count(mine, "ore"), get_focused()], [0, find_button("Buy")])
+	await player.type([KEY_SPACE])
+	check_eq(count(mine, "ore"), 1)
+	stock(chest, {pelt = 1})
+	await frames(3)
+	await player.click(point_at(chest, "pelt"), MOUSE_BUTTON_RIGHT)
+	await player.type([KEY_ENTER])
+	check_eq([count(chest, "pelt"), find_button("Buy for 6") != null], [1, true])
+
+
 func test_in_the_screen_a_gamepad_barters_and_carries_an_item_over_to_sell_it() -> void:
 	panel.free()
 	add_screen()

@@ -32,20 +32,22 @@ static func plan_drop_to_world(agent: NsBackpackAgent, item: NsItem, quantity: i
 
 ## Splits [param quantity] off, to a free place in the same inventory.
 static func plan_set_aside(agent: NsBackpackAgent, item: NsItem, quantity: int) -> NsPlan:
-	var free := item.inventory.find_free_location(item.definition)
-	return plan_drop_on(agent, item, quantity, item.inventory, free, free)
+	var fields := NsBackpackAgent._plan_set_aside(agent, item.inventory, item.id, quantity)
+	return _read_plan(fields, agent, item, quantity)
 
 
-## Those of the named [param slots], and those of the items [param ids], that would take the item.
-static func find_candidates(
-	_agent: NsBackpackAgent,
-	_item: NsItem,
-	_quantity: int,
-	_target: NsInventory,
-	_slots: Array[NsLocation],
-	_ids: PackedInt64Array
-) -> Array[Array]:
-	return [[], []]
+## Whether the named [param slot] would take the item, alone or in place of what is there.
+static func is_welcome_in(
+	agent: NsBackpackAgent, item: NsItem, quantity: int, target: NsInventory, slot: NsLocation
+) -> bool:
+	return NsBackpackAgent._is_welcome_in(agent, item.inventory, item.id, quantity, target, slot)
+
+
+## Those of the items [param ids] that it would join, load, attach to or go into.
+static func find_welcoming(
+	agent: NsBackpackAgent, item: NsItem, quantity: int, target: NsInventory, ids: PackedInt64Array
+) -> PackedInt64Array:
+	return NsBackpackAgent._find_welcoming(agent, item.inventory, item.id, quantity, target, ids)
 
 
 ## Null if no slot takes it.
@@ -91,15 +93,11 @@ static func plan_unload(agent: NsBackpackAgent, item: NsItem) -> NsPlan:
 
 
 static func plan_fold(agent: NsBackpackAgent, item: NsItem, is_folded: bool) -> NsPlan:
-	if agent:
-		return _wrap(agent, agent.request_set_folded.bind(item.inventory, item.id, is_folded))
-	return _wrap_change(item.inventory, item.inventory.set_folded.bind(item.id, is_folded))
+	return _wrap(agent, NsBackpackAgent._plan_set_folded(agent, item.inventory, item.id, is_folded))
 
 
 static func plan_pin(agent: NsBackpackAgent, item: NsItem, is_pinned: bool) -> NsPlan:
-	if agent:
-		return _wrap(agent, agent.request_set_pinned.bind(item.inventory, item.id, is_pinned))
-	return _wrap_change(item.inventory, item.inventory.set_pinned.bind(item.id, is_pinned))
+	return _wrap(agent, NsBackpackAgent._plan_set_pinned(agent, item.inventory, item.id, is_pinned))
 
 
 ## An action of the game's own. Null with no agent, since it is the agent that handles those.

@@ -74,7 +74,7 @@ static func erase_from(canvas: CanvasItem) -> void:
 
 
 ## Draws it on a control that shows nothing else, such as the item in the player's hand.
-func draw(canvas: CanvasItem, _its_style: NsViewStyle = null) -> void:
+func draw(canvas: CanvasItem) -> void:
 	if has_stock_look:
 		draw_stock(canvas)
 	draw_on_top(canvas)

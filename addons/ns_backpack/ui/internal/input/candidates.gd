@@ -32,13 +32,12 @@ func clear() -> void:
 ## Only what is on screen is asked about.
 func _show(view: NsInventoryView, held: NsHeldItem) -> void:
 	var items := NsItemLayer.of(view)
+	var agent := held.view.agent if held.view.agent else view.agent
 	var slots: Array[NsLocation] = []
 	for area in items.get_layout().get_areas_in(items.region):
-		if area.slot:
-			slots.append(area.get_location(Vector2i.ZERO))
-	var agent := held.view.agent if held.view.agent else view.agent
-	var ids := items.get_ids_on_screen()
-	var found := NsNative.find_candidates(
-		agent, held.item, held.quantity, view.inventory, slots, ids
-	)
-	NsHighlightLayer.of(view).show_candidates(found[0], found[1])
+		var slot := area.get_location(Vector2i.ZERO) if area.slot else null
+		if slot and NsNative.is_welcome_in(agent, held.item, held.quantity, view.inventory, slot):
+			slots.append(slot)
+	var seen := items.get_ids_on_screen()
+	var ids := NsNative.find_welcoming(agent, held.item, held.quantity, view.inventory, seen)
+	NsHighlightLayer.of(view).show_candidates(slots, ids)

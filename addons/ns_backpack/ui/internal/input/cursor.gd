@@ -150,8 +150,7 @@ func handle(event: InputEvent, focused: NsInventoryView) -> bool:
 		return not is_blind and run_shortcut(event)
 	var item := _get_item()
 	if item and _overlay.check_lift(view, item):
-		var takes_half := NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
-		lift(item, ceili(item.quantity / 2.0) if takes_half else item.quantity)
+		lift(item, NsEvents.count_lifted(item, event))
 	return true
 
 

@@ -13,6 +13,7 @@ const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPlan := preload("../moves/plan.gd")
 const NsPutDown := preload("../moves/put_down.gd")
+const NsThemeLookup := preload("../style/theme_lookup.gd")
 const NsTile := preload("../drawing/tile.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
@@ -87,7 +88,7 @@ func _input(event: InputEvent) -> void:
 func _draw() -> void:
 	if _tile and held and _get_style_source():
 		var style := NsItemLayer.of(_get_style_source()).get_style()
-		_tile.draw(self, style)
+		_tile.draw(self)
 		# It hides much of its own preview, so it takes that color too.
 		_tile.appearance.draw_highlight(
 			self, Vector2.ZERO, plan.get_color(style) if plan else style.hover_color, 0.1
@@ -117,7 +118,7 @@ func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grab_point := V
 		held.release()
 	held = NsHeldItem.new(view, lifted, quantity, grab_point)
 	_map = _map if _map else NsInterfaceMap.new(get_tree())
-	texture_filter = view.texture_filter
+	texture_filter = NsThemeLookup.get_filter(view)
 	theme = _overlay.popups.find_theme(view)
 	_overlay.popups.hide_tooltip()
 	_set_running(true)

@@ -52,6 +52,15 @@ static func is_held(action: StringName, event: InputEvent) -> bool:
 	return not range(PAD_COUNT).any(func(pad: int) -> bool: return _is_down_on_pad(action, pad))
 
 
+## How many of [param item] are picked up by [param event]: all, or half with the modifier.
+static func count_lifted(item: NsItem, event: InputEvent) -> int:
+	return count_half(item) if is_held(NsInventoryInput.SPLIT_MODIFIER, event) else item.quantity
+
+
+static func count_half(item: NsItem) -> int:
+	return ceili(item.quantity / 2.0)
+
+
 static func is_from_pad(event: InputEvent) -> bool:
 	return event is InputEventJoypadButton or event is InputEventJoypadMotion
 

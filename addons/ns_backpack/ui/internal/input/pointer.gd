@@ -90,11 +90,9 @@ func _push(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:
 	_takes_half = NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
 	overlay.cursor.hover(_view, location if button else null)
 	overlay.popups.hide_tooltip()
-	if item and NsEvents.is_held(NsInventoryInput.TRANSFER_MODIFIER, event):
-		overlay.get_commands(_view, item).run(&"transfer")
-	elif item and NsEvents.is_held(NsInventoryInput.EQUIP_MODIFIER, event):
-		overlay.get_commands(_view, item).run(&"toggle_equipped")
-	elif item and button and _lifts_by_click(overlay):
+	if item and overlay.get_commands(_view, item).run_modified_click(event):
+		return
+	if item and button and _lifts_by_click(overlay):
 		if _lift(overlay, item, button.position):
 			overlay.drag.hold(NsEvents.get_finger(event), _to_viewport(event))
 		NsItemLayer.of(_view).clicked.emit(location)
@@ -119,7 +117,7 @@ func _release(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> vo
 			overlay.drag.follow_pointer(_to_viewport(event))
 	elif item and not items.is_hotbar:
 		# A finger has no second button.
-		overlay.get_commands(_view, item).open_menu(_to_viewport(event))
+		overlay.get_commands(_view, item).open_menu(_to_viewport(event), true)
 	if is_instance_valid(items):
 		items.clicked.emit(location)
 
@@ -147,7 +145,7 @@ func _on_long_press(press_id: int) -> void:
 	var item := _get_pressed_item(overlay)
 	_press = null
 	if item:
-		overlay.get_commands(_view, item).open_menu(point)
+		overlay.get_commands(_view, item).open_menu(point, true)
 
 
 func _lifts_by_click(overlay: NsOverlay) -> bool:
@@ -157,7 +155,7 @@ func _lifts_by_click(overlay: NsOverlay) -> bool:
 func _lift(overlay: NsOverlay, item: NsItem, point: Vector2) -> bool:
 	if not overlay.check_lift(_view, item):
 		return false
-	var quantity := ceili(item.quantity / 2.0) if _takes_half else item.quantity
+	var quantity := NsEvents.count_half(item) if _takes_half else item.quantity
 	overlay.drag.begin(_view, item, quantity, point)
 	return true
 

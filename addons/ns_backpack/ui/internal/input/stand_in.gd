@@ -12,17 +12,18 @@ const SIGNALS: Array[StringName] = [&"dropping", &"dragging_over", &"refused"]
 ## [param listener], which may be null, emits its signals.
 static func add_to(control: Control, listener: Node) -> NsInventoryView:
 	var view := NsInventoryView.new()
-	view.hide()
-	view.set_meta(NsViewportSpace.STANDS_IN, true)
 	for signal_name in SIGNALS:
 		if listener and listener.has_signal(signal_name):
 			view.connect(signal_name, _emit.bind(listener.get_instance_id(), signal_name))
-	control.add_child(view, false, Node.INTERNAL_MODE_BACK)
+	hide_in(control, view)
 	return view
 
 
-static func get_device_around(control: Control) -> int:
-	return NsViewportSpace.get_device(control)
+## Makes [param view] the stand-in of [param control].
+static func hide_in(control: Control, view: NsInventoryView) -> void:
+	view.hide()
+	view.set_meta(NsViewportSpace.STANDS_IN, true)
+	control.add_child(view, false, Node.INTERNAL_MODE_BACK)
 
 
 ## See [method NsDragSource.carry].

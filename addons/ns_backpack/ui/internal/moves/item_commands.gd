@@ -13,7 +13,12 @@ const NsViewportSpace := preload("../viewport_space.gd")
 const SHORTCUTS: Dictionary[StringName, StringName] = {
 	NsInventoryInput.TRANSFER: &"transfer",
 	NsInventoryInput.EQUIP: &"toggle_equipped",
-	NsInventoryInput.DROP: &"drop_unless_pinned",
+	NsInventoryInput.DROP: &"_drop_unless_pinned",
+}
+## The methods that a click calls while a modifier is held.
+const CLICKS: Dictionary[StringName, StringName] = {
+	NsInventoryInput.TRANSFER_MODIFIER: &"transfer",
+	NsInventoryInput.EQUIP_MODIFIER: &"toggle_equipped",
 }
 
 var _overlay: NsOverlay
@@ -54,8 +59,17 @@ func run_shortcut(event: InputEvent, point: Vector2) -> bool:
 	return false
 
 
-## Opens the menu at [param point] of the viewport.
-func open_menu(point: Vector2) -> void:
+## Returns whether the modifier that is held makes [param press] a shortcut.
+func run_modified_click(press: InputEvent) -> bool:
+	for modifier in CLICKS:
+		if NsEvents.is_held(modifier, press):
+			run(CLICKS[modifier])
+			return true
+	return false
+
+
+## Opens the menu at [param point] of the viewport. A finger cannot hover, and gets the tooltip too.
+func open_menu(point: Vector2, is_by_finger := false) -> void:
 	if _item.is_unknown():
 		_overlay.requests.refuse(_view, NsRefusal.NOT_SEARCHED)
 		return
@@ -71,6 +85,8 @@ func open_menu(point: Vector2) -> void:
 	_view.menu_opening.emit(menu)
 	if is_instance_valid(_view):
 		_overlay.popups.show_menu(_view, menu, point)
+		if is_by_finger:
+			_overlay.popups.describe_for_finger(_view, _item, point)
 
 
 ## What a double click does.
@@ -165,7 +181,7 @@ func drop() -> void:
 
 
 ## One key is too easily pressed by mistake for an item that the player has pinned.
-func drop_unless_pinned() -> void:
+func _drop_unless_pinned() -> void:
 	if _item.pinned and _plan_drop():
 		_overlay.requests.refuse(_view, NsRefusal.PINNED)
 	else:

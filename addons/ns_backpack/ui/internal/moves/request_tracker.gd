@@ -142,7 +142,7 @@ func _wait_for_answer(pending: NsPending, agent: NsBackpackAgent) -> void:
 	var on_answer := _on_answer.bind(pending.agent_id)
 	if not agent.request_finished.is_connected(on_answer):
 		agent.request_finished.connect(on_answer)
-		agent.loot_changed.connect(_cancel_out_of_reach.bind(pending.agent_id))
+		agent.loot_changed.connect(_cancel_out_of_reach, CONNECT_REFERENCE_COUNTED)
 		agent.tree_exited.connect(_forget.bind(pending.agent_id))
 	_overlay.repaint()
 
@@ -162,7 +162,7 @@ func _on_answer(number: int, result: int, agent_id: int) -> void:
 
 
 ## What takes time goes on behind a closed screen, unless it needs a chest that was closed with it.
-func _cancel_out_of_reach(_agent_id: int) -> void:
+func _cancel_out_of_reach() -> void:
 	var timed := get_timed()
 	for pending: NsPending in _pending.duplicate():
 		var plan := pending.plan

@@ -1,25 +1,22 @@
 extends Control
 ## The picture of an item that springs back to its place, and then frees itself.
 
-const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsThemeLookup := preload("../style/theme_lookup.gd")
 const NsTile := preload("../drawing/tile.gd")
-const NsViewStyle := preload("../style/view_style.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 
 const SECONDS := 0.22
 
 var _tile: NsTile
-var _style: NsViewStyle
 var _home: Vector2
 
 
 func _init(view: NsInventoryView, tile: NsTile, start: Vector2) -> void:
 	_tile = tile
-	_style = NsItemLayer.of(view).get_style()
 	set_meta(NsViewportSpace.PASSING, true)
 	mouse_filter = MOUSE_FILTER_IGNORE
 	layout_direction = LAYOUT_DIRECTION_LTR
-	texture_filter = view.texture_filter
+	texture_filter = NsThemeLookup.get_filter(view)
 	scale = NsViewportSpace.get_scale(view)
 	# A tile draws itself at its place in the view.
 	_home = NsViewportSpace.get_rect(view).position
@@ -34,4 +31,4 @@ func _ready() -> void:
 
 
 func _draw() -> void:
-	_tile.draw(self, _style)
+	_tile.draw(self)

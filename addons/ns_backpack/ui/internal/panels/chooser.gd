@@ -72,6 +72,12 @@ func get_chosen() -> Resource:
 	return entries[list.selected] if list.selected >= 0 else null
 
 
+## Selects [param entry] and scrolls to it, if it is listed.
+func choose(entry: Resource) -> void:
+	if entry in entries:
+		list.select(entries.find(entry))
+
+
 ## Each with how many [param sources] have, and how many are needed.
 func add_ingredients(
 	ingredients: Array[NsIngredient], pattern: PackedStringArray, sources: Array[NsInventory]
@@ -121,6 +127,9 @@ func _choose_most() -> void:
 	_set_times(most)
 
 
+## The key that has opened a shop may be pressed once too often, and must not buy its first offer.
 func _confirm_if_offered() -> void:
-	if _actions.visible:
+	if _actions.visible and list.is_unasked:
+		_confirm.grab_focus()
+	elif _actions.visible:
 		confirmed.emit()

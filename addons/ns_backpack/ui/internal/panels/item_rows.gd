@@ -73,7 +73,7 @@ func _use_pointer(event: InputEvent) -> bool:
 		# A finger that goes up or down scrolls.
 		return (not NsEvents.is_touch(event) or way.x > way.y) and _lift(start, event)
 	if NsEvents.presses(event, NsInventoryInput.MENU) and item:
-		_open_menu(_rows.get_row_at(at), at)
+		_open_menu(at, event)
 		return true
 	if not NsEvents.is_primary(event):
 		return false
@@ -85,20 +85,14 @@ func _use_pointer(event: InputEvent) -> bool:
 
 
 func _push(item: NsItem, event: InputEvent) -> bool:
-	var commands := NsOverlay.of(_view).get_commands(_view, item)
-	if NsEvents.is_held(NsInventoryInput.TRANSFER_MODIFIER, event):
-		commands.run(&"transfer")
-	elif NsEvents.is_held(NsInventoryInput.EQUIP_MODIFIER, event):
-		commands.run(&"toggle_equipped")
-	else:
+	if not NsOverlay.of(_view).get_commands(_view, item).run_modified_click(event):
 		_press = NsPress.new(event)
 	return _press == null
 
 
 func _click(at: Vector2, event: InputEvent) -> bool:
-	# A finger has no second button.
 	if NsEvents.is_touch(event):
-		_open_menu(_rows.get_row_at(at), at)
+		_open_menu(at, event)
 		return true
 	return _view.carry_mode == NsInventoryView.CARRY_CLICK and _lift(at, event)
 
@@ -114,13 +108,14 @@ func _use_key(event: InputEvent) -> bool:
 
 func _lift(at: Vector2, event: InputEvent) -> bool:
 	var item := _get_item(_rows.get_row_at(at))
-	if not item:
-		return false
-	var takes_half := NsEvents.is_held(NsInventoryInput.SPLIT_MODIFIER, event)
-	return NsStandIn.carry(_view, item.id, ceili(item.quantity / 2.0) if takes_half else 0, event)
+	return (
+		item != null and NsStandIn.carry(_view, item.id, NsEvents.count_lifted(item, event), event)
+	)
 
 
-func _open_menu(index: int, at: Vector2) -> void:
-	_rows.select(index)
+func _open_menu(at: Vector2, event: InputEvent) -> void:
+	var index := _rows.get_row_at(at)
+	var commands := NsOverlay.of(_view).get_commands(_view, _get_item(index))
 	var point := _rows.get_global_transform_with_canvas() * at
-	NsOverlay.of(_view).get_commands(_view, _get_item(index)).open_menu(point)
+	_rows.select(index)
+	commands.open_menu(point, NsEvents.is_touch(event))

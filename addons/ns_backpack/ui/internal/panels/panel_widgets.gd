@@ -4,11 +4,11 @@ extends RefCounted
 const NsDirectionKeys := preload("../input/direction_keys.gd")
 const NsEvents := preload("../input/events.gd")
 const NsFocusSteps := preload("focus_steps.gd")
+const NsThemeLookup := preload("../style/theme_lookup.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
 
 const PANELS := &"_ns_inventory_panels"
-const DEFAULT_FILTER := "rendering/textures/canvas_textures/default_texture_filter"
 
 
 ## The panels that add to the menus and tooltips of [param view].
@@ -66,11 +66,9 @@ static func add_paragraph(parent: Node, text: String, type := &"NsCaption") -> L
 	return label
 
 
-## Icons are mostly drawn smaller than they are. Pixel art keeps the project's own filter.
+## See theme_lookup.gd. What [param control] inherits is known only once it is in the tree.
 static func smooth_icons(control: Control) -> void:
-	var usual: int = ProjectSettings.get_setting(DEFAULT_FILTER)
-	if usual == Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_LINEAR:
-		control.texture_filter = CanvasItem.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
+	control.tree_entered.connect(NsThemeLookup.smooth_icons.bind(control))
 
 
 ## A type variation would not do, since a game's style for all panels comes before the addon's.
@@ -81,14 +79,6 @@ static func remove_frame(panel: PanelContainer) -> void:
 ## Whether it comes from another pad than that of the panel or screen around [param control].
 static func is_foreign(control: Control, event: InputEvent) -> bool:
 	return not NsEvents.is_for(event, NsViewportSpace.get_device(control))
-
-
-## Makes [param view] act, unseen, for [param control], which is no view.
-static func stand_in(view: NsInventoryView, control: Control) -> void:
-	view.hide()
-	view.parts = 0
-	view.set_meta(NsViewportSpace.STANDS_IN, true)
-	control.add_child(view, false, Node.INTERNAL_MODE_BACK)
 
 
 ## The first control in [param node] that takes the keys and is no text field, or null.

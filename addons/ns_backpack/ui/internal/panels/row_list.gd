@@ -17,6 +17,7 @@ const NsListColumns := preload("list_columns.gd")
 const NsListRow := preload("list_row.gd")
 const NsPanelWidgets := preload("panel_widgets.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
+const NsWheelSteps := preload("../input/wheel_steps.gd")
 
 const WHEEL_ROWS := 2.0
 const TAP_SLACK := 10.0
@@ -36,6 +37,8 @@ var count := 0
 var selected := -1
 ## The row under the mouse, or -1.
 var hovered := -1
+## Whether it got the keys as a shop or a station opened, and the player has yet to choose a row.
+var is_unasked := false
 
 var _body := Control.new()
 var _bar := VScrollBar.new()
@@ -60,6 +63,7 @@ func _init() -> void:
 	_bar.value_changed.connect(redraw.unbind(1))
 	add_child(_bar)
 	focus_entered.connect(NsFocusSteps.note_arrival.bind(self))
+	focus_exited.connect(func() -> void: is_unasked = false)
 	mouse_exited.connect(_hover.bind(-1))
 
 
@@ -124,6 +128,7 @@ func show_rows(rows: int, index: int) -> void:
 
 
 func select(index: int) -> void:
+	is_unasked = false
 	if index >= 0:
 		var top := index * _get_row_height()
 		_bar.value = minf(maxf(_bar.value, top + _get_row_height() - _body.size.y), top)
@@ -222,18 +227,12 @@ func _hover(index: int) -> void:
 
 ## False at either end, where a ScrollContainer around the list takes over.
 func _scroll_by(event: InputEvent) -> bool:
-	var button := event as InputEventMouseButton
 	var before := _bar.value
 	if event is InputEventScreenDrag:
 		_slid += (event as InputEventScreenDrag).relative.length()
 		_bar.value -= (event as InputEventScreenDrag).relative.y
-	elif event is InputEventPanGesture:
-		_bar.value += (event as InputEventPanGesture).delta.y * _get_row_height()
-	elif button and button.pressed:
-		var down := int(button.button_index == MOUSE_BUTTON_WHEEL_DOWN)
-		var up := int(button.button_index == MOUSE_BUTTON_WHEEL_UP)
-		var notches := (down - up) * (button.factor if button.factor else 1.0)
-		_bar.value += notches * WHEEL_ROWS * _get_row_height()
+	else:
+		_bar.value += NsWheelSteps.measure(event).y * WHEEL_ROWS * _get_row_height()
 	if _bar.value != before:
 		_hover(-1)
 	return _bar.value != before

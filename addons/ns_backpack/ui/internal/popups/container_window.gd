@@ -11,7 +11,10 @@ const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
 
 const LARGEST := Vector2(560, 460)
-const SMALLEST_WIDTH := 180.0
+## In cells.
+const SMALLEST_WIDTH := 180.0 / 44.0
+## It leaves this share of a small viewport free for its own title and for the views behind it.
+const FREE_SHARE := 0.25
 const SCROLL_BAR_ROOM := 14.0
 ## What its view takes from the one that it was opened from.
 const INHERITED: Array[StringName] = [
@@ -125,7 +128,11 @@ func _on_origin_leaving() -> void:
 
 
 func _fit() -> void:
-	var wanted := view.get_combined_minimum_size().max(Vector2(SMALLEST_WIDTH, 0.0))
-	var bars := Vector2(float(wanted.y > LARGEST.y), float(wanted.x > LARGEST.x))
-	_scroller.custom_minimum_size = wanted.min(LARGEST) + bars * SCROLL_BAR_ROOM
+	if not is_inside_tree():
+		return
+	var narrowest := roundf(SMALLEST_WIDTH * view.get_theme_constant(&"cell_size"))
+	var wanted := view.get_combined_minimum_size().max(Vector2(narrowest, 0.0))
+	var largest := LARGEST.min((get_viewport_rect().size / scale * (1.0 - FREE_SHARE)).floor())
+	var bars := Vector2(float(wanted.y > largest.y), float(wanted.x > largest.x))
+	_scroller.custom_minimum_size = wanted.min(largest) + bars * SCROLL_BAR_ROOM
 	reset_size()

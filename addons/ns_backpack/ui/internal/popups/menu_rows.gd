@@ -7,7 +7,7 @@ const NsWidgets := preload("../style/widgets.gd")
 
 const WIDTH := 140.0
 ## These are never selected until the player goes to them.
-const DESTRUCTIVE: Array[StringName] = [&"drop", &"sell"]
+const DESTRUCTIVE: Array[StringName] = [&"drop", &"sell", &"buy"]
 
 var _buttons: Array[Button] = []
 var _selected := -1

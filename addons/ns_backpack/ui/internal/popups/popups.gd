@@ -11,6 +11,7 @@ const NsOverlay := preload("../overlay.gd")
 const NsPanelWidgets := preload("../panels/panel_widgets.gd")
 const NsSplitRows := preload("split_rows.gd")
 const NsStandIn := preload("../input/stand_in.gd")
+const NsThemeLookup := preload("../style/theme_lookup.gd")
 const NsTooltip := preload("tooltip.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
@@ -91,7 +92,7 @@ func show_window(view: NsInventoryView, item: NsItem) -> void:
 		window = NsContainerWindow.new(view, item)
 		_match_theme(window, view)
 		_windows.add_child(window)
-		_place(window, _get_item_rect(view, item.id))
+		_place(window, _get_item_rect(view, item.id), window.scale)
 	window.move_to_front()
 	if _overlay.cursor.is_shown():
 		_overlay.cursor.enter(window.view)
@@ -145,6 +146,15 @@ func offer_tooltip_beside(view: NsInventoryView, item: NsItem, row: Rect2) -> vo
 		_row_rect = row
 
 
+## Shows the tooltip now, beside the menu that a finger has opened, and for as long as that. An item
+## that has no menu is described until the next touch.
+func describe_for_finger(view: NsInventoryView, item: NsItem, point: Vector2) -> void:
+	if not has_dialog():
+		_show_dialog(NsDialog.new(view, item), view, Rect2(point, Vector2.ZERO))
+		_dialog.panel.hide()
+	_add_tooltip(_dialog, view, item, NsViewportSpace.get_rect(_dialog.panel))
+
+
 func hide_tooltip() -> void:
 	_row_view = null
 	_tooltip_timer.stop()
@@ -158,19 +168,26 @@ func _show_tooltip() -> void:
 	if not view or not view.inventory or _overlay.drag.is_active() or has_dialog():
 		return
 	var item := _overlay.find_item(view, _tooltip_id)
-	if not item:
-		return
+	if item:
+		_tooltip = _add_tooltip(self, view, item, _get_item_rect(view, item.id))
+
+
+## Null if a handler has freed the view.
+func _add_tooltip(parent: Control, view: NsInventoryView, item: NsItem, beside: Rect2) -> NsTooltip:
 	var lines: Array[String] = []
 	for panel in NsPanelWidgets.get_panels_of(view):
 		panel.extend_tooltip(item, lines)
 	view.tooltip_opening.emit(item, lines)
-	_tooltip = NsTooltip.new(item, lines, view)
-	_match_theme(_tooltip, view)
-	add_child(_tooltip)
-	var place := _place.bind(_tooltip, _get_item_rect(view, item.id))
+	if not is_instance_valid(view):
+		return null
+	var tooltip := NsTooltip.new(item, lines, view)
+	_match_theme(tooltip, view)
+	parent.add_child(tooltip)
+	var place := _place.bind(tooltip, beside, tooltip.scale)
 	# Wrapped text finds its height a frame late.
-	_tooltip.minimum_size_changed.connect(place)
+	tooltip.minimum_size_changed.connect(place)
 	place.call()
+	return tooltip
 
 
 func _show_dialog(dialog: NsDialog, view: NsInventoryView, beside: Rect2) -> void:
@@ -180,7 +197,7 @@ func _show_dialog(dialog: NsDialog, view: NsInventoryView, beside: Rect2) -> voi
 	_dialog = dialog
 	_match_theme(dialog.panel, view)
 	add_child(dialog)
-	_place(dialog.panel, beside)
+	_place(dialog.panel, beside, dialog.panel.scale)
 
 
 func _lift_part(quantity: int, view: NsInventoryView, id: int) -> void:
@@ -213,13 +230,17 @@ func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
 
 func _match_theme(popup: Control, like: Control) -> void:
 	popup.theme = find_theme(like)
+	popup.texture_filter = NsThemeLookup.get_filter(like)
 	popup.scale = NsViewportSpace.get_scale(like)
 	popup.layout_direction = LAYOUT_DIRECTION_RTL if like.is_layout_rtl() else LAYOUT_DIRECTION_LTR
 
 
 ## To the right of [param beside] if there is room, else to its left, and inside the viewport.
-func _place(popup: Control, beside: Rect2) -> void:
+## It has [param full_scale], unless it would then not fit.
+func _place(popup: Control, beside: Rect2, full_scale: Vector2) -> void:
 	popup.reset_size()
+	var room := get_viewport_rect().size / (popup.size * full_scale).maxf(1.0)
+	popup.scale = full_scale * minf(minf(room.x, room.y), 1.0)
 	var extent := popup.size * popup.scale
 	var gap := GAP * popup.scale.x if beside.has_area() else 0.0
 	var last := get_viewport_rect().size - extent

@@ -5,7 +5,6 @@ const NsIconLayout := preload("../drawing/icon_layout.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsScenePool := preload("../drawing/scene_pool.gd")
 const NsTextFormat := preload("../style/text_format.gd")
-const NsViewStyle := preload("../style/view_style.gd")
 const NsWidgets := preload("../style/widgets.gd")
 const NsWornComparison := preload("worn_comparison.gd")
 
@@ -19,20 +18,17 @@ var _holder: NsInventory
 var _price := ""
 
 
-## [param view] has the game's choices, such as its scene and its prices. It may be null.
-func _init(item: NsItem, extra_lines: Array[String], view: NsInventoryView = null) -> void:
+## [param view] has the game's choices, such as its scene and its prices.
+func _init(item: NsItem, extra_lines: Array[String], view: NsInventoryView) -> void:
 	theme_type_variation = &"NsPopup"
 	mouse_filter = MOUSE_FILTER_IGNORE
-	_width = NsViewStyle.DEFAULT_THEME.get_constant(&"tooltip_width", NsViewStyle.VIEW_TYPE)
-	_holder = item.inventory
-	if view:
-		_width = view.get_theme_constant(&"tooltip_width")
-		_holder = NsItemLayer.of(view).get_holder(item)
+	_width = view.get_theme_constant(&"tooltip_width")
+	_holder = NsItemLayer.of(view).get_holder(item)
 	if item.is_unknown():
 		NsWidgets.add_label(self, tr("Not searched yet"), &"NsCaption")
 		return
-	_price = NsItemLayer.of(view).get_style().get_price(item) if view else ""
-	if view and NsScenePool.check(view.tooltip_scene, "tooltip_scene"):
+	_price = NsItemLayer.of(view).get_style().get_price(item)
+	if NsScenePool.check(view.tooltip_scene, "tooltip_scene"):
 		ready.connect(_show_scene.bind(item, extra_lines, view))
 	else:
 		_describe(item, extra_lines, view)
@@ -67,17 +63,14 @@ func _describe(item: NsItem, extra_lines: Array[String], view: NsInventoryView) 
 	for line in extra_lines:
 		_add_paragraph(line, &"NsText")
 	rule.visible = rule != _rows.get_child(-1)
-	if view:
-		_add_comparisons(item, view)
+	_add_comparisons(item, view)
 
 
 func _add_heading(item: NsItem, view: NsInventoryView) -> void:
 	var title := _add_paragraph(NsTextFormat.get_item_name(item), &"NsHeading")
 	var kinds := PackedStringArray()
 	var rarity := item.get_rarity()
-	var color := rarity.color if rarity else Color.TRANSPARENT
-	if view:
-		color = NsItemLayer.of(view).get_style().get_name_color(item)
+	var color := NsItemLayer.of(view).get_style().get_name_color(item)
 	if title and color.a > 0.0:
 		title.add_theme_color_override(&"font_color", color)
 	if rarity and rarity.display_name:
@@ -156,7 +149,7 @@ func _add_gun_figures(item: NsItem) -> void:
 		if fragment:
 			NsWidgets.add_row(_rows, tr("Caliber"), tr(str(fragment.get(&"caliber"))))
 			break
-	var capacity := _holder.get_round_capacity(item.id) if _holder else 0
+	var capacity := _holder.get_round_capacity(item.id)
 	if capacity == 0:
 		return
 	var rounds := _holder.get_round_count(item.id)
@@ -186,8 +179,6 @@ func _list_runs(rounds: Array[ItemDefinition]) -> Array[Array]:
 
 
 func _add_parts(host: NsItem, indent: String) -> void:
-	if not _holder:
-		return
 	for part in NsIconLayout.get_mounted(host, _holder):
 		var slot := indent + NsTextFormat.get_id_name(part.location.slot)
 		NsWidgets.add_row(_rows, slot, NsTextFormat.get_item_name(part))

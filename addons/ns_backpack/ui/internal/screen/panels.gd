@@ -10,6 +10,7 @@ const NsKeptViews := preload("kept_views.gd")
 const NsNative := preload("../native.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsPanelWidgets := preload("../panels/panel_widgets.gd")
+const NsRowList := preload("../panels/row_list.gd")
 const NsSideColumn := preload("side_column.gd")
 const NsStatusPanel := preload("status_panel.gd")
 const NsTextFormat := preload("../style/text_format.gd")
@@ -197,6 +198,8 @@ func _choose_focus(needs_view: bool) -> Control:
 	var page := side.get_shown()
 	var first := NsPanelWidgets.find_focusable(page) if page and not needs_view else null
 	if first and side.is_page_wanted():
+		if first is NsRowList:
+			(first as NsRowList).is_unasked = side.get_loot() != null
 		return first
 	var views := get_views()
 	views.reverse()

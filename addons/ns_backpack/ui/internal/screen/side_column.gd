@@ -6,8 +6,8 @@ signal page_changed
 
 const NsColumn := preload("column.gd")
 const NsKeptViews := preload("kept_views.gd")
+const NsLootButton := preload("loot_button.gd")
 const NsNative := preload("../native.gd")
-const NsOverlay := preload("../overlay.gd")
 const NsPanelWidgets := preload("../panels/panel_widgets.gd")
 const NsQuickStackButton := preload("quick_stack_button.gd")
 const NsStockPanels := preload("stock_panels.gd")
@@ -16,6 +16,8 @@ const NsTakeAllButton := preload("take_all_button.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 
 const LOOT := "loot"
+## A tab counts the matches of a search only if it has no more items than this to read for that.
+const MOST_ITEMS_COUNTED := 2000
 
 var column := NsColumn.new()
 var stock: NsStockPanels
@@ -40,6 +42,8 @@ var _shown: Control
 var _stacked_into: NsInventory
 # The requests of tabs that were chosen. Until the last is answered, the loot may be an earlier one.
 var _choices: Dictionary[int, bool] = {}
+# The requests of its buttons and of drops on its tabs.
+var _awaited: Dictionary[int, bool] = {}
 
 
 func _init(screen: NsInventoryScreen, views: NsKeptViews) -> void:
@@ -50,8 +54,8 @@ func _init(screen: NsInventoryScreen, views: NsKeptViews) -> void:
 	stock = NsStockPanels.new(screen)
 	stock.made.connect(_hold)
 	add_child(column)
-	for button: Button in [_quick_stack_button, take_all_button]:
-		NsPanelWidgets.let_pad_press(button)
+	for button: NsLootButton in [_quick_stack_button, take_all_button]:
+		button.requested.connect(_track)
 		column.header.add_child(button)
 	var rows := column.header.get_parent()
 	rows.add_child(_tabs)
@@ -103,6 +107,12 @@ func get_shown() -> Control:
 	return _shown if is_instance_valid(_shown) else null
 
 
+## To be told of each answer that the agent gets. Returns whether the request was made here.
+func note_answer(request: int) -> bool:
+	take_all_button.note_answer(request)
+	return _choices.erase(request) or _awaited.erase(request)
+
+
 func update() -> void:
 	var before := [get_shown(), _stacked_into]
 	_list_pages()
@@ -128,7 +138,7 @@ func update_texts() -> void:
 	for page: Object in _pages.filter(is_instance_valid):
 		titles[page] = NsTabs.shorten(_name(page))
 		if wanted and page is NsInventory:
-			titles[page] += " (%d)" % _count_matches(page as NsInventory, wanted)
+			titles[page] += _write_matches(page as NsInventory, wanted)
 	_tabs.show_pages(titles, _get_page())
 	column.title.text = NsTextFormat.to_upper(_name(_page)) if _get_page() else ""
 	take_all_button.refresh()
@@ -171,6 +181,7 @@ func _list_pages() -> void:
 	_open.append_array(now.filter(func(loot: NsInventory) -> bool: return loot not in _open))
 	if not _get_agent():
 		_choices.clear()
+		_awaited.clear()
 		_selected = null
 		return
 	_pages.append_array(_open)
@@ -218,12 +229,15 @@ func _name(page: Object) -> String:
 	return NsTextFormat.get_id_name(control.name)
 
 
-func _count_matches(loot: NsInventory, wanted: String) -> int:
+func _write_matches(loot: NsInventory, wanted: String) -> String:
+	var shown := NsNative.get_shown(_screen.agent, loot)
+	if NsNative.list_ids(shown, 0, false).size() > MOST_ITEMS_COUNTED:
+		return ""
 	var count := 0
-	for item in NsNative.get_shown(_screen.agent, loot).get_items():
+	for item in shown.get_items():
 		if not item.is_unknown():
 			count += int(NsTextFormat.has_words(NsTextFormat.get_item_name(item), wanted))
-	return count
+	return " (%d)" % count
 
 
 ## Quick transfers go to the inventory that was opened last, so its tab opens it again.
@@ -231,13 +245,11 @@ func _choose(page: Object) -> void:
 	var agent := _get_agent()
 	if agent and page is NsInventory and (page != agent.get_loot() or not _choices.is_empty()):
 		_choices[agent.request_open(page as NsInventory)] = true
-		if not agent.request_finished.is_connected(_on_answer):
-			agent.request_finished.connect(_on_answer)
 	select(page)
 
 
-func _on_answer(request: int, _result: int) -> void:
-	_choices.erase(request)
+func _track(request: int) -> void:
+	_awaited[request] = true
 
 
 func _check_drop(item: NsItem, _quantity: int, loot: NsInventory) -> int:
@@ -246,4 +258,4 @@ func _check_drop(item: NsItem, _quantity: int, loot: NsInventory) -> int:
 
 
 func _transfer(item: NsItem, quantity: int, loot: NsInventory) -> void:
-	_screen.agent.request_transfer(item.inventory, item.id, loot, quantity)
+	_track(_screen.agent.request_transfer(item.inventory, item.id, loot, quantity))

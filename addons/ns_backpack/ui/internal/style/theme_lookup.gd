@@ -43,6 +43,13 @@ static func get_filter(item: CanvasItem) -> CanvasItem.TextureFilter:
 	return CanvasItem.TEXTURE_FILTER_LINEAR
 
 
+## Icons are mostly drawn smaller than they are. Pixel art keeps the filter that the game gave it.
+static func smooth_icons(item: CanvasItem) -> void:
+	var inherits := item.texture_filter == CanvasItem.TEXTURE_FILTER_PARENT_NODE
+	if inherits and get_filter(item) == CanvasItem.TEXTURE_FILTER_LINEAR:
+		item.texture_filter = CanvasItem.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
+
+
 ## Whether the game has chosen it, in a theme or as an override.
 func is_set(kind: Theme.DataType, item: StringName) -> bool:
 	if _is_overridden(kind, item):
