@@ -47,6 +47,13 @@ jobs:
       - uses: ./.github/actions/choose-godot
         with:
           version: ${{ matrix.godot }}
+      # The Linux and Windows runners come with PostgreSQL's programs.
+      - if: runner.os == 'Windows'
+        run: echo "POSTGRES_BIN=$PGBIN" >> "$GITHUB_ENV"
+      - if: runner.os == 'macOS'
+        run: |
+          brew install postgresql@17
+          echo "POSTGRES_BIN=$(brew --prefix postgresql@17)/bin" >> "$GITHUB_ENV"
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update

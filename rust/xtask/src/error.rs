@@ -35,9 +35,11 @@ pub enum TaskError {
         os: &'static str,
         arch: &'static str,
     },
-    #[error("there is no cache folder to install Godot into. Point GODOT at a Godot 4")]
+    #[error("there is no cache folder to install into. Name one in NS_BACKPACK_CACHE")]
     NoCacheFolder,
-    #[error("apt has no Debian mirror to install Godot from. Point GODOT at a Godot 4")]
+    #[error(
+        "apt has no Debian mirror to install from. Name your own copy in GODOT or POSTGRES_BIN"
+    )]
     NoMirror,
     #[error("cannot download {url}: curl {exit}")]
     Download { url: String, exit: Exit },
@@ -47,6 +49,10 @@ pub enum TaskError {
     WrongChecksum(String),
     #[error("Godot {0} has no release export template. Point GODOT_TEMPLATE at one")]
     NoTemplate(String),
+    #[error("{0} lacks PostgreSQL's programs. Point POSTGRES_BIN at the folder that has initdb")]
+    NotPostgres(PathBuf),
+    #[error("the system gave no random numbers: {0}")]
+    NoRandomness(#[from] getrandom::Error),
     #[error("{0} has not been built yet. Run once without --no-build")]
     NotBuilt(PathBuf),
     #[error("{0} has no library with a name from ns_backpack.gdextension")]

@@ -1,6 +1,8 @@
 //! `cargo xtask`: builds, runs, tests and packages NsBackpack.
 
 mod bench;
+mod cache;
+mod debian;
 mod demo;
 mod engine;
 mod error;
@@ -13,6 +15,7 @@ mod log;
 mod package;
 mod platform;
 mod port;
+mod postgres;
 mod process;
 mod project;
 mod rust_tests;
@@ -47,6 +50,8 @@ enum XtaskCommand {
     Package(package::PackageOptions),
     /// Print the path of Godot, installing it if need be
     Godot,
+    /// Run a throwaway PostgreSQL until the input ends, and print how to reach it
+    Postgres,
 }
 
 fn main() -> ExitCode {
@@ -69,6 +74,7 @@ fn run(task: XtaskCommand) -> Result<bool> {
         XtaskCommand::Lint(options) => return Ok(lint::run(&options)),
         XtaskCommand::Package(options) => package::run(&options)?,
         XtaskCommand::Godot => println!("{}", Godot::find()?.path().display()),
+        XtaskCommand::Postgres => postgres::serve()?,
     }
     Ok(true)
 }

@@ -1,13 +1,13 @@
-//! A loopback port for a game that is told its port before it starts.
+//! A loopback port for a program that is told its port before it starts.
 
 use std::fs::File;
-use std::net::{Ipv4Addr, UdpSocket};
+use std::net::{Ipv4Addr, TcpListener, UdpSocket};
 use std::ops::Range;
 
 use crate::error::{Result, TaskError};
 use crate::files;
 
-/// Below the ports that systems hand out, one of which any test could get before the game binds it.
+/// Below the ports that systems hand out, one of which any test could get before the program binds it.
 const PORTS: Range<u16> = 24_600..24_700;
 
 /// No other task is given this port until the value is dropped.
@@ -21,11 +21,16 @@ impl ReservedPort {
         for number in PORTS {
             if let Some(_lock) = files::try_lock(&files::shared_lock(&format!("port-{number}")))?
                 && UdpSocket::bind((Ipv4Addr::LOCALHOST, number)).is_ok()
+                && TcpListener::bind((Ipv4Addr::LOCALHOST, number)).is_ok()
             {
                 return Ok(Self { number, _lock });
             }
         }
         Err(TaskError::NoPort(PORTS))
+    }
+
+    pub fn number(&self) -> u16 {
+        self.number
     }
 
     pub fn argument(&self) -> String {

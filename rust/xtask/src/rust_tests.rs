@@ -1,17 +1,42 @@
 //! Runs a crate's unit, integration and doc tests.
 
+use std::process::Command;
+
 use crate::error::Result;
+use crate::postgres::SharedCluster;
 use crate::process::{self, LONG_TIMEOUT, ProcessOutput};
 use crate::scoreboard::TestResults;
-use crate::workspace;
+use crate::workspace::{self, POSTGRES};
 
 /// The binding is not among them: it is tested inside the engine.
 pub const PACKAGES: [&str; 2] = [workspace::CORE, "xtask"];
 
 pub fn run(package: &str, filter: &str) -> Result<TestResults> {
+    run_command(package, command(package, filter))
+}
+
+/// Runs the tests of the PostgreSQL store. The cluster is started only if the filter matches one.
+pub fn run_with_database(filter: &str, cluster: &SharedCluster) -> Result<TestResults> {
+    if !filter.is_empty() {
+        let mut list = command(POSTGRES, filter);
+        list.arg("--list");
+        if !(process::run_quietly(list)?.iter()).any(|line| line.ends_with(": test")) {
+            return Ok(TestResults::default());
+        }
+    }
+    let mut cargo = command(POSTGRES, filter);
+    cluster.access()?.grant(&mut cargo);
+    run_command(POSTGRES, cargo)
+}
+
+fn command(package: &str, filter: &str) -> Command {
     let mut cargo = workspace::cargo();
     cargo.args(["test", "--no-fail-fast", "--package", package, "--", filter]);
     cargo.env("RUST_BACKTRACE", "0");
+    cargo
+}
+
+fn run_command(package: &str, cargo: Command) -> Result<TestResults> {
     let ProcessOutput { exit, lines } = process::output(cargo, LONG_TIMEOUT)?;
     let mut results = read(&lines);
     if !exit.is_success() && results.failures.is_empty() {

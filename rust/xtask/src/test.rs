@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::install::{ZIP_TESTS, clone};
 use crate::jobs::{self, JobPool, TestJob};
 use crate::library::{self, Build};
+use crate::postgres::SharedCluster;
 use crate::scoreboard::{Scoreboard, TestResults};
 use crate::suite::{self, TestSelection, faults};
 use crate::{demo, files, package, project, rust_tests, workspace};
@@ -48,6 +49,7 @@ enum TestPart {
     Api,
     Network,
     Capped,
+    Database,
     Editor,
     Demo,
     Package,
@@ -100,12 +102,20 @@ pub fn run(options: &TestOptions) -> bool {
         .flatten();
     let zip_folder = scoreboard.prepared("making a folder for the zip", files::scratch());
 
-    let mut jobs = rust_jobs(options);
+    let cluster = SharedCluster::default();
+
+    let mut jobs = rust_jobs(options, &cluster);
     if options.selects(TestPart::Clone, clone::NAME) {
         jobs.push(TestJob::check(clone::NAME, clone::check));
     }
     if let (Some(godot), Some(zip_folder)) = (&godot, &zip_folder) {
-        jobs.extend(engine_jobs(godot, options, zip_folder.path(), &scoreboard));
+        jobs.extend(engine_jobs(
+            godot,
+            options,
+            &cluster,
+            zip_folder.path(),
+            &scoreboard,
+        ));
     }
     if options.filter.is_empty() {
         options.pool.run(jobs, &scoreboard);
@@ -115,22 +125,30 @@ pub fn run(options: &TestOptions) -> bool {
     scoreboard.finish()
 }
 
-fn rust_jobs(options: &TestOptions) -> Vec<TestJob<'_>> {
-    if !options.has(TestPart::Rust) {
-        return Vec::new();
+fn rust_jobs<'a>(options: &'a TestOptions, cluster: &'a SharedCluster) -> Vec<TestJob<'a>> {
+    let mut jobs = Vec::new();
+    if options.has(TestPart::Rust) {
+        jobs.extend(rust_tests::PACKAGES.map(|package| {
+            TestJob::group(package, move || rust_tests::run(package, &options.filter))
+        }));
     }
-    if options.build.skip {
+    if options.has(TestPart::Database) && workspace::root().join("rust/postgres").exists() {
+        jobs.push(TestJob::group(workspace::POSTGRES, || {
+            rust_tests::run_with_database(&options.filter, cluster)
+        }));
+    }
+    if options.build.skip && !jobs.is_empty() {
         println!("skip the Rust tests, because of --no-build");
-        return Vec::new();
+        jobs.clear();
     }
-    let job = |package| TestJob::group(package, move || rust_tests::run(package, &options.filter));
-    rust_tests::PACKAGES.map(job).into()
+    jobs
 }
 
 /// Builds the two libraries side by side, as a rebuild keeps little more than one core busy.
 fn engine_jobs<'a>(
     godot: &'a Godot,
     options: &'a TestOptions,
+    cluster: &'a SharedCluster,
     zip_folder: &Path,
     scoreboard: &Scoreboard,
 ) -> Vec<TestJob<'a>> {
@@ -139,7 +157,7 @@ fn engine_jobs<'a>(
             let jobs = zip_jobs(godot, options, zip_folder);
             scoreboard.prepared("setting up the zip's tests", jobs)
         });
-        let of_checkout = checkout_jobs(godot, options, scoreboard);
+        let of_checkout = checkout_jobs(godot, options, cluster, scoreboard);
         let of_checkout = scoreboard.prepared("setting up the engine's tests", of_checkout);
         [jobs::join(of_zip), of_checkout]
             .into_iter()
@@ -174,6 +192,7 @@ fn zip_jobs<'a>(
 fn checkout_jobs<'a>(
     godot: &'a Godot,
     options: &TestOptions,
+    cluster: &'a SharedCluster,
     scoreboard: &Scoreboard,
 ) -> Result<Vec<TestJob<'a>>> {
     let (mut jobs, mut uses_test_project) = (Vec::new(), false);
@@ -190,6 +209,14 @@ fn checkout_jobs<'a>(
         jobs.push(TestJob::group(selection.name(), move || {
             suite::run_headless(godot, &selection)
         }));
+    }
+    if options.has(TestPart::Database) {
+        for selection in suite::select("database", &options.filter)? {
+            uses_test_project = true;
+            jobs.push(TestJob::group(selection.name(), move || {
+                suite::run_headless(godot, &selection.with_database(cluster.access()?))
+            }));
+        }
     }
     if options.selects(TestPart::Harness, faults::FILE) {
         uses_test_project = true;

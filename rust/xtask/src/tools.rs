@@ -24,9 +24,18 @@ pub fn require(tool: &'static str) -> Result<()> {
 
 /// Like [`require`], for a tool whose package has a name that depends on the package manager.
 pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) -> Result<()> {
+    install_unless(|| which::which(tool).is_ok(), tool, package)
+}
+
+/// Like [`require_from`], for a tool that its package may put elsewhere than on the PATH.
+pub fn install_unless(
+    is_installed: impl Fn() -> bool,
+    tool: &'static str,
+    package: impl Fn(&str) -> &'static str,
+) -> Result<()> {
     // Several jobs may miss a tool at once, and a package manager refuses to run twice.
     let _turn = files::lock_quietly(&files::shared_lock("tools"))?;
-    if which::which(tool).is_ok() {
+    if is_installed() {
         return Ok(());
     }
     let Some((manager, words)) = MANAGERS
@@ -55,16 +64,16 @@ pub fn require_from(tool: &'static str, package: impl Fn(&str) -> &'static str) 
         process::run_visibly(update)?;
     }
     let mut install = Command::new(manager);
-    install.args(words).arg(package);
+    install.args(words).args(package.split(' '));
     process::run_visibly(install)
 }
 
 #[cfg(unix)]
-fn is_root() -> bool {
+pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
 #[cfg(not(unix))]
-fn is_root() -> bool {
+pub fn is_root() -> bool {
     false
 }

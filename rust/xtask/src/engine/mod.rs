@@ -5,20 +5,17 @@ mod official;
 mod version;
 
 use std::env;
-use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use self::official::Release;
 use self::version::GodotVersion;
+use crate::cache::{cached, variable};
 use crate::error::{At, Result, TaskError};
 use crate::platform::Platform;
-use crate::{files, process};
+use crate::process;
 
-/// Names the folder that Godot is installed into, in place of one in the user's cache.
-pub const CACHE_VARIABLE: &str = "NS_BACKPACK_CACHE";
 const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Godot {
@@ -44,7 +41,7 @@ impl Godot {
                 Err(error) => eprintln!("Passing over the Godot on the PATH: {error}"),
             }
         }
-        if debian::is_this_system() {
+        if crate::debian::is_this_system() {
             Self::at(cached("godot-debian", debian::install)?.join(debian::EDITOR))
         } else {
             Self::official(&Release::pinned())
@@ -136,10 +133,6 @@ pub fn isolated(program: &Path, home: &Path) -> Command {
     command
 }
 
-fn variable(name: &str) -> Option<OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
-}
-
 /// A variable that holds a path, or the name of a program on the PATH.
 fn path_from_environment(name: &str) -> Result<Option<PathBuf>> {
     let Some(value) = variable(name) else {
@@ -149,49 +142,9 @@ fn path_from_environment(name: &str) -> Result<Option<PathBuf>> {
     std::path::absolute(&path).at(&path).map(Some)
 }
 
-fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let cache = match variable(CACHE_VARIABLE) {
-        Some(chosen) => std::path::absolute(&chosen).at(Path::new(&chosen))?,
-        None => dirs::cache_dir()
-            .ok_or(TaskError::NoCacheFolder)?
-            .join("ns-backpack"),
-    };
-    let folder = cache.join(name);
-    install_once(&folder, install)?;
-    Ok(folder)
-}
-
-/// Fills a folder unless that has been done. An install that was cut short starts again.
-fn install_once(folder: &Path, install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let _lock = files::lock(&folder.with_added_extension("lock"))?;
-    let marker = folder.join("installed");
-    if marker.exists() {
-        return Ok(());
-    }
-    if folder.exists() {
-        fs::remove_dir_all(folder).at(folder)?;
-    }
-    fs::create_dir_all(folder).at(folder)?;
-    eprintln!("Installing Godot into {}", folder.display());
-    install(folder)?;
-    files::write(&marker, "")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn an_install_is_repeated_from_scratch_until_it_succeeds() {
-        let cache = files::scratch().unwrap();
-        let folder = cache.path().join("godot");
-        let cut_short =
-            |folder: &Path| files::write(&folder.join("half"), "").and(Err(TaskError::NoMirror));
-        assert!(install_once(&folder, cut_short).is_err());
-        install_once(&folder, |folder| files::write(&folder.join("whole"), "")).unwrap();
-        install_once(&folder, cut_short).unwrap();
-        assert!(folder.join("whole").exists() && !folder.join("half").exists());
-    }
 
     #[test]
     fn another_program_is_not_taken_for_godot() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::{Result, TaskError};
-use crate::{demo, engine, files, process, workspace};
+use crate::{cache, demo, files, process, workspace};
 
 pub const NAME: &str = "clone/readme";
 
@@ -26,7 +26,7 @@ pub fn check() -> Result<()> {
     let mut cargo = Command::new("cargo");
     cargo.current_dir(&clone).args(arguments).arg("--headless");
     cargo.env("CARGO_HOME", empty_cargo_home(scratch.path())?);
-    cargo.env(engine::CACHE_VARIABLE, scratch.path().join("cache"));
+    cargo.env(cache::CACHE_VARIABLE, scratch.path().join("cache"));
     cargo.env_remove("CARGO_TARGET_DIR").env_remove("GODOT");
 
     let lines = process::run_quietly(cargo)?;

@@ -30,6 +30,7 @@ pub fn run(godot: &Godot) -> Result<TestResults> {
         file: FILE.into(),
         name_part: String::new(),
         packet_cap: None,
+        database: None,
     }
     .capped();
     let failures = super::run(godot, Venue::Headless, &selection)?.failures;

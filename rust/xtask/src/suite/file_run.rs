@@ -223,6 +223,9 @@ impl<'a> FileRun<'a> {
 
     fn command(&self, main_loop: &str, home: &Path) -> Result<Command> {
         let mut command = self.venue.command(self.godot, main_loop, home)?;
+        if let Some(database) = &self.selection.database {
+            database.grant(&mut command);
+        }
         command.arg("--");
         command.arg(format!("--file=res://{}", self.selection.file));
         command.args((self.selection.packet_cap).map(|bytes| format!("--packet-cap={bytes}")));

@@ -12,6 +12,7 @@ use self::file_run::FileRun;
 use self::venue::Venue;
 use crate::engine::Godot;
 use crate::error::Result;
+use crate::postgres::ClusterAccess;
 use crate::scoreboard::TestResults;
 use crate::screen::Screen;
 use crate::{files, workspace};
@@ -23,6 +24,8 @@ pub struct TestSelection {
     name_part: String,
     /// The largest packet that the peers of its tests may send, in bytes.
     packet_cap: Option<u32>,
+    /// The database that its tests and their peers are told of.
+    database: Option<ClusterAccess>,
 }
 
 impl TestSelection {
@@ -30,6 +33,11 @@ impl TestSelection {
     pub fn capped(self) -> Self {
         let packet_cap = Some(1170);
         Self { packet_cap, ..self }
+    }
+
+    pub fn with_database(self, access: ClusterAccess) -> Self {
+        let database = Some(access);
+        Self { database, ..self }
     }
 
     /// What its results go by.
@@ -56,6 +64,7 @@ pub fn select(folder: &str, filter: &str) -> Result<Vec<TestSelection>> {
                 file,
                 name_part: name_part.into(),
                 packet_cap: None,
+                database: None,
             });
         }
     }
