@@ -21,6 +21,14 @@ func test_two_clients_in_a_town() -> void:
 	await _each_client_knows_its_own_limit()
 	await _a_price_rises_under_a_client()
 	await _a_client_sells_and_changes_nothing_itself()
+	await _a_client_previews_with_backpacks_that_the_server_saves()
+
+
+## As in a scene that both peers load, where the node has no key on a client.
+func add_saves() -> void:
+	for path: NodePath in [^"Ann/Bag", SHOP]:
+		node(path).add_child(NsBackpackSave.new())
+	await frames(3)
 
 
 func try_server_calls() -> Array:
@@ -141,6 +149,15 @@ func _a_client_sells_and_changes_nothing_itself() -> void:
 	check_eq(await _ann.run("invoke", [VENDOR, "get_money_of", [ANN]]), 12)
 	var refused := NsRefusal.NOT_AUTHORITY
 	check_eq(await _ann.run("try_server_calls"), [refused, refused, refused, 2.0])
+
+
+func _a_client_previews_with_backpacks_that_the_server_saves() -> void:
+	stock(^"Ann/Bag", {wood = 2, pelt = 1})
+	await _ann.run("catch_up", ["Ann"])
+	await _ann.run("add_saves")
+	check_eq(await _ann.run("invoke", [ANN, "check_craft", [&"coal"]]), OK)
+	var sale := [VENDOR, ^"Ann/Bag", find(^"Ann/Bag", "pelt")]
+	check_eq(await _ann.run("invoke", [ANN, "check_sell", sale]), OK)
 
 
 ## Both ask before the server hears either. Gives the answers in rising order.

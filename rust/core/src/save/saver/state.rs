@@ -232,8 +232,10 @@ impl SaverState {
 
     /// Whether the inventory waits for a save on this peer, or on one that will send it here.
     pub(super) fn is_loading(&self) -> bool {
-        let is_elsewhere =
-            || self.role.get() == SaveRole::None && self.inventory().check_writable().is_err();
+        // A replica is writable while a preview or a prediction rehearses on it.
+        let is_servers =
+            || self.inventory().check_writable().is_err() || self.inventory().is_replica();
+        let is_elsewhere = || self.role.get() == SaveRole::None && is_servers();
         matches!(self.phase.get(), Phase::Waiting | Phase::Unreadable) && !is_elsewhere()
     }
 
