@@ -66,8 +66,9 @@ pub use net::{
 pub use refusal::Refusal;
 pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{
-    Budget, CommitError, CommitId, Completion, FORMAT_VERSION, FileOwner, Folder, FolderStore,
-    Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Record, Revision, SaveError,
-    SaveSlot, SaveText, Saver, SaverEvent, SaverHost, SaverSettings, Saves, Storage, Store,
+    Backend, Budget, CommitError, CommitId, Completion, CustomStore, FORMAT_VERSION, FileOwner,
+    Folder, FolderStore, Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Promise,
+    Record, Revision, SaveError, SaveSlot, SaveText, Saver, SaverEvent, SaverHost, SaverSettings,
+    Saves, SharedStore, Storage, Store, StoreFault, check_store, copy_saves, database,
 };
 pub use tree::{Fittings, Layout, Order, Overflow, Slots, Tree, Violation, Waiting};

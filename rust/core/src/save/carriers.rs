@@ -35,6 +35,13 @@ impl Carriers {
         });
     }
 
+    /// Takes out those that have exchanged with any of `keys`.
+    pub fn take_of(&self, keys: &[Key]) -> Vec<Inventory> {
+        let mut all = self.keys.borrow_mut();
+        let taken = all.extract_if(|_, own| keys.iter().any(|key| own.contains(key)));
+        taken.map(|(carrier, _)| carrier).collect()
+    }
+
     fn set(&self, carrier: &Inventory, keys: BTreeSet<Key>) -> BTreeSet<Key> {
         let earlier = self.keys.borrow_mut().insert(carrier.clone(), keys);
         if earlier.is_none() {

@@ -62,6 +62,24 @@ pub enum SaveError {
     Loading(String),
     #[error("{0:.80} is not the id of a key, or is in the slot twice")]
     BadKeyId(String),
+    #[error("the store has not answered yet")]
+    NoAnswer,
+    #[error("{0}")]
+    Store(String),
+    #[error(
+        "the lease on the database has run out, so saved inventories take no change until it answers again"
+    )]
+    LeaseRanOut,
+    #[error("another server has taken the save {0:?}, because this one's lease had run out")]
+    Lost(String),
+    #[error(
+        "the save {key:?} went back to its last write, because it had exchanged items with {lost:?}, which another server has taken"
+    )]
+    RolledBack { key: String, lost: String },
+    #[error("only a database keeps a ledger")]
+    NoLedger,
+    #[error("the target has another save under the key {0:?} already")]
+    WouldOverwrite(String),
     #[error("no game is open")]
     NoGame,
     #[error("another save node keeps this inventory")]

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::autosave::Autosave;
 use super::format::writer;
-use super::game_time::GameTime;
+
 use super::slot::{self, SaveSlot};
 use super::store::{Key, MemoryStore, Store};
 use super::{SaveError, Saver, Saves};
-use crate::commit::{Inventory, is_changing, transaction};
-use crate::item::{Catalog, Data};
+use crate::commit::{is_changing, transaction};
+use crate::item::Catalog;
 use crate::refusal::{Refusal, require};
-use crate::tree::Slots;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -24,21 +24,13 @@ pub(super) enum Mode {
     Closed,
 }
 
-/// Keys that were taken hold of for one call.
-struct Borrowed<'a>(&'a Saves, Vec<Key>);
-
-impl Drop for Borrowed<'_> {
-    fn drop(&mut self) {
-        self.1.iter().for_each(|key| self.0.release_if_unheld(key));
-    }
-}
-
 impl Saves {
     /// Begins a game in `store`. Every saver loads from it, whether or not it autosaves, and what
     /// one leaves behind is there for the next. It holds the store until it is [closed](Self::close).
     pub fn open(store: impl Store + 'static, catalog: Rc<dyn Catalog>) -> Rc<Self> {
         let saves = Self::new(store, catalog);
         saves.mode.set(Mode::Game);
+        saves.post.borrow_mut().listing = Some(Duration::ZERO);
         saves
     }
 
@@ -55,7 +47,7 @@ impl Saves {
         savers.retain(|saver| saver.0.move_to(self));
         // Both may be in one folder. What fails is tried again, and told, by their ticks.
         others.iter().for_each(|other| drop(other.flush()));
-        self.resume_time();
+        self.begin_game();
         savers.iter().for_each(|saver| saver.0.review_soon());
         Ok(())
     }
@@ -66,39 +58,32 @@ impl Saves {
         self.check_open()?;
         self.note_time(true);
         self.savers().iter().for_each(|saver| saver.0.detach());
-        self.game_saver.take().iter().for_each(Saver::close);
+        self.values.saver.take().iter().for_each(Saver::close);
         self.mode.set(Mode::Closing);
         let flushed = self.flush();
         self.let_go_of_store_if_closed();
-        flushed
+        // A slow store is no failure.
+        flushed.or_else(|error| (error == SaveError::NoAnswer).then_some(()).ok_or(error))
     }
 
     /// Whether it is a closed game that has nothing left to write, and no saver.
     pub fn is_finished(&self) -> bool {
-        self.mode.get() == Mode::Closed && self.savers().is_empty()
+        self.mode.get() == Mode::Closed
+            && self.savers().is_empty()
+            && self.flushes.borrow().is_empty()
     }
 
     pub(super) fn let_go_of_store_if_closed(&self) {
         if self.mode.get() == Mode::Closing
             && !self.autosave.borrow().is_busy()
             && self.loans.borrow().is_empty()
+            && self.erasures.borrow().is_empty()
         {
+            self.end_flushes();
             self.mode.set(Mode::Closed);
             self.autosave
-                .replace(Autosave::new(Box::new(MemoryStore::default())));
+                .replace(Autosave::new(Rc::new(MemoryStore::default())));
         }
-    }
-
-    /// The names of the keys that have a save and begin with `prefix`, in order.
-    pub fn keys(&self, prefix: &str) -> Result<Vec<String>, SaveError> {
-        self.catch_up();
-        let keys = self.autosave.borrow().saved_keys()?;
-        let names = keys
-            .iter()
-            .filter_map(Key::name)
-            .filter(|it| it.starts_with(prefix));
-        let names: BTreeSet<_> = names.map(str::to_owned).collect();
-        Ok(names.into_iter().collect())
     }
 
     /// Removes a key's save with the next write. If it is loaded, this is [`Saver::erase`].
@@ -109,35 +94,9 @@ impl Saves {
             return holder.erase();
         }
         require(!self.loans.borrow().holds(&key), Refusal::NotAuthority)?;
-        let _borrowed = self.borrow([key.clone()])?;
-        self.put(&key, None);
-        Ok(())
-    }
-
-    /// The game's own values.
-    pub fn data(self: &Rc<Self>) -> Result<Data, SaveError> {
-        Ok(self.game_inventory()?.tree().own_data().clone())
-    }
-
-    /// Replaces the game's own values. It is a change like any other, which a transaction can undo,
-    /// and it is written with all else that changes before the next tick.
-    pub fn set_data(self: &Rc<Self>, data: Data) -> Result<(), SaveError> {
-        Ok(self.game_inventory()?.set_own_data(data)?)
-    }
-
-    /// The values are the own data of an inventory without slots, so they need no rules of their own.
-    pub(super) fn game_inventory(self: &Rc<Self>) -> Result<Inventory, SaveError> {
-        if !self.is_game() {
-            return Err(SaveError::NoGame);
-        }
-        if let Some(saver) = &*self.game_saver.borrow() {
-            return Ok(saver.inventory().clone());
-        }
-        let inventory = Inventory::with_host(Slots::NONE, GameTime::default());
-        inventory.set_replicated(false);
-        let saver = Saver::for_game(self, &inventory)?;
-        self.game_saver.replace(Some(saver));
-        Ok(inventory)
+        let erased = self.erase(&key);
+        self.release_if_unheld(&key);
+        erased
     }
 
     /// Replaces `slot` with every key of the game as it is now, loaded or not.
@@ -145,14 +104,11 @@ impl Saves {
         self.check_open()?;
         self.note_time(false);
         let mut texts = slot::texts_of(&self.savers())?;
-        let mut others = self.autosave.borrow().saved_keys()?;
+        let mut others = self.saved_keys("")?;
         others.retain(|key| !texts.contains_key(key));
-        let mut borrowed = Borrowed(self, Vec::new());
-        for key in others {
-            let text = self.load(&key)?;
-            borrowed.1.push(key.clone());
-            if let Some(save) = self.parse(&key, text)? {
-                texts.insert(key, writer::rewrite(&save, None)?);
+        for key in &self.borrow(others).1 {
+            if let Some(save) = self.parse(key, self.load(key)?)? {
+                texts.insert(key.clone(), writer::rewrite(&save, None)?);
             }
         }
         slot.write(&texts)
@@ -163,13 +119,18 @@ impl Saves {
         self.check_open()?;
         require(self.loans.borrow().is_empty(), Refusal::NotAuthority)?;
         let mut saves = slot.read_saves()?;
-        let mut keys: BTreeSet<_> = self.autosave.borrow().saved_keys()?.into_iter().collect();
+        let mut keys: BTreeSet<_> = self.saved_keys("")?.into_iter().collect();
         saves.keys().for_each(|key| key.add_to(&mut keys));
         let texts = keys.iter().filter_map(|key| Some((key, saves.get(key)?)));
         let texts = texts
             .map(|(key, save)| Ok((key.clone(), writer::rewrite(save, self.stated_key(key))?)));
         let mut texts: BTreeMap<_, _> = texts.collect::<Result<_, SaveError>>()?;
-        let borrowed = self.borrow(keys)?;
+        let borrowed = self.borrow(keys);
+        // A save that cannot be read can be replaced all the same.
+        borrowed
+            .1
+            .iter()
+            .try_for_each(|key| self.load(key).map(drop))?;
 
         let savers = self.savers();
         let moment = saves.get(&Key::of_game()).and_then(|save| save.clock);
@@ -188,6 +149,10 @@ impl Saves {
             })
         });
         savers.iter().for_each(|saver| saver.0.end_restore());
+        borrowed
+            .1
+            .iter()
+            .for_each(|key| self.note_letter(key.clone()));
         drop(borrowed);
         let loaded = loaded?;
         // The game is back in any case. A write that fails is told and tried again like any other.
@@ -200,15 +165,5 @@ impl Saves {
         require(!is_changing(), Refusal::Busy)?;
         self.catch_up();
         self.is_game().then_some(()).ok_or(SaveError::NoGame)
-    }
-
-    fn borrow(&self, keys: impl IntoIterator<Item = Key>) -> Result<Borrowed<'_>, SaveError> {
-        let mut borrowed = Borrowed(self, Vec::new());
-        for key in keys {
-            // A save that cannot be read can be replaced all the same.
-            let _text = self.load(&key)?;
-            borrowed.1.push(key);
-        }
-        Ok(borrowed)
     }
 }

@@ -38,19 +38,25 @@ impl Saves {
     }
 
     fn with_time<T>(&self, body: impl FnOnce(&GameTime) -> T) -> Option<T> {
-        let saver = self.game_saver.borrow().clone()?;
+        let saver = self.values.saver.borrow().clone()?;
         saver.inventory().host_as().map(body)
     }
 
-    /// Sets the clock to the game's saved time.
-    pub(super) fn resume_time(self: &Rc<Self>) {
-        if self.clock.borrow().is_none() {
-            return;
-        }
-        if let Err(error) = self.game_inventory() {
-            self.report_unheard(error);
-        }
-        self.go_to(self.with_time(|time| time.moment.get()).flatten());
+    /// Sets the clock to the game's saved time, or to the time that all servers share if that is later.
+    pub(super) fn resume_time(&self, shared: Option<Moment>) {
+        let saved = self.with_time(|time| time.moment.get()).flatten();
+        let is_later = |saved: &Moment| {
+            shared.is_none_or(|it| it.timeline == saved.timeline && it.time < saved.time)
+        };
+        self.go_to(saved.filter(is_later).or(shared));
+    }
+
+    /// For values that were loaded in mid-game: their time is not the one to go on from.
+    pub(super) fn keep_present_time(&self) {
+        self.with_time(|time| {
+            time.moment
+                .set(self.own_clock().map(|clock| clock.moment()))
+        });
     }
 
     /// Runs `load` at the time of a slot, and goes back if that fails.
@@ -80,7 +86,7 @@ impl Saves {
 
     /// Has the time written if it has jumped or has not been for long, or else if that `is_due`.
     pub(super) fn note_time(&self, is_due: bool) {
-        let (Some(clock), Some(saver)) = (self.own_clock(), self.game_saver.borrow().clone())
+        let (Some(clock), Some(saver)) = (self.own_clock(), self.values.saver.borrow().clone())
         else {
             return;
         };

@@ -5,27 +5,37 @@
 
 mod autosave;
 mod carriers;
+mod copying;
 mod error;
+mod flushing;
 mod format;
 mod game;
 mod game_time;
+mod game_values;
+mod keys;
 mod loans;
+mod mail;
 mod partners;
+mod promise;
 mod restore;
 mod saver;
 mod saves;
+mod servers;
 mod slot;
 mod store;
 
 pub use autosave::Budget;
+pub use copying::copy_saves;
 pub use error::SaveError;
 pub use format::FORMAT_VERSION;
+pub use promise::Promise;
 pub use restore::{Ground, LoadReport};
 use saver::SaverState;
 pub use saver::{FileOwner, Saver, SaverEvent, SaverHost, SaverSettings};
 pub use saves::Saves;
 pub use slot::SaveSlot;
 pub use store::{
-    CommitError, CommitId, Completion, Folder, FolderStore, Key, KeyWrite, LockGuard, MemoryStore,
-    Record, Revision, SaveText, Storage, Store,
+    Backend, CommitError, CommitId, Completion, CustomStore, Folder, FolderStore, Key, KeyWrite,
+    LockGuard, MemoryStore, Record, Revision, SaveText, SharedStore, Storage, Store, StoreFault,
+    check_store, database,
 };

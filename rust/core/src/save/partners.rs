@@ -49,6 +49,11 @@ impl Partners {
         }
     }
 
+    /// The inventories that are not saved, and have an unsaved exchange with any of `keys`.
+    pub fn take_carriers(&self, keys: &[Key]) -> Vec<Inventory> {
+        self.carriers.take_of(keys)
+    }
+
     /// Notes the units that a change of one inventory alone has made or destroyed.
     pub fn note_units(&mut self, key: &Key, change: &Change) {
         let units = |side: &Option<ItemSnapshot>| side.as_ref().map(|it| it.item.quantity());

@@ -8,18 +8,21 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::autosave::{Allowance, Autosave, Budget, WriteEvent};
+use super::flushing::Flush;
 use super::format::writer::Unnamed;
 use super::format::{SaveFile, text};
 use super::game::Mode;
+use super::game_values::GameValues;
 use super::loans::Loans;
+use super::mail::Post;
 use super::partners::Partners;
 use super::restore::Contents;
+use super::servers::Standing;
 use super::store::{Key, SaveText, Store};
 use super::{SaveError, Saver, SaverEvent, SaverState};
 use crate::commit::{Clock, is_changing};
 use crate::item::Catalog;
 use crate::limits;
-use crate::refusal::{Refusal, require};
 
 /// The saves of one [`Store`]. Keys that have exchanged items are written together, so that no
 /// crash doubles or loses one. Dropping it writes what is unsaved, but only
@@ -47,8 +50,14 @@ pub struct Saves {
     pub(super) autosave: RefCell<Autosave>,
     pub(super) partners: RefCell<Partners>,
     pub(super) loans: RefCell<Loans>,
-    /// Keeps the game's own values, from when they are first used.
-    pub(super) game_saver: RefCell<Option<Saver>>,
+    pub(super) values: GameValues,
+    pub(super) standing: Standing,
+    pub(super) post: RefCell<Post>,
+    pub(super) flushes: RefCell<Vec<Flush>>,
+    /// The keys to erase once the store has answered for them.
+    pub(super) erasures: RefCell<BTreeSet<Key>>,
+    pub(super) keeps_ledger: bool,
+    pub(super) ledger_order: Cell<u64>,
     pub(super) clock: RefCell<Option<Rc<Clock>>>,
     /// Outside a game: the keys that were loaded and are not any more.
     pub(super) unloaded: RefCell<BTreeSet<Key>>,
@@ -78,10 +87,16 @@ impl Saves {
         Rc::new(Self {
             catalog,
             mode: Cell::new(Mode::Loose),
-            autosave: RefCell::new(Autosave::new(Box::new(store))),
+            keeps_ledger: store.as_shared().is_some_and(|it| it.terms().keeps_ledger),
+            ledger_order: Cell::default(),
+            autosave: RefCell::new(Autosave::new(Rc::new(store))),
             partners: RefCell::default(),
             loans: RefCell::default(),
-            game_saver: RefCell::default(),
+            values: GameValues::default(),
+            standing: Standing::default(),
+            post: RefCell::default(),
+            flushes: RefCell::default(),
+            erasures: RefCell::default(),
             clock: RefCell::default(),
             unloaded: RefCell::default(),
             savers: RefCell::default(),
@@ -115,17 +130,30 @@ impl Saves {
 
     /// Where a key's save is, for people.
     pub fn describe(&self, key: &Key) -> String {
-        self.autosave.borrow().store().describe(key)
+        self.store().describe(key)
+    }
+
+    pub(super) fn store(&self) -> Rc<dyn Store> {
+        self.autosave.borrow().store()
     }
 
     /// Loads what has become ready, works on the writes that are due, and tells savers what
     /// happened. Gives the failures that no saver is left to hear.
-    pub fn tick(&self, now: Duration) -> Vec<SaveError> {
+    pub fn tick(self: &Rc<Self>, now: Duration) -> Vec<SaveError> {
         self.now.set(now);
         if is_changing() {
             return Vec::new();
         }
         self.catch_up();
+        let store = self.store();
+        store
+            .as_shared()
+            .iter()
+            .for_each(|it| self.follow_other_servers(it));
+        if self.is_game() {
+            self.review_game_values();
+        }
+        self.erase_what_has_loaded();
         self.note_time(false);
         let visited: Vec<_> = self
             .to_visit
@@ -134,6 +162,10 @@ impl Saves {
             .filter_map(Weak::upgrade)
             .collect();
         visited.iter().for_each(|saver| saver.visit());
+        if self.is_game() {
+            self.deliver_mail();
+        }
+        self.begin_flushes();
 
         let mut allowance = Allowance::new(self.budget.get());
         self.join_recent();
@@ -144,36 +176,13 @@ impl Saves {
         (self.autosave.borrow_mut()).tick(&|key| self.capture(key), &mut allowance);
         self.partners.borrow_mut().end_tick(&self.autosave.borrow());
         self.ticks.update(|ticks| ticks + 1);
+        store.advance(false);
+        self.end_flushes();
 
         visited.iter().for_each(|saver| saver.deliver());
         while self.deliver_write_event() && allowance.spend() {}
         self.let_go_of_store_if_closed();
         self.unheard.take()
-    }
-
-    /// Writes everything that is going to be written, and returns when it is on the disk.
-    pub fn flush(&self) -> Result<(), SaveError> {
-        self.note_time(true);
-        self.savers().iter().for_each(|saver| saver.0.note_ageing());
-        self.prepare_flush()?;
-        self.autosave.borrow_mut().flush(&|key| self.capture(key))
-    }
-
-    /// Writes `key` and all that does not wait in a crowd, and returns when that has ended.
-    pub(super) fn flush_key(&self, key: &Key) -> Result<(), SaveError> {
-        self.prepare_flush()?;
-        let mut autosave = self.autosave.borrow_mut();
-        autosave.hurry(key);
-        autosave.flush_prompt(&|key| self.capture(key));
-        autosave.failure(key).map_or(Ok(()), Err)
-    }
-
-    fn prepare_flush(&self) -> Result<(), Refusal> {
-        require(!is_changing(), Refusal::Busy)?;
-        self.catch_up();
-        self.notice_removed_drops();
-        self.join_recent();
-        Ok(())
     }
 
     pub(super) fn join_recent(&self) {
@@ -199,7 +208,7 @@ impl Saves {
         }
     }
 
-    fn capture(&self, key: &Key) -> Result<SaveText, SaveError> {
+    pub(super) fn capture(&self, key: &Key) -> Result<SaveText, SaveError> {
         self.holder(key).ok_or(SaveError::NotSaving)?.capture()
     }
 
@@ -232,6 +241,11 @@ impl Saves {
         if self.last_unheard.replace(Some(error.clone())).as_ref() != Some(&error) {
             self.unheard.borrow_mut().push(error);
         }
+    }
+
+    /// The trouble is over, so it is told if it comes again.
+    pub(super) fn forget_unheard(&self) {
+        self.last_unheard.take();
     }
 
     pub(super) fn now(&self) -> Duration {
@@ -290,7 +304,8 @@ impl Saves {
     }
 
     pub(super) fn release_if_unheld(&self, key: &Key) {
-        if self.holder(key).is_none() && !self.loans.borrow().holds(key) {
+        let is_needed = self.loans.borrow().holds(key) || self.erasures.borrow().contains(key);
+        if self.holder(key).is_none() && !is_needed {
             self.autosave.borrow_mut().release(key);
         }
     }
@@ -319,6 +334,9 @@ impl Saves {
         contents: &Contents,
         unnamed: Unnamed,
     ) -> Result<SaveText, SaveError> {
+        if key.is_letter() && contents.is_blank() {
+            return Ok(None);
+        }
         Ok(Some(
             contents.serialize(self.stated_key(key), unnamed)?.into(),
         ))
@@ -336,15 +354,6 @@ impl Saves {
                 .take()
                 .into_iter()
                 .for_each(|work| work(self));
-        }
-    }
-
-    /// Takes hold of a key in the store. The inner result is its newest text.
-    pub(super) fn load(&self, key: &Key) -> Result<Result<SaveText, SaveError>, SaveError> {
-        self.catch_up();
-        match self.autosave.borrow_mut().load(key) {
-            std::task::Poll::Ready(loaded) => loaded,
-            std::task::Poll::Pending => Err(SaveError::Loading(key.to_string())),
         }
     }
 

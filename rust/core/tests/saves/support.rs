@@ -141,11 +141,12 @@ pub fn hold(store: &dyn Store, key: &str) -> Result<Record, SaveError> {
 /// Takes hold of the keys, and gives the writes that replace their saves.
 pub fn writes_for(store: &dyn Store, batch: &Batch) -> Result<Vec<KeyWrite>, SaveError> {
     let write = |(key, text): (&String, &Option<String>)| {
-        Ok(KeyWrite {
-            key: key_of(key),
-            revision: hold(store, key)?.revision,
-            text: text.as_deref().map(Into::into),
-        })
+        let revision = hold(store, key)?.revision;
+        Ok(KeyWrite::new(
+            key_of(key),
+            revision,
+            text.as_deref().map(Into::into),
+        ))
     };
     batch.iter().map(write).collect()
 }

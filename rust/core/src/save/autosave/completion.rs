@@ -8,7 +8,7 @@ use crate::save::store::{CommitError, Key};
 impl Autosave {
     /// Takes the store's answers. True if one was for a crowd, which is left for
     /// [`complete_written`](Self::complete_written).
-    pub(super) fn take_completions(&mut self) -> bool {
+    pub fn take_completions(&mut self) -> bool {
         let mut is_crowd_written = false;
         for (id, mut result) in self.store.poll() {
             let Some(mut batch) = self.commits.remove(&id) else {
@@ -60,6 +60,9 @@ impl Autosave {
             return;
         };
         state.revision = state.revision.next();
+        state
+            .ledger
+            .drain(..std::mem::take(&mut state.ledger_writing));
         let has_text = state.writing.take().flatten().is_some();
         match state.is_in_use {
             true if has_text => self.events.push_back((key, WriteEvent::Saved)),
@@ -76,6 +79,7 @@ impl Autosave {
         for key in keys {
             if let Some(state) = self.keys.get_mut(key) {
                 state.captured = state.captured.take().or(state.writing.take());
+                state.ledger_writing = 0;
             }
             self.groups.join(first, key);
         }

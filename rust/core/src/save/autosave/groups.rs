@@ -126,6 +126,27 @@ impl Groups {
         Some(group)
     }
 
+    /// Takes out a key that has nothing unsaved, and leaves the rest of its group together.
+    pub fn leave(&mut self, key: &Key) {
+        let Some(id) = self.ids.remove(key) else {
+            return;
+        };
+        self.groups
+            .entry(id)
+            .and_modify(|group| group.keys.retain(|it| it != key));
+        if self.get(id).is_some_and(|group| group.keys.is_empty()) {
+            self.groups.remove(&id);
+        }
+    }
+
+    /// The keys that are going to be written without being asked for.
+    pub fn due_keys(&self) -> impl Iterator<Item = &Key> {
+        self.groups
+            .values()
+            .filter(|group| group.due.is_some())
+            .flat_map(|group| &group.keys)
+    }
+
     pub fn any_due(&self) -> bool {
         self.groups.values().any(|group| group.due.is_some())
     }

@@ -62,6 +62,11 @@ impl Lane {
         self.due = Some(self.due.map_or(due, |other| other.min(due)));
     }
 
+    /// Makes all that waits due by `now`.
+    pub fn hurry(&mut self, now: Duration) {
+        self.due = self.due.map(|due| due.min(now));
+    }
+
     pub fn len(&self) -> usize {
         self.waiting.len()
     }

@@ -12,6 +12,7 @@
 //! that must be written together form a [group](groups), and groups wait in one of two
 //! [lanes](lane), so that one player does not wait behind a world's worth of chests.
 
+mod abandoning;
 mod budget;
 mod completion;
 mod groups;
@@ -19,17 +20,20 @@ mod lane;
 mod writing;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 use std::task::Poll;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::budget::Allowance;
 pub use self::budget::Budget;
 use self::groups::{GroupId, Groups};
 use self::lane::{Lane, Priority};
+pub(super) use self::writing::Pacing;
 use super::SaveError;
 use super::format::text;
+use super::store::ledger::LedgerEntry;
 use super::store::{CommitId, Key, Revision, SaveText, Store};
 
 /// When more keys than this change in one tick, or wait for one commit, those that are no player's can wait.
@@ -40,6 +44,9 @@ const CROWD_PER_TICK: usize = 1_000;
 
 /// A commit takes up to this many groups of a crowd. The store looks at each key within one tick.
 const CROWD_PER_COMMIT: usize = 5_000;
+
+/// A key that is not written for long keeps this many entries. The ledger then has only the sum of the rest.
+const MOST_LEDGER_ENTRIES: usize = 100_000;
 
 /// Gives the present text of a stale key.
 pub(super) type Capture<'a> = &'a dyn Fn(&Key) -> Result<SaveText, SaveError>;
@@ -62,6 +69,12 @@ struct KeyState {
     captured: Option<SaveText>,
     /// Its text in an unfinished commit.
     writing: Option<SaveText>,
+    /// Another server is to have it, so nothing here may load it before it has been released.
+    is_leaving: bool,
+    /// What the ledger does not have yet, oldest first.
+    ledger: Vec<LedgerEntry>,
+    /// How many of those are in the unfinished commit.
+    ledger_writing: usize,
 }
 
 /// A wish for a key to be written, whose delay runs from the next tick.
@@ -80,8 +93,10 @@ struct Batch {
 }
 
 pub(super) struct Autosave {
-    store: Box<dyn Store>,
+    store: Rc<dyn Store>,
     keys: FxHashMap<Key, KeyState>,
+    /// Those whose load has not succeeded yet.
+    asked: FxHashSet<Key>,
     groups: Groups,
     deadlines: Vec<Deadline>,
     /// Those that came in a crowd, and have not had their turn.
@@ -98,10 +113,11 @@ pub(super) struct Autosave {
 }
 
 impl Autosave {
-    pub fn new(store: Box<dyn Store>) -> Self {
+    pub fn new(store: Rc<dyn Store>) -> Self {
         Self {
             store,
             keys: FxHashMap::default(),
+            asked: FxHashSet::default(),
             groups: Groups::default(),
             deadlines: Vec::new(),
             crowd: VecDeque::new(),
@@ -115,20 +131,29 @@ impl Autosave {
         }
     }
 
-    pub fn store(&self) -> &dyn Store {
-        &*self.store
+    pub fn store(&self) -> Rc<dyn Store> {
+        self.store.clone()
     }
 
     /// Takes hold of a key until [`release`](Self::release). The inner result is its newest text,
     /// whether or not that has reached the store.
     pub fn load(&mut self, key: &Key) -> Poll<Result<Result<SaveText, SaveError>, SaveError>> {
         if let Some(state) = self.keys.get_mut(key) {
+            if state.is_leaving {
+                return Poll::Pending;
+            }
             state.is_in_use = true;
             if let Some(text) = state.captured.as_ref().or(state.writing.as_ref()) {
                 return Poll::Ready(Ok(Ok(text.clone())));
             }
         }
-        self.store.load(key).map_ok(|record| {
+        let loaded = self.store.load(key);
+        match loaded {
+            Poll::Ready(Ok(_)) => drop(self.asked.remove(key)),
+            Poll::Pending => drop(self.asked.insert(key.clone())),
+            Poll::Ready(Err(_)) => {}
+        }
+        loaded.map_ok(|record| {
             let state = self.keys.entry(key.clone()).or_default();
             (state.revision, state.is_in_use) = (record.revision, true);
             record.text
@@ -140,6 +165,8 @@ impl Autosave {
         if let Some(state) = self.keys.get_mut(key) {
             state.is_in_use = false;
             self.release_if_saved(key);
+        } else if self.asked.remove(key) {
+            self.store.release(key);
         }
     }
 
@@ -167,10 +194,24 @@ impl Autosave {
         }
     }
 
+    /// Has `entry` written with the key's next text.
+    pub fn note_for_ledger(&mut self, key: &Key, entry: LedgerEntry) {
+        if let Some(state) = self
+            .keys
+            .get_mut(key)
+            .filter(|it| it.ledger.len() < MOST_LEDGER_ENTRIES)
+        {
+            state.ledger.push(entry);
+        }
+    }
+
     /// Forgets a change that has not been captured.
     pub fn discard(&mut self, key: &Key) {
         if let Some(state) = self.keys.get_mut(key) {
             state.is_stale = false;
+            if state.captured.is_none() {
+                state.ledger.truncate(state.ledger_writing);
+            }
         }
         let is_unchanged = |key| !self.keys[key].is_stale && self.keys[key].captured.is_none();
         if self
@@ -211,6 +252,28 @@ impl Autosave {
         self.groups.of(key).is_none() && self.keys.get(key).is_none_or(|it| it.writing.is_none())
     }
 
+    /// The revision from which the store has all changes that the key has had so far.
+    pub fn next_revision(&self, key: &Key) -> Revision {
+        let state = self.keys.get(key);
+        let writes = [
+            self.groups.of(key).is_some(),
+            state.is_some_and(|it| it.writing.is_some()),
+        ];
+        let revision = state.map(|it| it.revision).unwrap_or_default();
+        writes
+            .iter()
+            .filter(|it| **it)
+            .fold(revision, |revision, _| revision.next())
+    }
+
+    pub fn has_reached(&self, key: &Key, revision: Revision) -> bool {
+        self.is_saved(key)
+            || self
+                .keys
+                .get(key)
+                .is_some_and(|it| it.revision.0 >= revision.0)
+    }
+
     /// Whether a partner that is going to be written depends on the key's change.
     pub fn is_needed_by_partner(&mut self, key: &Key) -> bool {
         let Some(group) = self.groups.of(key).filter(|it| it.keys.len() > 1) else {
@@ -231,9 +294,9 @@ impl Autosave {
         Some(self.groups.of(key)?.failure.as_ref()?.told_to(key))
     }
 
-    /// Every key that has a save, or is going to.
-    pub fn saved_keys(&self) -> Result<Vec<Key>, SaveError> {
-        let mut keys: BTreeSet<_> = self.store.keys()?.into_iter().collect();
+    /// The `stored` keys, as they are going to be once all is written.
+    pub fn saved_keys(&self, stored: Vec<Key>) -> Vec<Key> {
+        let mut keys: BTreeSet<_> = stored.into_iter().collect();
         for (key, state) in &self.keys {
             let newest = state.captured.as_ref().or(state.writing.as_ref());
             if state.is_stale || newest.is_some_and(Option::is_some) {
@@ -247,7 +310,7 @@ impl Autosave {
                 keys.remove(key);
             }
         }
-        Ok(keys.into_iter().collect())
+        keys.into_iter().collect()
     }
 
     /// Turns the wishes since the last tick into times.

@@ -15,7 +15,7 @@ const MOST_CAPTURES: usize = 2;
 
 /// Whether a round keeps to the pause after a failure.
 #[derive(Clone, Copy, PartialEq)]
-enum Pacing {
+pub(in crate::save) enum Pacing {
     Patient,
     AtOnce,
 }
@@ -58,18 +58,35 @@ impl Autosave {
         }
     }
 
-    /// Writes what waits in the prompt lane, and returns when that has ended.
-    pub fn flush_prompt(&mut self, capture: Capture) {
-        self.flush_lanes(&[Priority::Prompt], capture);
+    /// Writes what waits in the prompt lane, and returns when that has ended. False if the store must
+    /// [advance](crate::Store::advance) first.
+    pub fn flush_prompt(&mut self, capture: Capture, pacing: Pacing) -> bool {
+        self.flush_lanes(&[Priority::Prompt], capture, pacing)
     }
 
-    /// Writes all that is going to be written, and returns when that has ended.
-    pub fn flush(&mut self, capture: Capture) -> Result<(), SaveError> {
-        self.flush_lanes(&[Priority::Prompt, Priority::Bulk], capture);
+    /// The same for all that is going to be written.
+    pub fn flush(&mut self, capture: Capture, pacing: Pacing) -> bool {
+        let has_ended = self.flush_lanes(&[Priority::Prompt, Priority::Bulk], capture, pacing);
         self.store.finish();
-        self.groups
-            .first_failure()
-            .map_or(Ok(()), |failure| Err(failure.error.clone()))
+        has_ended
+    }
+
+    /// Why something is not written.
+    pub fn first_failure(&self) -> Option<SaveError> {
+        Some(self.groups.first_failure()?.error.clone())
+    }
+
+    /// Makes all that is going to be written due now, and gives its keys.
+    pub fn hurry_all(&mut self) -> Vec<Key> {
+        self.apply_deadlines();
+        self.apply_crowd(usize::MAX);
+        self.lanes.iter_mut().for_each(|lane| lane.hurry(self.now));
+        let writing = self
+            .keys
+            .iter()
+            .filter(|(_, it)| it.writing.is_some())
+            .map(|(key, _)| key);
+        writing.chain(self.groups.due_keys()).cloned().collect()
     }
 
     /// Moves the key's group to the prompt lane.
@@ -80,7 +97,12 @@ impl Autosave {
         }
     }
 
-    fn flush_lanes(&mut self, priorities: &[Priority], capture: Capture) {
+    fn flush_lanes(
+        &mut self,
+        priorities: &[Priority],
+        capture: Capture,
+        mut pacing: Pacing,
+    ) -> bool {
         self.apply_deadlines();
         if priorities.contains(&Priority::Bulk) {
             self.apply_crowd(usize::MAX);
@@ -88,7 +110,7 @@ impl Autosave {
         let is_wanted = |batch: &Batch| priorities.contains(&batch.priority);
         // What fails here is tried again below.
         self.wait_for(is_wanted);
-        let (mut pacing, mut allowance) = (Pacing::AtOnce, Allowance::UNLIMITED);
+        let mut allowance = Allowance::UNLIMITED;
         loop {
             self.unblock();
             self.has_bystanders = false;
@@ -101,9 +123,9 @@ impl Autosave {
             if is_blocked {
                 self.commit_ready_bulk();
             }
-            self.wait_for(|batch| is_blocked || is_wanted(batch));
-            if !is_blocked && !self.has_bystanders {
-                return;
+            let has_ended = self.wait_for(|batch| is_blocked || is_wanted(batch));
+            if !has_ended || (!is_blocked && !self.has_bystanders) {
+                return has_ended;
             }
             pacing = Pacing::Patient;
         }
@@ -127,14 +149,20 @@ impl Autosave {
         }
     }
 
-    fn wait_for(&mut self, is_wanted: impl Fn(&Batch) -> bool) {
+    /// False if the store cannot be waited for.
+    fn wait_for(&mut self, is_wanted: impl Fn(&Batch) -> bool) -> bool {
         while self.commits.values().any(&is_wanted) {
+            let unfinished = self.commits.len();
             if !self.commits.values().any(|it| it.is_written) {
                 self.store.wait();
             }
             self.take_completions();
             self.complete_written(usize::MAX);
+            if self.commits.len() == unfinished {
+                return false;
+            }
         }
+        true
     }
 
     fn run_round(
@@ -234,10 +262,12 @@ impl Autosave {
             {
                 Some(state) => {
                     state.writing = state.captured.take();
+                    state.ledger_writing = state.ledger.len();
                     written.push(KeyWrite {
                         key,
                         revision: state.revision,
                         text: state.writing.clone().flatten(),
+                        ledger: state.ledger.clone(),
                     });
                 }
                 None => self.release_if_saved(&key),

@@ -6,12 +6,12 @@
 use std::cell::Cell;
 
 use super::{LoadReport, Size, Source, parents};
-use crate::commit::{self, Inventory, transaction};
+use crate::commit::{Inventory, transaction};
 use crate::item::{Catalog, GroundPose, Item, SavedItem};
 use crate::refusal::{Refusal, require};
 use crate::save::SaveError;
 use crate::save::format::{SaveFile, writer};
-use crate::tree::{Edit, Overflow};
+use crate::tree::Overflow;
 
 /// The drops that one saved drop may become, as when a stack limit has been lowered. The rest waits.
 const MOST_PIECES: usize = 64;
@@ -60,7 +60,7 @@ pub(in crate::save) fn restore(
         // The engine may keep an old drop until the frame ends, and nobody must find it full.
         let old = drops(roster, ground).into_iter().map(|(_, it)| it);
         for inventory in old.filter(|it| !it.is_closed()).chain([roster.clone()]) {
-            clear(&inventory)?;
+            inventory.remove_all_unasked()?;
         }
         let (mut moved, mut waiting) = (0, Vec::new());
         let lists = [save.items, save.overflow];
@@ -81,13 +81,6 @@ pub(in crate::save) fn restore(
         roster.write_overflow(Overflow::new(waiting)?)?;
         Ok(LoadReport { moved, overflow })
     })
-}
-
-fn clear(inventory: &Inventory) -> Result<(), Refusal> {
-    let tree = inventory.tree();
-    let edit = Edit::replacing(&tree, tree.layout().clone(), Vec::new());
-    drop(tree);
-    commit::write(inventory, edit)
 }
 
 struct Laid {

@@ -186,6 +186,22 @@ impl Inventory {
         })
     }
 
+    /// Loses all items, as a crash would, whatever the hooks say.
+    pub(in crate::save) fn wipe(&self) -> Result<(), SaveError> {
+        self.check_writable()?;
+        transaction(|| {
+            self.remove_all_unasked()?;
+            self.write_overflow(Overflow::default())
+        })
+    }
+
+    fn remove_all_unasked(&self) -> Result<(), Refusal> {
+        let tree = self.tree();
+        let edit = Edit::replacing(&tree, tree.layout().clone(), Vec::new());
+        drop(tree);
+        commit::write(self, edit)
+    }
+
     pub(in crate::save) fn write_overflow(&self, overflow: Overflow) -> Result<(), SaveError> {
         let edit = Edit {
             overflow: Some(overflow),

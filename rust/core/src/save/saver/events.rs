@@ -2,6 +2,7 @@
 
 use super::SaverState;
 use super::state::Phase;
+use crate::item::Stack;
 use crate::save::{LoadReport, SaveError};
 
 /// What a saver tells its host.
@@ -12,7 +13,11 @@ pub enum SaverEvent {
     Loaded(Option<LoadReport>),
     /// Its text is on the disk.
     Saved,
-    /// Nothing was changed or lost.
+    /// Its key has gone to another server. The inventory is empty, and takes no change.
+    HandedOver,
+    /// Units of this item have come in the mail.
+    MailReceived(Stack),
+    /// Nothing was changed or lost, unless the error says so.
     Failed(SaveError),
 }
 
@@ -22,7 +27,7 @@ impl SaverState {
     }
 
     /// Has the next tick deliver `event`, if nothing does sooner.
-    pub(super) fn tell(&self, event: SaverEvent) {
+    pub(in crate::save) fn tell(&self, event: SaverEvent) {
         self.note(event);
         self.visit_soon();
     }

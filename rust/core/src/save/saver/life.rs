@@ -14,6 +14,9 @@ impl SaverState {
 
     pub(super) fn follow_life(&self, alive: bool) {
         self.update_role();
+        if self.is_reviving.get() && !alive {
+            return self.let_go(Phase::Dead);
+        }
         match self.role.get() {
             // A client's file follows the updates of its loan, which tell of life and death too.
             SaveRole::None | SaveRole::Sender => {}
@@ -57,7 +60,7 @@ impl SaverState {
     pub(super) fn stop_for_death(&self, erased: Option<&Key>) {
         if matches!(
             self.phase.get(),
-            Phase::Dead | Phase::Detached | Phase::Closed
+            Phase::Dead | Phase::Detached | Phase::Away | Phase::Closed
         ) {
             return;
         }
@@ -72,7 +75,7 @@ impl SaverState {
     }
 
     /// It carries on with what it holds, unless the key has gone to another body.
-    fn live_again(&self) -> Result<(), SaveError> {
+    pub(super) fn live_again(&self) -> Result<(), SaveError> {
         if self.phase.get() != Phase::Dead {
             return Ok(());
         }
@@ -93,6 +96,11 @@ impl SaverState {
                 }
                 _ => Err(SaveError::Superseded(key.to_string())),
             });
+        if let Err(SaveError::Loading(_)) = claimed {
+            self.is_reviving.set(true);
+            self.request_review();
+            return Ok(());
+        }
         let key = claimed.inspect_err(|_| self.let_go(Phase::Dead))?;
         self.enter(Phase::Saving);
         self.mark_stale();

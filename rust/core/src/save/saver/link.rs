@@ -14,7 +14,7 @@ use crate::save::store::Key;
 
 impl SaveLink for SaverState {
     fn is_ready(&self) -> bool {
-        !self.is_loading()
+        !self.is_loading() && !self.is_frozen()
     }
 
     fn local_key(&self) -> Option<Name> {
@@ -76,9 +76,15 @@ impl Inventory {
     }
 
     /// Its own saver, or that of the ground which it lies on.
-    fn linked_saver(&self) -> Option<Rc<SaverState>> {
+    pub(super) fn linked_saver(&self) -> Option<Rc<SaverState>> {
         let link: Rc<dyn Any> = self.save_link()?;
         link.downcast().ok()
+    }
+
+    /// Whether its items only stand for the drops of a saved ground.
+    pub(super) fn is_saved_roster(&self) -> bool {
+        self.linked_saver()
+            .is_some_and(|saver| saver.contents.ground.is_some() && saver.inventory() == self)
     }
 
     pub(super) fn is_kept_by(&self, saver: &SaverState) -> bool {

@@ -43,6 +43,9 @@ impl SaverState {
         }
         self.update_role();
         self.review_recipient();
+        if self.is_reviving.get() {
+            return drop(self.report(self.live_again()));
+        }
         let role = self.role.get();
         if self.phase.get() != Phase::Waiting
             || !role.has_file()
@@ -116,13 +119,23 @@ impl SaverState {
         require(self.role.get() == SaveRole::Local, Refusal::NotAuthority)?;
         let key = self.claim_key()?;
         self.keep_exchange(&key)?;
-        self.load(&key)
+        self.load(&key).inspect_err(|error| {
+            if let SaveError::Loading(_) = error {
+                self.enter(Phase::Waiting);
+                self.request_review();
+            }
+        })
+    }
+
+    /// Takes a key that no name leads to.
+    pub(super) fn claim_as(&self, key: Key) -> Result<Key, SaveError> {
+        self.role.set(SaveRole::Local);
+        self.key.replace(Some(key));
+        self.claim_key()
     }
 
     pub(super) fn load_as(&self, key: Key) -> Result<(), SaveError> {
-        self.role.set(SaveRole::Local);
-        self.key.replace(Some(key));
-        let (key, saves) = (self.claim_key()?, self.saves());
+        let (key, saves) = (self.claim_as(key)?, self.saves());
         let save = saves.parse(&key, saves.load(&key)?)?;
         let (data, moment) = save.map(|save| (save.data, save.clock)).unzip();
         self.inventory()
@@ -135,9 +148,9 @@ impl SaverState {
         Ok(())
     }
 
-    fn load(&self, key: &Key) -> Result<Option<LoadReport>, SaveError> {
+    pub(super) fn load(&self, key: &Key) -> Result<Option<LoadReport>, SaveError> {
         let saves = self.saves();
-        let text = saves.load(key)?;
+        let text = saves.demand(key)?;
         // Listeners hear of the restore once saving has begun, so what they change is saved.
         let loaded = transaction(|| self.take_text(key, text?));
         self.end_restore();
@@ -155,7 +168,11 @@ impl SaverState {
         loaded.map_err(|error| error.in_file(saves.describe(key)))
     }
 
-    fn take_text(&self, key: &Key, text: SaveText) -> Result<Option<LoadReport>, SaveError> {
+    pub(super) fn take_text(
+        &self,
+        key: &Key,
+        text: SaveText,
+    ) -> Result<Option<LoadReport>, SaveError> {
         let saves = self.saves();
         let provenance = self.provenance.get();
         let report = match (text.as_deref(), self.file_owner()) {
@@ -234,5 +251,8 @@ impl SaverState {
         self.provenance.set(Provenance::Stored);
         self.has_loaded_save.set(report.is_some());
         self.tell(SaverEvent::Loaded(report));
+        self.key()
+            .iter()
+            .for_each(|key| self.saves().look_for_mail(key));
     }
 }

@@ -1,7 +1,9 @@
 //! The handle that keeps one inventory saved, and what it asks of the program around it.
 
+mod bookkeeping;
 mod events;
 mod in_slot;
+mod leaving;
 mod life;
 mod link;
 mod loading;
@@ -22,7 +24,7 @@ pub use self::settings::{FileOwner, SaverSettings};
 pub(super) use self::state::SaverState;
 use super::restore::Contents;
 use super::store::Key;
-use super::{Ground, LoadReport, SaveError, Saves};
+use super::{Ground, LoadReport, Promise, SaveError, Saves};
 use crate::access::{PeerId, SaveChannel};
 use crate::commit::{Inventory, Standalone, is_changing};
 use crate::refusal::Refusal;
@@ -113,6 +115,17 @@ impl Saver {
         Ok(saver)
     }
 
+    /// Keeps one letter, whose key must be ready to load. It may be inside a change.
+    pub(super) fn for_letter(
+        saves: &Rc<Saves>,
+        inventory: &Inventory,
+        key: Key,
+    ) -> Result<Self, SaveError> {
+        let saver = Self::start(saves, inventory, SaverSettings::new(""), Standalone)?;
+        saver.0.load(&saver.0.claim_as(key)?)?;
+        Ok(saver)
+    }
+
     /// The inventory that it saves.
     pub fn inventory(&self) -> &Inventory {
         self.0.inventory()
@@ -133,9 +146,21 @@ impl Saver {
         self.announcing(saved)
     }
 
-    /// Replaces the contents with the last save, and saves from then on.
+    /// Has it written without delay, and does not wait. The promise is kept when that is durable.
+    pub fn save_soon(&self) -> Promise<()> {
+        match self.0.demand_write() {
+            Ok(key) => self.0.saves().flush_soon_of(Some(key)),
+            Err(error) => Promise::of(Err(error)),
+        }
+    }
+
+    /// Replaces the contents with the last save, and saves from then on. After
+    /// [`SaveError::Loading`] that happens as soon as the store has answered.
     pub fn load_now(&self) -> Result<Option<LoadReport>, SaveError> {
-        self.announcing(self.0.report(self.0.reload()))
+        self.announcing(match self.0.reload() {
+            pending @ Err(SaveError::Loading(_)) => pending,
+            loaded => self.0.report(loaded),
+        })
     }
 
     /// Removes the save, even one that cannot be read. The next change is saved again.

@@ -29,6 +29,8 @@ pub(super) enum Phase {
     Dead,
     /// As `Stopped`, because its game was closed.
     Detached,
+    /// Another server has its key. The inventory is empty, and not ready.
+    Away,
     Closed,
 }
 
@@ -76,6 +78,8 @@ pub(in crate::save) struct SaverState {
     pub(super) has_shelf: Cell<bool>,
     /// The text that its key had after the death.
     pub(super) left_by_death: RefCell<SaveText>,
+    /// Its owner lives again, and the store has yet to give its key back.
+    pub(super) is_reviving: Cell<bool>,
     pub(super) needs_review: Cell<bool>,
     pub(super) is_visit_due: Cell<bool>,
     pub(super) sending: RefCell<Sending>,
@@ -120,6 +124,7 @@ impl SaverState {
             is_restoring: Cell::default(),
             has_shelf: Cell::default(),
             left_by_death: RefCell::default(),
+            is_reviving: Cell::default(),
             needs_review: Cell::default(),
             is_visit_due: Cell::default(),
             sending: RefCell::default(),
@@ -176,7 +181,7 @@ impl SaverState {
         }
     }
 
-    pub(super) fn inventory(&self) -> &Inventory {
+    pub fn inventory(&self) -> &Inventory {
         &self.contents.inventory
     }
 
@@ -226,6 +231,7 @@ impl SaverState {
     pub(super) fn enter(&self, phase: Phase) {
         self.phase.set(phase);
         self.wait.set(None);
+        self.is_reviving.set(false);
         self.is_erased.set(false);
         self.update_gate();
     }
@@ -239,7 +245,18 @@ impl SaverState {
         matches!(self.phase.get(), Phase::Waiting | Phase::Unreadable) && !is_elsewhere()
     }
 
-    pub(super) fn update_gate(&self) {
+    /// Whether another server has its key, or may have.
+    pub(super) fn is_frozen(&self) -> bool {
+        match self.phase.get() {
+            Phase::Saving => !self.saves.borrow().0.has_lease(),
+            phase => phase == Phase::Away,
+        }
+    }
+
+    pub fn update_gate(&self) {
+        if self.is_frozen() {
+            return self.gate.set(Gate::Closed);
+        }
         let is_sure = self.phase.get() == Phase::Unreadable || self.wait.get().is_some();
         let will_be_replaced =
             self.is_loading() && (self.loads_unasked() || self.phase.get() == Phase::Unreadable);
@@ -257,7 +274,12 @@ impl SaverState {
             return;
         }
         let role = SaveRole::of(self.host.local_peer(), self.inventory(), self.file_owner());
-        if self.role.get() != role && !matches!(self.phase.get(), Phase::Dead | Phase::Detached) {
+        if self.role.get() != role
+            && !matches!(
+                self.phase.get(),
+                Phase::Dead | Phase::Detached | Phase::Away
+            )
+        {
             let has_received = role == SaveRole::Receiver && self.receiving.borrow().is_spent;
             self.let_go(if has_received {
                 Phase::Stopped

@@ -35,6 +35,7 @@ impl Observer for SaverState {
         self.note_change_for_player();
         self.mark_stale();
         self.note_partners(commit, index, is_roster);
+        self.note_for_ledger(commit, index);
     }
 
     fn audience_changed(&self) {
@@ -133,6 +134,14 @@ impl SaverState {
                 }
             }
         }
+    }
+
+    /// The tick of its last change, if it is in play and could take an item now.
+    pub fn ready_for_mail(&self) -> Option<u64> {
+        let is_ready = self.may_write()
+            && self.role.get() == SaveRole::Local
+            && self.contents.ground.is_none();
+        is_ready.then(|| self.changed_in.get().unwrap_or(0))
     }
 
     /// Whether the game has removed a drop behind the roster's back.
@@ -252,9 +261,10 @@ impl SaverState {
     pub fn erase(&self) -> Result<(), SaveError> {
         self.update_role();
         require(self.role.get().has_file(), Refusal::NotAuthority)?;
-        let (key, saves) = (self.claim_key()?, self.saves());
-        let _erased = saves.load(&key)?;
-        saves.put(&key, None);
+        if self.phase.get() == Phase::Away {
+            return Err(SaveError::NotSaving);
+        }
+        self.saves().erase(&self.claim_key()?)?;
         self.is_stale.set(false);
         match self.phase.get() {
             Phase::Unreadable | Phase::Stopped => {
@@ -262,7 +272,7 @@ impl SaverState {
                 self.provenance.set(Provenance::Stored);
             }
             Phase::Dead => self.let_go(Phase::Dead),
-            Phase::Waiting | Phase::Saving | Phase::Detached | Phase::Closed => {}
+            Phase::Waiting | Phase::Saving | Phase::Detached | Phase::Away | Phase::Closed => {}
         }
         self.is_erased.set(true);
         Ok(())

@@ -4,13 +4,17 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
 const READABLE_CHARS: usize = 40;
 const DIGEST_BYTES: usize = 16;
 const GAME_ID: &str = "game";
+const LETTER_PREFIX: &str = "mail-";
+const SERIAL_DIGITS: usize = 28;
 
 /// Names one save. Keys are equal if their [`id`](Self::id)s are.
 #[derive(Clone, Debug)]
@@ -49,21 +53,47 @@ impl Key {
         self.id() == GAME_ID
     }
 
-    /// The key that has this id, if any can. Its name is known only if the id spells it out.
-    pub fn from_id(id: &str) -> Option<Self> {
-        if id == GAME_ID {
-            return Some(Self::of_game());
-        }
-        let (hint, digest) = id.split_once('-')?;
-        let is_plain = |it: u8| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_');
-        let is_id = hint.len() <= READABLE_CHARS
-            && digest.len() == 2 * DIGEST_BYTES
-            && hint.bytes().chain(digest.bytes()).all(is_plain);
-        let unnamed = is_id.then(|| Self {
+    /// A key that nothing has had before, for a letter to this one. Letters sort by when they were sent.
+    pub(in crate::save) fn new_letter(&self) -> Self {
+        static COUNT: LazyLock<AtomicU64> = LazyLock::new(|| fastrand::u64(..u64::MAX / 2).into());
+        let sent = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis()
+            % (1 << 48);
+        let id = format!(
+            "{LETTER_PREFIX}{}-{sent:012x}{:016x}",
+            self.id,
+            COUNT.fetch_add(1, Relaxed)
+        );
+        Self {
             id: id.into(),
             name: None,
-        })?;
-        Some(unnamed.named(hint))
+        }
+    }
+
+    /// Whether it is the key of an item in the mail.
+    pub fn is_letter(&self) -> bool {
+        self.name.is_none() && self.recipient_id().is_some()
+    }
+
+    /// For a letter, the id of the key that it goes to.
+    pub fn recipient_id(&self) -> Option<&str> {
+        let (recipient, serial) = self.id.strip_prefix(LETTER_PREFIX)?.rsplit_once('-')?;
+        let is_serial = serial.len() == SERIAL_DIGITS && serial.bytes().all(is_plain);
+        (is_serial && hint_of(recipient).is_some()).then_some(recipient)
+    }
+
+    /// The key that has this id, if any can. Its name is known only if the id spells it out.
+    pub fn from_id(id: &str) -> Option<Self> {
+        let key = Self {
+            id: id.into(),
+            name: None,
+        };
+        match hint_of(id) {
+            Some(hint) => Some(key.named(hint)),
+            None => (key.is_games() || key.is_letter()).then_some(key),
+        }
     }
 
     /// This key with `name` as its name, if that is the one which leads to it.
@@ -99,6 +129,19 @@ impl Key {
     pub(super) fn from_file_name(name: &str) -> Option<Self> {
         Self::from_id(name.strip_suffix(".ron")?)
     }
+}
+
+fn is_plain(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')
+}
+
+/// The readable part of an id that a name can lead to.
+fn hint_of(id: &str) -> Option<&str> {
+    let (hint, digest) = id.split_once('-')?;
+    let is_id = hint.len() <= READABLE_CHARS
+        && digest.len() == 2 * DIGEST_BYTES
+        && hint.bytes().chain(digest.bytes()).all(is_plain);
+    is_id.then_some(hint)
 }
 
 impl fmt::Display for Key {

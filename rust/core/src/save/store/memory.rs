@@ -22,8 +22,7 @@ impl MemoryStore {
         let (mut saves, mut revisions) = (self.saves.borrow_mut(), self.revisions.borrow_mut());
         let is_stale = |it: &&KeyWrite| revisions.get(&it.key) != Some(&it.revision);
         if let Some(KeyWrite { key, .. }) = writes.iter().find(is_stale) {
-            let (error, key) = (SaveError::Conflict(key.to_string()), Some(key.clone()));
-            return Err(CommitError { error, key });
+            return Err(CommitError::of(key, SaveError::Conflict));
         }
         for write in writes {
             revisions.insert(write.key.clone(), write.revision.next());
@@ -53,10 +52,6 @@ impl Store for MemoryStore {
     fn poll(&self) -> Vec<Completion> {
         self.completions.take()
     }
-
-    fn wait(&self) {}
-
-    fn finish(&self) {}
 
     fn keys(&self) -> Result<Vec<Key>, SaveError> {
         Ok(self.saves.borrow().keys().cloned().collect())

@@ -1,16 +1,26 @@
 //! Where saves are kept, by key. A store knows texts, and nothing of items or nodes.
 
+mod conformance;
+mod custom;
+pub mod database;
 mod folder;
 mod key;
+pub(super) mod ledger;
 mod memory;
+mod shared;
 
 use std::sync::Arc;
 use std::task::Poll;
 
+pub use self::conformance::{StoreFault, check_store};
+pub use self::custom::{Backend, CustomStore};
 pub use self::folder::{Folder, FolderStore, LockGuard, Storage};
 pub(super) use self::folder::{read_text, replace_file};
 pub use self::key::Key;
+use self::ledger::LedgerEntry;
 pub use self::memory::MemoryStore;
+pub use self::shared::SharedStore;
+pub(super) use self::shared::StoreNotice;
 use crate::save::SaveError;
 
 /// A save's text, or with `None` the lack of one.
@@ -46,6 +56,20 @@ pub struct KeyWrite {
     pub revision: Revision,
     /// `None` erases the save.
     pub text: SaveText,
+    /// What has come and gone since the last write, if the store keeps a ledger.
+    pub ledger: Vec<LedgerEntry>,
+}
+
+impl KeyWrite {
+    /// One that has nothing for a ledger.
+    pub fn new(key: Key, revision: Revision, text: SaveText) -> Self {
+        Self {
+            key,
+            revision,
+            text,
+            ledger: Vec::new(),
+        }
+    }
 }
 
 /// Pairs a commit with its [`Completion`].
@@ -59,6 +83,15 @@ pub struct CommitError {
     pub error: SaveError,
     /// The key that it is about, if the others might be written without it.
     pub key: Option<Key>,
+}
+
+impl CommitError {
+    fn of(key: &Key, error: fn(String) -> SaveError) -> Self {
+        Self {
+            error: error(key.to_string()),
+            key: Some(key.clone()),
+        }
+    }
 }
 
 impl From<SaveError> for CommitError {
@@ -76,24 +109,57 @@ pub trait Store {
     /// the key. After `Pending`, ask again.
     fn load(&self, key: &Key) -> Poll<Result<Record, SaveError>>;
 
-    /// Lets go of a key that is in no unfinished commit.
+    /// Nothing has ever had this key, so its load need not be pending.
+    fn expect_new(&self, _key: &Key) {}
+
+    /// Lets go of a key that is in no unfinished commit, or gives up its load.
     fn release(&self, key: &Key);
 
-    /// Begins to write all of `writes` or none. A small commit does not wait for a large one.
+    /// Begins to write all of `writes` or none.
     fn commit(&self, id: CommitId, writes: Vec<KeyWrite>);
 
     /// The commits that have ended since the last call.
     fn poll(&self) -> Vec<Completion>;
 
-    /// Returns once [`poll`](Self::poll) has something, or nothing is being written.
-    fn wait(&self);
+    /// For a store that works by itself: returns once [`poll`](Self::poll) has something, or nothing
+    /// is being written.
+    fn wait(&self) {}
 
     /// Returns once it has also tidied up after its commits, as before the program ends.
-    fn finish(&self);
+    fn finish(&self) {}
 
-    /// Every key that has a save.
+    /// Whether it gathers its calls, and answers only once it has [advanced](Self::advance).
+    fn is_remote(&self) -> bool {
+        false
+    }
+
+    /// Passes on the calls that it has gathered, which may run the game's code. With
+    /// `waits` it returns when they are answered, or that is hopeless. Tells whether all are.
+    fn advance(&self, _waits: bool) -> bool {
+        true
+    }
+
+    /// Every key that has a save. It may wait, and may run the game's code.
     fn keys(&self) -> Result<Vec<Key>, SaveError>;
+
+    /// At least those of the [`keys`](Self::keys) whose names begin with `prefix`.
+    fn keys_from(&self, _prefix: &str) -> Result<Vec<Key>, SaveError> {
+        self.keys()
+    }
+
+    /// For a store that remembers its keys: has it ask for them anew.
+    fn forget_keys(&self) {}
+
+    /// Those of the [`keys`](Self::keys) that are letters.
+    fn letters(&self) -> Result<Vec<Key>, SaveError> {
+        Ok(self.keys()?.into_iter().filter(Key::is_letter).collect())
+    }
 
     /// Where a key's save is, for people.
     fn describe(&self, key: &Key) -> String;
+
+    /// Itself, if many servers share it.
+    fn as_shared(&self) -> Option<&SharedStore> {
+        None
+    }
 }

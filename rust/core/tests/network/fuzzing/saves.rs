@@ -21,14 +21,7 @@ fn lay_down(text: &str, expected: u64) {
     let (store, key) = (MemoryStore::default(), Key::new("ground"));
     assert!(store.load(&key).is_ready());
     let (revision, text) = (Revision::default(), Some(text.into()));
-    store.commit(
-        CommitId(0),
-        vec![KeyWrite {
-            key,
-            revision,
-            text,
-        }],
-    );
+    store.commit(CommitId(0), vec![KeyWrite::new(key, revision, text)]);
     assert_eq!(store.poll(), [(CommitId(0), Ok(()))]);
     let saves = Saves::new(store, Rc::new(catalog()));
     for _ in 0..2 {

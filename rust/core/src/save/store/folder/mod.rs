@@ -184,6 +184,25 @@ impl FolderStore {
         }
     }
 
+    fn unnamed_keys(&self) -> Result<BTreeSet<Key>, SaveError> {
+        let recover = |worker: Arc<Worker>| lock(&worker.holdings).seat.recover_neighbors();
+        if_writable(self.worker().and_then(recover))?;
+        // Before the files, since a text that is being placed moves from here to there.
+        let unplaced = lock(&*self.unplaced()?).clone();
+        let names = self.storage.check("read", "", self.storage.list())?;
+        let mut keys: BTreeSet<_> = names
+            .iter()
+            .filter_map(|it| Key::from_file_name(it))
+            .collect();
+        for (key, text) in unplaced {
+            match text {
+                Some(_) => keys.replace(key),
+                None => keys.take(&key),
+            };
+        }
+        Ok(keys)
+    }
+
     /// A file's name does not give the key's away, but the save may state it.
     fn with_name(&self, key: Key) -> Key {
         let text = key
@@ -247,22 +266,16 @@ impl Store for FolderStore {
     }
 
     fn keys(&self) -> Result<Vec<Key>, SaveError> {
-        let recover = |worker: Arc<Worker>| lock(&worker.holdings).seat.recover_neighbors();
-        if_writable(self.worker().and_then(recover))?;
-        // Before the files, since a text that is being placed moves from here to there.
-        let unplaced = lock(&*self.unplaced()?).clone();
-        let names = self.storage.check("read", "", self.storage.list())?;
-        let mut keys: BTreeSet<_> = names
-            .iter()
-            .filter_map(|it| Key::from_file_name(it))
-            .collect();
-        for (key, text) in unplaced {
-            match text {
-                Some(_) => keys.replace(key),
-                None => keys.take(&key),
-            };
-        }
+        let keys = self.unnamed_keys()?;
         Ok(keys.into_iter().map(|key| self.with_name(key)).collect())
+    }
+
+    fn letters(&self) -> Result<Vec<Key>, SaveError> {
+        Ok(self
+            .unnamed_keys()?
+            .into_iter()
+            .filter(Key::is_letter)
+            .collect())
     }
 
     fn describe(&self, key: &Key) -> String {
