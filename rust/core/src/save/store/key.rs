@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
@@ -55,7 +55,8 @@ impl Key {
 
     /// A key that nothing has had before, for a letter to this one. Letters sort by when they were sent.
     pub(in crate::save) fn new_letter(&self) -> Self {
-        static COUNT: LazyLock<AtomicU64> = LazyLock::new(|| fastrand::u64(..u64::MAX / 2).into());
+        static COUNT: LazyLock<AtomicU64> =
+            LazyLock::new(|| (RandomState::new().hash_one(()) / 2).into());
         let sent = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{SharedState, StoreNotice};
-use crate::save::store::database::{DatabaseReply, DatabaseReport, Fence, LedgerLine, LeaseNews};
+use crate::save::store::database::{DatabaseReply, DatabaseReport, Fence, LeaseNews, LedgerLine};
 use crate::save::store::{CommitError, CommitId, Key, SaveText};
 use crate::save::{Promise, SaveError};
 
