@@ -18,11 +18,6 @@ use ns_backpack_core::SharedStore;
 
 pub use self::error::PostgresError;
 
-/// Whether `address` names a PostgreSQL database.
-pub fn is_address(address: &str) -> bool {
-    address.starts_with("postgres://") || address.starts_with("postgresql://")
-}
-
 /// Connects, makes or updates the tables, and takes a lease. It waits for all that.
 ///
 /// A password that the address lacks is taken from `PGPASSWORD`. No error contains it.

@@ -15,6 +15,9 @@ const COPIED_AT_ONCE: usize = 500;
 /// there already, so after a failure it can be run again.
 pub fn copy_saves(source: &dyn Store, target: &dyn Store) -> Result<usize, SaveError> {
     let keys = source.keys()?;
+    if keys.is_empty() {
+        return Err(SaveError::NothingToCopy);
+    }
     // Twice, so that a key which is in the way is found before anything is written.
     let mut written = 0;
     for writes_them in [false, true] {

@@ -64,6 +64,8 @@ pub enum SaveError {
     BadKeyId(String),
     #[error("the store has not answered yet")]
     NoAnswer,
+    #[error("the store has dropped a task without finishing it")]
+    Unanswered,
     #[error("{0}")]
     Store(String),
     #[error(
@@ -78,6 +80,8 @@ pub enum SaveError {
     RolledBack { key: String, lost: String },
     #[error("only a database keeps a ledger")]
     NoLedger,
+    #[error("the source has no saves")]
+    NothingToCopy,
     #[error("the target has another save under the key {0:?} already")]
     WouldOverwrite(String),
     #[error("no game is open")]

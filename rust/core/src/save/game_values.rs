@@ -86,7 +86,7 @@ impl Saves {
                 self.report_unheard(error.clone());
                 self.values.next_attempt.set(self.now() + KEEPER_RETRY);
                 // It may work later, and a game that began without its time would overwrite that.
-                matches!(error, SaveError::Store(_))
+                matches!(error, SaveError::Store(_) | SaveError::Unanswered)
             }
             (Ok(_), None) => store.is_remote() && store.keys_from("") == Err(SaveError::NoAnswer),
             (Ok(_), Some(_)) => false,

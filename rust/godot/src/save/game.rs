@@ -3,12 +3,17 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use ns_backpack_core::{Refusal, SaveError, Saves, is_changing};
+use ns_backpack_core::database::LedgerLine;
+use ns_backpack_core::{Promise, Refusal, SaveError, Saves, Uid, copy_saves, is_changing};
 
+use super::location::{OpenError, OpenStore};
+use super::script_store::NsSaveStore;
 use super::slots::with_slot;
+use super::task::NsSaveTask;
 use super::{start_driver, stores};
-use crate::convert::{data_from_godot, data_to_godot, from_lines};
+use crate::convert::{Arg, data_from_godot, data_to_godot, from_lines, from_text, to_part};
 use crate::engine::in_editor;
+use crate::inventory::NsItem;
 use crate::threads;
 
 /// A saved game, in which the contents of a key outlive its node.
@@ -22,29 +27,30 @@ pub struct NsSaveGame {}
 
 #[godot_api]
 impl NsSaveGame {
-    /// Begins a game, and closes any other. `store` is the folder for its autosaves, or `""` to keep
-    /// it in memory, for a game that saves in slots only. Nodes that exist already load from it too,
-    /// and one whose key it lacks is new again. If the folder cannot be written, nothing changes.
+    /// Begins a game, and closes any other. `store` is the folder for its autosaves, the address of a
+    /// database that servers share, such as `postgres://user@host/database`, or `""` to keep it in
+    /// memory, for a game that saves in slots only. Nodes that exist already load from it too, and one
+    /// whose key it lacks is new again. If the store cannot be used, nothing changes.
     #[func]
     fn open(store: GString) -> bool {
-        let open = || {
-            let scheme = store
-                .to_string()
-                .split_once("://")
-                .map(|(scheme, _)| scheme.to_owned());
-            // Only the scheme is named, since the rest of an address may hold a password.
-            if let Some(scheme) = scheme.filter(|it| it != "res" && it != "user") {
-                return Err(GameError::UnknownStore(scheme));
-            }
-            if is_changing() || in_editor() {
-                return Err(SaveError::from(Refusal::Busy).into());
-            }
-            stores::check_game_folder(&store)?;
-            Self::close();
-            start_driver();
-            Ok(stores::open_game(&store)?)
-        };
-        call("open", open).is_some()
+        call("open", || begin(|| Ok(OpenStore::at(&store)?))).is_some()
+    }
+
+    /// Like `open()`, for a store of your own. The task finishes when `get_data()` and `get_keys()` can
+    /// be used. Nodes need not wait for that.
+    #[func]
+    fn open_store(store: Arg<NsSaveStore>) -> Gd<NsSaveTask> {
+        task(|| {
+            let store = store.0.ok_or(GameError::NoStore)?;
+            begin(|| Ok(OpenStore::Script(NsSaveStore::store(store))))?;
+            let game = stores::game()?;
+            Ok(NsSaveTask::following(Box::new(move || {
+                match game.is_game() {
+                    true => (!game.is_opening()).then(|| Ok(Variant::nil())),
+                    false => Some(Err(SaveError::NoGame.to_string())),
+                }
+            })))
+        })
     }
 
     /// Writes what is unsaved, and ends the game. Its nodes stay as they are, and are not saved
@@ -60,6 +66,87 @@ impl NsSaveGame {
     #[func]
     fn is_open() -> bool {
         call("is_open", || Ok(stores::game().is_ok())).unwrap_or(false)
+    }
+
+    /// Whether saved inventories take changes. It is false while this server's lease on its database
+    /// has run out, and while no game is open.
+    #[func]
+    fn has_lease() -> bool {
+        call("has_lease", || {
+            Ok(stores::game().is_ok_and(|it| it.has_lease()))
+        })
+        .unwrap_or(false)
+    }
+
+    /// Has all that is unsaved written without delay, and does not wait. The task finishes when every
+    /// change so far would survive a crash, also those of a game that has just been closed.
+    #[func]
+    fn flush() -> Gd<NsSaveTask> {
+        task(|| {
+            let mut promises: Vec<_> = stores::all().iter().map(|it| it.flush_soon()).collect();
+            Ok(NsSaveTask::following(Box::new(move || {
+                while let Some(promise) = promises.last() {
+                    if let Err(error) = promise.take()? {
+                        return Some(Err(error.to_string()));
+                    }
+                    promises.pop();
+                }
+                Some(Ok(Variant::nil()))
+            })))
+        })
+    }
+
+    /// Mails `quantity` of `item`, or with 0 all of it, to the backpack that is saved under `key`. It
+    /// leaves its inventory now, with its contents, and arrives exactly once: when that backpack is
+    /// loaded, on any server, and has room. Returns `OK` or a refusal.
+    #[func]
+    fn send(key: GString, item: Arg<NsItem>, #[opt(default = 0)] quantity: i64) -> i64 {
+        let sent = in_game("send", |game| {
+            let place = item
+                .0
+                .ok_or(Refusal::Invalid)
+                .and_then(|it| it.bind().place());
+            let send = |(from, id)| game.send(&key.to_string(), &from, id, to_part(quantity));
+            match place.map_err(SaveError::from).and_then(send) {
+                Ok(()) => Ok(0),
+                Err(SaveError::Refused(refusal)) => Ok(refusal.code()),
+                Err(error) => Err(error.into()),
+            }
+        });
+        sent.unwrap_or(Refusal::Invalid.code())
+    }
+
+    /// Looks up an item in the database's ledger. The task's `result` has a dictionary for each line,
+    /// oldest first, with the keys `time` (Unix time), `server`, `key`, `event` (`made`, `moved` or
+    /// `destroyed`), `item`, `units` (under 0 for a loss), `other_key`, `player` and `action`.
+    #[func]
+    fn find_history(uid: i64) -> Gd<NsSaveTask> {
+        task(|| {
+            let game = stores::game()?;
+            let lines =
+                Uid::new(uid).map_or(Promise::of(Ok(Vec::new())), |uid| game.find_history(uid));
+            Ok(NsSaveTask::of(lines, |lines| {
+                lines
+                    .iter()
+                    .map(describe)
+                    .collect::<Array<_>>()
+                    .to_variant()
+            }))
+        })
+    }
+
+    /// Copies every save from one store to another, each named as for `open()`, and waits for that. No
+    /// game may be using either. It overwrites nothing, so after a failure it can be run again. Returns
+    /// the number of saves that it wrote, or -1.
+    #[func]
+    fn copy(from: GString, to: GString) -> i64 {
+        let copy = || {
+            Ok(copy_saves(
+                OpenStore::at(&from)?.store(),
+                OpenStore::at(&to)?.store(),
+            )?)
+        };
+        call("copy", copy).map_or(-1, |count| count as i64)
     }
 
     /// Replaces the slot in `folder` with every key of the game, loaded or not, and the game's data.
@@ -112,8 +199,58 @@ enum GameError {
     Save(#[from] SaveError),
     #[error(transparent)]
     Data(#[from] ns_backpack_core::DataError),
-    #[error("there is no kind of store called {0:.20}://. Give a folder, or \"\" for memory")]
-    UnknownStore(String),
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error("the store is null")]
+    NoStore,
+}
+
+/// The game that is open stays so if `store` fails.
+fn begin(store: impl FnOnce() -> Result<OpenStore, GameError>) -> Result<(), GameError> {
+    if is_changing() || in_editor() {
+        return Err(SaveError::from(Refusal::Busy).into());
+    }
+    let store = store()?;
+    NsSaveGame::close();
+    start_driver();
+    Ok(stores::open_game(store.into_game())?)
+}
+
+fn describe(line: &LedgerLine) -> VarDictionary {
+    let LedgerLine {
+        time,
+        server,
+        key,
+        event,
+        item,
+        units,
+        other_key,
+        player,
+        action,
+    } = line;
+    let mut entry = vdict! { "time" => *time, "units" => *units };
+    let texts = [
+        ("server", server),
+        ("key", key),
+        ("event", event),
+        ("item", item),
+        ("other_key", other_key),
+        ("player", player),
+        ("action", action),
+    ];
+    texts
+        .iter()
+        .for_each(|(name, text)| entry.set(*name, &from_text(text)));
+    entry
+}
+
+/// A failure of `body` becomes that of a task.
+fn task(body: impl FnOnce() -> Result<Gd<NsSaveTask>, GameError>) -> Gd<NsSaveTask> {
+    match threads::require_main("NsSaveGame").then(body) {
+        Some(Ok(task)) => task,
+        Some(Err(error)) => NsSaveTask::following(Box::new(move || Some(Err(error.to_string())))),
+        None => NsSaveTask::refused(),
+    }
 }
 
 /// Logs why `body` fails.

@@ -12,7 +12,7 @@ use ns_backpack_core::{
 use crate::backpack;
 use crate::convert::from_text;
 use crate::hooks::{Hook, ScriptBridge};
-use crate::inventory::{NodeHost, NsInventory};
+use crate::inventory::{NodeHost, NsInventory, NsItem};
 use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
 use crate::report::Report;
@@ -101,6 +101,10 @@ impl SaverHost for NodeSaver {
     fn announce(&self, event: SaverEvent) {
         match event {
             SaverEvent::Saved => self.script.emit("saved", &[]),
+            SaverEvent::HandedOver => self.script.emit("handed_over", &[]),
+            SaverEvent::MailReceived(stack) => self
+                .script
+                .emit("mail_received", &[NsItem::of_stack(&stack).to_variant()]),
             SaverEvent::Loaded(report) => {
                 if report.is_some() {
                     self.warn_of_unknown_items();

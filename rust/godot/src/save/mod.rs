@@ -4,10 +4,13 @@ mod driver;
 mod exports;
 mod game;
 mod host;
+mod location;
 mod node;
 mod packed;
+mod script_store;
 mod slots;
 mod stores;
+mod task;
 
 pub use driver::start_driver;
 pub use stores::shut_down;

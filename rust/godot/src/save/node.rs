@@ -5,16 +5,17 @@ use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use ns_backpack_core::{FileOwner, Ground, Inventory, SaveError, SaveSlot, Saver};
+use ns_backpack_core::{FileOwner, Ground, Inventory, Promise, SaveError, SaveSlot, Saver};
 
 use super::exports::SaveExports;
 use super::host::{NodeSaver, fail};
 use super::slots::{self, with_slot};
+use super::task::NsSaveTask;
 use super::{start_driver, stores};
 use crate::convert::{IntoGd, NodeRef, from_lines, from_text};
 use crate::engine::in_editor;
 use crate::hooks::ScriptBridge;
-use crate::inventory::{NsInventory, core_of_node, thread_pin_of};
+use crate::inventory::{NsInventory, NsItem, core_of_node, thread_pin_of};
 
 use crate::report::Report;
 use crate::threads::{self, ThreadBound, ThreadPin};
@@ -150,7 +151,16 @@ impl NsBackpackSave {
     /// The backpack is ready, whether or not there was a save.
     #[signal]
     fn loaded(report: Gd<NsLoadReport>);
-    /// A save could not be read, written or accepted. Nothing was lost, and a write is tried again.
+    /// Another server has the key now, because it asked for it or because this server's lease ran out.
+    /// The backpack is empty and refuses changes, until `load_now()` asks for the key again.
+    #[signal]
+    fn handed_over();
+    /// An item that `NsSaveGame.send()` has mailed to this key is in the backpack now. `item` says what
+    /// and how many, and not where.
+    #[signal]
+    fn mail_received(item: Gd<NsItem>);
+    /// A save could not be read, written or accepted. Nothing was lost, unless the message says that
+    /// another server has taken a save, and a write is tried again.
     /// If nothing is connected, the message is logged as an error.
     #[signal]
     fn failed(message: GString);
@@ -170,7 +180,20 @@ impl NsBackpackSave {
         Self::saver(&this).and_then(|it| it.save_now()).is_ok()
     }
 
-    /// Replaces the contents with the last save, and saves from then on.
+    /// Like `save_now()`, but it does not wait. The task finishes when what the backpack holds now would
+    /// survive a crash.
+    #[func(gd_self)]
+    fn flush(this: Gd<Self>) -> Gd<NsSaveTask> {
+        if !threads::require_main("Saving and loading") {
+            return NsSaveTask::refused();
+        }
+        let promise =
+            Self::saver(&this).map_or_else(|error| Promise::of(Err(error)), |it| it.save_soon());
+        NsSaveTask::of(promise, |()| Variant::nil())
+    }
+
+    /// Replaces the contents with the last save, and saves from then on. If a database or a script's store
+    /// must be asked first, the report says that it is still loading, and `loaded` follows.
     #[func(gd_self)]
     fn load_now(this: Gd<Self>) -> Gd<NsLoadReport> {
         NsLoadReport::of(Self::saver(&this).and_then(|it| it.load_now()))

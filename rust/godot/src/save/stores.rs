@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use ns_backpack_core::{Folder, FolderStore, Key, MemoryStore, SaveError, SaveSlot, Saves};
+use ns_backpack_core::{Folder, FolderStore, Key, SaveError, SaveSlot, Saves};
 
 use super::packed::PackedFolder;
+use super::task;
 use crate::clock;
 use crate::items::catalog::ProjectCatalog;
 use crate::settings;
@@ -84,21 +85,12 @@ pub fn describe(key: &GString) -> String {
     current().describe(&Key::new(&key.to_string()))
 }
 
-/// Whether a game could be kept in a folder, which is made if it is missing.
-pub fn check_game_folder(folder: &GString) -> Result<(), SaveError> {
-    match folder.is_empty() {
-        true => Ok(()),
-        false => FolderPath::of(folder).store().check_writable(),
-    }
+pub fn folder_store(folder: &GString) -> FolderStore {
+    FolderPath::of(folder).store()
 }
 
-/// Begins a game in a folder, or with an empty name in memory, and moves every node into it.
-pub fn open_game(folder: &GString) -> Result<(), SaveError> {
-    let catalog = Rc::new(ProjectCatalog);
-    let game = match folder.is_empty() {
-        true => Saves::open(MemoryStore::default(), catalog),
-        false => Saves::open(FolderPath::of(folder).store(), catalog),
-    };
+/// Begins a game, and moves every node into it.
+pub fn open_game(game: Rc<Saves>) -> Result<(), SaveError> {
     clock::shared()
         .into_iter()
         .for_each(|clock| game.set_clock(clock));
@@ -122,7 +114,11 @@ pub fn tick_all(now: Duration) {
     for error in all().iter().flat_map(|saves| saves.tick(now)) {
         godot_error!("NsBackpackSave: {error}");
     }
-    STORES.with_borrow_mut(|stores| stores.games.retain(|game| !game.is_finished()));
+    // Dropped afterwards, since a store may run the game's code as it goes.
+    let finished: Vec<_> =
+        STORES.with_borrow_mut(|it| it.games.extract_if(.., |game| game.is_finished()).collect());
+    drop(finished);
+    task::finish_tasks();
 }
 
 /// Writes what is unsaved, and returns when it is on the disk.
@@ -136,5 +132,6 @@ pub fn shut_down() {
     flush_all();
     // A game keeps itself alive until it is closed.
     game().iter().for_each(|game| drop(game.close()));
+    task::forget_tasks();
     drop(STORES.take());
 }

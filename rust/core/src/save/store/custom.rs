@@ -188,7 +188,8 @@ impl Store for CustomStore {
         self.state.borrow_mut().take_answers();
         if self.state.borrow().listing.is_none() {
             // A backend that asks for the keys from its own list must not be asked again.
-            self.state.borrow_mut().listing = Some(Promise::default());
+            let placeholder = Promise::default();
+            self.state.borrow_mut().listing = Some(placeholder.clone());
             let listing = self.backend.list();
             self.state.borrow_mut().listing = Some(listing);
         }
