@@ -14,6 +14,10 @@ use crate::PostgresError;
 use crate::address::DatabaseAddress;
 
 pub(crate) fn connector(address: &DatabaseAddress) -> Result<MakeRustlsConnect, PostgresError> {
+    #[allow(
+        deprecated,
+        reason = "the post-quantum provider is a large C library, which every platform would have to build"
+    )]
     let provider = Arc::new(crypto::ring::default_provider());
     let unverified = Arc::new(AnyCertificate(provider.signature_verification_algorithms));
     let builder =

@@ -227,6 +227,15 @@ pub struct Kept {
 }
 
 impl Kept {
+    pub fn start(saves: &Rc<Saves>, inventory: Inventory, settings: SaverSettings) -> Self {
+        let events = Events::default();
+        Self {
+            saver: Saver::start(saves, &inventory, settings, events.clone()).unwrap(),
+            inventory,
+            events,
+        }
+    }
+
     /// The failures that it has heard of since the last call.
     pub fn failures(&self) -> Vec<SaveError> {
         let failure = |event| match event {
@@ -278,12 +287,7 @@ impl Game {
     }
 
     pub fn keep_with(&self, inventory: Inventory, settings: SaverSettings) -> Kept {
-        let events = Events::default();
-        Kept {
-            saver: Saver::start(&self.saves, &inventory, settings, events.clone()).unwrap(),
-            inventory,
-            events,
-        }
+        Kept::start(&self.saves, inventory, settings)
     }
 
     pub fn tick(&self, passed: Duration) -> Vec<SaveError> {

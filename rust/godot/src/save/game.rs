@@ -102,12 +102,8 @@ impl NsSaveGame {
     #[func]
     fn send(key: GString, item: Arg<NsItem>, #[opt(default = 0)] quantity: i64) -> i64 {
         let sent = in_game("send", |game| {
-            let place = item
-                .0
-                .ok_or(Refusal::Invalid)
-                .and_then(|it| it.bind().place());
             let send = |(from, id)| game.send(&key.to_string(), &from, id, to_part(quantity));
-            match place.map_err(SaveError::from).and_then(send) {
+            match item.place().map_err(SaveError::from).and_then(send) {
                 Ok(()) => Ok(0),
                 Err(SaveError::Refused(refusal)) => Ok(refusal.code()),
                 Err(error) => Err(error.into()),
