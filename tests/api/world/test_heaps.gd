@@ -149,6 +149,32 @@ func test_drops_with_a_layer_of_their_own_are_all_found() -> void:
 	check(drops.all(func(it): return it.get_collision_exceptions().is_empty()))
 
 
+func test_a_moving_crowd_passes_through_a_drop_and_is_heard_again_once_it_rests() -> void:
+	for flat in [false, true]:
+		_start(flat)
+		var lying := _drop(1, 10)
+		await _steps(45)
+		var crowd := []
+		for index in 140:
+			var side = Vector2(0, 100 * index) if flat else Vector3(0, 0.16, 2 * index)
+			var drop = _spawner.spawn_item(Arena.item(&"nail"), 1, Arena.spot(7, flat) + side)
+			drop.gravity_scale = 0.0
+			drop.linear_damp = 0.0
+			drop.linear_velocity = Arena.spot(6, flat)
+			crowd.append(drop)
+		await _steps(45)
+		_check_resting_at(lying, 10)
+		check(crowd[0].position.x > Arena.spot(11, flat).x)
+
+		for drop in crowd:
+			drop.linear_velocity = Arena.spot(0, flat)
+		await _steps(16)
+		_spawner.merge_radius = Arena.spot(0.5, flat).x
+		crowd[1].position = crowd[2].position
+		await until(func(): return _spawner.get_world_items().size() == 140, "the move is heard")
+		unload_level()
+
+
 func _start(flat: bool) -> void:
 	load_level(flat)
 	_spawner = node(^"Spawner")

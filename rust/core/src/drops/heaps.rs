@@ -15,6 +15,8 @@ use super::buckets::{Buckets, CellBox};
 const MOST_ON_TOP: usize = 32;
 /// The engine lets touching bodies sleep only all at once, which a heap that grows never does.
 const STEPS_TO_REST: u8 = 15;
+/// With more links than this, a body is in a heap and not merely passing others.
+const FEW_LINKS: usize = 8;
 /// In cells. It bounds the work for a huge or fast body.
 const LARGEST_RADIUS: f32 = 8.0;
 
@@ -155,6 +157,12 @@ impl Heaps {
             self.uncover_one(member.home, &mut changes);
         }
         changes
+    }
+
+    /// Whether a body may go unheard for some steps: it is not covered, and few others are near.
+    pub fn is_in_the_open(&self, key: HeapKey) -> bool {
+        (self.members.get(&key))
+            .is_none_or(|it| it.depth == HeapDepth::OnTop && it.links.len() <= FEW_LINKS)
     }
 
     fn choose_depth(

@@ -8,6 +8,7 @@ use godot::classes::{
 use godot::prelude::*;
 use ns_backpack_core::{HeapBody, HeapChange, HeapDepth, HeapKey, HeapMotion, Heaps};
 
+use super::body::POSE_SECONDS;
 use crate::pose::Pose;
 
 const CELL_METERS: f32 = 0.5;
@@ -80,6 +81,21 @@ impl HeapMembership {
 
     /// For each physics step in which it is awake, and each move by a script.
     pub fn update(&self, pose: Pose) -> Option<()> {
+        self.update_for(pose, 0.0)
+    }
+
+    /// Prepares it for going unheard until its next pose is due. Tells whether it may.
+    pub fn look_ahead(&self, pose: Pose) -> bool {
+        let key = self.0.borrow().as_ref().map(|it| it.key);
+        let may = || key.is_none_or(|key| HEAPS.with_borrow(|it| it.is_in_the_open(key)));
+        if may() {
+            self.update_for(pose, POSE_SECONDS as f32);
+        }
+        // It may just have come into a heap.
+        may()
+    }
+
+    fn update_for(&self, pose: Pose, unheard_seconds: f32) -> Option<()> {
         let measured = self.0.borrow();
         let measured @ Measured { body, key, .. } = measured.as_ref()?;
         let (layer, mask) = body.layers();
@@ -97,7 +113,7 @@ impl HeapMembership {
         let state = HeapBody {
             world: measured.world,
             centre: (pose.origin() / body.cell()).to_array(),
-            radius: measured.radius + MARGIN + speed * step * STEPS_AHEAD,
+            radius: measured.radius + MARGIN + speed * (step * STEPS_AHEAD + unheard_seconds),
             motion,
             is_placed: measured.is_placed,
         };

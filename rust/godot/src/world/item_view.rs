@@ -49,7 +49,8 @@ pub struct WorldItemView {
     /// Set if a spawner has made it, which then replicates its pose.
     pub tell_spawner: OnceCell<Box<dyn Fn(ItemNews)>>,
     pub heap: HeapMembership,
-    has_probe: Cell<bool>,
+    /// A spawned item has one once this peer simulates it.
+    probe: OnceCell<NodeRef>,
     pub is_solid: Cell<bool>,
     pose_sync: RefCell<Weak<PoseSync>>,
 }
@@ -93,7 +94,7 @@ impl WorldItemView {
             has_changed: Cell::new(false),
             tell_spawner: OnceCell::new(),
             heap: HeapMembership::default(),
-            has_probe: Cell::new(false),
+            probe: OnceCell::new(),
             is_solid: Cell::new(false),
             pose_sync: RefCell::default(),
         });
@@ -121,6 +122,17 @@ impl WorldItemView {
     pub fn tell(&self, news: ItemNews) {
         if let Some(tell) = self.tell_spawner.get() {
             tell(news);
+        }
+    }
+
+    pub fn pose(&self) -> Option<Pose> {
+        Pose::of(&self.node.get()?)
+    }
+
+    pub fn set_probe_on(&self, is_on: bool) {
+        let probe = self.probe.get().and_then(|it| it.get());
+        if let Some(pose) = probe.and_then(|it| probe::set_on(it, is_on)) {
+            self.on_moved(pose);
         }
     }
 
@@ -192,8 +204,9 @@ impl WorldItemView {
     fn watch_pose(self: &Rc<Self>, node: &mut Gd<Node>, inventory: &Inventory) {
         let listener = Rc::downgrade(self);
         if self.is_spawned() {
-            if inventory.check_writable().is_ok() && !self.has_probe.replace(true) {
-                probe::attach(node, &thread_pin_of(inventory), listener);
+            if inventory.check_writable().is_ok() && self.probe.get().is_none() {
+                let probe = probe::attach(node, &thread_pin_of(inventory), listener);
+                self.probe.get_or_init(|| NodeRef::new(Some(&probe)));
             }
             return;
         }

@@ -1,6 +1,7 @@
 //! Items and containers in a 2D or 3D level.
 
 mod body;
+mod crowd;
 mod filling;
 mod heap;
 mod item_view;

@@ -23,9 +23,16 @@ struct ProbeState {
     pose_sync: Option<Rc<PoseSync>>,
 }
 
-/// For a spawned item.
-pub fn attach(item: &mut Gd<Node>, pin: &ThreadPin, listener: Weak<dyn ProbeListener>) {
-    add(item, listener, |_| (pin.clone(), None));
+/// For a spawned item. Gives the probe.
+pub fn attach(item: &mut Gd<Node>, pin: &ThreadPin, listener: Weak<dyn ProbeListener>) -> Gd<Node> {
+    add(item, listener, |_| (pin.clone(), None)).0
+}
+
+/// A probe that is off costs nothing. One that is turned on gives its pose, since the engine tells
+/// of a move only if the last one has been read.
+pub fn set_on(mut probe: Gd<Node>, is_on: bool) -> Option<Pose> {
+    probe.call("set_notify_transform", &[is_on.to_variant()]);
+    is_on.then(|| Pose::of(&probe))?
 }
 
 /// For a placed item, whose pose replicates under the probe's path for as long as that lasts.
@@ -38,13 +45,14 @@ pub fn attach_with_sync(
         let pose_sync = PoseSync::new(probe, &body, pose);
         (pose_sync.thread_pin(), Some(pose_sync))
     })
+    .1
 }
 
 fn add(
     item: &mut Gd<Node>,
     listener: Weak<dyn ProbeListener>,
     make_sync: impl FnOnce(Gd<Node>) -> (ThreadPin, Option<Rc<PoseSync>>),
-) -> Option<Rc<PoseSync>> {
+) -> (Gd<Node>, Option<Rc<PoseSync>>) {
     let mut made = None;
     let make_state = |mut probe: Gd<Node>| {
         probe.set_name("NsWorldItemProbe");
@@ -61,7 +69,7 @@ fn add(
         false => NsWorldItemProbe3D::start(make_state),
     };
     (item.add_child_ex(&probe).internal(InternalMode::BACK)).done();
-    made
+    (probe, made)
 }
 
 macro_rules! probe {

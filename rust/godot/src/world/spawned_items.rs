@@ -10,6 +10,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Event, Inventory, Item, ItemId, Piles, Whereabouts};
 
 use super::body::SyncedBody;
+use super::crowd::Crowd;
 use super::item_view::ItemNews;
 use super::removals::Removals;
 use super::{NsWorldItemSpawner, pose_list, world_item};
@@ -31,6 +32,9 @@ pub struct SpawnedItems {
     pub unconfirmed: RefCell<BTreeSet<ItemId>>,
     /// Those that have been freed since the last update, or have moved, and where to.
     pub touched: RefCell<BTreeMap<ItemId, Option<Pose>>>,
+    pub crowd: Crowd,
+    /// The server is writing poses, and need not read them back.
+    pub is_writing_poses: Cell<bool>,
     pub is_update_due: Cell<bool>,
     pub is_surplus_due: Cell<bool>,
     /// The level and world of its items in one frame, since they are asked about one by one.
@@ -44,6 +48,7 @@ impl InventoryListener for Weak<SpawnedItems> {
         };
         match event {
             Event::Added(state) => drop(spawned.add_node(&state.item)),
+            Event::Altered(_) if spawned.is_writing_poses.get() => {}
             Event::Altered(state) => drop(spawned.interpolate(&state.item)),
             Event::Removed(state) => spawned.remove_node(state.item.id),
             Event::Changed => spawned.remove_surplus(),
@@ -70,6 +75,8 @@ impl SpawnedItems {
             piles: RefCell::default(),
             unconfirmed: RefCell::default(),
             touched: RefCell::default(),
+            crowd: Crowd::default(),
+            is_writing_poses: Cell::new(false),
             is_update_due: Cell::new(false),
             is_surplus_due: Cell::new(false),
             surroundings: Cell::new(None),
@@ -213,7 +220,7 @@ impl SpawnedItems {
     /// On a client, follows the server's item.
     fn interpolate(self: &Rc<Self>, entry: &Item) -> Option<()> {
         let (pose, mut body) = (pose_list::pose_of(entry)?, self.body(entry.id)?);
-        // The server hears its own poses too, rounded.
+        // The server may hear its own poses late, and rounded.
         if body.pose.is_close_to(pose) {
             return None;
         }

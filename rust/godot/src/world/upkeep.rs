@@ -7,8 +7,8 @@ use std::rc::Rc;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, ItemId, Piles, Refusal, transaction};
 
-use super::pose_list;
 use super::spawned_items::SpawnedItems;
+use super::{pose_list, world_item};
 use crate::clock;
 use crate::convert::NodeRef;
 use crate::pose::Pose;
@@ -19,7 +19,9 @@ impl SpawnedItems {
     pub fn tick(self: &Rc<Self>, is_pose_due: bool) {
         let mut piles = self.piles.borrow_mut();
         piles.follow_clock(clock::moment());
-        let has_news = !self.touched.borrow().is_empty() || !self.unconfirmed.borrow().is_empty();
+        let has_news = !self.touched.borrow().is_empty()
+            || !self.crowd.is_empty()
+            || !self.unconfirmed.borrow().is_empty();
         if piles.next_expired().is_some() || is_pose_due && has_news {
             self.update_soon();
         }
@@ -39,10 +41,14 @@ impl SpawnedItems {
         let pose_list = self.pose_list()?;
         self.discard_undone(&pose_list);
         pose_list.check_writable().ok()?;
+        self.touched.borrow_mut().extend(self.crowd.poses());
         let moved = self.update_pose_list(&pose_list);
+        let view_of = |id| world_item::view_of(&self.body(id)?.node.get()?);
+        self.crowd.regroup(&moved, view_of);
         if pose_list.is_ready() {
+            let may_merge = self.piles.borrow().rules().merge_radius > 0.0;
             // The newest gives way.
-            for (id, pose) in moved.into_iter().rev() {
+            for (id, pose) in moved.into_iter().rev().filter(|_| may_merge) {
                 let drop = self.find(id).filter(|_| self.is_lying(id));
                 drop.and_then(|(_, drop)| self.merge(&drop, pose));
             }
@@ -79,12 +85,14 @@ impl SpawnedItems {
             }
         }
         if !moved.is_empty() {
+            self.is_writing_poses.set(true);
             pose_list.done(transaction(|| {
                 for (id, pose) in &moved {
                     pose_list.done(pose_list::set_pose(pose_list, *id, *pose));
                 }
                 Ok::<_, Refusal>(())
             }));
+            self.is_writing_poses.set(false);
         }
         moved
     }

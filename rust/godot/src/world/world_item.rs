@@ -51,6 +51,10 @@ fn parts_of(node: &Gd<Node>) -> Option<(Rc<WorldItemView>, Inventory)> {
     }
 }
 
+pub fn view_of(node: &Gd<Node>) -> Option<Rc<WorldItemView>> {
+    parts_of(node).map(|(view, _)| view)
+}
+
 pub fn core_of(node: &Gd<Node>) -> Option<Inventory> {
     parts_of(node).map(|(_, core)| core)
 }
@@ -63,7 +67,7 @@ fn set_top_down_defaults(mut body: Gd<RigidBody2D>) {
 }
 
 pub fn mark_as_spawned(node: &Gd<Node>, tell_spawner: impl Fn(ItemNews) + 'static) {
-    if let Some((view, _)) = parts_of(node) {
+    if let Some(view) = view_of(node) {
         view.tell_spawner.get_or_init(|| Box::new(tell_spawner));
     }
 }
