@@ -1,14 +1,15 @@
 //! The inventories that `NsBackpackAgent.get_predicted()` gives.
 
-use godot::prelude::*;
 use ns_backpack_core::{Inventory, Slots};
 
 use super::NodeHost;
+use super::owned::without_node;
 use super::registry::{InventoryKind, thread_pin_of};
 
 /// It has signals and the time, but no node and no hooks.
 pub fn make(original: &Inventory) -> Inventory {
-    let mirror = Inventory::with_host(Slots::NONE, NodeHost::without_node());
+    let host = without_node(|node| NodeHost::new(node, InventoryKind::Internal, None));
+    let mirror = Inventory::with_host(Slots::NONE, host);
     thread_pin_of(original).link(&thread_pin_of(&mirror));
     mirror
 }
@@ -22,14 +23,4 @@ pub fn is_used(mirror: &Inventory) -> bool {
         let mut signals = host.signals.of_contents().into_iter();
         wrapper.get_reference_count() > 1 || signals.any(|it| wrapper.has_connections(it))
     })
-}
-
-impl NodeHost {
-    fn without_node() -> Self {
-        // A host copes with a node that is gone.
-        let node = Node::new_alloc();
-        let host = Self::new(node.clone(), InventoryKind::Internal, None);
-        node.free();
-        host
-    }
 }

@@ -27,14 +27,19 @@ impl OwnedInventory {
 
     /// One that only this peer has, for `holder` to show. It has signals and a clock, but no hooks.
     pub fn display(holder: NodeRef, layout: Layout) -> ThreadBound<Self> {
-        // A host copes with a node that is gone.
-        let node = Node::new_alloc();
-        let owned = Self::new(node.clone(), InventoryKind::Internal, layout, None);
-        node.free();
+        let owned = without_node(|node| Self::new(node, InventoryKind::Internal, layout, None));
         owned.0.set_replicated(false);
         NodeHost::of(&owned.0).inspect(|host| host.display_holder.set(holder));
         owned
     }
+}
+
+/// Makes what needs a node, for an inventory that has none. A host copes with a node that is gone.
+pub(super) fn without_node<T>(make: impl FnOnce(Gd<Node>) -> T) -> T {
+    let node = Node::new_alloc();
+    let made = make(node.clone());
+    node.free();
+    made
 }
 
 impl Drop for OwnedInventory {
