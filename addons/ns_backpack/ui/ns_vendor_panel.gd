@@ -25,9 +25,11 @@ var _purse: Label
 var _chooser := _Chooser.new()
 var _goods := make_view()
 var _hint: Label
-var _sale_target := _SaleTarget.new(_check_sale, _describe_sale)
+var _sale_target := _SaleTarget.new(_check_sale, _show_bid)
 # Of the chosen offer, as it was last drawn.
 var _seen_price := -1
+# By quantity, for the item in hand, as its preview last showed it.
+var _seen_bid: Dictionary[int, int] = {}
 var _restock: Label
 
 
@@ -41,7 +43,7 @@ func _init() -> void:
 	rows.add_child(_goods)
 	_hint = _Widgets.add_title(rows, "", &"NsCaption")
 	add_child(_sale_target)
-	_sale_target.item_dropped.connect(_sell)
+	_sale_target.item_dropped.connect(_sell_dropped)
 	_goods.price_of = _write_asking_price
 	_chooser.list.row_of = _make_row
 	_chooser.count_most = _count_most
@@ -84,6 +86,7 @@ func refresh() -> void:
 	_goods.inventory = vendor.inventory
 	_goods.visible = vendor.resells or vendor.inventory.get_children(0).size() > 0
 	_goods.refresh()
+	_sale_target.write_hint()
 	_hint.visible = vendor.buys != null
 	_hint.text = tr("Drop an item here to sell it")
 
@@ -224,6 +227,16 @@ func _describe_sale(item: NsItem, quantity: int) -> String:
 	return tr("Sell for {0}").format([format_price(_get_price(item, quantity))])
 
 
+func _show_bid(item: NsItem, quantity: int) -> String:
+	_seen_bid = {quantity: _get_price(item, quantity)}
+	return _describe_sale(item, quantity)
+
+
+func _sell_dropped(item: NsItem, quantity: int) -> void:
+	var price: int = _seen_bid.get(quantity, _get_price(item, quantity))
+	_sell(item, quantity, price)
+
+
 func _buy_offer() -> void:
 	if applies() and get_selected_offer():
 		track(agent.request_buy(get_vendor(), get_selected_offer(), _chooser.times, _seen_price))
@@ -234,6 +247,6 @@ func _buy_item(item: NsItem, quantity: int, price: int) -> void:
 		track(agent.request_buy_item(get_vendor(), item.id, quantity, price))
 
 
-func _sell(item: NsItem, quantity: int, price := -1) -> void:
+func _sell(item: NsItem, quantity: int, price: int) -> void:
 	if applies():
 		track(agent.request_sell(get_vendor(), item.inventory, item.id, quantity, price))

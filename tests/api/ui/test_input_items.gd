@@ -20,8 +20,8 @@ func start_loading(from: NsInventory) -> int:
 func list_lit() -> Array:
 	var lit := []
 	for shown in find_shown(NsInventoryView):
-		lit += shown._highlight_layer._candidate_places.map(func(place): return place.slot)
-		lit += shown._highlight_layer._candidate_ids.keys()
+		lit += shown._highlight_layer.candidates.places.map(func(place): return place.slot)
+		lit += Array(shown._highlight_layer.candidates.ids)
 	return lit
 
 

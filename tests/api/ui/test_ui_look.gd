@@ -230,3 +230,14 @@ func test_a_containers_window_looks_like_the_view_that_it_came_from() -> void:
 	check_eq(
 		find_scenes(Overlay.of(self)).map(func(it): return [it.item.id, it.price]), [[coin, "5 g"]]
 	)
+
+
+func test_a_containers_window_follows_the_search() -> void:
+	mine = add_grid(Vector2i(4, 2))
+	var view := add_view(mine)
+	view.search_text = "coin"
+	put(mine, &"pack", cell(0, 0))
+	await player.double_click(point(mine, cell(0, 0)))
+	view.search_text = "apple"
+	await frames(2)
+	check_eq(find_shown(NsInventoryView).map(func(it): return it.search_text), ["apple", "apple"])

@@ -64,6 +64,23 @@ func test_a_drop_on_it_sells_and_its_preview_names_the_price() -> void:
 	check_eq([count(chest, "pelt"), vendor.get_money_of(agent)], [3, 23])
 
 
+func test_a_drop_is_not_sold_for_less_than_its_preview_named() -> void:
+	await player.carry(point_at(mine, "pelt"), row("ore"))
+	vendor.buy_rate /= 3.0
+	await player.release()
+	await check_refused(NsRefusal.DEAL_CHANGED)
+	check_eq(count(mine, "pelt"), 3)
+
+
+func test_the_price_follows_what_is_left_in_hand() -> void:
+	find_view(mine, cell(0, 0)).carry_mode = NsInventoryView.CARRY_CLICK
+	await player.click(point_at(mine, "pelt"))
+	await player.click(row("ore"), MOUSE_BUTTON_RIGHT)
+	await until(func(): return "Sell for 6g" in read_screen())
+	await player.click(row("ore"))
+	await until(func(): return vendor.get_money_of(agent) == 23)
+
+
 func test_what_it_does_not_buy_is_refused_with_the_reason() -> void:
 	mine.set_pinned(Town.find(mine, "pelt"), true)
 	await player.drag(point_at(mine, "pelt"), row("ore"))

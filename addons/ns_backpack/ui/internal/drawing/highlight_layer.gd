@@ -3,6 +3,7 @@ extends Control
 ## Draws what is passing on top of a view: hover, cursor, drop preview and pending moves.
 ## The tiles beneath are not redrawn for any of it.
 
+const NsCandidateLayer := preload("candidate_layer.gd")
 const NsHighlightLayer := preload("highlight_layer.gd")
 const NsItemLayer := preload("item_layer.gd")
 const NsOverlay := preload("../overlay.gd")
@@ -13,13 +14,12 @@ const NsTile := preload("tile.gd")
 const NODE := ^"NsHighlightLayer"
 const FLASH_SECONDS := 0.25
 
+var candidates: NsCandidateLayer
 var progress: NsProgressLayer
 
 var _view: NsInventoryView
 var _items: NsItemLayer
 var _flashing: NsPlan
-var _candidate_places: Array[NsLocation] = []
-var _candidate_ids: Dictionary[int, bool] = {}
 # A drag moves one picture from cell to cell, so that is made once.
 var _landing: NsTile
 var _landing_inputs := []
@@ -37,6 +37,8 @@ func _init(view: NsInventoryView, items: NsItemLayer) -> void:
 	set_anchors_preset(PRESET_FULL_RECT)
 	items.invalidated.connect(queue_redraw)
 	items.scrolled.connect(queue_redraw)
+	candidates = NsCandidateLayer.new(items)
+	add_child(candidates)
 	progress = NsProgressLayer.new(view, items)
 	add_child(progress)
 	draw.connect(progress.queue_redraw)
@@ -48,7 +50,6 @@ func _draw() -> void:
 		for id in _items.get_ids_on_screen():
 			if id in _view.highlights:
 				_highlight(_items.get_tile(id), _view.highlights[id], 0.12)
-	_draw_candidates()
 	var overlay := NsOverlay.find(_view)
 	if not overlay:
 		return
@@ -76,36 +77,12 @@ static func of(view: NsInventoryView) -> NsHighlightLayer:
 	return view.get_node(NODE)
 
 
-## Lights up the places and items that would take what the player carries. Empty arrays end that.
-func show_candidates(locations: Array, item_ids: Array) -> void:
-	_candidate_places.assign(locations)
-	_candidate_ids.clear()
-	for id: int in item_ids:
-		_candidate_ids[id] = true
-	queue_redraw()
-
-
 ## Lets the place where a move has landed glow for a moment.
 func flash(plan: NsPlan) -> void:
 	if plan.target == _view.inventory and is_visible_in_tree():
 		_flashing = plan
 		var tween := create_tween().set_ignore_time_scale()
 		tween.tween_property(self, ^"_glow", 0.0, FLASH_SECONDS).from(1.0)
-
-
-func _draw_candidates() -> void:
-	var style := _items.get_style()
-	var color := style.candidate_color
-	var width := maxf(style.highlight_width / 2.0, style.pixel)
-	for location in _candidate_places:
-		var rect := _view.get_location_rect(location)
-		if rect.has_area() and rect.intersects(_items.region):
-			draw_rect(rect, Color(color, color.a * 0.16))
-			draw_rect(rect.grow(-width / 2.0), color, false, width)
-	if not _candidate_ids.is_empty():
-		for id in _items.get_ids_on_screen():
-			if id in _candidate_ids:
-				_highlight(_items.get_tile(id), color, 0.16)
 
 
 func _draw_pending(plan: NsPlan) -> void:

@@ -25,7 +25,7 @@ func clear() -> void:
 	for id in _inputs:
 		var view := instance_from_id(id) as NsInventoryView
 		if view:
-			NsHighlightLayer.of(view).show_candidates([], [])
+			NsHighlightLayer.of(view).candidates.light_up([], [])
 	_inputs.clear()
 
 
@@ -40,4 +40,4 @@ func _show(view: NsInventoryView, held: NsHeldItem) -> void:
 			slots.append(slot)
 	var seen := items.get_ids_on_screen()
 	var ids := NsNative.find_welcoming(agent, held.item, held.quantity, view.inventory, seen)
-	NsHighlightLayer.of(view).show_candidates(slots, ids)
+	NsHighlightLayer.of(view).candidates.light_up(slots, ids)

@@ -2,6 +2,7 @@ extends NsDropTarget
 ## A drop target whose hint depends on the item.
 
 var _describe: Callable
+var _described_quantity := 0
 
 
 ## Both take an item and a quantity. [param check] gives a result, and [param describe] a text.
@@ -9,9 +10,17 @@ func _init(check: Callable, describe: Callable) -> void:
 	super()
 	can_drop = check
 	_describe = describe
-	drag_entered.connect(_write_hint)
+	drag_entered.connect(write_hint)
 
 
-func _write_hint() -> void:
+func write_hint() -> void:
 	var item := get_carried_item()
-	hint = _describe.call(item, get_carried_quantity()) if item else ""
+	_described_quantity = get_carried_quantity()
+	hint = _describe.call(item, _described_quantity) if item else ""
+
+
+# What is in hand gets less as the player puts down one after another.
+func _can_drop(item: NsItem, quantity: int) -> Variant:
+	if get_carried_quantity() != _described_quantity:
+		write_hint()
+	return super(item, quantity)

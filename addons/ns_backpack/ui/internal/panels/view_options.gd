@@ -15,6 +15,8 @@ const SHARED: Dictionary[StringName, Variant] = {
 	&"usable_tags": [&"usable"],
 	&"audio_bus": &"Master",
 }
+## The defaults of those that are first given after the game has been told of a view.
+const LATE: Dictionary[StringName, Variant] = {&"search_text": ""}
 
 
 static func hand_down(giver: Control, receiver: Control) -> void:
@@ -25,7 +27,7 @@ static func hand_down(giver: Control, receiver: Control) -> void:
 static func give(receiver: Control, setting: StringName, value: Variant) -> void:
 	var given: Dictionary = receiver.get_meta(GIVEN, {})
 	var present: Variant = receiver.get(setting)
-	if present != given.get(setting, SHARED.get(setting, present)):
+	if present != given.get(setting, SHARED.get(setting, LATE.get(setting, present))):
 		return
 	given[setting] = value
 	receiver.set_meta(GIVEN, given)

@@ -79,8 +79,11 @@ func _process(_delta: float) -> void:
 	var item := _get_item() if NsOverlay.is_showing(origin, view.inventory) else null
 	if not item:
 		close()
-	elif item.id != view.parent_id:
+		return
+	if item.id != view.parent_id:
 		view.parent_id = item.id
+	if view.search_text != origin.search_text:
+		view.search_text = origin.search_text
 
 
 func _gui_input(event: InputEvent) -> void:

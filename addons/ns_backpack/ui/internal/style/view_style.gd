@@ -216,10 +216,11 @@ func get_tint(category: StringName) -> Color:
 	return Color.from_ok_hsl(hue, saturation, plain.ok_hsl_l, plain.a)
 
 
-## The plain color of a tile, with a share of a rarity's.
+## The plain color of a tile, with a share of a rarity's. That is darkened, since the name stands on
+## it in the same color.
 func get_rarity_tint(rarity_color: Color) -> Color:
 	var share := view.get_theme_constant(&"rarity_percent") / 100.0
-	return view.get_theme_color(&"item_color").lerp(rarity_color, share)
+	return view.get_theme_color(&"item_color").lerp(rarity_color.darkened(0.5), share)
 
 
 ## A width that is a whole number of the screen's pixels, so that no line falls between two.
