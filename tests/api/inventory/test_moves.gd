@@ -133,6 +133,17 @@ func test_a_quantity_is_set_within_the_stack_limit() -> void:
 	check_idle([mine], mine.set_quantity.bind(id, 0), NsRefusal.INVALID)
 
 
+func test_a_quantity_is_removed_from_the_named_stack_or_not_at_all() -> void:
+	var first := put(mine, apple, at(0))
+	var id := put(mine, apple, at(1))
+	mine.set_quantity(id, 3)
+	for quantity in [0, -1, 4]:
+		check_idle([mine], mine.remove_quantity.bind(id, quantity), NsRefusal.INVALID)
+	check_eq([mine.remove_quantity(id, 2), mine.get_item(id).quantity], [OK, 1])
+	check_eq([mine.remove_quantity(id, 1), ids(mine.get_items())], [OK, [first]])
+	check_idle([mine], mine.remove_quantity.bind(id, 1), NsRefusal.NOT_FOUND)
+
+
 func test_neighbors_share_an_edge() -> void:
 	var id := put(mine, crate, at(0))
 	var beside := put(mine, pole, at(2))

@@ -11,6 +11,11 @@ impl Inventory {
         self.change(|| self.destroy(&Portion::take(self, id, None)?))
     }
 
+    /// Destroys `units` of one stack, or nothing if it has too few.
+    pub fn remove_quantity(&self, id: ItemId, units: u64) -> Result<(), Refusal> {
+        self.change(|| self.destroy(&Portion::take(self, id, Some(units))?))
+    }
+
     /// Makes or destroys units of one stack, which cannot grow past its `max_stack`.
     pub fn set_quantity(&self, id: ItemId, units: u64) -> Result<(), Refusal> {
         self.change(|| {

@@ -180,6 +180,14 @@ impl NsInventory {
         inventory.code(inventory.remove(to_id(id)))
     }
 
+    /// Destroys that many of one stack, such as the apple that a player eats, or none if it has too
+    /// few. The stack goes with its last unit.
+    #[func(gd_self)]
+    fn remove_quantity(this: Gd<Self>, id: i64, quantity: i64) -> i64 {
+        let inventory = Self::core(&this);
+        inventory.code(inventory.remove_quantity(to_id(id), to_units(quantity)))
+    }
+
     /// Sets the size of a stack, from 1 to its `max_stack`.
     #[func(gd_self)]
     fn set_quantity(this: Gd<Self>, id: i64, quantity: i64) -> i64 {
