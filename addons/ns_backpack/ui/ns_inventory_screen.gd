@@ -272,6 +272,12 @@ func remove_status(key: StringName) -> void:
 	_panels.status.set_line(key, [])
 
 
+## Shows [param text] as it is for a moment, as the screen does a refusal, and in place of any other
+## toast. It works while the screen is closed, so it suits the answers to your own requests.
+func show_toast(text: String) -> void:
+	_panels.show_toast(text)
+
+
 ## The views that can be seen on the screen now, without those of container windows.
 func get_views() -> Array[NsInventoryView]:
 	return _panels.get_views()
@@ -361,7 +367,7 @@ func _on_loot_changed() -> void:
 func _on_request_finished(request: int, result: int) -> void:
 	var is_own := _panels.side.note_answer(request)
 	if _is_open and result != OK and result != NsRefusal.CANCELLED and is_inside_tree():
-		_panels.show_refusal(result)
+		show_toast(NsRefusal.describe(result))
 		# Views and panels emit it for their own requests.
 		if is_own:
 			refused.emit(result)

@@ -18,6 +18,13 @@ func test_a_chest_alone_has_no_tabs_no_search_and_no_panel() -> void:
 	check_eq(find_shown(LineEdit) + find_shown(NsInventoryPanel), [])
 
 
+func test_a_closed_screen_shows_the_games_last_toast() -> void:
+	screen.show_toast("You are tired.")
+	screen.show_toast("That takes an [b]axe[/b].")
+	await frames(1)
+	check_eq([screen.is_open(), list_toasts()], [false, ["That takes an [b]axe[/b]."]])
+
+
 func test_quick_stack_moves_only_unpinned_kinds_that_the_loot_has() -> void:
 	put(chest, &"coin", cell(0, 0), 2)
 	put(mine, &"coin", cell(0, 0), 5)
@@ -161,6 +168,7 @@ func test_its_settings_reach_every_view_but_one_that_the_game_has_set() -> void:
 
 
 func test_what_a_game_sets_on_a_view_stays_after_closing_and_opening() -> void:
+	screen.view_added.connect(func(view): view.search_text = "ore")
 	await open_chest()
 	for view in screen.get_views():
 		view.columns = 3
@@ -169,7 +177,7 @@ func test_what_a_game_sets_on_a_view_stays_after_closing_and_opening() -> void:
 	await frames(2)
 	await open_chest()
 	for view in screen.get_views():
-		check_eq([view.columns, view.highlights.size()], [3, 1])
+		check_eq([view.columns, view.highlights.size(), view.search_text], [3, 1, "ore"])
 
 
 func test_with_small_cells_it_fits_480_by_270_at_its_own_size() -> void:
@@ -187,6 +195,25 @@ func test_with_small_cells_it_fits_480_by_270_at_its_own_size() -> void:
 			var placed := view.get_global_transform_with_canvas()
 			check_eq([placed.get_scale(), placed.origin], [Vector2.ONE, placed.origin.round()])
 			check_at_most(view.get_global_rect().end.x, 480.0)
+
+
+func test_a_thick_frame_does_not_shrink_it_and_a_stations_captions_are_whole() -> void:
+	var frame := StyleBoxEmpty.new()
+	frame.set_content_margin_all(14.0)
+	screen.theme = load("res://addons/ns_backpack/ui/pixel_theme.tres").duplicate()
+	screen.theme.set_stylebox(&"panel", &"NsPanel", frame)
+	screen.theme.set_constant(&"cell_size", &"NsInventoryView", 12)
+	get_tree().root.size = Vector2i(480, 270)
+	var furnace := Town.furnace()
+	furnace.resize(1)
+	$OldChest.add_child(furnace)
+	await open(furnace.inventory)
+	var view := screen.get_station_panel().get_views()[0]
+	check_eq(view.get_global_transform_with_canvas().get_scale(), Vector2.ONE)
+	var left_of := func(grid):
+		return view.get_location_rect(NsLocation.on_grid(0, grid, Vector2i.ZERO)).position.x
+	var caption := NsPixelFont.new().get_string_size("FUEL", 0, -1, NsPixelFont.SIZE)
+	check_at_most(left_of.call(1) + caption.x, left_of.call(2))
 
 
 func test_no_gap_between_panels_is_the_world() -> void:

@@ -15,6 +15,7 @@ var list_length: int
 ## The grid's cell at this area's corner.
 var origin := Vector2i.ZERO
 var caption: String
+var caption_width: float
 var cells := Vector2i.ONE
 var cell_size: Vector2
 var spacing: float
@@ -157,7 +158,9 @@ func draw(canvas: CanvasItem, style: NsViewStyle, region: Rect2) -> void:
 		var baseline := rect.position + Vector2(1.0, -style.caption_gap)
 		var left := HORIZONTAL_ALIGNMENT_LEFT
 		var color := style.caption_color
-		canvas.draw_string(style.font, baseline, caption, left, rect.size.x, style.font_size, color)
+		canvas.draw_string(
+			style.font, baseline, caption, left, caption_width, style.font_size, color
+		)
 	if is_shaped() and get_cell_count() == cells.x * cells.y:
 		_draw_grid(canvas, style, region)
 		return

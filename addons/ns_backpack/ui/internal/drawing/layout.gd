@@ -345,6 +345,12 @@ func _arrange_areas(section: NsSection, width: float) -> Vector2:
 			area.set_cells(Vector2i(columns, ceili(float(area.list_length) / columns)))
 			depends_on_width = depends_on_width or area.cells.y > 1
 		var caption := Vector2(0.0, _get_caption_height() if area.caption else 0.0)
-		area.rect.position = flow.place(area.rect.size + caption) + caption
+		# A slot's caption is cut to fit, but a station's grids move apart for theirs.
+		area.caption_width = area.rect.size.x
+		if area.caption and not area.slot:
+			var wanted := _style.measure(area.caption, _style.font_size) + _style.caption_gap + 1.0
+			area.caption_width = maxf(area.caption_width, wanted)
+		var room := Vector2(area.caption_width, area.rect.size.y) + caption
+		area.rect.position = flow.place(room) + caption
 	depends_on_width = depends_on_width or flow.has_wrapped
 	return flow.extent

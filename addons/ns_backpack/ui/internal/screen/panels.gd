@@ -119,8 +119,9 @@ func add_panel(control: Control, place: NsInventoryScreen.NsPlace, title: String
 	rebuild()
 
 
-func show_refusal(code: int) -> void:
-	NsOverlay.of(self).popups.show_toast(self, NsRefusal.describe(code))
+func show_toast(text: String) -> void:
+	if is_inside_tree():
+		NsOverlay.of(self).popups.show_toast(self, text)
 
 
 func update_texts() -> void:
@@ -232,7 +233,8 @@ func _get_widest() -> float:
 		return WIDEST
 	var backdrop := get_theme_stylebox(&"panel").get_minimum_size().x
 	var room := _measures.x - backdrop - _columns.get_theme_constant(&"separation")
-	var frame := get_theme_stylebox(&"panel", &"NsCompactPanel").get_minimum_size().x
+	# From a panel, since a lookup by the type's name misses what a theme sets on its base type.
+	var frame := status.get_theme_stylebox(&"panel").get_minimum_size().x
 	return floorf(room / 2.0 - frame)
 
 

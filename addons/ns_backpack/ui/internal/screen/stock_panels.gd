@@ -40,6 +40,10 @@ func get_tabbed() -> Array[NsInventoryPanel]:
 		var panel: NsCraftingPanel = get_panel(NsInventoryScreen.PART_CRAFTING)
 		if panel.grid or not panel.get_recipes().is_empty():
 			tabbed.append(panel)
+	# The screen opens at its first tab, which should not be a mere list of who is near.
+	var trade := NsTrade.of(_screen.agent) if tabbed.size() > 1 else null
+	if trade and not (trade.is_trading() or trade.get_invitee() or trade.get_inviters()):
+		tabbed.reverse()
 	return tabbed
 
 
