@@ -3,9 +3,9 @@ extends SceneTree
 ##
 ## The time covers the input event, every `_process` and every `_draw` of a frame.
 
+const Measure := preload("parts/measure.gd")
 const Stash := preload("stash.gd")
 
-const FRAME_USEC := 1e6 / 60.0
 const FRAMES := 260
 const CHANGES := 31
 
@@ -20,8 +20,13 @@ func _initialize() -> void:
 	if not view.is_dragging():
 		push_error("The drag did not last.")
 	view.cancel_drag()
-	_report("a full 10×68 view during a drag, script time", dragging, "10")
-	_report("the same view, in a frame in which an item changes", await _time_changes(view), "")
+	var changing := await _time_changes(view)
+	Measure.report_frame_share(
+		"a full 10×68 view during a drag, script time", Measure.quantile(dragging, 0.5), 10
+	)
+	Measure.report_frame_share(
+		"the same view, in a frame in which an item changes", Measure.quantile(changing, 0.5)
+	)
 	quit()
 
 
@@ -54,7 +59,7 @@ func _time_drag(view: NsInventoryView) -> Array:
 		var motion := InputEventMouseMotion.new()
 		motion.button_mask = MOUSE_BUTTON_MASK_LEFT
 		motion.position = view.get_location_rect(NsLocation.on_grid(0, 0, cell)).get_center()
-		times.append(await _time_frame(root.push_input.bind(motion)))
+		times.append(await Measure.time_frame(root.push_input.bind(motion)))
 	return times
 
 
@@ -62,20 +67,5 @@ func _time_changes(view: NsInventoryView) -> Array:
 	var id := view.inventory.get_slot_item(0).id
 	var times := []
 	for quantity in range(1, CHANGES + 1):
-		times.append(await _time_frame(view.inventory.set_quantity.bind(id, quantity)))
+		times.append(await Measure.time_frame(view.inventory.set_quantity.bind(id, quantity)))
 	return times
-
-
-func _time_frame(action: Callable) -> int:
-	await process_frame
-	var start := Time.get_ticks_usec()
-	action.call()
-	# Timers run after the frame's processing and its deferred redraws.
-	await create_timer(0.0).timeout
-	return Time.get_ticks_usec() - start
-
-
-func _report(what: String, times: Array, target: String) -> void:
-	times.sort()
-	var share: float = times[times.size() >> 1] / FRAME_USEC * 100.0
-	print("RESULT|%s|%.1f|%% of a frame|%s" % [what, share, target])

@@ -10,6 +10,7 @@ const LARGE := 100_000
 ## A grid cannot hold all of the large one.
 const GRID_ROWS := 5_000
 const SAMPLES := 21
+const COPIES := 10
 const TILE_SCRIPT := """extends Label
 func set_item(item: NsItem) -> void:
 	text = str(item.quantity)
@@ -24,15 +25,21 @@ func _initialize() -> void:
 	_gem.max_stack = 9
 	_gem.icon = PlaceholderTexture2D.new()
 	var stashes := [_add_stash(SMALL), _add_stash(LARGE)]
-	await _report_memory(stashes[1])
+	await _report_memory(stashes)
 	for scene: PackedScene in [null, _make_tile_scene()]:
 		var small := await _measure(stashes[0], scene)
 		var large := await _measure(stashes[1], scene)
 		for action: String in large:
 			var what := "%s a view of 100,000 %s" % [action, "tile scenes" if scene else "items"]
-			Measure.report(what, large[action] / 1000.0, "ms")
-			Measure.report("the same, against 1,000", large[action] / small[action], "×", 2)
+			_compare(what, large[action], small[action])
+	var on_small := await _measure_screen(stashes[0])
+	_compare("opening the screen on 100,000 items", await _measure_screen(stashes[1]), on_small)
 	quit()
+
+
+func _compare(what: String, large: float, small: float) -> void:
+	Measure.report(what, large / 1000.0, "ms")
+	Measure.report("the same, against 1,000", large / small, "×", 2)
 
 
 func _add_stash(count: int) -> NsInventory:
@@ -73,17 +80,49 @@ func _add_scroller() -> ScrollContainer:
 	return scroller
 
 
-# The first view of a process also loads the theme and the font.
-func _report_memory(stash: NsInventory) -> void:
-	var scrollers := [_add_scroller(), _add_scroller()]
-	await _time_frame(_open.bind(scrollers[0], stash, null))
-	var before := Measure.resident_bytes()
-	await _time_frame(_open.bind(scrollers[1], stash, null))
-	if before > 0:
-		var megabytes := (Measure.resident_bytes() - before) / 1e6
-		Measure.report("memory of a view of 100,000 items", megabytes, "MB", 10)
+# The first view of a process also loads the theme and the font. Views are kept, so that none is
+# built in memory that another has freed.
+func _report_memory(stashes: Array) -> void:
+	var scrollers := [_add_scroller()]
+	await Measure.time_frame(_open.bind(scrollers[0], stashes[0], null))
+	for index in stashes.size():
+		var before := _read_memory()
+		for copy in COPIES:
+			scrollers.append(_add_scroller())
+			await Measure.time_frame(_open.bind(scrollers[-1], stashes[index], null))
+		var growth := _read_memory() - before
+		var megabytes := maxf(growth.x, growth.y) / 1e6 / COPIES
+		var what := "memory of a view of %s items" % ["1,000", "100,000"][index]
+		Measure.report(what, megabytes, "MB", 10)
 	for scroller: Node in scrollers:
 		scroller.free()
+
+
+## The process's heap may have room to spare, and the engine's own count leaves out Rust's.
+func _read_memory() -> Vector2i:
+	return Vector2i(Measure.resident_bytes(), OS.get_static_memory_usage())
+
+
+## The median microseconds from opening the stash as loot to the end of the frame.
+func _measure_screen(stash: NsInventory) -> float:
+	var bag := NsBackpack.new()
+	var agent := NsBackpackAgent.new()
+	var screen := NsInventoryScreen.new()
+	agent.backpacks = [bag]
+	agent.reach = 0.0
+	screen.agent = agent
+	for node: Node in [bag, agent, screen]:
+		root.add_child(node)
+	bag.add_item(_gem)
+	var times := []
+	for sample in SAMPLES:
+		times.append(await Measure.time_frame(agent.open.bind(stash)))
+		Measure.require(screen.get_views().size() == 2, "the screen shows the loot")
+		screen.close()
+		await Measure.until(func() -> bool: return agent.get_loot() == null, "the loot closed")
+	for node: Node in [screen, agent, bag]:
+		node.free()
+	return Measure.quantile(times, 0.5)
 
 
 ## The median microseconds of each action.
@@ -97,18 +136,9 @@ func _measure(stash: NsInventory, scene: PackedScene) -> Dictionary:
 			stash.set_quantity.bind(stash.get_slot_item(80).id, 1 + sample % 2),
 		]
 		for index in actions.size():
-			times.values()[index].append(await _time_frame(actions[index]))
+			times.values()[index].append(await Measure.time_frame(actions[index]))
 		Measure.require(scroller.scroll_vertical == 176, "the view scrolled")
 		scroller.free()
 	for action: String in times:
 		times[action] = float(Measure.quantile(times[action], 0.5))
 	return times
-
-
-func _time_frame(action: Callable) -> int:
-	await process_frame
-	var start := Time.get_ticks_usec()
-	action.call()
-	# Timers run after the frame's processing and its deferred redraws.
-	await create_timer(0.0).timeout
-	return Time.get_ticks_usec() - start

@@ -35,6 +35,17 @@ static func wait(seconds: float) -> void:
 		await Engine.get_main_loop().process_frame
 
 
+## The microseconds from [param action] to the end of its frame.
+static func time_frame(action: Callable) -> int:
+	var tree: SceneTree = Engine.get_main_loop()
+	await tree.process_frame
+	var start := Time.get_ticks_usec()
+	action.call()
+	# Timers run after the frame's processing and its deferred redraws.
+	await tree.create_timer(0.0).timeout
+	return Time.get_ticks_usec() - start
+
+
 static func mean(samples: PackedInt64Array) -> float:
 	var sum := 0.0
 	for sample in samples:
