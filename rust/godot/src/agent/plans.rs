@@ -9,7 +9,7 @@ use ns_backpack_core::request::{Reload, Unload};
 use ns_backpack_core::{DropKind, DropPlan, DropPlanner, Inventory, Refusal, Request};
 
 use super::NsBackpackAgent;
-use super::requests::{fold_request, pin_request, sort_request, transfer_all_request};
+use super::requests::{fold_request, pin_request, sort_request};
 use crate::convert::{Arg, ExportedArray, from_id, to_id, to_part};
 use crate::inventory::{NsInventory, plan_sort};
 use crate::report::Report;
@@ -158,18 +158,6 @@ impl NsBackpackAgent {
                 Some(agent) => NsBackpackAgent::core(agent).as_predicted(plan),
                 None => plan(),
             }
-        })
-    }
-
-    #[func(rename = _plan_transfer_all)]
-    fn plan_transfer_all(
-        agent: Arg<Self>,
-        source: Arg<NsInventory>,
-        target: Arg<NsInventory>,
-        only_matching: bool,
-    ) -> Callable {
-        to_callable(&agent, &source, |source| {
-            transfer_all_request(source, &target, only_matching)
         })
     }
 
