@@ -1,19 +1,5 @@
-extends "res://support/ui_case.gd"
+extends "res://support/looting_case.gd"
 ## Rarity, wear, freshness, pins, blocked slots and taking all.
-
-const StateItems := preload("res://support/ui_state_items.gd")
-
-
-func before_each() -> void:
-	await super()
-	StateItems.register_all()
-	add_level()
-	add_screen()
-	await open_chest()
-
-
-func get_tile(inventory: NsInventory, id: int) -> RefCounted:
-	return find_view(inventory, inventory.get_item(id).location)._item_layer.get_tile(id)
 
 
 func add_rare_sword(at: NsLocation) -> int:

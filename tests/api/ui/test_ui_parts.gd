@@ -1,19 +1,5 @@
-extends "res://support/ui_case.gd"
+extends "res://support/looting_case.gd"
 ## Items whose parts and folding change their size.
-
-const StateItems := preload("res://support/ui_state_items.gd")
-
-
-func before_each() -> void:
-	await super()
-	StateItems.register_all()
-	add_level()
-	add_screen()
-	await open_chest()
-
-
-func get_tile(inventory: NsInventory, id: int) -> RefCounted:
-	return find_view(inventory, inventory.get_item(id).location)._item_layer.get_tile(id)
 
 
 func add_carbine(parts: Dictionary, at := cell(0, 0)) -> int:
