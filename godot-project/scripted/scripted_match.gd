@@ -1,10 +1,10 @@
 class_name ScriptedMatch
 extends ScriptedPlay
-## A match of a server and two clients, which all run [method _play] in step.
+## A match of a server and its clients, which all run [method _play] in step.
 ## [code]cargo xtask demo --headless[/code] compares the [code]SEES[/code] lines that they print.
 
-const CLIENTS := 2
-
+## How many clients the server waits for.
+var client_count := 2
 ## The server's id, then the clients'.
 var peers := PackedInt32Array()
 
@@ -16,7 +16,8 @@ var _reports := 0
 
 func _ready() -> void:
 	if multiplayer.is_server():
-		await until(func() -> bool: return multiplayer.get_peers().size() == CLIENTS, "two clients")
+		var are_all_here := func() -> bool: return multiplayer.get_peers().size() == client_count
+		await until(are_all_here, "the clients")
 		_begin.rpc(PackedInt32Array([1]) + multiplayer.get_peers())
 
 
@@ -25,7 +26,7 @@ func is_seat(seat: int) -> bool:
 	return peers[seat] == multiplayer.get_unique_id()
 
 
-## Waits until all three have come this far.
+## Waits until all have come this far.
 func meet() -> void:
 	_meetings += 1
 	_arrive.rpc()
@@ -60,7 +61,7 @@ func _play() -> void:
 	await report("Start")
 
 
-## What all three should agree on.
+## What all should agree on.
 func _describe() -> PackedStringArray:
 	return []
 

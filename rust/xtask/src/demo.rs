@@ -16,7 +16,8 @@ pub const AGREEMENT: &str = "The server and both clients see the same backpacks.
 const WINDOW_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The folders of `godot-project/examples`.
-pub const EXAMPLES: [&str; 4] = [MINIMAL, "hotbar", "adjacency", "furnace"];
+pub const EXAMPLES: [&str; 5] = [HOMESTEAD, MINIMAL, "hotbar", "adjacency", "furnace"];
+const HOMESTEAD: &str = "homestead";
 const MINIMAL: &str = "minimal";
 
 #[derive(clap::Args)]
@@ -58,7 +59,7 @@ pub fn play_headless(godot: &Godot) -> Result<Vec<PlayerView>> {
     play_match(game, game)
 }
 
-/// Plays an example with scripted input: the minimal one as a match, the others alone.
+/// Plays an example with scripted input: those for several players as a match, the others alone.
 pub fn play_example(godot: &Godot, example: &str) -> Result<()> {
     let demo = workspace::demo();
     let game = |home: &Path, scene: &str| {
@@ -66,6 +67,10 @@ pub fn play_example(godot: &Godot, example: &str) -> Result<()> {
         command.arg(scene);
         command
     };
+    if example == HOMESTEAD {
+        let game: GameCommand = &|home| game(home, "res://scripted/homestead_match.tscn");
+        return scripted_match::play(game, &[game]).map(drop);
+    }
     if example == MINIMAL {
         let game: GameCommand = &|home| game(home, &scene_of(example));
         return play_match(game, game).map(drop);
@@ -90,10 +95,14 @@ fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
     let mut windows = Vec::new();
     // The client need not wait for the host, as ENet keeps trying to connect.
     let seats = [("host", "--host", "40,60"), ("client", "--join", "440,260")];
-    let is_solo = example.is_some_and(|example| example != MINIMAL);
+    let is_solo = example.is_some_and(|example| ![HOMESTEAD, MINIMAL].contains(&example));
     for &(player, role, position) in if is_solo { &seats[..1] } else { &seats } {
         let mut command = godot.command(&demo, &workspace::target().join("demo").join(player));
         command.args(example.map(scene_of));
+        if example == Some(HOMESTEAD) {
+            // Twice its size. It scales by whole numbers, and would not fill the usual window.
+            command.args(["--resolution", "960x540"]);
+        }
         command.args(["--position", position, "--", role, &port.argument()]);
         windows.push((player, Process::show(command)?));
     }
