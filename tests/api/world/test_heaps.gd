@@ -175,6 +175,26 @@ func test_a_moving_crowd_passes_through_a_drop_and_is_heard_again_once_it_rests(
 		unload_level()
 
 
+func test_a_trail_that_grows_is_not_all_awake_and_can_be_pushed_once_it_is_calm() -> void:
+	for flat in [false, true]:
+		_start(flat)
+		var trail := []
+		for index in 400:
+			trail += _drop(1, 4 + index * 0.08)
+			if index % 2 == 0:
+				await _steps(1)
+		check_at_most(trail.filter(func(it): return not it.sleeping).size(), 300)
+		check_has(trail, _cast_ray(5))
+		_check_resting_at([trail[0]], 4)
+
+		await _steps(420)
+		check(trail.all(func(it): return it.sleeping and not it.freeze))
+		trail[0].apply_central_impulse(Vector2(-800, 0) if flat else Vector3(-2.5, 3, 0))
+		await _steps(30)
+		check_at_most(trail[0].position.x, Arena.spot(3.5, flat).x)
+		unload_level()
+
+
 func _start(flat: bool) -> void:
 	load_level(flat)
 	_spawner = node(^"Spawner")

@@ -10,11 +10,14 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::buckets::{Buckets, CellBox};
+use super::holds::Holds;
 
 /// The drops in one cell that stay on their layer.
 const MOST_ON_TOP: usize = 32;
 /// The engine lets touching bodies sleep only all at once, which a heap that grows never does.
 const STEPS_TO_REST: u8 = 15;
+/// Half as long again as the engine takes to let a still body sleep.
+const STEPS_TO_HOLD: u8 = 45;
 /// With more links than this, a body is in a heap and not merely passing others.
 const FEW_LINKS: usize = 8;
 /// In cells. It bounds the work for a huge or fast body.
@@ -75,6 +78,15 @@ pub enum HeapChange {
     Unlink(HeapKey, HeapKey),
     /// Give a body another depth. Each starts on top.
     Depth(HeapKey, HeapDepth),
+    /// Make a body static, since it lies still and others keep it awake.
+    Hold(HeapKey),
+    /// Undo that.
+    Release {
+        /// The body.
+        key: HeapKey,
+        /// Nothing has happened to it meanwhile.
+        is_asleep: bool,
+    },
 }
 
 #[derive(Debug)]
@@ -103,11 +115,37 @@ pub struct Heaps {
     heaps: FxHashMap<CellBox, Heap>,
     on_top: Buckets<HeapKey>,
     covered: Buckets<HeapKey>,
+    holds: Holds,
 }
 
 impl Heaps {
     /// For a body that has come, and for each step in which it is awake.
     pub fn update(&mut self, key: HeapKey, body: HeapBody) -> Vec<HeapChange> {
+        let mut changes = Vec::from_iter(self.holds.release(key));
+        changes.extend(self.place(key, body));
+        let is_awake = |_: &&HeapMember| body.motion != HeapMotion::Asleep;
+        if let Some(member) = self.members.get(&key).filter(is_awake) {
+            self.holds.note_awake(&member.links);
+            let is_still_on_top =
+                member.depth == HeapDepth::OnTop && member.still_steps >= STEPS_TO_HOLD;
+            if is_still_on_top && !body.is_placed && !member.links.is_empty() {
+                self.holds.note_kept_awake(key);
+            }
+        }
+        changes
+    }
+
+    /// Whether [`end_step`](Self::end_step) has nothing to do.
+    pub fn is_idle(&self) -> bool {
+        self.holds.is_idle()
+    }
+
+    /// Once for each physics step. The changes may be in any world.
+    pub fn end_step(&mut self) -> Vec<HeapChange> {
+        self.holds.end_step()
+    }
+
+    fn place(&mut self, key: HeapKey, body: HeapBody) -> Vec<HeapChange> {
         let radius = body.radius.abs().min(LARGEST_RADIUS);
         let range = CellBox::around(body.world, body.centre, radius);
         let home = (!body.is_placed).then(|| CellBox::around(body.world, body.centre, 0.0));
@@ -115,7 +153,7 @@ impl Heaps {
         let still_steps = match body.motion {
             HeapMotion::Moving => 0,
             HeapMotion::Still => old.map_or(0, |it| it.still_steps).saturating_add(1),
-            HeapMotion::Asleep => STEPS_TO_REST,
+            HeapMotion::Asleep => u8::MAX,
         };
         // One that is woken must first find out whether there is still a floor.
         let is_woken = body.motion != HeapMotion::Asleep
@@ -148,7 +186,7 @@ impl Heaps {
 
     /// For a body that has gone, or is no longer simulated here. It is left as it came.
     pub fn remove(&mut self, key: HeapKey) -> Vec<HeapChange> {
-        let mut changes = Vec::new();
+        let mut changes = Vec::from_iter(self.holds.release(key));
         if let Some(member) = self.take_out(key) {
             self.relink(key, &member.links, &BTreeSet::new(), &mut changes);
             if member.depth != HeapDepth::OnTop {

@@ -2,6 +2,7 @@
 
 mod buckets;
 mod heaps;
+mod holds;
 mod piles;
 
 pub use heaps::{HeapBody, HeapChange, HeapDepth, HeapKey, HeapMotion, Heaps};

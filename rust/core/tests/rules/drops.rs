@@ -14,6 +14,7 @@ struct Physics {
     bodies: BTreeMap<u64, HeapBody>,
     depths: BTreeMap<u64, HeapDepth>,
     links: BTreeSet<(u64, u64)>,
+    held: BTreeSet<u64>,
     changes: usize,
 }
 
@@ -38,6 +39,8 @@ impl Physics {
                 HeapChange::Link(a, b) => assert!(a > b && self.links.insert((a.node, b.node))),
                 HeapChange::Unlink(a, b) => assert!(self.links.remove(&(a.node, b.node))),
                 HeapChange::Depth(key, depth) => drop(self.depths.insert(key.node, depth)),
+                HeapChange::Hold(key) => assert!(self.held.insert(key.node)),
+                HeapChange::Release { key, .. } => assert!(self.held.remove(&key.node)),
             }
         }
     }
@@ -139,6 +142,35 @@ fn a_crowd_that_falls_together_is_work_in_proportion_to_its_size() {
         physics.changes
     };
     assert!(work(400) < 3 * work(200));
+}
+
+#[test]
+fn a_long_trail_is_held_while_it_grows_and_a_short_one_never() {
+    let mut physics = Physics::default();
+    let step = |physics: &mut Physics, awake: std::ops::Range<u64>| {
+        let awake = Vec::from_iter(awake.filter(|key| !physics.held.contains(key)));
+        for &key in &awake {
+            physics.update(key, at_height(key as f32, HeapMotion::Still));
+        }
+        let changes = physics.heaps.end_step();
+        physics.apply(changes);
+        awake.len()
+    };
+    for _ in 0..100 {
+        step(&mut physics, 0..100);
+    }
+    assert_eq!(physics.held.len(), 0);
+
+    let most_awake = (100..1_000).map(|end| step(&mut physics, 0..end)).max();
+    assert!(most_awake < Some(200), "{most_awake:?}");
+    physics.remove(0);
+    physics.update(1, at_height(-9.0, HeapMotion::Asleep));
+    assert_eq!(physics.held.first(), Some(&2));
+
+    for _ in 0..300 {
+        step(&mut physics, 0..0);
+    }
+    assert!(physics.held.is_empty() && physics.heaps.is_idle());
 }
 
 /// A world item of `units`, with an id to list it under.

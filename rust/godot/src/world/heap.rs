@@ -1,10 +1,11 @@
 //! Tells the core's [`Heaps`] where the world items of this peer are, and the engine what follows.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::classes::{
-    BoxShape3D, PhysicsServer2D, PhysicsServer3D, RigidBody2D, RigidBody3D, Shape3D,
+    BoxShape3D, Engine, PhysicsServer2D, PhysicsServer3D, RigidBody2D, RigidBody3D, Shape3D,
 };
+use godot::classes::{physics_server_2d, physics_server_3d};
 use godot::prelude::*;
 use ns_backpack_core::{HeapBody, HeapChange, HeapDepth, HeapKey, HeapMotion, Heaps};
 
@@ -22,6 +23,8 @@ const STILL_SPEED: f32 = 0.05;
 
 // Bodies of different spawners, and placed ones, meet in one physics world.
 thread_local!(static HEAPS: RefCell<Heaps> = RefCell::default());
+
+thread_local!(static LAST_STEP: Cell<u64> = const { Cell::new(0) });
 
 enum RigidBody {
     In2D(Gd<RigidBody2D>),
@@ -121,6 +124,20 @@ impl HeapMembership {
     }
 }
 
+/// Each spawner calls this in each physics step, and the first call counts.
+pub fn end_step() {
+    if HEAPS.with_borrow(Heaps::is_idle) {
+        return;
+    }
+    let step = Engine::singleton().get_physics_frames();
+    if LAST_STEP.replace(step) != step {
+        // Each passes over the bodies of the other kind.
+        let changes = HEAPS.with_borrow_mut(Heaps::end_step);
+        apply_in_2d(changes.clone());
+        apply_in_3d(changes);
+    }
+}
+
 /// All that it changes is in the same world as `body`.
 fn change_heaps(
     body: &RigidBody,
@@ -136,27 +153,17 @@ fn change_heaps(
 }
 
 macro_rules! apply_changes {
-    ($name:ident: $server:ident, $body:ident) => {
-        /// A node's own `collision_layer` and `collision_mask` stay as the game has set them.
+    ($name:ident: $server:ident, $body:ident, $mode:ty) => {
+        /// A node's own `collision_layer`, `collision_mask` and `freeze` stay as the game has set them.
         fn $name(changes: Vec<HeapChange>) {
             let mut server = $server::singleton();
             let rid = |key: HeapKey| Rid::new(key.body);
-            for change in changes {
-                let (key, depth) = match change {
-                    HeapChange::Link(a, b) => {
-                        server.body_add_collision_exception(rid(a), rid(b));
-                        continue;
-                    }
-                    HeapChange::Unlink(a, b) => {
-                        server.body_remove_collision_exception(rid(a), rid(b));
-                        continue;
-                    }
-                    HeapChange::Depth(key, depth) => (key, depth),
-                };
-                let id = InstanceId::try_from_i64(key.node.cast_signed());
-                let Some(Ok(mut body)) = id.map(Gd::<$body>::try_from_instance_id) else {
-                    continue;
-                };
+            let node = |key: HeapKey| {
+                let id = InstanceId::try_from_i64(key.node.cast_signed())?;
+                Gd::<$body>::try_from_instance_id(id).ok()
+            };
+            let set_depth = |key, depth| {
+                let (mut server, mut body) = ($server::singleton(), node(key)?);
                 let (layer, mask) = match depth {
                     HeapDepth::OnTop => (body.get_collision_layer(), body.get_collision_mask()),
                     HeapDepth::Covered => (0, body.get_collision_mask()),
@@ -169,13 +176,36 @@ macro_rules! apply_changes {
                 server.body_set_collision_mask(rid(key), mask);
                 server.body_set_space(rid(key), space);
                 body.set_sleeping(depth == HeapDepth::Resting);
+                Some(())
+            };
+            let set_held = |key, is_held, is_asleep| {
+                let mut body = node(key).filter(|it| !it.is_freeze_enabled())?;
+                let mode = match is_held {
+                    true => <$mode>::STATIC,
+                    false if body.is_lock_rotation_enabled() => <$mode>::RIGID_LINEAR,
+                    false => <$mode>::RIGID,
+                };
+                $server::singleton().body_set_mode(rid(key), mode);
+                body.set_sleeping(is_asleep);
+                Some(())
+            };
+            for change in changes {
+                match change {
+                    HeapChange::Link(a, b) => server.body_add_collision_exception(rid(a), rid(b)),
+                    HeapChange::Unlink(a, b) => {
+                        server.body_remove_collision_exception(rid(a), rid(b))
+                    }
+                    HeapChange::Depth(key, depth) => drop(set_depth(key, depth)),
+                    HeapChange::Hold(key) => drop(set_held(key, true, true)),
+                    HeapChange::Release { key, is_asleep } => drop(set_held(key, false, is_asleep)),
+                }
             }
         }
     };
 }
 
-apply_changes!(apply_in_2d: PhysicsServer2D, RigidBody2D);
-apply_changes!(apply_in_3d: PhysicsServer3D, RigidBody3D);
+apply_changes!(apply_in_2d: PhysicsServer2D, RigidBody2D, physics_server_2d::BodyMode);
+apply_changes!(apply_in_3d: PhysicsServer3D, RigidBody3D, physics_server_3d::BodyMode);
 
 impl RigidBody {
     fn of(node: Gd<Node>) -> Option<Self> {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, ItemId, Piles, Refusal, transaction};
 
 use super::spawned_items::SpawnedItems;
-use super::{pose_list, world_item};
+use super::{heap, pose_list, world_item};
 use crate::clock;
 use crate::convert::NodeRef;
 use crate::pose::Pose;
@@ -17,6 +17,7 @@ use crate::report::Report;
 impl SpawnedItems {
     /// For each physics frame. `is_pose_due` is true for a few of them.
     pub fn tick(self: &Rc<Self>, is_pose_due: bool) {
+        heap::end_step();
         let mut piles = self.piles.borrow_mut();
         piles.follow_clock(clock::moment());
         let has_news = !self.touched.borrow().is_empty()
