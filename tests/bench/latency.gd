@@ -111,13 +111,24 @@ func measure_moving_items() -> void:
 	await wait_for_world_items(MOVING_ITEMS)
 	var items := level.spawner.get_world_items()
 	var places := items.map(func(item: Node3D) -> Vector3: return item.position)
-	var start := Vector2(Engine.get_process_frames(), Time.get_ticks_msec() / 1000.0)
+	var start := await read_counters()
+	client.take_received()
 	var busy := await time_answers(REQUESTS)
-	var spent := Vector2(Engine.get_process_frames(), Time.get_ticks_msec() / 1000.0) - start
+	var spent := await read_counters() - start
+	var bytes := client.take_received()
 	var has_moved := func(index: int) -> bool: return items[index].position != places[index]
 	Measure.require(range(MOVING_ITEMS).all(has_moved), "the client sees every item move")
 	compare("an answer with 2,000 world items moving", busy, empty)
-	Measure.report("the client's frames meanwhile", spent.x / spent.y, "a second")
+	var seconds := spent.z
+	Measure.report("the server's frames meanwhile", spent.x / seconds, "a second")
+	Measure.report("the client's frames meanwhile", spent.y / seconds, "a second")
+	Measure.report("what the client receives meanwhile", bytes / seconds, "B/s")
+
+
+## The server's frames, the client's frames, and seconds.
+func read_counters() -> Vector3:
+	var server_frames: int = await server.run("count_frames")
+	return Vector3(server_frames, Engine.get_process_frames(), Time.get_ticks_msec() / 1000.0)
 
 
 func measure_joins() -> void:

@@ -28,6 +28,10 @@ func get_port() -> int:
 	return _station.get_port()
 
 
+func count_frames() -> int:
+	return Engine.get_process_frames()
+
+
 func set_setting(setting: String, value: Variant) -> void:
 	ProjectSettings.set_setting(setting, value)
 
