@@ -53,8 +53,8 @@ impl Saves {
                 false => self.report_unheard(SaveError::LeaseRanOut),
             }
         }
-        // One that was lost too must not be written on its way out.
-        if self.standing.lost.borrow().is_empty() {
+        // It may have been taken already. If not, the next renewal tells of the wish again.
+        if !is_frozen {
             wanted
                 .iter()
                 .filter(|key| store.holds(key))

@@ -159,9 +159,11 @@ fn one_server_keeps_the_games_values_and_the_next_takes_them_when_it_ends() {
 
 #[test]
 fn erasing_and_slots_take_no_key_from_a_running_server() {
-    let (model, a, b) = two_servers();
+    let model = Rc::<Model>::default();
+    let a = Server::start(&model);
     let (ada, slot) = (stocked(&a, "ada", 5), SaveSlot::new(Disk::default()));
     stocked(&a, "old", 1).saver.close();
+    let b = Server::start(&model);
     play(&[&a, &b], SECOND);
 
     assert!(matches!(

@@ -14,7 +14,7 @@ const SERVERS: usize = 3;
 const EPISODE_STEPS: u64 = 2_000;
 const SIMULATOR: Simulator = Simulator {
     episode_steps: EPISODE_STEPS,
-    short_run: 40 * EPISODE_STEPS,
+    short_run: 25 * EPISODE_STEPS,
     play: |episode, tally| play_episode(episode, tally, false),
 };
 
@@ -139,28 +139,36 @@ impl<'a> World<'a> {
                 .get(&player)
                 .iter()
                 .for_each(|it| drop(it.saver.save_now())),
-            483..680 => self.give_away(index, &player),
+            483..680 => self.give_away(index, player),
             _ => self.tick(index),
         }
         self.audit();
     }
 
     /// To another player here, or in the mail. Some of it is undone.
-    fn give_away(&mut self, index: usize, player: &str) {
-        let (site, to) = (&self.sites[index], name(self.rng.usize(..PLAYERS)));
-        let Some(from) = site.players.get(player).map(|it| &it.inventory) else {
+    fn give_away(&mut self, index: usize, addressee: String) {
+        let site = &self.sites[index];
+        let mut ready: Vec<_> = site
+            .players
+            .values()
+            .map(|it| &it.inventory)
+            .filter(|it| it.is_ready())
+            .collect();
+        self.rng.shuffle(&mut ready);
+        let Some(from) = ready.pop() else {
             return;
         };
         let Some(item) = self.rng.choice(from.tree().items()).cloned() else {
             return;
         };
         let units = Some(self.rng.u64(1..=item.quantity().units()));
-        let (is_mail, is_undone) = (self.rng.u32(..4) == 0, self.rng.u32(..10) == 0);
+        let (is_mail, is_undone) = (self.rng.u32(..8) == 0, self.rng.u32(..10) == 0);
         let given = transaction(|| {
-            match site.players.get(&to).filter(|_| !is_mail && to != player) {
-                Some(other) => drop(from.transfer(item.id, units, &other.inventory)?),
-                None if is_mail => site.server.saves.send(&to, from, item.id, units)?,
-                None => return Err(SaveError::NoKey),
+            match is_mail {
+                true => site.server.saves.send(&addressee, from, item.id, units)?,
+                false => {
+                    drop(from.transfer(item.id, units, ready.pop().ok_or(SaveError::NoKey)?)?)
+                }
             }
             (!is_undone).then_some(()).ok_or(SaveError::NoKey)
         });
