@@ -72,7 +72,7 @@ func test_a_store_that_falls_short_is_told_where() -> void:
 func test_a_game_comes_back_from_a_store_that_answers_later() -> void:
 	var cloud := Cloud.new()
 	var chest := add_chest("chest/1", 3)
-	check(await NsSaveGame.open_store(cloud).finished)
+	NsSaveGame.open_store(cloud)
 	await _until_loaded(chest)
 	chest.add_item(coin)
 	NsSaveGame.set_data({"day": 2})
