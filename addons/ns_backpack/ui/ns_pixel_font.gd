@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/ns_pixel_font.svg")
 class_name NsPixelFont
 extends FontVariation
 ## A font of whole pixels, for games of a low resolution. Use it at size 8, or a multiple of 8.
