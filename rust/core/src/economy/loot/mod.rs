@@ -2,6 +2,7 @@
 
 mod condition;
 mod expectation;
+mod odds;
 mod placing;
 mod problem;
 mod roll;

@@ -6,6 +6,7 @@ mod choice;
 mod craft;
 mod filter_index;
 mod grid;
+mod likeness;
 mod listing;
 mod pantry;
 mod pattern;
@@ -183,7 +184,7 @@ impl Recipe {
     }
 
     /// Of two recipes that could both be meant, the one that takes more is.
-    pub(super) fn total_units(&self) -> u64 {
+    pub(crate) fn total_units(&self) -> u64 {
         self.units().iter().sum()
     }
 

@@ -357,3 +357,28 @@ fn an_entry_with_a_senseless_number_is_named() {
         );
     }
 }
+
+#[test]
+fn the_odds_of_getting_an_item_at_all_agree_with_many_rolls() {
+    const ROLLS: u64 = 20_000;
+    let rare = LootEntry {
+        chance: 0.3,
+        ..items(&GEM, 1.0, 0..=2)
+    };
+    let tables = LootTables::new(vec![
+        table("top", LootMode::Each, 1..=2, vec![rare, inner(1, 0..=2)]),
+        one_of(
+            "inner",
+            vec![items(&GEM, 1.0, 1..=1), items(&COIN, 4.0, 5..=9)],
+        ),
+    ]);
+    let (tables, context) = (tables.unwrap(), Data::default());
+    let odds = Vec::from_iter(tables.odds(&context));
+    assert_eq!(odds.len(), 2);
+    for (definition, chance) in odds {
+        let is_it = |loot: &Loot| loot.preset.definition == definition;
+        let hits = (0..ROLLS).filter(|seed| tables.roll(*seed, &context).iter().any(is_it));
+        let share = hits.count() as f64 / ROLLS as f64;
+        assert!((share - chance).abs() < 0.01, "{share} against {chance}");
+    }
+}
