@@ -7,15 +7,30 @@ use super::request::{Handler, Timing};
 use super::{Agent, Answer, Outcome, PeerId, Request, RequestNumber, timing};
 use crate::commit::{self, Acting, Inventory, Portion};
 use crate::item::{ItemId, Real};
+use crate::limits;
 use crate::refusal::{Refusal, require};
 
 /// What a request took for granted, because it was made before the answers to earlier ones.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Expectation {
     /// The requests that put its items where they were.
     pub after: Vec<RequestNumber>,
-    /// The item that it is dropped onto.
-    pub beneath: Option<ItemId>,
+    pub beneath: Beneath,
+}
+
+/// What a request's item is dropped onto.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Beneath {
+    Nothing,
+    Item(ItemId),
+    /// Its sender could not work that out.
+    Unknown,
+}
+
+impl From<Option<ItemId>> for Beneath {
+    fn from(id: Option<ItemId>) -> Self {
+        id.map_or(Self::Nothing, Self::Item)
+    }
 }
 
 /// A request with what goes along with it.
@@ -65,9 +80,9 @@ impl Agent {
         ticket: &mut Ticket,
         waited: f64,
     ) -> Result<(Answer, NewItems), Halt> {
-        for earlier in ticket.expectation.iter().flat_map(|it| &it.after) {
-            self.check_succeeded(*earlier)?;
-        }
+        let after = ticket.expectation.as_ref().map_or(&[][..], |it| &it.after);
+        require(after.len() <= limits::PREDICTED_REQUESTS, Refusal::Invalid)?;
+        after.iter().try_for_each(|it| self.check_succeeded(*it))?;
         let done = self.attempt(ticket, Births::new(None), waited);
         if let Err(Halt::Takes(_)) = done {
             // Its magazine may be gone by then, and its rounds must not just take that place.
@@ -76,7 +91,7 @@ impl Agent {
             });
             ticket.expectation = Some(Expectation {
                 after: Vec::new(),
-                beneath,
+                beneath: beneath.into(),
             });
         }
         done
@@ -108,15 +123,10 @@ impl Agent {
         births: Births,
         waited: f64,
     ) -> Result<(Answer, NewItems), Halt> {
-        let expected = ticket.expectation.iter_mut().flat_map(|it| &mut it.beneath);
-        self.resolve_ids(
-            ticket
-                .request
-                .handler_mut()
-                .ids()
-                .into_iter()
-                .chain(expected),
-        );
+        self.resolve_ids(ticket.request.handler_mut().ids());
+        if let Some(Beneath::Item(id)) = ticket.expectation.as_mut().map(|it| &mut it.beneath) {
+            *id = self.resolve_id(*id);
+        }
         let handler = ticket.request.handler();
         let carry_out = |births: &Births| {
             let outer = self
@@ -142,13 +152,10 @@ impl Agent {
             self.check_can_act()?;
         }
         handler.check(self)?;
-        match expectation
-            .map(|it| it.beneath)
-            .filter(|it| *it != handler.beneath())
-        {
-            None => Ok(()),
-            Some(None) => Err(Refusal::NoRoom),
-            Some(Some(_)) => Err(Refusal::NotFound),
+        match expectation.map_or(Beneath::Unknown, |it| it.beneath) {
+            Beneath::Nothing => require(handler.beneath().is_none(), Refusal::NoRoom),
+            Beneath::Item(id) => require(handler.beneath() == Some(id), Refusal::NotFound),
+            Beneath::Unknown => Ok(()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What became of an agent's last requests, for those that build on them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -19,6 +19,10 @@ pub(crate) struct NewItems(Vec<(u32, ItemId)>);
 impl NewItems {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    fn by_provisional_id(&self, number: RequestNumber) -> impl Iterator<Item = (ItemId, ItemId)> {
+        (self.0.iter()).map(move |(tag, real)| (ItemId::provisional(number.0, *tag), *real))
     }
 }
 
@@ -57,32 +61,24 @@ impl Births {
     }
 }
 
-/// The oldest first.
 #[derive(Default)]
-pub(super) struct History(VecDeque<(RequestNumber, Answer, NewItems)>);
+pub(super) struct History {
+    /// The oldest first.
+    answers: VecDeque<(RequestNumber, Answer, NewItems)>,
+    /// By provisional id. One request can name thousands, so they are not searched for.
+    real_ids: BTreeMap<ItemId, ItemId>,
+}
 
 impl Agent {
     /// The answer to one of its last [`limits::REMEMBERED_ANSWERS`] requests.
     pub fn answer_to(&self, number: RequestNumber) -> Option<Answer> {
-        let history = self.0.history.borrow();
-        history.0.iter().rfind(|it| it.0 == number).map(|it| it.1)
+        let answers = &self.0.history.borrow().answers;
+        answers.iter().rfind(|it| it.0 == number).map(|it| it.1)
     }
 
     /// The real id for a provisional one whose request has been answered. Any other id is itself.
     pub fn resolve_id(&self, id: ItemId) -> ItemId {
-        if !id.is_provisional() {
-            return id;
-        }
-        let history = self.0.history.borrow();
-        let mut pairs = history.0.iter().rev().flat_map(|(number, _, items)| {
-            items
-                .0
-                .iter()
-                .map(|(tag, real)| (ItemId::provisional(number.0, *tag), *real))
-        });
-        pairs
-            .find(|(provisional, _)| *provisional == id)
-            .map_or(id, |(_, real)| real)
+        *self.0.history.borrow().real_ids.get(&id).unwrap_or(&id)
     }
 
     pub(super) fn resolve_ids<'a>(&self, ids: impl IntoIterator<Item = &'a mut ItemId>) {
@@ -90,10 +86,21 @@ impl Agent {
     }
 
     pub(crate) fn remember(&self, number: RequestNumber, answer: Answer, items: NewItems) {
-        let answers = &mut self.0.history.borrow_mut().0;
-        if answers.len() == limits::REMEMBERED_ANSWERS {
-            answers.pop_front();
+        let History { answers, real_ids } = &mut *self.0.history.borrow_mut();
+        if answers.len() == limits::REMEMBERED_ANSWERS
+            && let Some((oldest, _, items)) = answers.pop_front()
+        {
+            for (provisional, _) in items.by_provisional_id(oldest) {
+                real_ids.remove(&provisional);
+            }
         }
+        real_ids.extend(items.by_provisional_id(number));
         answers.push_back((number, answer, items));
+    }
+
+    /// Its peer numbers its requests anew, so nothing of the old ones may be left to be mistaken for them.
+    pub(crate) fn forget_requests(&self) {
+        self.0.history.take();
+        self.unschedule(None);
     }
 }

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::agent::WeakAgent;
 use super::{Agent, PeerId};
-use crate::commit::{self, Change, Inventory, Observer};
+use crate::commit::{self, Change, Inventory, ItemSnapshot, Observer};
 use crate::item::{Definition, Item, ItemId, Quantity, Rotation, Stack};
 use crate::tree::{Edit, Tree};
 
@@ -43,14 +43,16 @@ impl Searches {
                 .unwrap_or(true)
     }
 
-    /// It follows from the place, so it tells nothing of the item.
-    fn placeholder_id(&self, item: &Item) -> ItemId {
+    /// It follows from the first cell that the item covers, so it tells nothing more. Two shapes can have
+    /// the same corner.
+    fn placeholder_id(&self, tree: &Tree, item: &Item) -> ItemId {
         let spot = item.location.spot().unwrap_or_default();
+        let (dx, dy) = tree.footprint(item).first_cell();
         let place = [
             item.location.parent.get(),
             spot.grid.into(),
-            spot.x.into(),
-            spot.y.into(),
+            u64::from(spot.x) + u64::from(dx),
+            u64::from(spot.y) + u64::from(dy),
         ];
         ItemId::placeholder(xxh3_64_with_seed(
             place.map(u64::to_le_bytes).as_flattened(),
@@ -61,7 +63,7 @@ impl Searches {
     fn placeholder(&self, tree: &Tree, item: &Item) -> Option<Item> {
         let definition = Definition::placeholder_of(tree.footprint(item))?;
         Some(Item {
-            id: self.placeholder_id(item),
+            id: self.placeholder_id(tree, item),
             uid: None,
             stack: Stack::new(&definition, Quantity::ONE),
             location: item.location.turned(Rotation::NONE),
@@ -71,17 +73,19 @@ impl Searches {
 
 impl Observer for Searches {
     fn committed(&self, commit: &[Change], index: usize) {
-        let bringer = commit::acting().and_then(|it| Agent::of(&it.actor));
+        // What the game adds in an action of its own, such as the loot of a forced lock, is not the player's.
+        let request = commit::acting().filter(|it| it.action.is_some());
+        let bringer = request.and_then(|it| Agent::of(&it.actor));
+        let is_on_grid = |state: &Option<ItemSnapshot>| {
+            (state.as_ref()).is_some_and(|it| it.item.location.spot().is_some())
+        };
         for (agent, unfound) in self.unfound.borrow_mut().iter_mut() {
             let is_bringer = bringer.is_some() && agent.upgrade() == bringer;
             for item in &commit[index].items {
-                if item
-                    .after
-                    .as_ref()
-                    .is_none_or(|it| it.item.location.spot().is_none())
-                {
+                if !is_on_grid(&item.after) {
                     unfound.remove(&item.id);
-                } else if item.before.is_none() && !is_bringer {
+                } else if !is_on_grid(&item.before) && !is_bringer {
+                    // A part may have come off an item that is hidden.
                     unfound.insert(item.id);
                 }
             }
@@ -245,7 +249,7 @@ impl Agent {
                 .flatten();
         }
         self.0.activity.borrow_mut().searched = next.map(|it| (inventory.clone(), it.id));
-        let search = next.map(|it| (searches.placeholder_id(it), seconds.into()));
+        let search = next.map(|it| (searches.placeholder_id(&tree, it), seconds.into()));
         drop(tree);
         if found > 0 {
             inventory.audience_changed();

@@ -1,5 +1,7 @@
-//! How long a change takes a player. It is read off the change itself, so that no kind of request can
-//! load a magazine or put armour on in no time.
+//! How long a change takes a player. It is read off the change itself, so that no way of moving
+//! items can load a magazine or put armour on in no time.
+
+use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
@@ -22,6 +24,10 @@ pub(super) fn measure(writes: &[Change], is_unloading: bool) -> Option<Effort> {
         .filter(|it| it.inventory.tree().has_abilities())
     {
         let tree = write.inventory.tree();
+        let arrivals = LazyCell::new(|| {
+            let new = write.items.iter().filter(|it| it.before.is_none());
+            FxHashSet::from_iter(new.map(|it| it.id))
+        });
         for change in &write.items {
             let is_timed = |it: &&Item| it.definition().abilities().handling != Handling::default();
             let Some(item) = tree
@@ -33,12 +39,7 @@ pub(super) fn measure(writes: &[Change], is_unloading: bool) -> Option<Effort> {
             };
             let handling = item.definition().abilities().handling;
             let before = change.before.as_ref().map(|it| &it.item);
-            let came_along = || {
-                write
-                    .items
-                    .iter()
-                    .any(|it| it.id == item.location.parent && it.before.is_none())
-            };
+            let came_along = || arrivals.contains(&item.location.parent);
             let is_put_on = item.location.slot().is_some()
                 && before.map_or_else(|| !came_along(), |it| it.location != item.location);
             let (old, new) = (

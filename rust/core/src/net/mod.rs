@@ -31,7 +31,7 @@ pub use self::error::{NetError, NetProblem};
 pub use self::interest::Interest;
 use self::protocol::Subject;
 pub use self::protocol::{Address, PROTOCOL};
-use self::queue::{Origin, Queued};
+use self::queue::Queued;
 use self::server::{Incoming, Outgoing, Server};
 pub use self::stream::Frame;
 use self::throttle::Throttle;
@@ -233,6 +233,7 @@ impl Network {
             inventory.drop_placeholders();
         }
         self.follow_server();
+        self.forget_old_sessions();
         self.work_off_queue();
         self.work_off_timed();
         self.review_views(now);
@@ -310,7 +311,7 @@ impl Network {
 
     /// Drops what these peers have asked for, and closes what they have open.
     fn forget_peers(&self, is_gone: impl Fn(PeerId) -> bool) {
-        let is_wanted = |it: &Queued| !matches!(it.origin, Origin::Peer(sender) if is_gone(sender));
+        let is_wanted = |it: &Queued| !it.sender().is_some_and(&is_gone);
         self.queue.borrow_mut().retain(is_wanted);
         self.timed.borrow_mut().retain(is_wanted);
         for agent in self.agents_that(|it| is_gone(it.peer())) {

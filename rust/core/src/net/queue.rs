@@ -48,6 +48,16 @@ enum Step {
     Timed,
 }
 
+impl Queued {
+    /// `None` for a task of this peer's own.
+    pub fn sender(&self) -> Option<PeerId> {
+        match self.origin {
+            Origin::Peer(sender) => Some(sender),
+            Origin::Here(_) => None,
+        }
+    }
+}
+
 impl From<Answer> for Reply {
     fn from(answer: Answer) -> Self {
         Self::Answer(answer, NewItems::default())
@@ -167,17 +177,32 @@ impl Network {
         let waiting = self.timed.borrow().len();
         for queued in std::iter::from_fn(|| self.timed.borrow_mut().pop_front()).take(waiting) {
             queued.agent.set_time(self.now.get());
-            match queued.agent.time_served(queued.number) {
-                Some(waited) => self.dispatch(queued, waited),
-                None if queued.agent.is_timed(queued.number) => {
-                    self.timed.borrow_mut().push_back(queued)
-                }
-                None => {
-                    let reply = Refusal::Cancelled.into();
-                    self.settle(&queued, &reply);
-                    self.deliver(queued, reply);
-                }
+            // The agent's new peer may have a request of the same number.
+            let is_its_peers = queued.sender().unwrap_or(PeerId::SERVER) == queued.agent.peer();
+            if !is_its_peers || !queued.agent.is_timed(queued.number) {
+                let reply = Refusal::Cancelled.into();
+                self.settle(&queued, &reply);
+                self.deliver(queued, reply);
+            } else if let Some(waited) = queued.agent.time_served(queued.number) {
+                self.dispatch(queued, waited);
+            } else {
+                self.timed.borrow_mut().push_back(queued);
             }
+        }
+    }
+
+    /// A client that begins a session has failed its pending requests, so none of them may happen later.
+    pub(super) fn forget_old_sessions(&self) {
+        let newcomers = match &mut *self.side.borrow_mut() {
+            Side::Server(server) => std::mem::take(&mut server.newcomers),
+            _ => return,
+        };
+        for peer in newcomers {
+            self.timed
+                .borrow_mut()
+                .retain(|it| it.sender() != Some(peer));
+            let agents = self.agents_that(|it| it.peer() == peer);
+            agents.iter().for_each(Agent::forget_requests);
         }
     }
 

@@ -71,6 +71,11 @@ impl Inventory {
             let (mut todo, mut moved, mut first_refusal) =
                 (ids(self.tree().children(ItemId::ROOT)), 0, None);
             while let Some(id) = todo.pop() {
+                // Before any look at it, or the answer would tell whether it is of a wanted kind.
+                if self.is_hidden(id) {
+                    first_refusal = first_refusal.or(Some(Refusal::NotSearched));
+                    continue;
+                }
                 let tree = self.tree();
                 let Some(item) = tree
                     .item(id)

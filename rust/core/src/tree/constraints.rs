@@ -41,6 +41,11 @@ fn filter_at<'a>(
     }
 }
 
+/// Only the server can judge the item behind a placeholder.
+fn passes(filter: &Filter, item: &Item, stack: &Stack) -> bool {
+    filter.matches(stack) || item.id.is_placeholder()
+}
+
 impl Overlay<'_> {
     pub fn check_constraints(&self) -> Result<(), Refusal> {
         if self.edit.layout.is_some() {
@@ -65,7 +70,7 @@ impl Overlay<'_> {
         let (location, of_root) = (&item.location, &self.layout().fittings.slot_filters);
         let filter = filter_at(self.item(location.parent), of_root, location);
         require(
-            filter.is_none_or(|it| it.matches(&item.stack)),
+            filter.is_none_or(|it| passes(it, item, &item.stack)),
             Refusal::NotAllowed,
         )?;
         self.check_containers(item)?;
@@ -85,7 +90,7 @@ impl Overlay<'_> {
             };
             let mut stacks = item.rounds().runs().iter().chain([&item.stack]);
             require(
-                stacks.all(|it| abilities.contents_filter.matches(it)),
+                stacks.all(|it| passes(&abilities.contents_filter, item, it)),
                 Refusal::NotAllowed,
             )?;
             let is_nested = || self.containers(container).next().is_some();

@@ -15,7 +15,9 @@ impl Tree {
         let suits = match &location.place {
             Place::Grid(_) => parent.is_none_or(|container| {
                 let allowed = &container.allowed_tags;
-                allowed.is_empty() || definition.tags.iter().any(|tag| allowed.contains(tag))
+                allowed.is_empty()
+                    || definition.tags.iter().any(|tag| allowed.contains(tag))
+                    || definition.is_placeholder()
             }),
             Place::Slot(name) => match parent.and_then(|gun| gun.firearm.as_ref()) {
                 Some(gun) if gun.magazine_slot == *name => {

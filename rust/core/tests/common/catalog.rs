@@ -94,13 +94,14 @@ catalog! {
     }
 }
 
-/// These, the [`gear`](super::gear) and the [`trade_goods`](super::trade_goods) by id, which is a [`Catalog`].
+/// These and the definitions of the other files by id, which is a [`Catalog`].
 pub fn catalog() -> HashMap<Name, Definition> {
     let entry = |definition: Definition| (definition.id.clone(), definition);
     definitions()
         .into_iter()
         .chain(super::gear())
         .chain(super::trade_goods())
+        .chain(super::handled_goods())
         .map(entry)
         .collect()
 }

@@ -8,6 +8,7 @@ mod catalog;
 mod episodes;
 mod field;
 mod gear;
+mod handling;
 mod host;
 mod workshop;
 
@@ -16,6 +17,7 @@ pub use catalog::*;
 pub use episodes::*;
 pub use field::*;
 pub use gear::*;
+pub use handling::*;
 pub use host::*;
 use ns_backpack_core::*;
 pub use workshop::*;

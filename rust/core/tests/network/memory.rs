@@ -1,10 +1,11 @@
-//! Counts the bytes that each test's thread holds on the heap.
+//! Counts the bytes that each test's thread takes from the heap.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 thread_local! {
     static HELD: Cell<isize> = const { Cell::new(0) };
+    static TAKEN: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -16,6 +17,7 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         HELD.set(HELD.get() + layout.size() as isize);
+        TAKEN.set(TAKEN.get() + layout.size());
         unsafe { System.alloc(layout) }
     }
 
@@ -27,4 +29,9 @@ unsafe impl GlobalAlloc for Counting {
 
 pub fn held() -> isize {
     HELD.get()
+}
+
+/// With those that it has given back. It grows with the work done, and unlike time it is exact.
+pub fn taken() -> usize {
+    TAKEN.get()
 }

@@ -1,5 +1,6 @@
 //! The level that most tests begin in.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ns_backpack_core::*;
@@ -72,6 +73,16 @@ impl Stage {
     #[track_caller]
     pub fn ann_opens(&self, name: &str) {
         assert_eq!(self.ann_asks(self.ann.opening(name)), Ok(()));
+    }
+
+    /// Makes a request of Ann's, and lets no time pass.
+    pub fn ann_sends(&self, request: Request<Inventory>) -> RequestNumber {
+        self.ann.request("ann", request)
+    }
+
+    /// An inventory as Ann sees it.
+    pub fn shown(&self, name: &str) -> Inventory {
+        self.ann.predicted("ann", name)
     }
 
     /// Each with the name of their body and agent.
@@ -157,10 +168,41 @@ impl Stage {
         id
     }
 
+    /// A roster whose entries lie 1 m away.
+    pub fn add_roster(&self, entries: u16) -> (Inventory, Vec<ItemId>) {
+        let roster = self.server.add_inventory(ROSTER, list(entries.into()));
+        roster.set_roster(true);
+        let entry = |index| put(&roster, &ORE, 1, cell(ROOT, index, 0));
+        let ids = (0..entries).map(entry).collect();
+        self.forget();
+        (roster, ids)
+    }
+
     /// In one of the server's inventories.
     pub fn total(&self, name: &str, definition: &Definition) -> u64 {
         total(&self.server.inventory(name), definition)
     }
+}
+
+#[track_caller]
+pub fn id_at(inventory: &Inventory, location: Location) -> ItemId {
+    inventory.tree().item_at(&location).unwrap().id
+}
+
+/// What an inventory holds and where, with the real ids that `agent` knows by now.
+pub fn arrangement(agent: &Agent, items: &[Item]) -> BTreeMap<ItemId, String> {
+    let entry = |item: &Item| {
+        let place = Location {
+            parent: agent.resolve_id(item.location.parent),
+            ..item.location.clone()
+        };
+        let (stack, kind) = (&item.stack, &item.definition().id);
+        let counts = (stack.quantity.get(), item.rounds().count());
+        let flags = (stack.is_pinned(), stack.is_folded());
+        let text = format!("{kind} {counts:?} {flags:?} {place:?}");
+        (agent.resolve_id(item.id), text)
+    };
+    items.iter().map(entry).collect()
 }
 
 /// Item data of about this many bytes, which differs for each `number`.

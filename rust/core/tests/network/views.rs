@@ -72,3 +72,59 @@ fn a_view_that_the_server_opens_waits_for_the_client_to_load_its_target() {
         ann.free("locker");
     }
 }
+
+/// Ann may have two open, and has two lockers beside the chest.
+fn add_lockers(stage: &Stage) {
+    for name in ["left", "right"] {
+        give(&stage.server.add_private(name, list(2)), &KEY, 1);
+    }
+    stage.server.agent("ann").set_max_open(2);
+    stage.forget();
+}
+
+#[track_caller]
+fn assert_open(stage: &Stage, expected: &[&str]) {
+    for peer in [&stage.server, &stage.ann] {
+        let open = peer.agent("ann").open_inventories();
+        let open = Vec::from_iter(open.iter().map(|it| node(it).name.clone()));
+        assert_eq!(open, names(expected));
+    }
+}
+
+#[test]
+fn an_opening_takes_the_place_of_the_oldest_of_several_views() {
+    for stage in Stage::both() {
+        add_lockers(&stage);
+        for name in ["left", "chest", "left", "right"] {
+            stage.ann_opens(name);
+        }
+        assert_open(&stage, &["left", "right"]);
+        let ann = &stage.ann;
+        let from_chest = ann.transferring("chest", stage.gems, "left");
+        stage.assert_refused(vec![from_chest], Refusal::NoAccess);
+        let between = ann.transferring_all("left", "right", false);
+        assert_eq!(stage.ann_asks(between), Ok(()));
+        assert_eq!(tell(&ann.inventory("right")), "key 2");
+    }
+}
+
+#[test]
+fn one_view_closes_without_the_others_and_its_contents_are_forgotten() {
+    let causes: [fn(&Stage); 2] = [
+        |stage| assert_eq!(stage.ann_asks(stage.ann.closing("right")), Ok(())),
+        |stage| node(&stage.server.inventory("right")).position.set(9.0),
+    ];
+    for cause in causes {
+        let stage = Stage::new();
+        add_lockers(&stage);
+        stage.ann_opens("left");
+        stage.ann_opens("right");
+        cause(&stage);
+        stage.game.settle();
+        assert_open(&stage, &["left"]);
+        let held = ["left", "right"].map(|name| tell(&stage.ann.inventory(name)));
+        assert_eq!(held, ["key 1", ""]);
+        assert_eq!(stage.ann_asks(request::Close.into()), Ok(()));
+        assert_open(&stage, &[]);
+    }
+}

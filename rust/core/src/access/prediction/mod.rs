@@ -5,32 +5,20 @@
 
 mod effects;
 mod mirror;
+mod pending;
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use rustc_hash::FxHashSet;
-
 use self::effects::Effects;
 use self::mirror::Mirror;
+use self::pending::Pending;
 use super::agent::WeakAgent;
-use super::execute::{Expectation, Halt, Ticket};
-use super::history::Births;
+use super::execute::Expectation;
 use super::{Agent, Request, RequestNumber};
 use crate::commit::{self, Change, Inventory, Observer};
-use crate::item::ItemId;
 use crate::limits;
 use crate::refusal::Refusal;
-
-/// A request that has no answer yet.
-struct Pending {
-    number: RequestNumber,
-    ticket: Ticket,
-    /// What it expects is settled at its first rehearsal, when the state is what the player saw.
-    is_new: bool,
-    /// The items that it changed, if it went through in its last rehearsal.
-    changed: Option<FxHashSet<ItemId>>,
-}
 
 pub(super) struct Prediction {
     this: Weak<Self>,
@@ -129,7 +117,7 @@ impl Prediction {
         self.rehearsed.set(Some(pending.len()));
         for index in known.unwrap_or(0)..pending.len() {
             let (earlier, rest) = pending.split_at_mut(index);
-            rest[0].changed = rest[0].rehearse(agent, earlier);
+            rest[0].rehearse(agent, earlier);
         }
         pending.append(&mut self.pending.borrow_mut());
         self.pending.replace(pending);
@@ -139,67 +127,6 @@ impl Prediction {
 impl Observer for Prediction {
     fn committed(&self, _: &[Change], _: usize) {
         self.doubt();
-    }
-}
-
-impl Pending {
-    fn rehearse(&mut self, agent: &Agent, earlier: &[Self]) -> Option<FxHashSet<ItemId>> {
-        let is_new = std::mem::take(&mut self.is_new);
-        let has_succeeded =
-            |number: &RequestNumber| match earlier.iter().find(|it| it.number == *number) {
-                Some(pending) => pending.changed.is_some(),
-                None => agent.check_succeeded(*number).is_ok(),
-            };
-        let mut after = self.ticket.expectation.iter().flat_map(|it| &it.after);
-        if !after.all(has_succeeded) || agent.is_timed(self.number) {
-            return None;
-        }
-        let builds_on_others = is_new && earlier.iter().any(|it| it.changed.is_some());
-        let expectation = builds_on_others.then(|| self.expect(agent, earlier));
-        let (done, changed) = commit::with_writes_of(
-            || agent.attempt(&mut self.ticket, Births::new(Some(self.number)), 0.0),
-            |writes| {
-                writes
-                    .iter()
-                    .flat_map(|it| &it.items)
-                    .map(|it| it.id)
-                    .collect()
-            },
-        );
-        // What fails even so is the server's to judge. What only takes time still builds on them.
-        if !matches!(done, Err(Halt::Refused(_))) && expectation.is_some() {
-            self.ticket.expectation = expectation;
-        }
-        done.ok().and(Some(changed))
-    }
-
-    fn expect(&mut self, agent: &Agent, earlier: &[Self]) -> Expectation {
-        agent.resolve_ids(self.ticket.request.handler_mut().ids());
-        let mut named: Vec<_> = self
-            .ticket
-            .request
-            .handler_mut()
-            .ids()
-            .into_iter()
-            .map(|id| *id)
-            .collect();
-        let handler = self.ticket.request.handler();
-        let beneath = agent.act(handler.name(), || handler.beneath());
-        named.extend(beneath);
-        // The last to change an item stands for those before it.
-        let last_to_change = |id| {
-            earlier
-                .iter()
-                .rfind(|it| it.changed.as_ref().is_some_and(|it| it.contains(id)))
-        };
-        let mut after: Vec<_> = named
-            .iter()
-            .filter_map(last_to_change)
-            .map(|it| it.number)
-            .collect();
-        after.sort_unstable();
-        after.dedup();
-        Expectation { after, beneath }
     }
 }
 
@@ -280,33 +207,32 @@ impl Agent {
     pub(crate) fn predict(
         &self,
         number: RequestNumber,
-        request: Request<Inventory>,
+        mut request: Request<Inventory>,
         is_remote: bool,
     ) {
         let prediction = &self.0.prediction;
         let count = prediction.pending.borrow().len();
-        if !request.handler().is_predictable() || count >= limits::PREDICTED_REQUESTS {
+        let handler = request.handler_mut();
+        // What cannot be worked out may still depend on the requests before it.
+        let may_depend = count > 0 && handler.ids().iter().any(|it| !it.is_root());
+        if !(handler.is_predictable() || may_depend) || count >= limits::PREDICTED_REQUESTS {
             return;
         }
-        let pending = Pending {
-            number,
-            ticket: request.into(),
-            is_new: true,
-            changed: None,
-        };
-        prediction.pending.borrow_mut().push(pending);
+        prediction
+            .pending
+            .borrow_mut()
+            .push(Pending::new(number, request));
         match is_remote && count > 0 {
             true => prediction.update(self),
             false => self.update_prediction(),
         }
     }
 
-    /// For a request that is about to leave, and so can expect nothing more.
+    /// See [`Pending::take_expectation`].
     pub(crate) fn take_expectation(&self, number: RequestNumber) -> Option<Expectation> {
         let mut pending = self.0.prediction.pending.borrow_mut();
         let pending = pending.iter_mut().find(|it| it.number == number)?;
-        pending.is_new = false;
-        pending.ticket.expectation.clone()
+        pending.take_expectation()
     }
 
     /// The real inventories show all that this request has done, or is going to do for now.

@@ -99,6 +99,16 @@ pub(crate) trait Handler {
         None
     }
 
+    /// The item that it would put its own into, or the root.
+    fn destination(&self) -> Option<ItemId> {
+        None
+    }
+
+    /// The inventory from which it takes items without naming them.
+    fn empties(&self) -> Option<&Inventory> {
+        None
+    }
+
     fn timing(&self, _: &Agent) -> Timing<'_> {
         self.rearranges()
             .map_or(Timing::Instant, |_| Timing::Measured)

@@ -52,6 +52,10 @@ impl Handler for Move<Inventory> {
         self.target.beneath(&portion, &self.location)
     }
 
+    fn destination(&self) -> Option<ItemId> {
+        Some(self.location.parent)
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_parent(&self.target, self.location.parent)?;
         let portion = agent.accessible_portion(&self.source, self.id, self.units)?;

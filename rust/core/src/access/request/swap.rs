@@ -51,6 +51,10 @@ impl Handler for Swap<Inventory> {
             .collect()
     }
 
+    fn destination(&self) -> Option<ItemId> {
+        self.aim.as_ref().map(|aim| aim.parent)
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         let ours = agent.accessible_portion(&self.source, self.id, None)?;
         let theirs = agent.accessible_portion(&self.target, self.other, None)?;

@@ -42,6 +42,10 @@ impl Handler for TransferAll<Inventory> {
         Vec::new()
     }
 
+    fn empties(&self) -> Option<&Inventory> {
+        Some(&self.source)
+    }
+
     fn check(&self, agent: &Agent) -> Result<(), Refusal> {
         agent.check_access(&self.source)?;
         agent.check_access(&self.target)

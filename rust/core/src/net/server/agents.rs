@@ -1,4 +1,4 @@
-//! Tells clients of the agents that they watcher.
+//! Tells clients of the agents that they watch.
 
 use super::watch::Rank;
 use super::{Server, session_of};

@@ -49,17 +49,18 @@ impl Changes {
     }
 
     /// Forgets an item that came and went unheard of.
-    pub fn forget_if_new(&mut self, id: ItemId) {
+    fn forget_if_new(&mut self, id: ItemId) {
         if matches!(self.known.get(&id), Some(None)) {
             self.known.remove(&id);
         }
     }
 
-    pub fn add_later(&mut self, later: &Self, tree: &Tree) {
+    /// `is_present` tells whether the client is to have an item now.
+    pub fn add_later(&mut self, later: &Self, tree: &Tree, is_present: impl Fn(ItemId) -> bool) {
         self.patch.take();
         for (id, known) in &later.known {
             self.note(*id, || known.clone());
-            if tree.item(*id).is_none() && !id.is_placeholder() {
+            if !is_present(*id) {
                 self.forget_if_new(*id);
             }
         }

@@ -98,6 +98,8 @@ pub(super) struct Server {
     feeds: Rc<Feeds>,
     survey: Survey,
     pub problems: Vec<NetProblem>,
+    /// The clients that have begun a session since the last tick.
+    pub newcomers: Vec<PeerId>,
 }
 
 /// One packet, and what is needed to read it.
@@ -130,7 +132,7 @@ impl Server {
     ) -> Option<()> {
         let sender = from.sender;
         match message {
-            Message::Hello(greeting) => self.greet(from, greeting),
+            Message::Hello(greeting) => self.greet(from, greeting, queue),
             Message::Received(count) => self.session(sender)?.stream.confirm(count),
             Message::Capacity(capacity) => self.session(sender)?.capacity = capacity,
             Message::Watch(handle, subject) => self.watch(from, handle, subject),
@@ -228,7 +230,7 @@ impl Server {
         session_of(&mut self.peers, peer)
     }
 
-    fn greet(&mut self, from: &Incoming, greeting: Greeting) {
+    fn greet(&mut self, from: &Incoming, greeting: Greeting, queue: &mut VecDeque<Queued>) {
         let sender = from.sender;
         let peer = self.peers.entry(sender).or_default();
         // A client repeats its greeting until it has the answer.
@@ -244,6 +246,9 @@ impl Server {
             }));
         }
         self.end_session(sender);
+        // The client has given up on these, and may use their numbers again.
+        queue.retain(|it| it.sender() != Some(sender));
+        self.newcomers.push(sender);
         let answer = Greeting {
             protocol: PROTOCOL,
             ..greeting

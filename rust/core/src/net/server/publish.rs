@@ -127,9 +127,9 @@ impl Server {
                 };
                 match (own, watch.sight) {
                     (_, None) => {}
-                    (Some(own), _) => watch.owe(&Rc::new(own), &tree),
-                    (None, Some(Sight::Outward)) => watch.owe(&outward, &tree),
-                    (None, Some(_)) => watch.owe(&full, &tree),
+                    (Some(own), _) => watch.owe(&Rc::new(own), feed),
+                    (None, Some(Sight::Outward)) => watch.owe(&outward, feed),
+                    (None, Some(_)) => watch.owe(&full, feed),
                 }
             });
         }

@@ -11,7 +11,7 @@ use crate::refusal::Refusal;
 type Find<'a> = &'a dyn Fn(Handle) -> Option<Inventory>;
 
 impl Server {
-    /// Drops a repeated task, and refuses one that is too frequent or names nothing.
+    /// Drops a repeated task, and refuses one that is too frequent or names no agent.
     pub(super) fn admit(
         &mut self,
         from: &Incoming,
@@ -40,7 +40,8 @@ impl Server {
             if !peer.requests.spend(from.settings.request_rate, from.now) {
                 return Err(Refusal::TooFrequent);
             }
-            let task = read_task(body, &find)?;
+            // Its agent is to remember a refusal too, for the requests that depend on it.
+            let task = read_task(body, &find);
             let agent = watches
                 .get(&agent)
                 .and_then(|it| from.directory.agent(it.subject));
@@ -51,7 +52,7 @@ impl Server {
                 origin: Origin::Peer(from.sender),
                 number,
                 agent,
-                task: Ok(task),
+                task,
             }),
             Err(refusal) => {
                 self.answer(from.sender, number, refusal.into());

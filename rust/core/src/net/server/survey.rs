@@ -113,7 +113,8 @@ impl Server {
 
     fn review_topic(&mut self, subject: Subject) -> Option<()> {
         let (topic, survey) = (self.topics.get_mut(&subject)?, &self.survey);
-        let inventory = &topic.feed.as_ref()?.inventory;
+        let feed = topic.feed.as_ref()?;
+        let inventory = &feed.inventory;
         let (place, tree) = (survey.place_of(inventory, None), inventory.tree());
         let places = std::cell::LazyCell::new(|| survey.places_in(inventory));
         let is_roster = inventory.is_roster();
@@ -134,7 +135,7 @@ impl Server {
                             (Some(old), true) => {
                                 let changes =
                                     entries.move_interest(survey.select(peer, &places, old), &tree);
-                                watch.owe(&Rc::new(changes), &tree);
+                                watch.owe(&Rc::new(changes), feed);
                             }
                             (None, false) => {}
                             _ => watch.needs_snapshot = true,

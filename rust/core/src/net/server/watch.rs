@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::changes::{Changes, Shown};
+use super::feed::Feed;
 use super::roster::Entries;
 use crate::access::Sight;
 use crate::net::protocol::Subject;
-use crate::tree::Tree;
 
 /// How soon a watch is brought up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,10 +55,17 @@ impl Watch {
         self.needs_snapshot || self.changes.is_some()
     }
 
-    pub fn owe(&mut self, changes: &Rc<Changes>, tree: &Tree) {
+    pub fn owe(&mut self, changes: &Rc<Changes>, feed: &Feed) {
+        let tree = feed.inventory.tree();
+        let is_present = |id| match (self.share.as_deref(), self.sight) {
+            (Some(Share::Searched(shown)), _) => shown.contains_key(&id),
+            (Some(Share::Roster(entries)), _) => entries.present(&tree, id).is_some(),
+            (None, Some(Sight::Outward)) => feed.outward.borrow().contains_key(&id),
+            (None, _) => tree.item(id).is_some(),
+        };
         match &mut self.changes {
             _ if changes.is_empty() => {}
-            Some(owed) => Rc::make_mut(owed).add_later(changes, tree),
+            Some(owed) => Rc::make_mut(owed).add_later(changes, &tree, is_present),
             None => self.changes = Some(changes.clone()),
         }
     }

@@ -8,6 +8,9 @@ use ns_backpack_core::*;
 
 use super::{Heard, Peer, TradeLog};
 
+/// The name for an inventory whose entries have places of their own.
+pub const ROSTER: &str = "roster";
+
 type Veto = dyn Fn(&Agent, &str, Option<&Location>) -> bool;
 type Handler = dyn Fn(&str, Option<&Portion>, &Data) -> Outcome;
 
@@ -15,6 +18,9 @@ type Handler = dyn Fn(&str, Option<&Portion>, &Data) -> Outcome;
 pub struct Node {
     pub name: Name,
     pub position: Cell<f64>,
+    pub level: Cell<Option<u64>>,
+    /// Takes the place of its peer's ids, and counts up.
+    pub next_id: Cell<Option<u64>>,
     veto: RefCell<Option<Box<Veto>>>,
     peer: Weak<Peer>,
 }
@@ -23,6 +29,10 @@ pub struct Node {
 pub struct Hand {
     pub name: Name,
     pub position: Cell<f64>,
+    pub level: Cell<Option<u64>>,
+    /// How long the game's own actions take.
+    pub action_seconds: Cell<f64>,
+    pub recipes: RefCell<Arc<RecipeBook>>,
     /// The name of an inventory that its `can_access` vetoes.
     pub shuns: Cell<&'static str>,
     /// How often it has been told of a craft.
@@ -30,6 +40,25 @@ pub struct Hand {
     pub trade_events: TradeLog,
     handler: RefCell<Option<Box<Handler>>>,
     peer: Weak<Peer>,
+}
+
+/// The host of a predicted copy.
+struct Glass(Name, Weak<Peer>);
+
+impl Host for Glass {
+    fn announce(&self, _: &Inventory, event: Event<'_>) {
+        if let (Event::Changed, Some(peer)) = (event, self.1.upgrade()) {
+            peer.hear(Heard::Predicted(self.0.clone()));
+        }
+    }
+}
+
+fn on_the_line(meters: f64, level: Option<u64>) -> Whereabouts {
+    Whereabouts {
+        level,
+        world: None,
+        position: Some(Position::Meters([meters as f32, 0.0, 0.0])),
+    }
 }
 
 pub fn node(inventory: &Inventory) -> &Node {
@@ -45,6 +74,8 @@ impl Node {
         Self {
             name: name.into(),
             position: Cell::new(0.0),
+            level: Cell::new(None),
+            next_id: Cell::new(None),
             veto: RefCell::default(),
             peer,
         }
@@ -65,7 +96,17 @@ impl Host for Node {
     }
 
     fn next_id(&self, _: &Inventory) -> ItemId {
-        self.peer().ids.next()
+        let own = self.next_id.replace(self.next_id.get().map(|it| it + 1));
+        own.map_or_else(|| self.peer().ids.next(), ItemId::new)
+    }
+
+    /// A roster's entry lies as many meters away as it has units, and the roster itself nowhere.
+    fn whereabouts(&self, entry: Option<&Item>) -> Whereabouts {
+        match entry {
+            Some(entry) => on_the_line(entry.quantity().get().into(), self.level.get()),
+            None if *self.name == *ROSTER => Whereabouts::default(),
+            None => on_the_line(self.position.get(), self.level.get()),
+        }
     }
 
     fn reserve_id(&self, id: ItemId) {
@@ -127,6 +168,9 @@ impl Hand {
         Self {
             name: name.into(),
             position: Cell::new(0.0),
+            level: Cell::new(None),
+            action_seconds: Cell::new(0.0),
+            recipes: crate::common::book().into(),
             shuns: Cell::new(""),
             crafts: Cell::new(0),
             trade_events: TradeLog::default(),
@@ -149,8 +193,24 @@ impl AgentHost for Hand {
         Distance::Meters((self.position.get() - hand(other).position.get()).abs())
     }
 
+    fn whereabouts(&self) -> Whereabouts {
+        on_the_line(self.position.get(), self.level.get())
+    }
+
+    fn request_seconds(&self, _: &str, _: Option<&Portion>, seconds: f64) -> f64 {
+        match seconds {
+            0.0 => self.action_seconds.get(),
+            _ => seconds,
+        }
+    }
+
+    fn make_mirror(&self, original: &Inventory) -> Inventory {
+        let host = Glass(node(original).name.clone(), self.peer.clone());
+        Inventory::with_host(Slots::NONE, host)
+    }
+
     fn recipes(&self) -> Arc<RecipeBook> {
-        crate::common::book()
+        self.recipes.borrow().clone()
     }
 
     fn crafted(&self, _: &Recipe, _: u64) {

@@ -36,6 +36,10 @@ struct Wires<'a> {
 }
 
 impl Transport for Wires<'_> {
+    fn capacity(&self) -> Capacity {
+        self.from.capacity.get()
+    }
+
     fn is_ready(&self, peer: PeerId) -> bool {
         let client = self.game.client(peer);
         client.is_none_or(|client| !client.link.is_blocked.get())
@@ -43,16 +47,25 @@ impl Transport for Wires<'_> {
 
     fn send_frame(&mut self, peer: PeerId, frame: Frame) {
         if let Some(client) = self.game.client(peer) {
+            self.assert_fits(frame.size());
             client.link.down.borrow_mut().push_back(frame);
         }
     }
 
     fn send_packet(&mut self, packet: Vec<u8>) {
+        self.assert_fits(packet.len());
         self.from.link.up.borrow_mut().push_back(packet);
     }
 
     fn report(&mut self, problem: NetProblem) {
         self.from.problems.borrow_mut().push(problem);
+    }
+}
+
+impl Wires<'_> {
+    fn assert_fits(&self, bytes: usize) {
+        let most = (self.capacity().message_bytes).max(Capacity::LEAST.message_bytes);
+        assert!(bytes <= most, "{bytes} bytes do not fit the transport");
     }
 }
 
@@ -165,6 +178,13 @@ impl Game {
     pub fn settle(&self) {
         let is_quiet = (0..100_000).any(|_| !self.step());
         assert!(is_quiet, "the peers never stop talking");
+    }
+
+    /// Steps for this many seconds.
+    pub fn play(&self, seconds: f64) {
+        for _ in 0..(seconds / TICK.as_secs_f64()).round() as u32 {
+            self.step();
+        }
     }
 
     /// Settles, and again once greetings and retries are due.

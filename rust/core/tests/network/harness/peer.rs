@@ -18,6 +18,8 @@ type Listener = dyn Fn(&Peer, &Heard);
 pub enum Heard {
     Changed(Name),
     Synced(Name),
+    /// A predicted copy has changed.
+    Predicted(Name),
     Fitted {
         host: ItemId,
         part: ItemId,
@@ -54,6 +56,8 @@ pub struct Peer {
     pub id: PeerId,
     pub network: Network,
     pub link: Link,
+    /// What its end of the transport takes.
+    pub capacity: Cell<Capacity>,
     pub definitions: Rc<Definitions>,
     pub inventories: RefCell<BTreeMap<Name, Inventory>>,
     pub agents: RefCell<BTreeMap<Name, Agent>>,
@@ -76,6 +80,7 @@ impl Peer {
             id,
             network: Network::new(definitions.clone()),
             link: Link::default(),
+            capacity: Cell::default(),
             definitions,
             inventories: RefCell::default(),
             agents: RefCell::default(),
@@ -200,6 +205,11 @@ impl Peer {
         self.network.request(&self.agent(agent), Ok(request))
     }
 
+    /// An inventory as one of its agents predicts it.
+    pub fn predicted(&self, agent: &str, name: &str) -> Inventory {
+        self.agent(agent).predicted(&self.inventory(name))
+    }
+
     /// Every answer that it has heard, in order.
     pub fn answers(&self) -> Vec<(RequestNumber, Outcome)> {
         let answer = |heard: &Heard| match heard {
@@ -245,6 +255,16 @@ impl Peer {
         let frames = self.link.arrived.take().into_iter();
         let lanes = frames.flat_map(|frame| [frame.bulk, frame.patch]);
         lanes.collect::<Vec<_>>().concat()
+    }
+
+    /// The same for each lane apart, and without sequence numbers, so that no text is cut in two.
+    pub fn lanes(&self) -> [Vec<u8>; 2] {
+        let mut lanes = [Vec::new(), Vec::new()];
+        for frame in self.link.arrived.take() {
+            lanes[0].extend(frame.patch.iter().skip(1));
+            lanes[1].extend(frame.bulk);
+        }
+        lanes
     }
 
     /// Connects a handler to all of its signals.

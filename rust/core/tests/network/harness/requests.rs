@@ -97,6 +97,15 @@ impl Peer {
         Request::from(request::Open { target })
     }
 
+    pub fn closing(&self, target: &str) -> Wish {
+        let target = self.inventory(target);
+        Request::from(request::CloseOne { target })
+    }
+
+    pub fn calling_off(&self, request: Option<RequestNumber>) -> Wish {
+        Request::from(request::Cancel { request })
+    }
+
     pub fn picking_up(&self, source: &str) -> Wish {
         let source = self.inventory(source);
         Request::from(request::PickUp { source })

@@ -28,12 +28,29 @@ pub fn watch_inventory(handle: u32, name: &str) -> Vec<u8> {
     encode(&(2_u8, handle, 0_u8, Address::of(name)))
 }
 
+pub fn watch_agent(handle: u32, name: &str) -> Vec<u8> {
+    encode(&(2_u8, handle, 1_u8, Address::of(name)))
+}
+
 pub fn unwatch(handle: u32) -> Vec<u8> {
     encode(&(3_u8, handle))
 }
 
 pub fn request(number: u64, agent: u32, body: &[u8]) -> Vec<u8> {
     encode(&(4_u8, number, agent, body))
+}
+
+pub fn capacity(message_bytes: usize, window_bytes: usize) -> Vec<u8> {
+    encode(&(6_u8, message_bytes, window_bytes))
+}
+
+pub fn part(offset: usize, is_last: bool, bytes: &[u8]) -> Vec<u8> {
+    encode(&(7_u8, offset, is_last, bytes))
+}
+
+/// What follows a request in its body. `beneath` is the item that it is dropped onto.
+pub fn expectation(after: &[u64], beneath: Option<ItemId>) -> Vec<u8> {
+    encode(&(after, beneath))
 }
 
 pub fn patch(handle: u32, steps: &[u8]) -> Vec<u8> {
