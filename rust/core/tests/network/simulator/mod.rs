@@ -2,6 +2,7 @@
 
 mod ledger;
 mod player;
+mod secrets;
 mod sight;
 mod wishes;
 mod world;
@@ -44,6 +45,15 @@ fn eight_players_on_bad_links_never_break_a_rule() {
         "case kept from a looter",
         "case carried on",
         "change of the clock",
+        "burst foreseen",
+        "request on a provisional id",
+        "request cancelled",
+        "slow equipping",
+        "slow loading",
+        "item found",
+        "vault in view",
+        "several views",
+        "far inventory left out",
     ];
     SIMULATOR.run_and_expect(wishes::KINDS.iter().chain(&events).map(|what| (*what, 1)));
 }

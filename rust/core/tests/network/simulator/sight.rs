@@ -66,9 +66,18 @@ pub fn may_touch(server: &Peer, agent: &Agent, action: &str, target: &Inventory)
     }
     let is_at_hand = match action {
         "pick_up" => target.is_world_item(),
-        _ => agent.loot().as_ref() == Some(target),
+        _ => agent.open_inventories().contains(target),
     };
     is_at_hand && may_loot(server, agent, target)
+}
+
+/// Whether a client must follow an inventory that it neither owns nor has open. `None` at the edge.
+pub fn is_in_interest(interest: Interest, agent: &Agent, target: &Inventory) -> Option<bool> {
+    let Interest::Within(radius) = interest else {
+        return Some(true);
+    };
+    let meters = (hand(agent).position.get() - node(target).position.get()).abs();
+    (meters <= radius || meters > 1.25 * radius).then_some(meters <= radius)
 }
 
 /// The states that one client has been entitled to, from the one that it shows now on.
@@ -78,7 +87,10 @@ pub struct Entitlements(BTreeMap<Name, VecDeque<View>>);
 impl Entitlements {
     pub fn grant(&mut self, name: &Name, view: &View) {
         let views = self.0.entry(name.clone()).or_default();
-        if !views.back().is_some_and(|last| Rc::ptr_eq(last, view)) {
+        if !views
+            .back()
+            .is_some_and(|last| Rc::ptr_eq(last, view) || last == view)
+        {
             views.push_back(view.clone());
         }
     }

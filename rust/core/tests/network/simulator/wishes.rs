@@ -7,7 +7,7 @@ use super::Tally;
 use crate::common::*;
 use crate::harness::*;
 
-pub const KINDS: [&str; 16] = [
+pub const KINDS: [&str; 18] = [
     "move",
     "split",
     "swap",
@@ -24,6 +24,8 @@ pub const KINDS: [&str; 16] = [
     "fold",
     "transfer_all",
     "tidy",
+    "close_one",
+    "cancel",
 ];
 
 #[derive(Debug)]
@@ -33,6 +35,7 @@ pub struct Wish {
     kind: &'static str,
     is_about_corpse: bool,
     is_race: bool,
+    is_provisional: bool,
 }
 
 impl Wish {
@@ -44,16 +47,26 @@ impl Wish {
             kind: "pick_up",
             is_about_corpse: false,
             is_race: true,
+            is_provisional: false,
         }
+    }
+
+    pub fn is_predictable(&self) -> bool {
+        let others = ["open", "close", "close_one", "pick_up", "eat", "cancel"];
+        !others.contains(&self.kind)
     }
 
     pub fn count(&self, outcome: Outcome, tally: &mut Tally) {
         if outcome == Outcome::OK && self.is_about_corpse {
             tally.count("corpse looted");
         }
+        if outcome == Outcome::OK && self.is_provisional {
+            tally.count("request on a provisional id");
+        }
         tally.count(match Refusal::from_code(outcome.0) {
             None => self.kind,
             Some(Refusal::Disconnected) => "request cut off",
+            Some(Refusal::Cancelled) => "request cancelled",
             Some(Refusal::NoAccess) if self.is_race => "race lost",
             Some(_) => "request refused",
         });
@@ -67,6 +80,8 @@ pub struct Wisher<'a> {
     pub server: &'a Peer,
     pub name: &'a Name,
     pub is_honest: bool,
+    /// Whether they go by the predicted inventories.
+    pub predicts: bool,
 }
 
 impl Wisher<'_> {
@@ -75,13 +90,17 @@ impl Wisher<'_> {
         let peer = self.peer;
         peer.find(self.name)?;
         let (source, target) = (self.inventory(), self.inventory());
-        let [from, to] = [&source, &target].map(|it| &*node(it).name);
-        let frequent = ["move", "move", "transfer", "transfer", "open", "open"];
+        let names = [&source, &target].map(|it| node(&it.original()).name.clone());
+        let [from, to] = names.each_ref().map(|it| &**it);
+        let frequent = [
+            "move", "move", "transfer", "transfer", "open", "open", "load",
+        ];
         let kind = self.rng.choice([&KINDS[..], &frequent].concat())?;
         let id = self.id(&source, |definition| match kind {
             "split" => definition.max_stack > Quantity::ONE,
             "sort" => !definition.grids.is_empty(),
             "fold" => matches!(&*definition.id, "carbine" | "stock"),
+            "load" => definition.ammo_caliber.is_some(),
             "reload" => definition.firearm.is_some(),
             "unload" => definition.firearm.is_some() || definition.magazine.is_some(),
             _ => true,
@@ -103,6 +122,11 @@ impl Wisher<'_> {
                 }
                 wish
             }
+            "load" => {
+                let magazine = self.id(&target, |it| it.magazine.is_some());
+                let place = target.tree().item(magazine)?.location.clone();
+                peer.splitting(from, id, self.units(), to, place)
+            }
             "transfer" => peer.transferring(from, id, to),
             "sort" => peer.sorting(from, if self.rng.bool() { id } else { ROOT }),
             "tidy" => self.tidying(&source),
@@ -113,6 +137,8 @@ impl Wisher<'_> {
             "unload" => peer.unloading(from, id),
             "open" => peer.opening(&self.nearby(|_| true)?),
             "close" => Request::from(request::Close),
+            "close_one" => peer.closing(from),
+            "cancel" => peer.calling_off(self.rng.choice(peer.agent(self.name).timed_requests())),
             "pick_up" => peer.picking_up(&self.nearby(Inventory::is_world_item)?),
             "drop" => peer.dropping(from, id, self.units().filter(|_| self.rng.bool())),
             _ => peer.acting(kind, from, id, Data::default()),
@@ -129,6 +155,7 @@ impl Wisher<'_> {
             kind,
             is_about_corpse: is_anothers && kind == "transfer",
             is_race: false,
+            is_provisional: id.is_provisional(),
         })
     }
 
@@ -153,7 +180,8 @@ impl Wisher<'_> {
     }
 
     fn inventory(&mut self) -> Inventory {
-        let loot = self.peer.agent(self.name).loot();
+        let agent = self.peer.agent(self.name);
+        let loot = self.rng.choice(agent.open_inventories());
         let chosen = if self.cheats() {
             self.rng
                 .choice(self.peer.inventories.borrow().values())
@@ -161,7 +189,11 @@ impl Wisher<'_> {
         } else {
             loot.filter(|loot| !loot.is_closed() && self.rng.bool())
         };
-        chosen.unwrap_or_else(|| self.peer.inventory(self.name))
+        let chosen = chosen.unwrap_or_else(|| self.peer.inventory(self.name));
+        match self.predicts {
+            true => agent.predicted(&chosen),
+            false => chosen,
+        }
     }
 
     fn nearby(&mut self, suits: fn(&Inventory) -> bool) -> Option<Name> {
@@ -176,7 +208,8 @@ impl Wisher<'_> {
 
     fn id(&mut self, inventory: &Inventory, suits: impl Fn(&Rules) -> bool) -> ItemId {
         // A cheat knows ids that it was never shown.
-        let truth = (self.server.find(&node(inventory).name)).filter(|_| !self.is_honest);
+        let truth =
+            (self.server.find(&node(&inventory.original()).name)).filter(|_| !self.is_honest);
         let tree = truth.as_ref().unwrap_or(inventory).tree();
         let mut items = tree.items();
         items.retain(|item| suits(item.definition()));

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use ns_backpack_core::*;
 
 use super::item_events::secure_case;
-use super::{CHESTS, Ledger, Player, World};
+use super::timing::MEAL_SECONDS;
+use super::{CHESTS, Ledger, Player, VAULT, World};
 use crate::common::*;
 use crate::harness::*;
+use crate::simulator::secrets::{SECRET_IDS, SECRET_KEY};
 
 const METERS: u8 = 8;
 
@@ -39,10 +41,13 @@ impl World<'_> {
         let Some(mut player) = self.seats[seat].take_if(|it| it.is_client()) else {
             return;
         };
+        // Without its placeholders, a replica shows what the server never did.
+        player.peer.listen(|_, _| {});
         self.game.disconnect(&player.peer);
         self.game.tick(&player.peer);
         player.take_signals(self.tally);
         player.assert_answered();
+        player.assert_no_placeholders();
         self.tally.count("disconnect");
         match self.rng.u8(..3) {
             0 => {
@@ -60,19 +65,27 @@ impl World<'_> {
         let (name, peer) = (body_name(seat), host.unwrap_or_else(|| self.game.connect()));
         if self.server.find(&name).is_none() {
             let body = (self.server).add_player(&name, limited(geared_body(), 30.0), peer.id);
-            for definition in [&PACK, &ROUND, &COIN] {
+            for definition in [&PACK, &ROUND, &COIN, &GREAVES, &STIFF_MAGAZINE] {
                 self.supply(&body, definition);
             }
             self.arm(&body);
             for kit in [secure_case(), self.rng.choice(kits()).unwrap()] {
                 self.supply_kit(&body, &kit);
             }
-            let ledger = self.ledger.clone();
-            hand(&self.server.agent(&name)).on_action(move |_, portion, _| eat(portion, &ledger));
+            body.set_search_seconds([0.0, 0.05][seat % 2]);
+            let agent = self.server.agent(&name);
+            agent.set_max_open(1 + seat % 3);
+            hand(&agent).action_seconds.set(MEAL_SECONDS);
+            let (ledger, meals, eater) = (self.ledger.clone(), self.meals.clone(), name.clone());
+            hand(&agent).on_action(move |_, portion, _| {
+                meals.borrow_mut().push(eater.clone());
+                eat(portion, &ledger)
+            });
             self.touched.insert(name.clone());
         }
         self.server.agent(&name).set_peer(peer.id);
-        self.seats[seat] = Some(Player::new(name, peer));
+        peer.capacity.set(self.capacity);
+        self.seats[seat] = Some(Player::new(name, peer, self.interest));
         self.tally.count("join");
     }
 
@@ -82,6 +95,7 @@ impl World<'_> {
         if number > 0 {
             chest.set_visibility(Visibility::Viewers);
         }
+        chest.set_search_seconds([0.0, 0.0, 0.03, 0.3][number]);
         node(&chest).position.set(self.rng.u8(..=METERS).into());
         for _ in 0..5 {
             let definition = self.rng.choice(definitions()).unwrap();
@@ -90,6 +104,28 @@ impl World<'_> {
         let kit = self.rng.choice(kits()).unwrap();
         self.supply_kit(&chest, &kit);
         self.touched.insert(name);
+    }
+
+    pub(super) fn build_vault(&mut self) {
+        let vault = self.server.add_inventory(VAULT, grid(6, 6));
+        vault.set_search_seconds(1e9);
+        node(&vault).position.set((METERS / 2).into());
+        node(&vault).next_id.set(Some(SECRET_IDS));
+        let secret = |preset| Preset {
+            data: data(SECRET_KEY, 1),
+            ..preset
+        };
+        let kits = [
+            Preset::new(&CONTRABAND, 4),
+            holding(&CONTRABAND_BOX, vec![secret(Preset::new(&MAGAZINE, 1))]),
+            Preset::new(&ROUND, 9),
+            scoped_carbine(),
+        ];
+        for kit in kits {
+            self.supply_kit(&vault, &secret(kit));
+        }
+        node(&vault).next_id.set(None);
+        self.touched.insert(VAULT.into());
     }
 
     /// A new chest at the address of the old.
@@ -104,7 +140,7 @@ impl World<'_> {
         let name = self.rng.choice(self.server.names()).unwrap();
         let inventory = self.server.inventory(&name);
         let id = (self.rng.choice(inventory.tree().items())).map_or(ROOT, |item| item.id);
-        match self.rng.u8(..10) {
+        match self.rng.u8(..12) {
             0 => inventory.set_lootable(self.rng.u8(..4) > 0),
             1 if self.rng.u8(..3) == 0 => inventory.set_visibility(Visibility::All),
             1 => inventory.set_visibility(Visibility::Viewers),
@@ -121,6 +157,11 @@ impl World<'_> {
                     .map(|it| it.open(&inventory)),
             ),
             6 | 7 => self.arm(&inventory),
+            8 => inventory.reset_search(),
+            9 => {
+                let definition = self.rng.choice([&GREAVES, &STIFF_MAGAZINE]).unwrap();
+                self.supply(&inventory, definition);
+            }
             _ => {
                 let definition = self.rng.choice(definitions()).unwrap();
                 self.supply(&inventory, &definition);

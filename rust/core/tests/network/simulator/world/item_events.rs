@@ -126,7 +126,7 @@ impl World<'_> {
                 .agents
                 .borrow()
                 .values()
-                .any(|it| it.loot().as_ref() == Some(body))
+                .any(|it| it.open_inventories().contains(body))
         };
         if kept.iter().any(|(body, ..)| is_open(body)) {
             self.tally.count("case kept from a looter");

@@ -1,10 +1,12 @@
 //! The simulated game, and the steps that it is made of.
 
 mod events;
+mod foresight;
 mod item_events;
+mod timing;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -23,6 +25,8 @@ use crate::stage::bulky_data;
 
 const SEATS: usize = 8;
 const CHESTS: usize = 4;
+/// Nobody ever finds anything in it.
+pub const VAULT: &str = "vault";
 const MOST_WORLD_ITEMS: usize = 8;
 /// It sends damaged copies of the players' packets, and has no agent.
 const VANDAL: PeerId = PeerId(i32::MAX);
@@ -37,11 +41,18 @@ pub struct World<'a> {
     touched: BTreeSet<Name>,
     /// Plain, small, and large enough to fill frames and windows.
     data: [Data; 3],
+    capacity: Capacity,
+    interest: Interest,
+    /// When each agent's last timed request began to run.
+    starts: BTreeMap<Name, Duration>,
+    /// The players who have eaten in this tick.
+    meals: Rc<RefCell<Vec<Name>>>,
     tally: &'a mut Tally,
 }
 
 impl<'a> World<'a> {
-    /// With an even seed the first player is the host. With an odd one the server is dedicated.
+    /// With an even seed the first player is the host. With an odd one the server is dedicated. The seed
+    /// also chooses the size of packets, and whether there is interest.
     pub fn new(seed: u64, tally: &'a mut Tally) -> Self {
         let game = Game::with_clocks();
         let mut world = Self {
@@ -52,8 +63,21 @@ impl<'a> World<'a> {
             ledger: Rc::default(),
             touched: BTreeSet::new(),
             data: [Data::default(), data("wear", 1), bulky_data(9_000, 0)],
+            capacity: Capacity {
+                message_bytes: [usize::MAX, 1170, 300][(seed % 3) as usize],
+                window_bytes: [usize::MAX, 16 * 1024][usize::from(seed.is_multiple_of(5))],
+            },
+            interest: [Interest::Everything, Interest::Within(4.0)][(seed / 2 % 2) as usize],
+            starts: BTreeMap::new(),
+            meals: Rc::default(),
             tally,
         };
+        world.server.capacity.set(world.capacity);
+        world.server.network.configure(Settings {
+            interest: world.interest,
+            ..Settings::default()
+        });
+        world.build_vault();
         (0..CHESTS).for_each(|number| world.build_chest(number));
         for seat in 0..SEATS {
             let is_host = seat == 0 && seed.is_multiple_of(2);
@@ -91,20 +115,27 @@ impl<'a> World<'a> {
         for _ in 0..3 {
             self.game.wait(Duration::from_secs(1));
             (0..SEATS).for_each(|seat| self.load_level(seat));
-            let is_quiet = (0..1000).any(|_| !self.run_everyone());
-            assert!(is_quiet, "the peers never stop talking");
+            self.run_until_quiet();
         }
         let ledger = self.ledger.borrow();
         ledger.audit(&self.server);
         for player in self.seats.iter().flatten() {
             player.assert_answered();
+            player.assert_nothing_is_guessed();
             if player.is_client() {
-                player.assert_converged(&self.server, &ledger);
+                player.assert_converged(&self.server, &ledger, self.interest, self.tally);
             }
         }
+        drop(ledger);
+        self.check_foresight();
     }
 
-    /// Tells whether anything travelled.
+    fn run_until_quiet(&mut self) {
+        let is_quiet = (0..5000).any(|_| !self.run_everyone());
+        assert!(is_quiet, "the peers never stop talking");
+    }
+
+    /// Tells whether anything travelled, or is being timed.
     fn run_everyone(&mut self) -> bool {
         let mut is_busy = false;
         for player in self.seats.iter_mut().flatten().filter(|it| it.is_client()) {
@@ -116,7 +147,8 @@ impl<'a> World<'a> {
             self.game.carry_packets(&player.peer, usize::MAX);
         }
         self.tick_server();
-        let clients = self.game.clients();
+        let (clients, agents) = (self.game.clients(), self.server.agents.borrow());
+        is_busy |= agents.values().any(|it| !it.timed_requests().is_empty());
         is_busy || clients.iter().any(|it| !it.link.down.borrow().is_empty())
     }
 
@@ -124,7 +156,13 @@ impl<'a> World<'a> {
         let Some(player) = &mut self.seats[seat] else {
             return;
         };
+        // A script may well make requests without ever asking for a prediction.
+        let predicts = seat % 4 != 3;
+        if predicts {
+            player.look();
+        }
         let mut wisher = Wisher {
+            predicts,
             is_honest: self.rng.u8(..5) > 0,
             rng: &mut self.rng,
             peer: &player.peer,
@@ -187,14 +225,26 @@ impl<'a> World<'a> {
 
     fn tick_server(&mut self) {
         self.game.wait(2 * TICK);
-        self.game.tick(&self.server);
-        self.check_server();
+        self.keeping_time(|world| {
+            world.game.tick(&world.server);
+            world.check_server();
+        });
         for agent in self.server.agents.borrow().values() {
-            let is_allowed = |loot| may_loot(&self.server, agent, &loot);
-            assert!(agent.loot().is_none_or(is_allowed), "a view stays open");
+            let is_allowed = |loot| may_loot(&self.server, agent, loot);
+            let open = agent.open_inventories();
+            assert!(open.iter().all(is_allowed), "a view stays open");
+            assert!(open.len() <= agent.max_open());
+            if open.len() > 1 {
+                self.tally.count("several views");
+            }
         }
-        for player in self.seats.iter().flatten().filter(|it| it.is_client()) {
-            player.entitle(&self.server, &self.ledger.borrow());
+        for player in self.seats.iter_mut().flatten().filter(|it| it.is_client()) {
+            player.entitle(
+                &self.server,
+                &self.ledger.borrow(),
+                self.game.now(),
+                self.tally,
+            );
         }
         let mut grounds = self.world_items();
         let excess = grounds.len().saturating_sub(MOST_WORLD_ITEMS);
@@ -210,6 +260,9 @@ impl<'a> World<'a> {
         for heard in self.server.heard.take() {
             match (&heard, &mut self.seats[0]) {
                 (Heard::Changed(name), _) => drop(self.touched.insert(name.clone())),
+                (Heard::Agent(name, AgentEvent::Started(..)), _) => {
+                    self.starts.insert(name.clone(), self.game.now());
+                }
                 (_, Some(host)) if !host.is_client() => host.hear(&heard, self.tally),
                 _ => {}
             }
