@@ -70,3 +70,16 @@ fn a_large_frame_is_followed_by_a_tiny_one_for_the_transport_to_hold() {
     let (_game, owner, _) = stash();
     assert_eq!(owner.link.arrived.take().last().unwrap().size(), 1);
 }
+
+#[test]
+fn a_client_sends_at_most_13_bytes_for_each_node_that_it_loads() {
+    let game = Game::new();
+    let client = game.join();
+    game.wait(Duration::from_secs(1));
+    for number in 0..1000 {
+        client.add_inventory(&number.to_string(), list(0));
+    }
+    game.tick(&client);
+    let bytes = client.link.up.borrow()[0].len();
+    assert!((11_000..=13_000).contains(&bytes), "{bytes}");
+}

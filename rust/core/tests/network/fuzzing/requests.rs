@@ -1,5 +1,5 @@
-//! Packets from a client that is past the handshake, has a body and a station, has a chest open, and is
-//! trading.
+//! Packets from a client that is past the handshake, has a body and a station, has a chest and a vault open,
+//! and is trading.
 
 use std::rc::Rc;
 
@@ -20,7 +20,12 @@ fn stage() -> (Game, Rc<Peer>, Kit, [ItemId; 2]) {
     put(&server.add_ground(), &GEM, 3, cell(ROOT, 0, 0));
     let victim = server.add_player("victim", body(), PeerId::SERVER);
     victim.add(&KEY, &data(SECRET, 1), 1).unwrap();
-    server.agent("thief").open(&chest).unwrap();
+    let vault = server.add_private("vault", grid(2, 2));
+    vault.add(&CONTRABAND, &data(SECRET, 1), 1).unwrap();
+    vault.set_search_seconds(1e9);
+    let thief = server.agent("thief");
+    thief.set_max_open(3);
+    [vault, chest].iter().for_each(|it| thief.open(it).unwrap());
     let wares = market::set_up(&game, &client, "thief");
     (game, client, kit, wares)
 }
@@ -51,9 +56,28 @@ pub fn run(input: &[u8]) {
     assert_eq!(after, before);
     assert!(market::worth(&server.agent("thief")) <= worth);
     assert_eq!(tell(&server.inventory("partner")), "dagger 1");
+    assert_eq!(total(&server.inventory("vault"), &CONTRABAND), 1);
     client.carry_frames(usize::MAX);
     assert!(!wire::contains(&client.traffic(), SECRET.as_bytes()));
     assert!(server.errors().len() <= 1);
+}
+
+/// Requests with an expectation and a provisional id, in packets so small that one goes in parts.
+fn building_on_a_split() -> Vec<u8> {
+    let (game, client, kit, _) = stage();
+    client.capacity.set(Capacity::LEAST);
+    let place = cell(ROOT, 3, 3);
+    let split = client.splitting("thief", kit.coins, Some(1), "chest", place.clone());
+    client.request("thief", split);
+    let shown = client.predicted("thief", "chest");
+    let coin = shown.tree().item_at(&place).unwrap().id;
+    client.request(
+        "thief",
+        client.moving("chest", coin, "chest", cell(ROOT, 2, 3)),
+    );
+    client.request("thief", client.acting("use", "chest", coin, rich_data()));
+    (0..20).for_each(|_| game.tick(&client));
+    join(client.link.up.take())
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -69,6 +93,13 @@ pub fn seeds() -> Vec<Vec<u8>> {
         client.picking_up("ground1"),
         client.opening("ground1"),
         Request::from(request::Close),
+    ]);
+    let vault = snapshot(&game.server.inventory("vault")).1[0].id;
+    requests.extend([
+        client.transferring("vault", vault, "thief"),
+        client.transferring_all("vault", "thief", false),
+        client.closing("vault"),
+        client.calling_off(None),
     ]);
     let oak = client
         .inventory("furnace")
@@ -109,6 +140,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds: Vec<_> = packets.iter().map(|packet| join([packet])).collect();
     seeds.push(join(packets));
     seeds.extend(dealings.map(|requests| join(requests.into_iter().map(&packet))));
+    seeds.push(building_on_a_split());
     seeds.push(join([wire::unwatch(1), wire::received(9)]));
     seeds.push(join([
         wire::greeting(PROTOCOL, u32::MAX),

@@ -23,13 +23,18 @@ fn stage() -> (Game, Rc<Peer>, Kit) {
     let client = game.connect();
     let kit = equip(&game.server.add_player("body", body(), client.id));
     game.sync();
+    let vault = game.server.add_private("vault", grid(2, 2));
+    put(&vault, &HOOK, 1, cell(ROOT, 0, 0));
+    vault.set_search_seconds(1e9);
     market::set_up(&game, &client, "body");
     (game, client, kit)
 }
 
 pub fn run(input: &[u8]) {
-    let (game, client, _) = stage();
-    let request = client.request("body", Request::from(request::Close));
+    let (game, client, kit) = stage();
+    let shown = client.predicted("body", "body");
+    let split = client.splitting("body", kit.coins, Some(1), "body", cell(ROOT, 1, 0));
+    let request = client.request("body", split);
     game.tick(&client);
     let mut parts = parts(input);
     while let Some([kind, ..]) = parts.next() {
@@ -42,7 +47,9 @@ pub fn run(input: &[u8]) {
         }
         game.tick(&client);
     }
-    look_at(&client.inventory("body"));
+    for replica in [client.inventory("body"), client.inventory("vault"), shown] {
+        look_at(&replica);
+    }
     look_at_dealings(&client);
     game.disconnect(&client);
     let answers: Vec<_> = client.answers().iter().map(|(number, _)| *number).collect();
@@ -101,7 +108,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let lost = "(version: 1, items: [(item: \"coin\"), (item: \"lost\", quantity: 2)])";
     let (server, agent) = (&game.server, game.server.agent("body"));
     let execute = |request| agent.execute(client.id, &request).outcome == Outcome::OK;
-    let changes: [&dyn Fn() -> bool; 13] = [
+    let changes: [&dyn Fn() -> bool; 15] = [
         &|| execute(server.ordering("furnace", "ingot", 2)),
         &|| execute(server.opening("shop")) && execute(server.buying("shop", "coal", 1)),
         &|| execute(server.buying("shop", "dagger", 1)),
@@ -115,6 +122,13 @@ pub fn seeds() -> Vec<Vec<u8>> {
         },
         &|| execute(server.offering("body", kit.pack, None)),
         &|| execute(request::CancelTrade.into()),
+        &|| execute(server.opening("vault")),
+        &|| {
+            let split = client.splitting("body", kit.coins, Some(1), "body", cell(ROOT, 1, 0));
+            hand(&agent).action_seconds.set(1.0);
+            client.request("body", client.acting("use", "body", ROOT, Data::default()));
+            game.ask(&client, "body", split).is_ok()
+        },
         &|| body.set_quantity(kit.coins, 7).is_ok(),
         &|| (body.move_to(kit.rifle, None, &body, &worn("weapon"))).is_ok(),
         &|| body.add(&RIG, &data("wear", 3), 1).is_ok(),
