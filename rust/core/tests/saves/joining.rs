@@ -44,10 +44,10 @@ fn a_new_player_keeps_the_start_items() {
 fn a_long_loadout_arrives_under_a_low_request_rate_and_through_a_restart() {
     let file = format!("// {}\n{}", "é".repeat(40_000), coins(5));
     let pair = Pair::joining(Some(&file));
-    pair.server
-        .program
-        .network
-        .configure(Settings { request_rate: 4 });
+    pair.server.program.network.configure(Settings {
+        request_rate: 4,
+        ..Settings::default()
+    });
     pair.run(14);
     assert!(pair.client.inventory.is_synced() && !pair.server.inventory.is_ready());
 
