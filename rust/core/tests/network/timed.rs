@@ -196,7 +196,8 @@ fn it_ends_with_its_connection_or_its_session() {
 
 #[test]
 fn it_is_checked_again_when_its_time_is_up() {
-    let causes: [(fn(&Loading), Refusal); 4] = [
+    type Cause = fn(&Loading);
+    let causes: [(Cause, Refusal); 4] = [
         (|it| it.stage.move_ann_to(9.0), NoAccess),
         (|it| it.stage.server.free("chest"), NoAccess),
         (|it| it.stage.chest.remove(it.rounds).unwrap(), NoAccess),
