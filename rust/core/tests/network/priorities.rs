@@ -97,6 +97,20 @@ fn an_answer_follows_the_large_inventory_that_it_is_about() {
 }
 
 #[test]
+fn an_inventory_that_is_on_its_way_is_not_blamed_for_another_that_is_gone() {
+    let stage = Stage::new();
+    let key = stage.lay_down(&KEY, 1);
+    stage.server.free("ground1");
+    let store = stage.server.add_inventory("store", list(40));
+    store.add(&KEY, &bulky_data(16_000, 0), 10).unwrap();
+    stage.ann.add_inventory("store", list(0));
+    stage.game.play(0.02);
+    let request = stage.ann.transferring("ground1", key, "store");
+    assert_eq!(stage.ann_asks(request), Err(Refusal::NoAccess));
+    assert_eq!(stage.ann.errors(), []);
+}
+
+#[test]
 fn a_player_who_joins_a_crowded_level_gets_their_own_bag_first() {
     let join = |chests| {
         let (game, own) = (Game::new(), "zoe");

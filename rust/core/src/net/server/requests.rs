@@ -88,9 +88,12 @@ pub(super) fn read_request(mut body: &[u8], find: Find) -> Result<Task, Refusal>
     let expectation = (!body.is_empty())
         .then(|| protocol::read(&mut body))
         .transpose();
+    // Each is looked for, even after one is missing, so that the state of the others precedes the answer.
+    let found = request.rename(|handle| Some(find(handle)));
     Ok(Task::Request(Ticket {
         expectation: expectation.or(Err(Refusal::Invalid))?,
-        request: request.rename(find).ok_or(Refusal::NoAccess)?,
+        request: (found.and_then(|it| it.rename(|inventory| inventory)))
+            .ok_or(Refusal::NoAccess)?,
     }))
 }
 
