@@ -166,6 +166,8 @@ func _open_websockets(buffer_sizes: Array[int]) -> Array[MultiplayerPeer]:
 		peers.append(WebSocketMultiplayerPeer.new())
 		peers[-1].inbound_buffer_size = bytes
 		peers[-1].outbound_buffer_size = bytes
+		# Nothing is polled while the level is built.
+		peers[-1].handshake_timeout = 60.0
 	var port := _find_free_tcp_port()
 	peers[0].create_server(port, LOOPBACK)
 	peers[1].create_client("ws://%s:%d" % [LOOPBACK, port])

@@ -59,7 +59,7 @@ func test_a_client_learns_details_views_and_times_from_the_server() -> void:
 
 	await _ann.run("listen", [AGENT, ["request_started"]])
 	var loading := await _start_loading(rounds)
-	check_eq(await _ann.run("take_heard"), [[&"request_started", loading, 2 * AGES]])
+	check_eq(await _ann.run("take_heard"), [["request_started", loading, 2 * AGES]])
 	check_eq(await _ann.run("seen_lines", [SHELF]), real_lines(SHELF))
 	check_eq(await _ann.ask("cancel", [loading]), OK)
 	check_eq(await _ann.run("answer", [loading]), NsRefusal.CANCELLED)

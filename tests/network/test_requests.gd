@@ -89,7 +89,8 @@ func _a_chest_is_known_only_while_open(ann: Player) -> void:
 func _a_state_over_64_kb_arrives(ann: Player) -> void:
 	for index in 16:
 		inventory(SHELF).set_data(put(SHELF, &"gem"), {text = str(index % 10).repeat(12_000)})
-	check(await ann.sees(SHELF) == contents(SHELF), "as a patch")
+	# Answers overtake so large a change to what the player does not have open.
+	await check_mirror(ann.peer, SHELF)
 	await ann.run("unload_level")
 	await ann.run("load_level")
 	await ann.peer.until("invoke", [SHELF, "is_synced"], true, 30.0)
@@ -110,7 +111,7 @@ func _pending_requests_finish_when_the_server_goes(ann: Player) -> void:
 func tap() -> void:
 	var channel := hub().get_child(0)
 	var keep := func() -> void:
-		for property in ["slots", "rotations", "width", "patch"]:
+		for property in ["bulk", "patch"]:
 			_received.append_array(channel.get("replicated_" + property))
 	channel.get_child(0).delta_synchronized.connect(keep)
 

@@ -233,6 +233,7 @@ func test_a_player_who_moves_to_a_second_level_keeps_the_copy() -> void:
 
 
 func test_a_save_holds_nothing_that_is_only_predicted() -> void:
+	expect_error("Nothing can change while a rule is being checked")
 	ProjectSettings.set_setting("ns_backpack/save_folder", "user://predicted")
 	var counter := Counter.new()
 	var save := SaveKit.make_save("counter")
@@ -278,7 +279,7 @@ func test_food_spoils_once_in_a_copy() -> void:
 
 
 func test_crafting_lists_and_prices_count_pending_requests() -> void:
-	var shop: NsBackpack = add(Town.shop())
+	var shop: NsBackpack = add(Town.shop({buys = NsItemFilter.new()}))
 	var vendor: NsVendor = shop.get_node("Vendor")
 	var coal := Town.recipe("coal")
 	inventory(CHEST).add(Town.item("wood"), 4)

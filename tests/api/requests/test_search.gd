@@ -34,7 +34,8 @@ func test_items_are_found_one_by_one_and_a_container_before_its_contents() -> vo
 	var shown := [seen_lines(CHEST)]
 	var copy := seen(CHEST)
 	copy.changed.connect(func() -> void: shown.append(seen_lines(CHEST)))
-	var heard := record(_agent.search_changed)
+	var searched := {}
+	_agent.search_changed.connect(func() -> void: searched[_agent.get_searched_id()] = true)
 	_agent.open(copy)
 
 	for _item in 3:
@@ -44,7 +45,8 @@ func test_items_are_found_one_by_one_and_a_container_before_its_contents() -> vo
 	check_eq(shown[0], ["? at 0,0", "? at 1,0"])
 	check_has(shown[1], "1 sack at 0,0")
 	check_has(shown[1], "? at 0,0 in sack")
-	check_eq([shown[3], heard.count], [real_lines(CHEST), 4])
+	check_eq(shown[3], real_lines(CHEST))
+	check_eq([searched.size(), searched.keys()[-1]], [4, 0], "each item is announced, and the end")
 	check_eq([_agent.get_searched_id(), _agent.get_search_progress()], [0, 0.0])
 	check_eq(seen_lines(CHEST, "Bob"), shown[0], "each player searches alone")
 

@@ -18,6 +18,9 @@ class Timekeeper:
 		asked.append([action, item.definition.id if item else &"", seconds])
 		return judge.call(seconds)
 
+	func _handle_action(_action: StringName, _item: NsItem, _args: Dictionary) -> int:
+		return OK
+
 
 func before_each() -> void:
 	load_level()
@@ -34,7 +37,7 @@ func test_the_pages_statements_hold() -> void:
 
 
 func test_the_sample_agent_takes_time_to_heal_and_loads_faster() -> void:
-	_use(Manual.make("timed", "_get_request_seconds"))
+	_replace_agent(Manual.make("timed", "_get_request_seconds"))
 	var heal := _agent.request_action(&"heal")
 	await until(func(): return _started.count == 1)
 	_agent.request_cancel()
@@ -126,7 +129,7 @@ func test_a_request_whose_magazine_has_gone_is_refused() -> void:
 
 func test_the_hook_is_asked_only_about_actions_and_what_takes_time() -> void:
 	var keeper := Timekeeper.new()
-	_use(keeper)
+	_replace_agent(keeper)
 	keeper.judge = func(_seconds: float): return 0.0
 	check_eq(await answer(_load(&"stiff_clip", 2)), OK)
 	var gem := put(BAG, &"gem")
@@ -138,8 +141,9 @@ func test_the_hook_is_asked_only_about_actions_and_what_takes_time() -> void:
 
 func test_a_hook_that_dies_or_gives_no_number_leaves_the_time_as_it_was() -> void:
 	expect_script_error("missing")
+	expect_script_error("Trying to return value of type")
 	var keeper := Timekeeper.new()
-	_use(keeper)
+	_replace_agent(keeper)
 	for judge in [func(_seconds): return [keeper][0].missing, func(_seconds): return NAN]:
 		keeper.judge = judge
 		_started.clear()
@@ -187,7 +191,7 @@ func _load(magazine: StringName, rounds: int) -> int:
 	return _agent.request_move(inventory(BAG), id, inventory(BAG), cell(0, 0))
 
 
-func _use(agent: NsBackpackAgent) -> void:
+func _replace_agent(agent: NsBackpackAgent) -> void:
 	_agent.free()
 	_agent = agent
 	agent.name = "Agent"
