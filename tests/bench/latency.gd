@@ -15,7 +15,7 @@ const INTEREST := "ns_backpack/interest"
 const INTEREST_NEARBY := 2
 const MOVING_ITEMS := 2000
 const CHESTS := 5000
-const JOINS := 7
+const JOINS := 11
 const SECONDS_BETWEEN_REQUESTS := 0.1
 const REQUESTS := 150
 const REQUESTS_PER_JOIN := 20
@@ -105,9 +105,11 @@ func count_frames(drags: Drags) -> int:
 
 func measure_moving_items() -> void:
 	await load_level()
-	await join()
+	var empty_bags := await time_first_joins()
 	var empty := await time_answers(REQUESTS)
 	await server.run("spawn_moving", [MOVING_ITEMS, Vector3.ZERO])
+	var what := "from connecting to the player's bag, with 2,000 world items moving"
+	compare(what, await time_first_joins(), empty_bags)
 	await wait_for_world_items(MOVING_ITEMS)
 	var items := level.spawner.get_world_items()
 	var places := items.map(func(item: Node3D) -> Vector3: return item.position)
@@ -123,6 +125,18 @@ func measure_moving_items() -> void:
 	Measure.report("the server's frames meanwhile", spent.x / seconds, "a second")
 	Measure.report("the client's frames meanwhile", spent.y / seconds, "a second")
 	Measure.report("what the client receives meanwhile", bytes / seconds, "B/s")
+
+
+## Each is by a client that has just loaded the level, and so has no world item yet.
+func time_first_joins() -> PackedInt64Array:
+	var times := PackedInt64Array()
+	for _join in JOINS:
+		await leave()
+		level.free()
+		level = Level.new(client)
+		var start := await join()
+		times.append(Time.get_ticks_usec() - start)
+	return times
 
 
 ## The server's frames, the client's frames, and seconds.
