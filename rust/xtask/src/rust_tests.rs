@@ -9,7 +9,7 @@ use crate::scoreboard::TestResults;
 use crate::workspace::{self, POSTGRES};
 
 /// The binding is not among them: it is tested inside the engine.
-pub const PACKAGES: [&str; 2] = [workspace::CORE, "xtask"];
+pub const PACKAGES: [&str; 3] = [workspace::CORE, workspace::TABLES, "xtask"];
 
 pub fn run(package: &str, filter: &str) -> Result<TestResults> {
     run_command(package, command(package, filter))

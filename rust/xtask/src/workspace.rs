@@ -7,6 +7,7 @@ use std::process::Command;
 /// The addon's folder, in the repository and in any Godot project.
 pub const ADDON: &str = "addons/ns_backpack";
 pub const CORE: &str = "ns-backpack-core";
+pub const TABLES: &str = "ns-backpack-tables";
 pub const POSTGRES: &str = "ns-backpack-postgres";
 
 pub fn root() -> PathBuf {

@@ -1,0 +1,29 @@
+//! The text side of importing and exporting items: CSV as people save it, values as Godot writes
+//! them, and the item files of other addons.
+//!
+//! Nothing here opens a file or knows a class. It turns text into [`Literal`]s, and the binding
+//! gives each the type of the property that it is for. So no text can make an object by itself.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod file_name;
+mod foreign;
+pub mod limits;
+mod literal;
+mod references;
+mod sheet;
+mod spelling;
+mod text;
+mod text_resource;
+
+pub use file_name::{IdError, check_id, free_file_stem};
+pub use foreign::{
+    ForeignData, ForeignError, ForeignRecord, RecordClass, read_expressobits, read_gloot,
+};
+pub use literal::{Literal, Meaning, SyntaxError};
+pub use references::{ReferenceError, check_references};
+pub use sheet::{CellError, CellForm, DecimalMark, Sheet, SheetError, SheetRow, write_sheet};
+pub use spelling::{excerpt, find_name, suggest_name};
+pub use text::{TextError, check_file_size, decode};
+pub use text_resource::{TextResource, class_of_text_resource, keep_uids};
