@@ -30,6 +30,7 @@ mod item;
 pub mod limits;
 mod net;
 mod refusal;
+mod review;
 mod rules;
 mod save;
 mod tree;
@@ -64,10 +65,12 @@ pub use net::{
     Transport,
 };
 pub use refusal::Refusal;
+pub use review::{Finding, Flaw, NameKind, NameRole, Review, Vocabulary, find_misfit};
 pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{
     Budget, CommitError, CommitId, Completion, FORMAT_VERSION, FileOwner, Folder, FolderStore,
     Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Record, Revision, SaveError,
-    SaveSlot, SaveText, Saver, SaverEvent, SaverHost, SaverSettings, Saves, Storage, Store,
+    SaveSlot, SaveStatus, SaveText, Saver, SaverEvent, SaverHost, SaverSettings, Saves, Storage,
+    Store,
 };
 pub use tree::{Fittings, Layout, Order, Overflow, Slots, Tree, Violation, Waiting};

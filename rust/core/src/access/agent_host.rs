@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Agent, Answer, Distance, Outcome, RequestNumber};
+use super::{Agent, Answer, Distance, Outcome, PeerId, Request, RequestNumber};
 use crate::commit::{Inventory, Portion, Standalone, Whereabouts};
 use crate::economy::{Recipe, RecipeBook};
 use crate::item::{Data, Name, Real};
@@ -96,6 +96,19 @@ pub trait AgentHost: Any {
     fn spawn_drop(&self, fill: &dyn Fn(&Inventory) -> Result<(), Refusal>) -> Result<(), Refusal> {
         Err(Refusal::NotAllowed)
     }
+
+    /// For a log: a request is about to be carried out, or sent to the server. `sender` is `None` for
+    /// one that was made here. It must not run game code.
+    fn note_request(
+        &self,
+        sender: Option<PeerId>,
+        number: RequestNumber,
+        request: &Request<Inventory>,
+    ) {
+    }
+
+    /// For a log: the server has answered a client's request. It must not run game code.
+    fn note_answer(&self, sender: PeerId, number: RequestNumber, answer: Answer) {}
 
     /// It may read, change or close anything.
     fn announce(&self, event: AgentEvent) {}

@@ -168,6 +168,13 @@ impl Network {
             {
                 ticket.expectation = queued.agent.take_expectation(queued.number);
             }
+            if let Ok(Task::Request(ticket)) = &queued.task {
+                let sender = match queued.origin {
+                    Origin::Peer(sender) => Some(sender),
+                    Origin::Here(_) => None,
+                };
+                (queued.agent.host()).note_request(sender, queued.number, &ticket.request);
+            }
             self.dispatch(queued, 0.0);
         }
     }
@@ -307,6 +314,9 @@ impl Network {
         match queued.origin {
             Origin::Here(listener) => listener.hear(queued.number, reply),
             Origin::Peer(sender) => {
+                if let Ok(Task::Request(_)) = queued.task {
+                    (queued.agent.host()).note_answer(sender, queued.number, reply.answer());
+                }
                 if let Side::Server(server) = &mut *self.side.borrow_mut() {
                     server.answer(sender, queued.number, reply);
                 }

@@ -22,7 +22,7 @@ pub use error::SaveError;
 pub use format::FORMAT_VERSION;
 pub use restore::{Ground, LoadReport};
 use saver::SaverState;
-pub use saver::{FileOwner, Saver, SaverEvent, SaverHost, SaverSettings};
+pub use saver::{FileOwner, SaveStatus, Saver, SaverEvent, SaverHost, SaverSettings};
 pub use saves::Saves;
 pub use slot::SaveSlot;
 pub use store::{

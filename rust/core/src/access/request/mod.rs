@@ -162,7 +162,7 @@ macro_rules! requests {
         impl<I> Request<I> {
             /// The same request with its inventories named another way; `None` if one has no such
             /// name.
-            pub(crate) fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Request<J>> {
+            pub fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Request<J>> {
                 match self {
                     $(Self::$name(request) => request.rename(name).map(Request::$name),)*
                 }
@@ -239,6 +239,12 @@ impl Request<Inventory> {
     /// that needs an agent is `NotAllowed`.
     pub fn apply(&self) -> Answer {
         self.handler().carry_out(None).unwrap_or_else(Answer::from)
+    }
+
+    /// The items that it names.
+    pub fn item_ids(&self) -> Vec<ItemId> {
+        let mut copy = self.clone();
+        copy.handler_mut().ids().into_iter().map(|id| *id).collect()
     }
 
     /// The slot of an item that it would fit a part into, so that an animation can start at once.

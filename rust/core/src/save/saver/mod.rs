@@ -11,6 +11,7 @@ mod sending;
 mod settings;
 mod shelf;
 mod state;
+mod status;
 mod switching;
 mod writing;
 
@@ -20,6 +21,7 @@ use std::rc::Rc;
 pub use self::events::SaverEvent;
 pub use self::settings::{FileOwner, SaverSettings};
 pub(super) use self::state::SaverState;
+pub use self::status::SaveStatus;
 use super::restore::Contents;
 use super::store::Key;
 use super::{Ground, LoadReport, SaveError, Saves};
