@@ -223,8 +223,10 @@ func _get_item_at(index: int) -> NsItem:
 
 
 func _get_key(item: NsItem) -> Variant:
+	if item.is_unknown() and (filter or search_text):
+		return null
 	if item.is_unknown():
-		return null if filter or search_text else _ItemOrder.LAST
+		return _ItemOrder.LAST
 	if filter and not filter.matches(item):
 		return null
 	if search_text and not _TextFormat.has_words(_TextFormat.get_item_name(item), search_text):

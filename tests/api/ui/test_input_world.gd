@@ -52,6 +52,17 @@ func test_nothing_falls_over_a_games_own_controls() -> void:
 	check(await falls_at(SPOT), "once they are hidden")
 
 
+func test_nothing_falls_over_a_touch_screens_button() -> void:
+	var button := TouchScreenButton.new()
+	button.texture_normal = PlaceholderTexture2D.new()
+	button.texture_normal.size = AROUND_SPOT.size
+	button.position = AROUND_SPOT.position
+	hud.add_child(button)
+	check_false(await falls_at(SPOT))
+	button.hide()
+	check(await falls_at(SPOT))
+
+
 func test_layouts_vignettes_and_what_stands_in_the_world_are_no_interface() -> void:
 	var root := add_control(Control.new(), WHOLE, hud)
 	hud.move_child(root, 0)

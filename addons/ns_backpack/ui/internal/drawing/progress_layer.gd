@@ -45,7 +45,8 @@ func get_rings() -> Dictionary[int, float]:
 	if overlay:
 		for plan in overlay.requests.get_timed():
 			var id := plan.agent.resolve_id(plan.subject_id)
-			rings[id] = maxf(plan.agent.get_request_progress(plan.number), rings.get(id, 0.0))
+			var furthest: float = rings.get(id, 0.0)
+			rings[id] = maxf(plan.agent.get_request_progress(plan.number), furthest)
 	if _view.agent and _view.agent.get_searched_id():
 		rings[_view.agent.get_searched_id()] = _view.agent.get_search_progress()
 	for id: int in rings.keys():

@@ -17,11 +17,14 @@ const LEAST_MARGIN := 6.0
 
 # The controls whose parents are none. They may be freed meanwhile.
 var _roots := []
+# The one part of an interface that is no control.
+var _touch_buttons := []
 
 
 func _init(tree: SceneTree) -> void:
 	for node in tree.root.find_children("*", "Control", true, false):
 		_note(node)
+	_touch_buttons.assign(tree.root.find_children("*", "TouchScreenButton", true, false))
 	tree.node_added.connect(_note)
 
 
@@ -49,6 +52,8 @@ func is_world(viewport: Viewport, point: Vector2) -> bool:
 func _note(node: Node) -> void:
 	if node is Control and node.get_parent() is not Control:
 		_roots.append(node)
+	elif node is TouchScreenButton:
+		_touch_buttons.append(node)
 
 
 func _has_interface(viewport: Viewport, point: Vector2) -> bool:
@@ -62,7 +67,24 @@ func _has_interface(viewport: Viewport, point: Vector2) -> bool:
 	for control in _find_near(viewport, point, margin):
 		if _is_interface(control, point):
 			return true
+	for entry: Variant in _touch_buttons:
+		var button: TouchScreenButton = entry if is_instance_valid(entry) else null
+		if button and button.is_visible_in_tree() and button.get_viewport() == viewport:
+			if _get_touch_rect(button).grow(margin).has_point(point):
+				return true
 	return false
+
+
+## Around its picture and its shape.
+func _get_touch_rect(button: TouchScreenButton) -> Rect2:
+	var size := button.texture_normal.get_size() if button.texture_normal else Vector2.ZERO
+	var rect := Rect2(Vector2.ZERO, size)
+	if button.shape:
+		var shaped := button.shape.get_rect()
+		var whole := size if button.texture_normal else shaped.size
+		shaped.position += whole / 2.0 if button.shape_centered else Vector2.ZERO
+		rect = rect.merge(shaped)
+	return button.get_global_transform_with_canvas() * rect
 
 
 func _is_interface(control: Control, point: Vector2) -> bool:

@@ -1,3 +1,4 @@
+@tool
 extends NsDropTarget
 ## A drop target whose hint depends on the item.
 

@@ -2,6 +2,7 @@ extends Button
 ## A button above the loot, which shows while it has something to move.
 
 ## It has made this request.
+@warning_ignore("unused_signal")
 signal requested(request: int)
 
 const NsNative := preload("../native.gd")
