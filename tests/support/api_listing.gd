@@ -12,6 +12,7 @@ const SETTINGS := "ns_backpack/"
 const INTERNAL: Array[String] = [
 	"NsBackpackChannel",
 	"NsBackpackHub",
+	"NsBackpackReview",
 	"NsBackpackSaveDriver",
 	"NsWorldItemProbe2D",
 	"NsWorldItemProbe3D",

@@ -6,6 +6,7 @@ use godot::register::info::PropertyHint;
 use ns_backpack_core::{Interest, Settings};
 
 const ITEM_FOLDERS: &str = "ns_backpack/item_folders";
+const ACCEPTED_PROBLEMS: &str = "ns_backpack/accepted_problems";
 const SAVE_FOLDER: &str = "ns_backpack/save_folder";
 const INTEREST: &str = "ns_backpack/interest";
 const INTEREST_RADIUS: &str = "ns_backpack/interest_radius";
@@ -23,6 +24,8 @@ pub fn register() {
         PropertyHint::TYPE_STRING,
         &of_folders,
     );
+    let none = PackedStringArray::new();
+    declare(ACCEPTED_PROBLEMS, none, PropertyHint::NONE, "");
     declare(SAVE_FOLDER, DEFAULT_SAVE_FOLDER, PropertyHint::NONE, "");
     declare(
         INTEREST,

@@ -62,7 +62,8 @@ func _library_classes() -> Array:
 	var is_ours := func(type): return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
 	var is_public := func(type): return type.begins_with("Ns") or type.begins_with("Item")
 	var classes := Array(ClassDB.get_class_list()).filter(is_ours).filter(is_public)
-	for internal in ["NsBackpackHub", "NsBackpackSaveDriver"]:  # No script can name them.
+	# No script can name these.
+	for internal in ["NsBackpackHub", "NsBackpackReview", "NsBackpackSaveDriver"]:
 		classes.erase(internal)
 	return classes
 

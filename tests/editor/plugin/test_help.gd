@@ -12,7 +12,8 @@ func test_every_class_and_member_has_help() -> void:
 	classes = classes.filter(
 		func(it): return it.begins_with("Ns") or it in ["ItemDefinition", "ItemFragment"]
 	)
-	for internal in ["NsBackpackHub", "NsBackpackSaveDriver"]:  # No script can name them.
+	# No script can name these.
+	for internal in ["NsBackpackHub", "NsBackpackReview", "NsBackpackSaveDriver"]:
 		classes.erase(internal)
 	check_has(classes, "NsInventory")
 	check_has(await _read_help("NsInventory"), "Signals wait until")

@@ -177,6 +177,21 @@ static func find_problems(resource: Resource) -> PackedStringArray:
 	return NsCatalog._find_problems(resource)
 
 
+## An empty review of the project. Its class is internal, so its methods are called by name.
+static func start_review() -> RefCounted:
+	return NsCatalog._start_review()
+
+
+## What a property of a class holds names of, such as [code]"tag"[/code]. Empty if it holds none.
+static func get_name_kind(type: String, property: String) -> String:
+	return NsCatalog._get_name_kind(type, property)
+
+
+## For each definition, the chance that one roll gives any of it.
+static func get_loot_odds(table: NsLootTable, context: Dictionary) -> Dictionary:
+	return NsCatalog._get_loot_odds(table, context)
+
+
 static func _wrap(agent: NsBackpackAgent, request: Callable, subject_id := 0) -> NsPlan:
 	var plan := NsPlan.new()
 	plan.subject_id = subject_id

@@ -19,6 +19,7 @@ mod item_data;
 mod moves;
 mod panics;
 mod placement;
+mod review;
 mod saved_state;
 mod seeds;
 mod signals;

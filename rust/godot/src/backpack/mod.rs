@@ -17,6 +17,8 @@ mod start_loot;
 
 use godot::prelude::*;
 
+pub use self::start::OUTSIDE_CATALOG;
+
 /// If `node` is a backpack, which a new game has emptied, gives it its start items and loot again.
 pub fn restock(node: &Gd<Node>) {
     match node.clone().try_cast() {

@@ -10,6 +10,10 @@ use crate::items::catalog::{self, NsCatalog};
 use crate::items::{ItemDefinition, NsItemPreset, NsLootTable, NsStartItem, compiled};
 use crate::report::Report;
 
+/// A caveat and no mistake, so a review of the project leaves it out.
+pub const OUTSIDE_CATALOG: &str = "is outside the catalogue (ns_backpack/item_folders), so saves \
+                                   and other peers know it only once this scene is loaded.";
+
 pub type StartItems = ExportedArray<Option<Gd<NsStartItem>>>;
 
 #[derive(Clone, Default)]
@@ -179,10 +183,5 @@ fn catalog_problem(item: &Gd<ItemDefinition>) -> Option<String> {
             "{name} has no id, so it cannot be replicated or saved."
         ));
     }
-    (!NsCatalog::has(Arg(Some(item.clone())))).then(|| {
-        format!(
-            "{name} is outside the catalogue (ns_backpack/item_folders), so saves and other peers \
-             know it only once this scene is loaded."
-        )
-    })
+    (!NsCatalog::has(Arg(Some(item.clone())))).then(|| format!("{name} {OUTSIDE_CATALOG}"))
 }

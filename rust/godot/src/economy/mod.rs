@@ -16,6 +16,7 @@ mod vendor_setup;
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
+pub use self::vendor::NsVendor;
 use crate::convert::{Arg, ExportedArray, to_units};
 use crate::inventory::NsInventory;
 

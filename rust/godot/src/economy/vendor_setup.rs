@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::offer::{NsOffer, OfferError};
 use super::service::{NodeService, ServiceLink, ServiceSetup};
-use super::{from_optional, to_optional};
+use super::{NsVendor, from_optional, to_optional};
 use crate::agent::NsBackpackAgent;
 use crate::convert::{ExportedArray, to_name};
 use crate::hooks::{Factor, Hook};
@@ -157,6 +157,15 @@ impl VendorSetup {
         let is_it = |it: &Offer| it.recipe.id == offer.recipe.id;
         let position = vendor.settings().offers.iter().position(is_it)?;
         self.offers.entries().into_iter().nth(position)?
+    }
+}
+
+impl NsVendor {
+    /// Its settings or its mistakes, whether or not it has a backpack.
+    pub fn read_settings(this: &Gd<Self>) -> Result<VendorSettings, Vec<String>> {
+        let setup = Self::service(this).map(|it| it.setup().clone());
+        let settings = setup.unwrap_or_default().settings();
+        settings.map_err(|problems| problems.iter().map(ToString::to_string).collect())
     }
 }
 

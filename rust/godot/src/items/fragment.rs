@@ -68,6 +68,16 @@ fn class_of(fragment: &Gd<ItemFragment>) -> Option<String> {
     })
 }
 
+/// A game drops a script that does not compile. The editor keeps it, and it then extends nothing.
+fn lacks_its_script(fragment: &Gd<ItemFragment>) -> bool {
+    match fragment.get_script() {
+        Some(_) if !in_editor() => false,
+        Some(script) if script.is_tool() => !script.can_instantiate(),
+        Some(script) => script.get_instance_base_type().is_empty(),
+        None => !fragment.get_path().is_empty(),
+    }
+}
+
 /// The fragments of an item's kind whose scripts define `method`, in their order.
 pub fn fragments_with(definition: &Definition, method: &str) -> Vec<Gd<ItemFragment>> {
     let Some(resource) = resource_of(definition) else {
@@ -122,6 +132,12 @@ pub(super) fn read_into(
 ) -> Result<(), FragmentError> {
     let (mut seen, mut defaults) = (Vec::new(), VarDictionary::new());
     for (index, fragment) in fragments.iter().enumerate() {
+        if fragment.as_ref().is_some_and(lacks_its_script) {
+            problems.push(format!(
+                "fragment {index} is empty, because its script is missing or fails to load"
+            ));
+            continue;
+        }
         let Some((fragment, class)) = fragment.as_ref().and_then(|it| Some((it, class_of(it)?)))
         else {
             problems.push(format!("fragment {index} is empty"));

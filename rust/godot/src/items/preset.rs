@@ -98,7 +98,7 @@ impl NsItemPreset {
     }
 
     /// It and the presets in it at any depth, each once.
-    pub(super) fn with_contents(this: &Gd<Self>) -> Vec<Gd<Self>> {
+    pub fn with_contents(this: &Gd<Self>) -> Vec<Gd<Self>> {
         let (mut found, mut waiting) = (Vec::new(), vec![this.clone()]);
         let mut seen = FxHashSet::default();
         while let Some(preset) = waiting.pop() {

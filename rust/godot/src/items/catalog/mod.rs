@@ -14,6 +14,8 @@ pub use self::recipe_calls::recipe_by_id;
 pub use self::recipes::{RecipeShelf, recipe_book, recipe_resource};
 use self::registry::{KnownResources, Listed, Listing, RegisterError};
 pub use self::registry::{describe, revision};
+pub use self::scan::ScanProblem;
+pub use self::validation::{former_id_clashes, problems_of, scan_problems};
 use super::fragment::successors;
 use super::{ItemDefinition, NsAffix, NsItemPreset, NsRarity, compiled};
 use crate::convert::{Arg, from_lines};
@@ -54,7 +56,7 @@ impl NsCatalog {
 
     /// The definition that has this id, or else the one that has it in `former_ids`, or null.
     #[func]
-    fn find(id: StringName) -> Option<Gd<ItemDefinition>> {
+    pub fn find(id: StringName) -> Option<Gd<ItemDefinition>> {
         find(&id.to_string())
     }
 
@@ -79,7 +81,7 @@ impl NsCatalog {
 
     /// Every definition, in the order of their ids.
     #[func]
-    fn get_all() -> Array<Gd<ItemDefinition>> {
+    pub fn get_all() -> Array<Gd<ItemDefinition>> {
         all().into_iter().collect()
     }
 
@@ -92,7 +94,7 @@ impl NsCatalog {
     /// Reads the item folders again, as after loading a resource pack. A file that the pack replaces
     /// is read anew, unless the game still holds its resource: that one stays, with a warning.
     #[func]
-    fn rescan() {
+    pub fn rescan() {
         scan::rescan();
     }
 
@@ -112,7 +114,7 @@ impl NsCatalog {
     // For the inspector.
     #[func]
     fn _find_problems(resource: Arg<Resource>) -> PackedStringArray {
-        from_lines(resource.0.into_iter().flat_map(validation::problems_of))
+        from_lines((resource.0.into_iter()).flat_map(validation::problems_in_inspector))
     }
 }
 

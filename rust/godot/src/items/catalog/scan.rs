@@ -8,17 +8,36 @@ use godot::classes::{ConfigFile, DirAccess, FileAccess, ResourceLoader};
 use godot::prelude::*;
 
 use super::recipes::forget_book;
-use super::registry::{self, KnownResources, Listing, key_of, registry};
+use super::registry::{self, KnownResources, Listing, RegisterError, key_of, registry};
 use crate::engine::in_editor;
 use crate::items::fragment::successors;
 use crate::items::{NsItemFilter, NsItemPreset, NsLootTable, NsRecipe};
 use crate::scoped;
 use crate::settings;
 
+/// An id that is missing or taken, or a file that cannot be read.
+#[derive(Clone)]
+pub struct ScanProblem {
+    pub text: String,
+    /// The files that it is about.
+    pub paths: Vec<String>,
+}
+
+impl From<RegisterError> for ScanProblem {
+    fn from(error: RegisterError) -> Self {
+        let text = error.to_string();
+        let paths = match error {
+            RegisterError::NoId(_, path) => vec![path],
+            RegisterError::Duplicate(_, first, second) => vec![first, second],
+        };
+        Self { text, paths }
+    }
+}
+
 /// What the last whole scan found, beside the resources themselves.
 #[derive(Clone, Default)]
 pub(super) struct Findings {
-    pub problems: Vec<String>,
+    pub problems: Vec<ScanProblem>,
     /// The files of presets, filters and loot tables, which have no ids.
     pub unlisted: Vec<String>,
 }
@@ -121,7 +140,7 @@ fn scan(folders: Vec<String>) {
                 godot_error!("{error}");
             }
         }
-        (findings.problems).extend(inserted.err().map(|error| error.to_string()));
+        (findings.problems).extend(inserted.err().map(ScanProblem::from));
     }
     found.iter().for_each(note_products);
     with_state(|state| {
@@ -165,7 +184,10 @@ fn scan_folder(folder: &GString, found: &mut Vec<Gd<Resource>>, findings: &mut F
                     },
                     _ => {}
                 },
-                None => (findings.problems).push(format!("{path}: it cannot be loaded")),
+                None => findings.problems.push(ScanProblem {
+                    text: format!("{path}: it cannot be loaded"),
+                    paths: vec![path.to_string()],
+                }),
             }
         }
     }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
+use ns_backpack_core::find_misfit;
 
 use super::registry::describe;
+use super::scan::ScanProblem;
 use super::{all, scan};
 use crate::items::filter::filter_problems;
 use crate::items::{
@@ -15,7 +17,7 @@ use crate::items::{
 /// Each line starts with the file that it is about.
 pub(super) fn problems() -> Vec<String> {
     let findings = scan::findings();
-    let mut lines = findings.problems;
+    let mut lines = Vec::from_iter(findings.problems.into_iter().map(|it| it.text));
     let mut add = |resource: Gd<Resource>, clashes: Vec<String>| {
         let (name, problems) = (
             describe(&resource),
@@ -23,11 +25,8 @@ pub(super) fn problems() -> Vec<String> {
         );
         lines.extend(problems.iter().map(|problem| format!("{name}: {problem}")));
     };
-    let items = all::<ItemDefinition>();
-    let id_of = |item: &Gd<ItemDefinition>| item.bind().get_resolved_id().to_string();
-    let mut owners = items.iter().map(|it| (id_of(it), it.clone())).collect();
-    for item in items {
-        add(item.clone().upcast(), claim_former_ids(&item, &mut owners));
+    for (item, clashes) in former_id_clashes() {
+        add(item.upcast(), clashes);
     }
     let affixes = all::<NsAffix>().into_iter().map(Gd::upcast);
     let rarities = all::<NsRarity>().into_iter().map(Gd::upcast);
@@ -38,6 +37,23 @@ pub(super) fn problems() -> Vec<String> {
         add(resource, Vec::new());
     }
     lines
+}
+
+/// The ids that clash, and the files that cannot be read.
+pub fn scan_problems() -> Vec<ScanProblem> {
+    scan::findings().problems
+}
+
+/// Every item, with those of its former ids that lead to another.
+pub fn former_id_clashes() -> Vec<(Gd<ItemDefinition>, Vec<String>)> {
+    let items = all::<ItemDefinition>();
+    let id_of = |item: &Gd<ItemDefinition>| item.bind().get_resolved_id().to_string();
+    let mut owners = items.iter().map(|it| (id_of(it), it.clone())).collect();
+    let with_clashes = |item| {
+        let clashes = claim_former_ids(&item, &mut owners);
+        (item, clashes)
+    };
+    items.into_iter().map(with_clashes).collect()
 }
 
 fn claim_former_ids(
@@ -54,7 +70,7 @@ fn claim_former_ids(
 }
 
 /// The mistakes that one resource has by itself.
-pub(super) fn problems_of(resource: Gd<Resource>) -> Vec<String> {
+pub fn problems_of(resource: Gd<Resource>) -> Vec<String> {
     match_class! { resource,
         item @ ItemDefinition => ItemDefinition::problems(&item),
         affix @ NsAffix => affix.bind().problems(),
@@ -70,4 +86,13 @@ pub(super) fn problems_of(resource: Gd<Resource>) -> Vec<String> {
         },
         _ => Vec::new(),
     }
+}
+
+/// As [`problems_of`], and a preset is also tried out.
+pub(super) fn problems_in_inspector(resource: Gd<Resource>) -> Vec<String> {
+    let preset = resource.clone().try_cast().ok();
+    let misfit = preset.and_then(|it| find_misfit(&NsItemPreset::to_core(&it).ok()?));
+    let mut problems = problems_of(resource);
+    problems.extend(misfit.map(|it| it.to_string()));
+    problems
 }
