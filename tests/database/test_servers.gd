@@ -186,7 +186,7 @@ func try_to_add(key: String) -> int:
 func sort(key: String) -> int:
 	var agent: NsBackpackAgent = bodies[key].get_node("Agent")
 	await until(agent.is_local)
-	agent.request_sort(bodies[key].inventory)
+	agent.request_sort(bodies[key].inventory, 0, 0)
 	return (await agent.request_finished)[1]
 
 

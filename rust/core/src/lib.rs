@@ -30,6 +30,7 @@ mod item;
 pub mod limits;
 mod net;
 mod refusal;
+mod review;
 mod rules;
 mod save;
 mod tree;
@@ -64,11 +65,13 @@ pub use net::{
     Transport,
 };
 pub use refusal::Refusal;
+pub use review::{Finding, Flaw, NameKind, NameRole, Review, Vocabulary, find_misfit};
 pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{
     Backend, Budget, CommitError, CommitId, Completion, CustomStore, FORMAT_VERSION, FileOwner,
     Folder, FolderStore, Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Promise,
-    Record, Revision, SaveError, SaveSlot, SaveText, Saver, SaverEvent, SaverHost, SaverSettings,
-    Saves, SharedStore, Storage, Store, StoreFault, check_store, copy_saves, database,
+    Record, Revision, SaveError, SaveSlot, SaveStatus, SaveText, Saver, SaverEvent, SaverHost,
+    SaverSettings, Saves, SharedStore, Storage, Store, StoreFault, check_store, copy_saves,
+    database,
 };
 pub use tree::{Fittings, Layout, Order, Overflow, Slots, Tree, Violation, Waiting};

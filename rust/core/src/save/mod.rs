@@ -31,7 +31,7 @@ pub use format::FORMAT_VERSION;
 pub use promise::Promise;
 pub use restore::{Ground, LoadReport};
 use saver::SaverState;
-pub use saver::{FileOwner, Saver, SaverEvent, SaverHost, SaverSettings};
+pub use saver::{FileOwner, SaveStatus, Saver, SaverEvent, SaverHost, SaverSettings};
 pub use saves::Saves;
 pub use slot::SaveSlot;
 pub use store::{

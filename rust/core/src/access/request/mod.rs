@@ -99,6 +99,16 @@ pub(crate) trait Handler {
         None
     }
 
+    /// The item that it would put its own into, or the root.
+    fn destination(&self) -> Option<ItemId> {
+        None
+    }
+
+    /// The inventory from which it takes items without naming them.
+    fn empties(&self) -> Option<&Inventory> {
+        None
+    }
+
     fn timing(&self, _: &Agent) -> Timing<'_> {
         self.rearranges()
             .map_or(Timing::Instant, |_| Timing::Measured)
@@ -152,7 +162,7 @@ macro_rules! requests {
         impl<I> Request<I> {
             /// The same request with its inventories named another way; `None` if one has no such
             /// name.
-            pub(crate) fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Request<J>> {
+            pub fn rename<J>(self, name: impl Fn(I) -> Option<J>) -> Option<Request<J>> {
                 match self {
                     $(Self::$name(request) => request.rename(name).map(Request::$name),)*
                 }
@@ -229,6 +239,12 @@ impl Request<Inventory> {
     /// that needs an agent is `NotAllowed`.
     pub fn apply(&self) -> Answer {
         self.handler().carry_out(None).unwrap_or_else(Answer::from)
+    }
+
+    /// The items that it names.
+    pub fn item_ids(&self) -> Vec<ItemId> {
+        let mut copy = self.clone();
+        copy.handler_mut().ids().into_iter().map(|id| *id).collect()
     }
 
     /// The slot of an item that it would fit a part into, so that an animation can start at once.
