@@ -21,7 +21,7 @@ func test_a_stash_goes_to_the_server_that_asks_and_back() -> void:
 	await other.run("add_body", ["ada"])
 
 	check_eq([await other.run("count", ["ada"]), count("ada")], [5, 0])
-	check_has(get_heard("ada"), &"handed_over")
+	check_has(get_heard("ada"), "handed_over")
 	check_eq(try_to_add("ada"), NsRefusal.NOT_READY)
 	check_false(bodies.ada.get_node("Save").load_now().ok)
 	await until(func(): return count("ada") == 5)
@@ -48,6 +48,7 @@ func test_a_client_sees_its_items_go_and_can_do_nothing_with_them() -> void:
 
 func test_a_server_that_hangs_past_its_lease_gives_up_what_was_taken() -> void:
 	var address := new_database()
+	check(NsSaveGame.open(address))
 	var sleeper := await start_peer()
 	await sleeper.run("open", [address + "?lease=600&application_name=sleeper"])
 	for key in ["ada", "bob"]:
@@ -55,14 +56,13 @@ func test_a_server_that_hangs_past_its_lease_gives_up_what_was_taken() -> void:
 	check(await sleeper.run("flush"))
 	await sleeper.run("give_slowly", ["ada", "bob"])
 	sql(address, "UPDATE ns_backpack.servers SET expires_at = now() WHERE name = 'sleeper'")
-	check(NsSaveGame.open(address))
 	await add_body("ada")
 
 	check_false(await sleeper.run("flush"))
 
 	await sleeper.until("count", ["bob"], 1)
 	check_eq([count("ada"), await sleeper.run("count", ["ada"])], [1, 0])
-	check_eq((await sleeper.run("get_heard", ["bob"])).back(), &"loaded")
+	check_eq((await sleeper.run("get_heard", ["bob"])).back(), "loaded")
 	check_eq(await sleeper.run("try_to_add", ["ada"]), NsRefusal.NOT_READY)
 
 
@@ -107,7 +107,7 @@ func test_the_manuals_server_grants_and_mails_and_the_ledger_has_it() -> void:
 
 	await other.until("count", ["stash/bob", "gem"], 1)
 	check(await other.run("flush"))
-	check_has(await other.run("get_heard", ["stash/bob"]), &"mail_received")
+	check_has(await other.run("get_heard", ["stash/bob"]), "mail_received")
 	var task := NsSaveGame.find_history(gem.uid)
 	check(await task.finished)
 	var lines: Array = task.result.map(func(it): return [it.server, it.event, it.units])
@@ -166,7 +166,7 @@ func make_body(key: String) -> void:
 
 func add_body(key: String) -> void:
 	make_body(key)
-	await until(func(): return &"loaded" in heard[key].names)
+	await until(func(): return "loaded" in heard[key].names)
 
 
 func count(key: String, kind := "coin") -> int:

@@ -12,7 +12,7 @@ use crate::save::SaveError;
 pub enum SaveStatus {
     #[error("saved")]
     Saved,
-    #[error("another peer keeps this save")]
+    #[error("another peer or server keeps this save")]
     Elsewhere,
     #[error("waiting to load, for its key, its store or its player")]
     Loading,
@@ -39,7 +39,9 @@ impl Saver {
             }
             (Phase::Waiting, ..) => SaveStatus::Loading,
             (Phase::Unreadable, ..) => SaveStatus::Unreadable,
-            (_, SaveRole::Receiver | SaveRole::None, _) => SaveStatus::Elsewhere,
+            (Phase::Away, ..) | (_, SaveRole::Receiver | SaveRole::None, _) => {
+                SaveStatus::Elsewhere
+            }
             (Phase::Saving, _, Some(key)) => match autosave.failure(&key) {
                 Some(error) => SaveStatus::Failed(error),
                 None if autosave.is_saved(&key) => SaveStatus::Saved,
