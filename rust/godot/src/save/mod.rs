@@ -10,4 +10,4 @@ mod slots;
 mod stores;
 
 pub use driver::start_driver;
-pub use stores::shut_down;
+pub use stores::{savers, shut_down};

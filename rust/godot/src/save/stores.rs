@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use ns_backpack_core::{Folder, FolderStore, Key, MemoryStore, SaveError, SaveSlot, Saves};
+use ns_backpack_core::{Folder, FolderStore, Key, MemoryStore, SaveError, SaveSlot, Saver, Saves};
 
 use super::packed::PackedFolder;
 use crate::clock;
@@ -116,6 +116,10 @@ pub fn all() -> Vec<Rc<Saves>> {
             .cloned()
             .collect()
     })
+}
+
+pub fn savers() -> Vec<Saver> {
+    all().iter().flat_map(|saves| saves.savers()).collect()
 }
 
 pub fn tick_all(now: Duration) {
