@@ -13,4 +13,4 @@ mod stores;
 mod task;
 
 pub use driver::start_driver;
-pub use stores::shut_down;
+pub use stores::{savers, shut_down};

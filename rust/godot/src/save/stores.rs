@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use ns_backpack_core::{Folder, FolderStore, Key, SaveError, SaveSlot, Saves};
+use ns_backpack_core::{Folder, FolderStore, Key, SaveError, SaveSlot, Saver, Saves};
 
 use super::packed::PackedFolder;
 use super::task;
@@ -108,6 +108,10 @@ pub fn all() -> Vec<Rc<Saves>> {
             .cloned()
             .collect()
     })
+}
+
+pub fn savers() -> Vec<Saver> {
+    all().iter().flat_map(|saves| saves.savers()).collect()
 }
 
 pub fn tick_all(now: Duration) {
