@@ -1,5 +1,5 @@
 @tool
-extends TestCase
+extends "editor_input.gd"
 ## The base of the tests in `plugin/`, which drive the real editor by mouse and keyboard.
 ##
 ## The tests of a file share one editor and one project, which is new when the file starts.
@@ -26,7 +26,20 @@ func save(resource: Resource, base_name: String) -> Resource:
 	resource.take_over_path(ITEMS.path_join(base_name + ".tres"))
 	ResourceSaver.save(resource, "", ResourceSaver.FLAG_REPLACE_SUBRESOURCE_PATHS)
 	NsCatalog.rescan()
+	EditorInterface.get_resource_filesystem().update_file(resource.resource_path)
 	return resource
+
+
+## Waits until the tools that can be seen show the project as it is now.
+func reviewed() -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	# The test has made the folder behind the editor's back.
+	if files.get_filesystem_path(ITEMS) == null and DirAccess.dir_exists_absolute(ITEMS):
+		files.scan()
+		await files.sources_changed
+	await frames(2)
+	await until(find("reviewer").is_current, "the review", 30.0)
+	await frames(2)
 
 
 ## What the file of [param resource] holds now.
@@ -91,61 +104,14 @@ func press(words: String, under: Node) -> void:
 	fail("there is no button for " + words)
 
 
-## Presses at the first of the control's points, and lets go at the last.
-func drag(control: Control, points: Array, with_shift := false) -> void:
-	if EditorInterface.get_inspector().is_ancestor_of(control):
-		EditorInterface.get_inspector().ensure_control_visible(control)
-		await frames(2)
-	var places := points.map(func(point): return _to_window(control, point))
-	_move(places[0], Vector2.ZERO, 0)
-	_set_button(places[0], MOUSE_BUTTON_LEFT, true, with_shift)
-	for index in range(1, places.size()):
-		_move(places[index], places[index] - places[index - 1], MOUSE_BUTTON_MASK_LEFT)
-	_set_button(places[-1], MOUSE_BUTTON_LEFT, false, with_shift)
-	await frames(2)
-
-
-func scroll_up(control: Control) -> void:
-	for is_pressed in [true, false]:
-		_set_button(_to_window(control, control.size / 2.0), MOUSE_BUTTON_WHEEL_UP, is_pressed)
-	await frames(2)
-
-
-## Types over the text of a field.
-func type(field: LineEdit, text: String) -> void:
-	field.grab_focus()
-	field.edit()
-	field.select_all()
-	hit(KEY_BACKSPACE)
-	for letter in text:
-		hit(KEY_NONE, letter.unicode_at(0))
-	await frames(2)
-
-
-func hit(key: int, unicode := 0) -> void:
-	for is_pressed in [true, false]:
-		var event := InputEventKey.new()
-		event.keycode = key & KEY_CODE_MASK
-		event.unicode = unicode
-		event.command_or_control_autoremap = key & KEY_MASK_CMD_OR_CTRL != 0
-		event.shift_pressed = key & KEY_MASK_SHIFT != 0
-		event.pressed = is_pressed
-		_send(event)
-
-
-func undo() -> void:
-	await shortcut(KEY_Z)
-
-
-func redo() -> void:
-	await shortcut(KEY_Z | KEY_MASK_SHIFT)
-
-
-## Hits a key with Ctrl, away from any text field that would take it.
-func shortcut(key: int) -> void:
-	get_tree().root.gui_release_focus()
-	hit(key | KEY_MASK_CMD_OR_CTRL)
-	await frames(2)
+## The cells of each row of a tree, at any depth.
+func read_rows(tree: Tree) -> Array:
+	var rows := []
+	var row := tree.get_root().get_next_in_tree() if tree.get_root() else null
+	while row != null:
+		rows.append(" | ".join(range(tree.columns).map(row.get_text)))
+		row = row.get_next_in_tree()
+	return rows
 
 
 ## Runs another Godot on this project. Gives its exit code and its log.
@@ -157,33 +123,3 @@ func run_godot(arguments: Array) -> Dictionary:
 	# In this log, its errors and warnings are judged as the test's own.
 	printerr(output[0])
 	return {"code": code, "log": output[0]}
-
-
-func _to_window(control: Control, point: Vector2) -> Vector2:
-	var window := control.get_window()
-	var corner := Vector2(window.position) if window.is_embedded() else Vector2.ZERO
-	return corner + control.get_global_transform() * point
-
-
-func _move(place: Vector2, relative: Vector2, buttons: int) -> void:
-	var event := InputEventMouseMotion.new()
-	event.position = place
-	event.relative = relative
-	event.button_mask = buttons
-	_send(event)
-
-
-func _set_button(place: Vector2, button: MouseButton, is_pressed: bool, shift := false) -> void:
-	var event := InputEventMouseButton.new()
-	event.position = place
-	event.button_index = button
-	event.pressed = is_pressed
-	event.shift_pressed = shift
-	_send(event)
-
-
-func _send(event: InputEvent) -> void:
-	if event is InputEventMouse:
-		event.global_position = event.position
-	Input.parse_input_event(event)
-	Input.flush_buffered_events()

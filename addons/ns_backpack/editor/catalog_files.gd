@@ -12,6 +12,14 @@ static func get_folders() -> PackedStringArray:
 	return PackedStringArray([folders]) if folders is String else folders
 
 
+## Whether [param path] lies under one of them.
+static func is_in_folders(path: String) -> bool:
+	for folder in get_folders():
+		if folder and path.begins_with(folder.trim_suffix("/") + "/"):
+			return true
+	return false
+
+
 ## Every definition as the files are now, by name.
 static func scan() -> Array[ItemDefinition]:
 	NsCatalog.rescan()

@@ -2,6 +2,8 @@
 extends Object
 ## Small controls in the editor's own style.
 
+const ROWS_IN_SIGHT := 12
+
 
 ## One of the editor's icons.
 static func icon(icon_name: StringName) -> Texture2D:
@@ -30,6 +32,16 @@ static func button(text: String, icon_name: StringName, tip: String, action: Cal
 	return made
 
 
+## Makes [param menu] look like the inspector's own buttons that add something.
+static func style_add_menu(menu: MenuButton, text: String, tip: String) -> void:
+	menu.text = text
+	menu.tooltip_text = tip
+	menu.flat = false
+	menu.theme_type_variation = &"Button"
+	menu.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
+	keep_icon(menu, &"Add")
+
+
 ## Gives [param target] an icon that follows the editor between light and dark themes.
 static func keep_icon(target: Button, icon_name: StringName) -> void:
 	target.theme_changed.connect(func() -> void: target.icon = icon(icon_name))
@@ -42,6 +54,29 @@ static func caption(text := "") -> Label:
 	label.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	label.self_modulate.a = 0.7
 	return label
+
+
+## Makes [param tree] as high as its [param rows], or lets it scroll if they are many.
+static func fit_height(tree: Tree, rows: int) -> void:
+	tree.scroll_vertical_enabled = rows > ROWS_IN_SIGHT
+	tree.custom_minimum_size.y = scaled(25 * ROWS_IN_SIGHT) if rows > ROWS_IN_SIGHT else 0.0
+	tree.update_minimum_size()
+
+
+## Where a picture lies when it is fitted into [param area].
+static func fit(picture: Texture2D, area: Rect2) -> Rect2:
+	var ratio := area.size / picture.get_size().maxf(1.0)
+	var fitted := picture.get_size() * minf(ratio.x, ratio.y)
+	return Rect2(area.get_center() - fitted / 2.0, fitted)
+
+
+## The inspector's own editor of a property, among the siblings of one of this addon's tools.
+static func find_editor(beside: Control, property: StringName) -> EditorProperty:
+	for sibling in beside.get_parent().get_children():
+		var editor := sibling as EditorProperty
+		if editor != null and editor.get_edited_property() == property:
+			return editor
+	return null
 
 
 ## Removes the children of [param parent].

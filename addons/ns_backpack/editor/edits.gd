@@ -14,6 +14,21 @@ static func set_property(
 	history.commit_action()
 
 
+## Sets properties of [param subject], of its parts or of its like in one step. Each of
+## [param changes] is an object, the name of a property and its new value.
+static func set_properties(action: String, subject: Object, changes: Array[Array]) -> void:
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action(action, UndoRedo.MERGE_DISABLE, subject)
+	# A part that has not been saved yet would be taken for one of the open scene.
+	history.force_fixed_history()
+	for change in changes:
+		var target: Object = change[0]
+		var property: StringName = change[1]
+		history.add_do_property(target, property, change[2])
+		history.add_undo_property(target, property, target.get(property))
+	history.commit_action()
+
+
 ## Calls [code]apply()[/code] on [param change], and [code]revert()[/code] on undo. The history
 ## keeps it alive, so the step still works after the plugin is switched off.
 static func commit(action: String, change: RefCounted) -> void:

@@ -5,14 +5,18 @@ extends EditorPlugin
 
 const NsBakeCommand := preload("baking/bake_command.gd")
 const NsBaker := preload("baking/baker.gd")
+const NsDebuggerPlugin := preload("debugger/debugger_plugin.gd")
 const NsInspectorPlugin := preload("inspector/inspector_plugin.gd")
-const NsItemsDock := preload("dock/items_dock.gd")
+const NsItemsScreen := preload("screen/items_screen.gd")
+const NsReviewer := preload("review/reviewer.gd")
 const NsStudioPanel := preload("panel/studio_panel.gd")
 
 var _baker: NsBaker
-var _dock: NsItemsDock
+var _reviewer: NsReviewer
+var _screen: NsItemsScreen
 var _panel: NsStudioPanel
 var _inspector_plugin: NsInspectorPlugin
+var _debugger_plugin: NsDebuggerPlugin
 
 
 func _enter_tree() -> void:
@@ -20,23 +24,46 @@ func _enter_tree() -> void:
 	add_child(_baker)
 	_panel = NsStudioPanel.new(_baker)
 	add_control_to_bottom_panel(_panel, "Icon Studio")
-	_dock = NsItemsDock.new()
-	_dock.bake_requested.connect(_bake)
-	add_control_to_dock(DOCK_SLOT_LEFT_UR, _dock)
-	_inspector_plugin = NsInspectorPlugin.new()
+	_reviewer = NsReviewer.new()
+	add_child(_reviewer)
+	scene_changed.connect(_reviewer.note_edit.unbind(1))
+	_screen = NsItemsScreen.new(_reviewer)
+	_screen.bake_requested.connect(_bake)
+	_screen.hide()
+	EditorInterface.get_editor_main_screen().add_child(_screen)
+	_inspector_plugin = NsInspectorPlugin.new(_reviewer)
 	_inspector_plugin.studio_requested.connect(_open_studio)
 	_inspector_plugin.bake_requested.connect(_bake)
 	add_inspector_plugin(_inspector_plugin)
+	_debugger_plugin = NsDebuggerPlugin.new()
+	add_debugger_plugin(_debugger_plugin)
 	if NsBakeCommand.is_requested():
 		add_child(NsBakeCommand.new(_baker))
 
 
 func _exit_tree() -> void:
+	remove_debugger_plugin(_debugger_plugin)
 	remove_inspector_plugin(_inspector_plugin)
-	remove_control_from_docks(_dock)
 	remove_control_from_bottom_panel(_panel)
-	for node: Node in [_dock, _panel, _baker]:
+	for node: Node in [_screen, _panel, _baker, _reviewer]:
 		node.queue_free()
+
+
+func _has_main_screen() -> bool:
+	return true
+
+
+func _get_plugin_name() -> String:
+	return "Items"
+
+
+func _get_plugin_icon() -> Texture2D:
+	return EditorInterface.get_editor_theme().get_icon(&"FileList", &"EditorIcons")
+
+
+func _make_visible(is_visible: bool) -> void:
+	if is_instance_valid(_screen):
+		_screen.visible = is_visible
 
 
 func _enable_plugin() -> void:

@@ -1,9 +1,9 @@
 @tool
 extends "../editor_test_case.gd"
-## The inspector's tools and the Items dock.
+## The inspector's tools.
 
+const Catalogue := preload("../catalogue.gd")
 const Edits := preload("res://addons/ns_backpack/editor/edits.gd")
-const ItemFile := preload("res://addons/ns_backpack/editor/dock/item_file.gd")
 
 const PLUGIN := "ns_backpack"
 ## The editor does not list these, but ClassDB does.
@@ -14,6 +14,19 @@ const HIDDEN_CLASSES := [
 	"NsWorldItemProbe2D",
 	"NsWorldItemProbe3D",
 ]
+const FRAGMENT_FILE := """[gd_resource type="ItemDefinition" format=3]
+[ext_resource type="Script" path="res://items/broken.gd" id="1"]
+[sub_resource type="ItemFragment" id="glow"]
+script = ExtResource("1")
+[resource]
+fragments = Array[ItemFragment]([SubResource("glow")])
+"""
+
+
+# Godot 4.6 leaks the buttons of an unfolded list's unused rows, so these tests fill each page.
+func before_each() -> void:
+	var page := "interface/inspector/max_array_dictionary_items_per_page"
+	EditorInterface.get_editor_settings().set_setting(page, 2)
 
 
 func test_the_painter_edits_cells_in_strokes_that_undo_and_save() -> void:
@@ -75,10 +88,9 @@ func test_fragments_are_offered_by_readable_names_and_added_with_undo() -> void:
 	check_eq(names, built_in + ["This Game", "Spoils Quickly"])
 	check(menu.is_item_disabled(names.find("Grid Shape")), "it has one already")
 
-	menu.set_focused_item(names.find("Spoils Quickly"))
-	hit(KEY_ENTER)
-	await until(func(): return item.fragments.size() == 2)
+	await choose("Spoils Quickly", menu)
 	check_eq(item.fragments[-1].get_script(), SpoilsQuicklyFragment)
+	check_eq(find_property(&"hours").get_edited_object(), item.fragments[-1], "it is unfolded")
 	await undo()
 	check_eq(item.fragments.size(), 1)
 
@@ -213,87 +225,80 @@ func test_a_placed_world_item_shows_in_the_editor_and_saves_nothing_for_it() -> 
 	check_eq(scene.get_state().get_node_count(), 1)
 
 
-func test_no_item_gets_a_file_name_that_windows_forbids() -> void:
-	check_eq(ItemFile.find_free_path("Aux", null), "res://items/aux_item.tres")
-	check_eq(ItemFile.find_free_path("Cone", null), "res://items/cone.tres")
+func test_names_in_use_are_offered_and_a_slip_is_flagged_with_the_nearest() -> void:
+	save(Catalogue.rifle(), "rifle")
+	var part: ItemDefinition = save(Catalogue.part("muzzle"), "suppressor")
+	await inspect(part.fragments[0])
+	var line: LineEdit = find_shown("LineEdit", find_property(&"slots"))[0]
+	await type(line, "muzle")
+	await inspect(part)
+	await reviewed()
+	check_has(read(find("live_problems")), 'the slot "muzle". Did you mean "muzzle"?')
+
+	await inspect(part.fragments[0])
+	await type(find_shown("LineEdit", find_property(&"slots"))[0], "sight, zz")
+	hit(KEY_DOWN)
+	await choose("muzzle", find_shown("MenuButton", find_property(&"slots"))[0].get_popup())
+	check_eq(part.fragments[0].slots, [&"sight", &"muzzle"] as Array[StringName])
+
+	var stats := NsStatsFragment.new()
+	stats.stats = {&"range": 1.0}
+	await inspect(stats)
+	await press("Add Stat", EditorInterface.get_inspector())
+	await choose("value", find("stat_menu").get_popup())
+	check_eq(stats.stats.keys(), [&"range", &"value"])
 
 
-func test_the_dock_lists_filters_and_marks_items() -> void:
-	var apple := ItemDefinition.new()
-	apple.tags = [&"food"]
-	save(apple, "apple")
-	var broken := ItemDefinition.new()
-	broken.fragments = [null]
-	save(broken, "broken")
-	var dock := await _open_dock(["apple", "broken"])
-	var tree: Tree = find_shown("Tree", dock)[0]
-	var rows := tree.get_root().get_children()
-	check_eq(rows.map(func(row): return row.get_button_count(0)), [0, 1])
-
-	await drag(tree, [tree.get_item_area_rect(rows[0]).get_center()])
-	check_eq(EditorInterface.get_inspector().get_edited_object(), apple)
-	await type(find_shown("LineEdit", dock)[0], "FOO")
-	check_eq(_listed(), ["apple"])
-	await type(find_shown("LineEdit", dock)[0], "")
-	await press("2 items, 1 problem", dock)
-	check_eq(_listed(), ["broken"])
-	check_has(read(dock), NsCatalog.validate()[0])
-	await press("2 items, 1 problem", dock)
+func test_a_copied_file_warns_of_its_id_in_the_inspector() -> void:
+	var original := ItemDefinition.new()
+	original.id = &"key"
+	save(original, "key")
+	var copy: ItemDefinition = save(original.duplicate(), "key_copy")
+	for item in [original, copy]:
+		await inspect(item)
+		await reviewed()
+		check_has(read(find("live_problems")), 'Two items have the id "key"')
+	await type(find_shown("LineEdit", find_property(&"id"))[0], "spare")
+	await reviewed()
+	check_eq(read(find("live_problems")), "")
 
 
-func test_the_dock_shows_both_items_of_a_repeated_id_as_it_is_typed() -> void:
-	save(ItemDefinition.new(), "one")
-	await inspect(save(ItemDefinition.new(), "two"))
-	var dock := await _open_dock(["one", "two"])
-	await type(find_shown("LineEdit", find_property(&"id"))[0], "one")
-	await until(func(): return _listed() == ["one", "one"])
-	var rows: Array = find_shown("Tree", dock)[0].get_root().get_children()
-	check_eq(rows.map(func(row): return row.get_button_count(0)), [1, 1])
+func test_an_item_whose_fragment_script_does_not_compile_says_so() -> void:
+	expect_script_error("Parse Error")
+	expect_error("Failed to load script")
+	var files := {
+		"broken.gd": "extends ItemFragment\nvar glow := missing",
+		"lamp.tres": FRAGMENT_FILE,
+	}
+	DirAccess.make_dir_absolute(ITEMS)
+	for file in files:
+		FileAccess.open(ITEMS.path_join(file), FileAccess.WRITE).store_string(files[file])
+	await inspect(load(ITEMS.path_join("lamp.tres")))
+	check_has(read(find("live_problems")), "its script is missing or fails to load")
 
 
-func test_the_dock_makes_and_duplicates_items_with_unique_ids() -> void:
-	var taken := ItemDefinition.new()
-	taken.id = &"iron_key"
-	save(taken, "other")
-	var dock := await _open_dock(["iron_key"])
-
-	await _name_item("Make a new item", "../Iron Key!")
-	var key := NsCatalog.find(&"iron_key_2")
-	check_eq(key.resource_path, "res://items/iron_key_2.tres")
-	check_eq(on_disk(key).display_name, "../Iron Key!")
-	key.fragments = [NsContainerFragment.new()]
-	key.fragments[0].grids = [Vector2i(1, 1)] as Array[Vector2i]
-	key.icon_pose = save(NsIconPose.new(), "pose")
-	await until(func(): return _listed().size() == 2)
-
-	await _name_item("Duplicate", "Iron Key")
-	var copy := NsCatalog.find(&"iron_key_3")
-	check_eq(on_disk(copy).fragments[0].grids, key.fragments[0].grids)
-	check_eq(copy.icon_pose, key.icon_pose, "what has a file is shared")
-	copy.fragments[0].grids.append(Vector2i(2, 2))
-	check_eq(key.fragments[0].grids.size(), 1, "what is embedded is copied")
-
+func test_items_are_dropped_onto_start_items() -> void:
+	var items := [save(Catalogue.rifle(), "rifle"), save(ItemDefinition.new(), "apple")]
+	var backpack: NsBackpack = await add_to_scene(NsBackpack.new())
+	await inspect(backpack)
+	await drop(items, find_property(&"start_items"))
+	check_eq(backpack.start_items.map(func(entry): return entry.item), items)
+	await drop([save(NsIconPose.new(), "pose")], find("drop_zone"))
+	check_eq(backpack.start_items.size(), 2, "what is no item is refused")
 	await undo()
-	check_false(FileAccess.file_exists("res://items/iron_key_3.tres"))
-	check_eq(NsCatalog.find(&"iron_key_3"), null)
-	await redo()
-	await until(func(): return _listed().size() == 3)
-	check(dock.is_visible_in_tree() and FileAccess.file_exists("res://items/iron_key_3.tres"))
+	check(backpack.start_items.is_empty())
 
 
-func test_validation_runs_headless_with_an_exit_code() -> void:
-	var command := ["--headless", "--script", "res://addons/ns_backpack/editor/validate_items.gd"]
-	check_eq(run_godot(command).code, 1, "an empty catalogue")
-	save(ItemDefinition.new(), "sound")
-	check_eq(run_godot(command).code, 0)
-
-	var broken := ItemDefinition.new()
-	broken.fragments = [NsAmmoFragment.new()]
-	save(broken, "unsound")
-	var result := run_godot(command)
-	check_eq(result.code, 1)
-	check_has(result.log, "res://items/unsound.tres")
-	check_has(result.log, "2 items, 1 problem")
+func test_an_item_says_that_a_running_game_keeps_its_rules() -> void:
+	await inspect(save(ItemDefinition.new(), "apple"))
+	var note: Control = find_all("running_note", EditorInterface.get_inspector())[0]
+	check_false(note.visible)
+	ProjectSettings.set_setting("editor/run/main_run_args", "--headless")
+	ResourceSaver.save(Models.scene([]), "res://game.tscn")
+	EditorInterface.play_custom_scene("res://game.tscn")
+	await until(func(): return note.visible)
+	EditorInterface.stop_playing_scene()
+	await until(func(): return not note.visible)
 
 
 func test_every_node_and_resource_has_an_icon() -> void:
@@ -318,7 +323,7 @@ func test_the_plugin_goes_and_comes_back_without_a_trace() -> void:
 	for is_enabled in [false, true, false, true]:
 		EditorInterface.set_plugin_enabled(PLUGIN, is_enabled)
 		await frames(3)
-		for part in ["items_dock", "studio_panel", "fragment_menu"]:
+		for part in ["items_screen", "reviewer", "studio_panel", "fragment_menu"]:
 			check_eq(find_all(part).size(), int(is_enabled), part)
 
 
@@ -338,27 +343,3 @@ func _is_authored(type: String) -> bool:
 	var is_offered := ClassDB.can_instantiate(type) and type not in HIDDEN_CLASSES
 	var bases := ["Node", "Resource"]
 	return is_offered and bases.any(func(base): return ClassDB.is_parent_class(type, base))
-
-
-func _open_dock(expected: Array) -> Control:
-	var dock: Control = find("items_dock")
-	var tab: Control = dock
-	while tab.get_parent() is not TabContainer:
-		tab = tab.get_parent()
-	tab.show()
-	# The test has written its files without the editor, which must notice them as it would a user's.
-	EditorInterface.get_resource_filesystem().scan()
-	await until(func(): return _listed() == expected, "the dock's list")
-	check_eq(_listed(), expected)
-	return dock
-
-
-func _listed() -> Array:
-	var root: TreeItem = find_shown("Tree", find("items_dock"))[0].get_root()
-	return root.get_children().map(func(row): return row.get_text(0)) if root else []
-
-
-func _name_item(button: String, item_name: String) -> void:
-	await press(button, find("items_dock"))
-	await type(find_shown("LineEdit", find("name_dialog"))[0], item_name)
-	await press("Create", find("name_dialog"))

@@ -3,6 +3,7 @@ extends "../editor_test_case.gd"
 ## The Icon Studio panel, and baking from it and from the command line.
 
 const BakeCommand := preload("res://addons/ns_backpack/editor/baking/bake_command.gd")
+const Catalogue := preload("../catalogue.gd")
 
 var panel: Control
 var baker: Node
@@ -27,6 +28,28 @@ func test_baking_writes_imports_and_assigns_an_icon_with_undo() -> void:
 	check_eq([item.icon, on_disk(item).icon], [null, null])
 	await redo()
 	check_eq(on_disk(item).icon.resource_path, "res://items/icon_brick.png")
+
+
+func test_a_preset_bakes_its_item_with_the_parts_and_later_bakes_keep_them() -> void:
+	var socket := Marker3D.new()
+	socket.name = "muzzle"
+	socket.position.x = 1.0
+	var rifle := Catalogue.rifle()
+	rifle.world_scene = Models.scene([Models.instance(Models.box()), socket])
+	rifle.icon_pose = NsIconPose.new()
+	var part := Catalogue.part("muzzle")
+	part.world_mesh = Models.box(Vector3.ONE, Color.BLUE)
+	var preset := Catalogue.preset(save(rifle, "rifle"))
+	preset.contents = [Catalogue.preset(save(part, "suppressor"))]
+	preset.contents[0].slot = &"muzzle"
+	await inspect(save(preset, "quiet_rifle"))
+
+	await bake("Bake Assembled Icon", EditorInterface.get_inspector())
+	check(Models.find_color(rifle.icon.get_image(), Color.BLUE).x > 0.6, "the part is in front")
+	var assembled := bytes_of(rifle)
+	await bake("Bake All", panel)
+	check_eq(bytes_of(rifle), assembled)
+	check(on_disk(rifle).has_meta(&"icon_preset"))
 
 
 func test_dragging_and_scrolling_pose_the_live_preview_with_undo() -> void:

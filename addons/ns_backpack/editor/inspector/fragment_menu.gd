@@ -4,25 +4,18 @@ extends MenuButton
 
 const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsEdits := preload("../edits.gd")
+const NsFragmentTypes := preload("../fragment_types.gd")
+const NsUnfolding := preload("unfolding.gd")
 
 var _definition: ItemDefinition
 
 
 func _init(definition: ItemDefinition) -> void:
 	_definition = definition
-	text = "Add Fragment"
-	tooltip_text = "Give this item a shape, a container, or any class that extends ItemFragment."
-	flat = false
-	theme_type_variation = &"Button"
-	size_flags_horizontal = SIZE_SHRINK_CENTER
-	NsEditorWidgets.keep_icon(self, &"Add")
+	var tip := "Give this item a shape, a container, or any class that extends ItemFragment."
+	NsEditorWidgets.style_add_menu(self, "Add Fragment", tip)
 	about_to_popup.connect(_fill)
 	get_popup().index_pressed.connect(_add)
-
-
-## "Grid Shape" for [code]NsGridShapeFragment[/code].
-static func readable_name(type: String) -> String:
-	return type.capitalize().trim_prefix("Ns ").trim_suffix(" Fragment")
 
 
 func _fill() -> void:
@@ -30,7 +23,7 @@ func _fill() -> void:
 	menu.clear()
 	var addon := (NsGridShapeFragment as Script).resource_path.get_base_dir()
 	var own: Array[Dictionary] = []
-	for type in _find_types():
+	for type in NsFragmentTypes.list():
 		if str(type.path).get_base_dir() == addon:
 			_add_entry(type)
 		else:
@@ -49,7 +42,7 @@ func _add_entry(type: Dictionary) -> void:
 	if ResourceLoader.exists(str(type.icon)):
 		picture = load(str(type.icon))
 	var menu := get_popup()
-	menu.add_icon_item(picture, readable_name(str(type["class"])))
+	menu.add_icon_item(picture, NsFragmentTypes.readable_name(script))
 	menu.set_item_icon_max_width(-1, int(NsEditorWidgets.scaled(16)))
 	menu.set_item_metadata(-1, script)
 	menu.set_item_tooltip(-1, str(type["class"]))
@@ -59,28 +52,10 @@ func _add_entry(type: Dictionary) -> void:
 
 
 func _add(index: int) -> void:
-	var fragment := ItemFragment.new()
-	# Unlike `new()`, this runs no code of a script that is not a tool.
-	fragment.set_script(get_popup().get_item_metadata(index))
-	fragment.resource_name = get_popup().get_item_text(index)
+	var script: Script = get_popup().get_item_metadata(index)
+	var fragment := NsFragmentTypes.make(script)
 	var fragments := _definition.fragments.duplicate()
 	fragments.append(fragment)
 	var action := "Add %s Fragment" % fragment.resource_name
 	NsEdits.set_property(action, _definition, &"fragments", fragments)
-
-
-# The global classes that descend from ItemFragment, by name.
-func _find_types() -> Array[Dictionary]:
-	var classes := ProjectSettings.get_global_class_list()
-	var types: Array[Dictionary] = []
-	var bases: Array[String] = ["ItemFragment"]
-	while not bases.is_empty():
-		var base: String = bases.pop_back()
-		for type in classes:
-			if str(type.base) == base:
-				types.append(type)
-				bases.append(str(type["class"]))
-	types.sort_custom(
-		func(a: Dictionary, b: Dictionary) -> bool: return str(a["class"]) < str(b["class"])
-	)
-	return types
+	await NsUnfolding.unfold_entry(NsEditorWidgets.find_editor(self, &"fragments"), fragment)

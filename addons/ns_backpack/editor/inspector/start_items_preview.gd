@@ -5,6 +5,7 @@ extends "../live_panel.gd"
 const NsCatalogFiles := preload("../catalog_files.gd")
 const NsCellBoard := preload("cell_board.gd")
 const NsEditorWidgets := preload("../editor_widgets.gd")
+const NsNative := preload("../../ui/internal/native.gd")
 
 const CELL := 34.0
 const WIDTH := 240.0
@@ -24,13 +25,18 @@ func _init(backpack: Node) -> void:
 
 
 func _refresh() -> void:
+	show_inventory(
+		NsNative.preview_start_items(_backpack) if is_instance_valid(_backpack) else null
+	)
+
+
+## Null shows nothing. Without [param with_root], it shows only what is inside the items.
+func show_inventory(inventory: NsInventory, with_root := true) -> void:
 	NsEditorWidgets.clear(_holders)
-	if not is_instance_valid(_backpack):
-		return
-	var inventory: NsInventory = _backpack.call(&"_preview_start_items")
 	if inventory == null:
 		return
-	_add_holder(inventory, 0)
+	if with_root:
+		_add_holder(inventory, 0)
 	var holders := 0
 	for item: NsItem in inventory.get_items():
 		if holders < MAX_HOLDERS and not inventory.get_children(item.id).is_empty():

@@ -7,6 +7,7 @@ signal pose_edited(property: StringName, value: Variant, merge: bool)
 ## A model has been loaded, or found missing.
 signal model_loaded
 
+const NsAssembly := preload("../studio/assembly.gd")
 const NsEditorWidgets := preload("../editor_widgets.gd")
 const NsIconViewport := preload("../studio/icon_viewport.gd")
 
@@ -51,7 +52,7 @@ func _draw() -> void:
 		baseline = size.y / 2.0
 		hint = "Give this item a World Scene or a World Mesh."
 		if _definition == null:
-			hint = "Select an item in the Items dock."
+			hint = "Select an item on the Items screen."
 	var font := get_theme_font(&"font", &"Label")
 	var ink := Color(NsEditorWidgets.color(&"font_color"), 0.6)
 	var font_size := int(NsEditorWidgets.scaled(12))
@@ -78,7 +79,7 @@ func show_item(definition: ItemDefinition) -> void:
 	_definition = definition
 	var sources: Array[Resource] = []
 	if definition != null and NsIconStudio.has_display():
-		sources = [definition.world_scene, definition.world_mesh]
+		sources = [definition.world_scene, definition.world_mesh, NsAssembly.get_preset(definition)]
 	if sources != _sources:
 		_sources = sources
 		_has_model = false

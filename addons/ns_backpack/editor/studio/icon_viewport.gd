@@ -4,6 +4,7 @@ extends SubViewport
 ##
 ## The model stays where it is, and the camera carries the lights and the sky around it.
 
+const NsAssembly := preload("assembly.gd")
 const NsDefaultPose := preload("default_pose.gd")
 const NsModel := preload("model.gd")
 const DOWNSAMPLE := preload("downsample.gdshader")
@@ -66,6 +67,7 @@ func load_model(definition: ItemDefinition) -> bool:
 		var model := NsModel.instantiate(source)
 		if model == null:
 			continue
+		NsAssembly.add_parts(model, definition)
 		_model = model
 		_scene_viewport.add_child(model)
 		# CSG shapes, labels and skeletons build themselves at the end of a frame.
