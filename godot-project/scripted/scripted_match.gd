@@ -30,7 +30,9 @@ func is_seat(seat: int) -> bool:
 func meet() -> void:
 	_meetings += 1
 	_arrive.rpc()
-	await until(func() -> bool: return _arrivals >= _meetings * peers.size(), "the others")
+	var have_all_come := func() -> bool: return _arrivals >= _meetings * peers.size()
+	# A peer that is stuck must give up first, since only it can say why.
+	await until(have_all_come, "the others", 2 * PATIENCE_MSEC)
 
 
 ## Prints what this peer sees once all have finished a step. A client first gives the last changes

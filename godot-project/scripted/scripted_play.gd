@@ -14,8 +14,8 @@ func expect(condition: bool, what: String) -> void:
 
 
 ## Waits for [param condition] to return [code]true[/code], and fails the run if it never does.
-func until(condition: Callable, what: String) -> void:
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+func until(condition: Callable, what: String, patience_msec := PATIENCE_MSEC) -> void:
+	var deadline := Time.get_ticks_msec() + patience_msec
 	while not condition.call():
 		expect(Time.get_ticks_msec() < deadline, what)
 		await get_tree().process_frame
