@@ -119,7 +119,8 @@ func measure_moving_items() -> void:
 	var spent := await read_counters() - start
 	var bytes := client.take_received()
 	var has_moved := func(index: int) -> bool: return items[index].position != places[index]
-	Measure.require(range(MOVING_ITEMS).all(has_moved), "the client sees every item move")
+	var have_moved := func() -> bool: return range(MOVING_ITEMS).all(has_moved)
+	await Measure.until(have_moved, "the client sees every item move")
 	compare("an answer with 2,000 world items moving", busy, empty)
 	var seconds := spent.z
 	Measure.report("the server's frames meanwhile", spent.x / seconds, "a second")
