@@ -13,7 +13,8 @@
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
 //! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `economy`, `world`, `save`.
-//! 5. `startup`, which joins them.
+//! 5. The developer's tools: `review`, `tables`, `debugger`.
+//! 6. `startup`, which joins them.
 //!
 //! The one exception is that `inventory` imports `agent`. The signal `NsInventory.part_fitted` and
 //! the hook `_can_request()` pass an `NsBackpackAgent`, whose own calls take an `NsInventory`.
@@ -22,6 +23,7 @@ mod agent;
 mod backpack;
 mod clock;
 mod convert;
+mod debugger;
 mod economy;
 mod engine;
 mod hooks;
@@ -32,12 +34,14 @@ mod name_cache;
 mod net;
 mod pose;
 mod report;
+mod review;
 mod save;
 mod scoped;
 mod script_errors;
 mod settings;
 mod sidecar;
 mod startup;
+mod tables;
 mod threads;
 mod values;
 mod world;

@@ -40,6 +40,11 @@ impl<T> Sidecar<T> {
         self.lock().get_mut(&id).map(access)
     }
 
+    /// `pick` runs under the lock, so it must not call the engine.
+    pub fn pick_all<R>(&self, pick: impl Fn(&T) -> Option<R>) -> Vec<R> {
+        self.lock().values().filter_map(pick).collect()
+    }
+
     fn lock(&self) -> MutexGuard<'_, FxHashMap<InstanceId, T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

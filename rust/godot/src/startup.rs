@@ -6,6 +6,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Agent, Catalog, Definition, Inventory};
 
 use crate::agent::NodeAgent;
+use crate::debugger;
 use crate::engine::in_editor;
 use crate::inventory::{core_of_node, name_of_inventory};
 use crate::items::catalog::{self, ProjectCatalog};
@@ -28,6 +29,7 @@ pub fn start() {
         Hub::main();
         // After the hub, so that each frame's saves see what the network has changed.
         save::start_driver();
+        debugger::start();
     };
     Callable::from_fn("start_ns_backpack", add_nodes).call_deferred(&[]);
 }

@@ -10,6 +10,9 @@ var _chest: NsBackpack
 
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
+	if "--tell-debugger" in arguments:
+		_tell_debugger()
+		return
 	var port := arguments[-1].get_slice("=", 1).to_int()
 	var peer := ENetMultiplayerPeer.new()
 	if "--host" in arguments:
@@ -23,6 +26,13 @@ func _ready() -> void:
 		await _serve()
 	else:
 		await _take_gems()
+	get_tree().quit()
+
+
+func _tell_debugger() -> void:
+	await get_tree().process_frame
+	var has_tab := EngineDebugger.has_capture("ns_backpack")
+	print("debugger: %s, tab: %s" % [EngineDebugger.is_active(), has_tab])
 	get_tree().quit()
 
 

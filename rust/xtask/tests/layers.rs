@@ -12,7 +12,7 @@ const CORE: &[&[&str]] = &[
     &["commit"],
     &["rules"],
     &["drops", "economy"],
-    &["access"],
+    &["access", "review"],
     &["net", "save"],
 ];
 
@@ -39,6 +39,7 @@ const BINDING: &[&[&str]] = &[
     &["economy"],
     &["world"],
     &["save"],
+    &["debugger", "review", "tables"],
     &["startup"],
 ];
 
@@ -230,8 +231,8 @@ fn nothing_is_re_exported_by_a_glob() {
             is_export && it.iter().any(|token| token == "*")
         })
     };
-    let both = ["core", "godot"].map(sources);
-    let paths: Vec<_> = both
+    let all = ["core", "godot", "tables"].map(sources);
+    let paths: Vec<_> = all
         .iter()
         .flatten()
         .filter(has_glob)
@@ -242,7 +243,7 @@ fn nothing_is_re_exported_by_a_glob() {
 
 #[test]
 fn no_two_types_share_a_name() {
-    let all = ["core", "godot", "xtask"].map(sources);
+    let all = ["core", "godot", "tables", "xtask"].map(sources);
     let mut homes = BTreeMap::<&str, Vec<&str>>::new();
     for source in all.iter().flatten() {
         for name in source.types() {

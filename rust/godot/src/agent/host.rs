@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use ns_backpack_core::{
-    Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Name, Outcome, Portion,
-    Recipe, RecipeBook, Refusal, Revocation, Whereabouts,
+    Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Name, Outcome, PeerId,
+    Portion, Recipe, RecipeBook, Refusal, Request, RequestNumber, Revocation, Whereabouts,
 };
 
 use super::setup_error::SetupError;
-use super::{DropTarget, NsBackpackAgent, pass_through};
+use super::{DropTarget, NsBackpackAgent, pass_through, request_log};
 use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
 use crate::engine::in_editor;
 use crate::hooks::{Factor, Hook, ScriptBridge};
@@ -331,6 +331,14 @@ impl AgentHost for NodeAgent {
         spawner.spawn(pose, fill)
     }
 
+    fn note_request(&self, from: Option<PeerId>, number: RequestNumber, it: &Request<Inventory>) {
+        request_log::add_request(&self.script, from, number, it);
+    }
+
+    fn note_answer(&self, sender: PeerId, number: RequestNumber, answer: Answer) {
+        request_log::add_answer(&self.script, Some(sender), number, answer);
+    }
+
     fn announce(&self, event: AgentEvent) {
         match event {
             AgentEvent::LootChanged => {
@@ -348,7 +356,8 @@ impl AgentHost for NodeAgent {
             AgentEvent::SearchChanged => self.script.emit("search_changed", &[]),
             AgentEvent::PeerChanged => self.script.emit("peer_id_changed", &[]),
             AgentEvent::AliveChanged => self.script.emit("alive_changed", &[]),
-            AgentEvent::Finished(number, Answer { outcome, .. }) => {
+            AgentEvent::Finished(number, answer @ Answer { outcome, .. }) => {
+                request_log::add_answer(&self.script, None, number, answer);
                 let agent = self.agent();
                 if let Some(setup_error) = agent.and_then(|it| SetupError::in_answer(&it, outcome))
                 {

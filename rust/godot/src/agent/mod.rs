@@ -7,6 +7,7 @@ pub mod pass_through;
 mod plans;
 mod prediction;
 mod previews;
+pub mod request_log;
 mod requests;
 mod setup_error;
 mod timing;

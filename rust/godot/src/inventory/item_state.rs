@@ -75,7 +75,7 @@ impl NsItem {
     /// Falls from 1 to 0 with `NsClock`, and goes on falling after the copy was made. It stays 1 for
     /// an item that does not spoil.
     #[func]
-    fn get_freshness(&self) -> f64 {
+    pub fn get_freshness(&self) -> f64 {
         let perishable = |it: &&Stack| it.definition.abilities().perishable.is_some();
         let now = || self.inventory.as_ref().map_or(0.0, |it| core_of(it).now());
         self.stack()

@@ -29,8 +29,8 @@ pub use self::item::NsItem;
 
 pub use self::owned::OwnedInventory;
 pub use self::registry::{
-    BackpackFinder, InventoryKind, core_of, core_of_backpack, core_of_node, register_finder,
-    thread_pin_of,
+    BackpackFinder, InventoryKind, all_of_main_thread, core_of, core_of_backpack, core_of_node,
+    register_finder, thread_pin_of,
 };
 pub use self::report::name_of_inventory;
 pub use self::service::{ServiceNode, service_of};

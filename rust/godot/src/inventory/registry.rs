@@ -98,6 +98,21 @@ pub fn core_of_node(node: &Gd<Node>) -> Option<Inventory> {
     }
 }
 
+/// The inventories that scripts can see, of the nodes that have been in the tree. For the main thread.
+pub fn all_of_main_thread() -> Vec<Inventory> {
+    let is_ours =
+        |it: &&RegisteredInventory| it.thread_pin.is_pinned() && threads::is_main_thread();
+    let mut all =
+        INVENTORIES.pick_all(|it| Some(it).filter(is_ours).map(|it| it.inventory.clone()));
+    // An `NsInventory` has the same one as its node.
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|it| {
+        let host = NodeHost::of(it).filter(|host| host.kind != InventoryKind::Internal);
+        host.is_some_and(|host| seen.insert(std::ptr::from_ref(host)))
+    });
+    all
+}
+
 fn kind_of(inventory: &Inventory) -> Option<InventoryKind> {
     NodeHost::of(inventory).map(|host| host.kind)
 }

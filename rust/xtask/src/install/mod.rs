@@ -2,6 +2,7 @@
 
 pub mod clone;
 mod contents;
+mod debugger;
 mod export;
 mod game;
 mod moved_item;

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::export::Export;
-use super::game;
+use super::{debugger, game};
 use crate::engine::Godot;
 use crate::error::{Result, TaskError};
 use crate::scoreboard::TestResults;
@@ -37,6 +37,8 @@ pub fn check(godot: &Godot, zip: &Path) -> Result<TestResults> {
     let release: GameCommand = &|home| release.command(home);
     let played = play(release, release, "release");
     results.add_result("package/new_project::release_export", played);
+    let checked = debugger::check(editor, release);
+    results.add_result("package/new_project::debugger_only_in_debug", checked);
 
     let server = Export::dedicated_server(godot, project)?;
     let played = play(&|home| server.command(home), release, "stripped dedicated");
