@@ -1,7 +1,7 @@
 //! Save slots, as both `NsSaveGame` and `NsBackpackSave` offer them.
 
 use godot::prelude::*;
-use ns_backpack_core::{Key, SaveError, SaveSlot, Saver};
+use ns_backpack_core::{Key, SaveError, SaveSlot};
 
 use super::stores;
 use crate::threads;
@@ -20,7 +20,7 @@ pub fn save_all(slot: &SaveSlot) -> Result<(), SaveError> {
     if let Ok(game) = stores::game() {
         return game.save_slot(slot);
     }
-    slot.save(&all_savers())?;
+    slot.save(&stores::savers())?;
     warn_of_unloaded("save_all() has left out", |_| true);
     Ok(())
 }
@@ -29,18 +29,11 @@ pub fn load_all(slot: &SaveSlot) -> Result<(), SaveError> {
     if let Ok(game) = stores::game() {
         return game.load_slot(slot);
     }
-    let passed_over = slot.load(&all_savers())?;
+    let passed_over = slot.load(&stores::savers())?;
     warn_of_unloaded("load_all() has not restored", |key| {
         passed_over.contains(key)
     });
     Ok(())
-}
-
-fn all_savers() -> Vec<Saver> {
-    stores::all()
-        .iter()
-        .flat_map(|saves| saves.savers())
-        .collect()
 }
 
 fn warn_of_unloaded(what: &str, is_affected: impl Fn(&Key) -> bool) {
