@@ -10,13 +10,20 @@ use crate::port::ReservedPort;
 use crate::process::Process;
 use crate::screen::has_display;
 use crate::scripted_match::{self, GameCommand, PlayerView};
-use crate::{files, log, project, workspace};
+use crate::{files, log, project, servers_example, workspace};
 
 pub const AGREEMENT: &str = "The server and both clients see the same backpacks.";
 const WINDOW_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The folders of `godot-project/examples`.
-pub const EXAMPLES: [&str; 5] = [HOMESTEAD, MINIMAL, "hotbar", "adjacency", "furnace"];
+pub const EXAMPLES: [&str; 6] = [
+    HOMESTEAD,
+    MINIMAL,
+    "hotbar",
+    "adjacency",
+    "furnace",
+    servers_example::NAME,
+];
 const HOMESTEAD: &str = "homestead";
 const MINIMAL: &str = "minimal";
 
@@ -39,6 +46,10 @@ pub fn run(options: &DemoOptions) -> Result<()> {
     let example = options.example.as_deref();
     if !options.headless && has_display() {
         return open_windows(&godot, example);
+    }
+    if example == Some(servers_example::NAME) {
+        println!("{}", servers_example::play(&godot)?.join("\n"));
+        return Ok(());
     }
     if let Some(example) = example {
         play_example(&godot, example)?;
@@ -71,6 +82,9 @@ pub fn play_example(godot: &Godot, example: &str) -> Result<()> {
         let game: GameCommand = &|home| game(home, "res://scripted/homestead_match.tscn");
         return scripted_match::play(game, &[game]).map(drop);
     }
+    if example == servers_example::NAME {
+        return servers_example::play(godot).map(drop);
+    }
     if example == MINIMAL {
         let game: GameCommand = &|home| game(home, &scene_of(example));
         return play_match(game, game).map(drop);
@@ -91,6 +105,9 @@ pub fn play_match(server: GameCommand, client: GameCommand) -> Result<Vec<Player
 }
 
 fn open_windows(godot: &Godot, example: Option<&str>) -> Result<()> {
+    if example == Some(servers_example::NAME) {
+        return servers_example::open_windows(godot, WINDOW_TIMEOUT);
+    }
     let (demo, port) = (workspace::demo(), ReservedPort::new()?);
     let mut windows = Vec::new();
     // The client need not wait for the host, as ENet keeps trying to connect.

@@ -88,6 +88,27 @@ impl Process {
             .ok()
     }
 
+    /// A line that has come already.
+    pub fn waiting_line(&self) -> Option<String> {
+        self.lines.try_recv().ok()
+    }
+
+    /// Stops or continues all its threads, as a pause of its virtual machine would.
+    #[cfg(unix)]
+    pub fn set_frozen(&self, is_frozen: bool) -> Result<()> {
+        use rustix::process::{Pid, Signal, kill_process};
+
+        let signal = if is_frozen {
+            Signal::STOP
+        } else {
+            Signal::CONT
+        };
+        kill_process(Pid::from_child(&self.child), signal).map_err(|error| TaskError::Run {
+            program: self.program.clone(),
+            source: error.into(),
+        })
+    }
+
     pub fn kill(&mut self) {
         // These fail only if the process is gone already.
         let _ = self.child.kill();

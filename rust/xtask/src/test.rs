@@ -13,7 +13,7 @@ use crate::library::{self, Build};
 use crate::postgres::SharedCluster;
 use crate::scoreboard::{Scoreboard, TestResults};
 use crate::suite::{self, TestSelection, faults};
-use crate::{demo, files, package, project, rust_tests, workspace};
+use crate::{demo, files, hardship, package, project, rust_tests, workspace};
 
 const DEMO_MATCH: &str = "demo/match";
 
@@ -132,7 +132,7 @@ fn rust_jobs<'a>(options: &'a TestOptions, cluster: &'a SharedCluster) -> Vec<Te
             TestJob::group(package, move || rust_tests::run(package, &options.filter))
         }));
     }
-    if options.has(TestPart::Database) && workspace::root().join("rust/postgres").exists() {
+    if options.has(TestPart::Database) {
         jobs.push(TestJob::group(workspace::POSTGRES, || {
             rust_tests::run_with_database(&options.filter, cluster)
         }));
@@ -217,6 +217,10 @@ fn checkout_jobs<'a>(
                 suite::run_headless(godot, &selection.with_database(cluster.access()?))
             }));
         }
+    }
+    if options.selects(TestPart::Database, hardship::NAME) {
+        uses_test_project = true;
+        jobs.push(TestJob::check(hardship::NAME, || hardship::check(godot)));
     }
     if options.selects(TestPart::Harness, faults::FILE) {
         uses_test_project = true;

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::programs::PostgresPrograms;
+use crate::error::Result;
+use crate::process;
 
 pub const SUPERUSER: &str = "ns_backpack";
 
@@ -19,7 +21,16 @@ pub struct ClusterAccess {
 impl ClusterAccess {
     /// It has no password, which [`Self::grant`] supplies.
     pub fn address(&self) -> String {
-        format!("postgres://{SUPERUSER}@localhost:{}/postgres", self.port)
+        self.address_at(self.port)
+    }
+
+    /// The address by way of a relay.
+    pub fn address_at(&self, port: u16) -> String {
+        format!("postgres://{SUPERUSER}@localhost:{port}/postgres")
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
     }
 
     pub fn variables(&self) -> [(&'static str, String); 4] {
@@ -39,6 +50,15 @@ impl ClusterAccess {
     pub fn grant(&self, command: &mut Command) {
         forget_other_clusters(command);
         command.envs(self.variables());
+    }
+
+    /// Runs statements, and returns their rows with `|` between the columns.
+    pub fn sql(&self, statements: &str) -> Result<Vec<String>> {
+        let mut psql = Command::new(self.programs.path("psql"));
+        self.grant(&mut psql);
+        psql.args(["--no-psqlrc", "--quiet", "--no-align", "--tuples-only"]);
+        psql.args(["--dbname", &self.address(), "--command", statements]);
+        process::run_quietly(psql)
     }
 }
 
