@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: runs the benchmarks, and prints their results as one Markdown table.
 //!
-//! A benchmark prints lines of `RESULT|what|value|unit|target`. A target is an upper bound, or empty.
+//! A benchmark prints lines of `RESULT|what|value|unit|target`. A target is an upper bound,
+//! a lower bound after `>=`, or empty.
 
 use std::fmt;
 use std::path::Path;
@@ -10,11 +11,13 @@ use std::time::Duration;
 use crate::engine::Godot;
 use crate::error::{At, Result, TaskError};
 use crate::library::{self, Build};
+use crate::postgres::Cluster;
 use crate::workspace::{self, ADDON};
 use crate::{files, log, process, project};
 
 const CORE_BENCHES: [&str; 2] = ["calls", "growth"];
 const SOAK: &str = "soak.gd";
+const DATABASE: &str = "database.gd";
 const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// No frame limit and no sleep between frames: a script that wants them sets them.
@@ -47,6 +50,7 @@ struct BenchRow {
     value: f64,
     unit: String,
     target: Option<f64>,
+    is_more_better: bool,
 }
 
 impl BenchRow {
@@ -62,8 +66,9 @@ impl BenchRow {
             unit: unit.into(),
             target: match target {
                 "" => None,
-                target => Some(number(target)?),
+                target => Some(number(target.trim_start_matches(">="))?),
             },
+            is_more_better: target.starts_with(">="),
         })
     }
 
@@ -76,6 +81,7 @@ impl BenchRow {
             value: words.next()?.parse().ok()?,
             unit: words.next()?.into(),
             target: None,
+            is_more_better: false,
         })
     }
 }
@@ -83,14 +89,19 @@ impl BenchRow {
 impl fmt::Display for BenchRow {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let amount = |number: f64| format!("{number} {}", self.unit).trim_end().to_owned();
+        let bound = if self.is_more_better { "at least " } else { "" };
         let target = self.target.map(amount).unwrap_or_default();
         let verdict = match self.target {
-            Some(target) if self.value <= target => "met",
+            Some(target) if self.is_more_better && self.value >= target => "met",
+            Some(target) if !self.is_more_better && self.value <= target => "met",
             Some(_) => "**missed**",
             None => "",
         };
         let (what, value) = (&self.what, amount(self.value));
-        write!(formatter, "| {what} | {value} | {target} | {verdict} |")
+        write!(
+            formatter,
+            "| {what} | {value} | {bound}{target} | {verdict} |"
+        )
     }
 }
 
@@ -169,6 +180,10 @@ fn run_engine(options: &BenchOptions, results: &mut BenchResults) -> Result<()> 
             command.args(["--", &options.seconds.to_string()]);
             timeout += Duration::from_secs(options.seconds.unsigned_abs());
         }
+        let cluster = (script == DATABASE).then(Cluster::create).transpose()?;
+        if let Some(cluster) = &cluster {
+            cluster.access().grant(&mut command);
+        }
         results.gather(&name_of(script), command, timeout)?;
     }
     Ok(())
@@ -194,7 +209,7 @@ fn stage(godot: &Godot, folder: &Path, build: Build) -> Result<()> {
     let (addon, library) = (folder.join(ADDON), library::optimised(build)?);
     project::sync(&workspace::addon(), &addon)?;
     files::copy(&library, &addon.join(library::path_in_addon()?))?;
-    // The harness has the delaying relay.
+    // The harness has the delaying relay and runs SQL.
     for scripts in ["bench", "harness"] {
         project::sync(&workspace::tests().join(scripts), &folder.join(scripts))?;
     }
@@ -235,11 +250,15 @@ mod tests {
             "hello",
             "RESULT|add|15.1|c|15",
             "RESULT|frames|60||",
+            "RESULT|own|71|%|>=70",
+            "RESULT|other|69|%|>=70",
         ]);
         let expected = [
             "| move | 10 c | 10 c | met |",
             "| add | 15.1 c | 15 c | **missed** |",
             "| frames | 60 |  |  |",
+            "| own | 71 % | at least 70 % | met |",
+            "| other | 69 % | at least 70 % | **missed** |",
         ];
         assert_eq!(rows, expected);
         assert!(problems.is_empty());
