@@ -43,6 +43,9 @@ func test_a_preset_bakes_its_item_with_the_parts_and_later_bakes_keep_them() -> 
 	preset.contents = [Catalogue.preset(save(part, "suppressor"))]
 	preset.contents[0].slot = &"muzzle"
 	await inspect(save(preset, "quiet_rifle"))
+	# The runner has switched the editor's viewport off, and with it those inside it.
+	for is_active in [false, true]:
+		RenderingServer.viewport_set_active(get_tree().root.get_viewport_rid(), is_active)
 
 	await bake("Bake Assembled Icon", EditorInterface.get_inspector())
 	check(Models.find_color(rifle.icon.get_image(), Color.BLUE).x > 0.6, "the part is in front")
