@@ -12,7 +12,13 @@ use crate::scoreboard::Scoreboard;
 use crate::workspace::{self, ADDON, CORE};
 use crate::{files, log, process};
 
-const PACKAGES: [&str; 4] = [CORE, workspace::TABLES, library::PACKAGE, "xtask"];
+const PACKAGES: [&str; 5] = [
+    CORE,
+    workspace::POSTGRES,
+    workspace::TABLES,
+    library::PACKAGE,
+    "xtask",
+];
 const INSTALL_GDTOOLKIT: &str = "pipx install gdtoolkit==4.5.0";
 
 /// Godot exempts `addons/` from warnings: by `exclude_addons` up to 4.5, then by `directory_rules`.
