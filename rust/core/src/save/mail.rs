@@ -5,6 +5,7 @@
 //! written together or not at all, in any store.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -103,8 +104,8 @@ impl Saves {
         };
         let post = &mut *self.post.borrow_mut();
         let letters = post.letters.entry(recipient.clone()).or_default();
-        if !letters.contains_key(&letter) {
-            letters.insert(letter, Delivery::Due);
+        if let Entry::Vacant(new) = letters.entry(letter) {
+            new.insert(Delivery::Due);
             post.due.insert(recipient, Duration::ZERO);
         }
     }

@@ -105,7 +105,7 @@ impl<'a> World<'a> {
         let (site, now) = (&mut self.sites[index], self.model.now.get());
         let link = site.server.link.clone();
         match self.rng.u32(..1000) {
-            0..300 => drop(link.work()),
+            0..300 => _ = link.work(),
             300..400 => self.model.now.set(now + FRAME * self.rng.u32(..12)),
             400..403 => link.is_cut.set(true),
             403..406 => link.is_deaf.set(true),
