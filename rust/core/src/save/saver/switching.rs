@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::SaverState;
 use super::role::SaveRole;
 use super::state::{Phase, Provenance};
+use super::{SaverEvent, SaverState};
 use crate::save::Saves;
 
 impl SaverState {
@@ -47,6 +47,10 @@ impl SaverState {
         let number = saves.enroll(self.this.clone(), self.contents.ground.is_some());
         let (old, old_number) = self.saves.replace((saves.clone(), number));
         old.dismiss(old_number);
+        // What it has loaded there and not yet told of is about to be replaced.
+        if self.phase.get() == Phase::Waiting {
+            (self.events.borrow_mut()).retain(|event| !matches!(event, SaverEvent::Loaded(_)));
+        }
         self.is_visit_due.set(false);
         self.changed_in.set(None);
         true
