@@ -227,7 +227,7 @@ impl Step<'_> {
         };
         let all = "SELECT id, name FROM ns_backpack.saves WHERE text IS NOT NULL";
         let some = "SELECT id, name FROM ns_backpack.saves WHERE text IS NOT NULL AND starts_with(name, $1)
-            AND left(name, 200) BETWEEN left($1, 200) AND left($1, 200) || repeat(chr(1114111), 2)";
+            AND left(name, 200) BETWEEN left($1, 200) AND left($1, 200) || repeat(chr(1114111), 200)";
         Ok(DatabaseReply::Keys(known(match prefix {
             "" => self.connection.read(all, &[], named).await?,
             _ => {
