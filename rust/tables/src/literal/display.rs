@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::Literal;
 
 /// A list without its brackets.
-pub struct Items<'a>(pub &'a [Literal]);
+pub struct BareItems<'a>(pub &'a [Literal]);
 
 /// A dictionary without its braces.
-pub struct Entries<'a>(pub &'a [(Literal, Literal)]);
+pub struct BareEntries<'a>(pub &'a [(Literal, Literal)]);
 
 struct Quoted<'a>(&'a str);
 
@@ -18,20 +18,20 @@ impl Display for Literal {
             Self::Word(word) => f.write_str(word),
             Self::Text(text) => Quoted(text).fmt(f),
             Self::Name(name) => write!(f, "&{}", Quoted(name)),
-            Self::List(items) => write!(f, "[{}]", Items(items)),
-            Self::Map(entries) => write!(f, "{{{}}}", Entries(entries)),
-            Self::Call(name, arguments) => write!(f, "{name}({})", Items(arguments)),
+            Self::List(items) => write!(f, "[{}]", BareItems(items)),
+            Self::Map(entries) => write!(f, "{{{}}}", BareEntries(entries)),
+            Self::Call(name, arguments) => write!(f, "{name}({})", BareItems(arguments)),
         }
     }
 }
 
-impl Display for Items<'_> {
+impl Display for BareItems<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         (self.0.iter().enumerate()).try_for_each(|(index, it)| write!(f, "{}{it}", comma(index)))
     }
 }
 
-impl Display for Entries<'_> {
+impl Display for BareEntries<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (index, (key, value)) in self.0.iter().enumerate() {
             let key: &dyn Display = match key {

@@ -6,7 +6,7 @@
 mod display;
 mod parser;
 
-pub(crate) use self::display::{Entries, Items};
+pub(crate) use self::display::{BareEntries, BareItems};
 pub(crate) use self::parser::LiteralParser;
 pub use self::parser::SyntaxError;
 

@@ -1,7 +1,7 @@
 //! Between a cell's text and a value.
 
 use super::DecimalMark;
-use crate::literal::{Entries, Items, Literal, LiteralParser, SyntaxError};
+use crate::literal::{BareEntries, BareItems, Literal, LiteralParser, SyntaxError};
 
 /// Why a cell has no value.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,9 +68,9 @@ impl CellForm {
         let short = match (self, value) {
             (Self::Text, _) => return value.as_text().unwrap_or_default().to_owned(),
             (Self::List { .. }, Literal::List(items)) if only_list(items).is_none() => {
-                Items(items).to_string()
+                BareItems(items).to_string()
             }
-            (Self::Map { .. }, Literal::Map(entries)) => Entries(entries).to_string(),
+            (Self::Map { .. }, Literal::Map(entries)) => BareEntries(entries).to_string(),
             _ => String::new(),
         };
         let is_misread = matches!(self, Self::Map { .. }) && is_braced(&short);
