@@ -20,7 +20,7 @@ const CAPTURE: &str = "ns_backpack";
 
 pub fn start() {
     let (mut debugger, root) = (EngineDebugger::singleton(), engine::root());
-    // A release build takes `--remote-debug` too, from any player.
+    // A player may start a release build with a debugger's options.
     let is_wanted = Os::singleton().is_debug_build() && debugger.is_active();
     let Some(mut root) = root.filter(|_| is_wanted) else {
         return;
