@@ -35,8 +35,7 @@ func _initialize() -> void:
 
 
 func _is_wanted() -> bool:
-	var is_in_time := Time.get_ticks_msec() < int(_argument("at-most")) * 1000
-	return is_in_time and FileAccess.file_exists(_argument("while"))
+	return FileAccess.file_exists(_argument("while"))
 
 
 func _come_and_go() -> void:

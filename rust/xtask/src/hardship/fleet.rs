@@ -10,11 +10,11 @@ use tempfile::TempDir;
 
 use super::relay::CuttingRelay;
 use super::tally::{self, HardshipTally};
-use super::{LEASE, OVERTIME, PLAYERS};
+use super::{LEASE, PLAYERS};
 use crate::engine::Godot;
 use crate::error::{At, Result, TaskError};
 use crate::log::{self, LogLevel};
-use crate::postgres::ClusterAccess;
+use crate::postgres::{Cluster, ClusterAccess};
 use crate::process::{Exit, Process};
 use crate::{files, workspace};
 
@@ -39,11 +39,11 @@ struct GameServer {
 pub struct Fleet<'a> {
     godot: &'a Godot,
     access: &'a ClusterAccess,
-    arguments: [String; 3],
+    arguments: [String; 2],
     servers: Vec<GameServer>,
     random: Rng,
     homes: TempDir,
-    /// The servers quit when this file is gone.
+    /// The servers quit when this file is gone. It goes with the cluster, even if this task is killed.
     running: PathBuf,
 }
 
@@ -59,20 +59,17 @@ pub fn script(godot: &Godot, name: &str, home: &Path, access: &ClusterAccess) ->
 impl<'a> Fleet<'a> {
     pub fn start(
         godot: &'a Godot,
-        access: &'a ClusterAccess,
+        cluster: &'a Cluster,
         relay: &CuttingRelay,
-        length: Duration,
         random: Rng,
     ) -> Result<Self> {
-        let homes = files::scratch()?;
-        let running = homes.path().join("running");
+        let (homes, access) = (files::scratch()?, cluster.access());
+        let running = cluster.folder().join("running");
         files::write(&running, "")?;
         let (address, lease) = (access.address_at(relay.port()), LEASE.as_secs());
         let arguments = [
             format!("--address={address}?sslmode=disable&ledger=on&lease={lease}"),
             format!("--while={}", running.display()),
-            // In case this task is killed.
-            format!("--at-most={}", (length + OVERTIME * 2).as_secs()),
         ];
         let mut fleet = Self {
             godot,
@@ -138,6 +135,9 @@ impl<'a> Fleet<'a> {
         let home = self.homes.path().join(seed.to_string());
         let mut command = script(self.godot, "server.gd", &home, self.access);
         command.args(&self.arguments).arg(format!("--seed={seed}"));
+        // If this task is killed, the system ends a frozen process that has a group of its own.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         self.servers.push(GameServer {
             process: Process::capture(command)?,
             log: Vec::new(),

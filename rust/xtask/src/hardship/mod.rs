@@ -45,7 +45,7 @@ pub fn check(godot: &Godot) -> Result<()> {
     let stock = stock_players(godot, &cluster)?;
     let relay = CuttingRelay::start(cluster.access().port())?;
     let mut random = Rng::with_seed(seed);
-    let fleet = Fleet::start(godot, cluster.access(), &relay, length, random.fork())?;
+    let fleet = Fleet::start(godot, &cluster, &relay, random.fork())?;
     let mut run = HardshipRun {
         cluster: &cluster,
         relay: &relay,

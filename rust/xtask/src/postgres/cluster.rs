@@ -1,6 +1,7 @@
 //! A PostgreSQL cluster in a scratch folder, which ends with the task.
 
 use std::fs;
+use std::path::Path;
 use std::process::{Child, Command};
 
 use tempfile::TempDir;
@@ -54,6 +55,11 @@ impl Cluster {
 
     pub fn access(&self) -> &ClusterAccess {
         &self.access
+    }
+
+    /// Whatever is put here is erased with the cluster.
+    pub fn folder(&self) -> &Path {
+        self.account.folder()
     }
 
     /// Returns once the server takes connections, which after a crash is when it has recovered.
