@@ -32,7 +32,7 @@ pub use self::interest::Interest;
 use self::protocol::Subject;
 pub use self::protocol::{Address, PROTOCOL};
 use self::queue::Queued;
-use self::server::{Incoming, Outgoing, Server};
+use self::server::{Incoming, Server, TickContext};
 pub use self::stream::Frame;
 use self::throttle::Throttle;
 pub use self::transport::{Capacity, Transport};
@@ -255,7 +255,7 @@ impl Network {
                 let (interest, directory) =
                     (self.settings.get().interest, &*self.directory.borrow());
                 frames = server.publish(
-                    &Outgoing {
+                    &TickContext {
                         now,
                         capacity,
                         interest,

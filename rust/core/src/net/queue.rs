@@ -40,7 +40,7 @@ pub(super) struct Queued {
 }
 
 /// What has become of a task for now.
-enum Step {
+enum TaskStep {
     Done(Reply),
     /// The server is going to answer.
     Sent,
@@ -217,22 +217,22 @@ impl Network {
         let hold = queued.agent.hold_prediction();
         let step = self
             .advance(&mut queued, waited)
-            .unwrap_or_else(|it| Step::Done(it.into()));
+            .unwrap_or_else(|it| TaskStep::Done(it.into()));
         match &step {
-            Step::Done(reply) => self.settle(&queued, reply),
-            Step::Timed => queued.agent.stop_predicting(queued.number),
-            Step::Sent => {}
+            TaskStep::Done(reply) => self.settle(&queued, reply),
+            TaskStep::Timed => queued.agent.stop_predicting(queued.number),
+            TaskStep::Sent => {}
         }
         drop(hold);
         match (step, &queued.origin) {
-            (Step::Done(reply), _) => {
+            (TaskStep::Done(reply), _) => {
                 if waited > 0.0 {
                     queued.agent.unschedule(Some(queued.number));
                 }
                 self.deliver(queued, reply);
             }
-            (Step::Timed, _) => self.timed.borrow_mut().push_back(queued),
-            (Step::Sent, _) => {
+            (TaskStep::Timed, _) => self.timed.borrow_mut().push_back(queued),
+            (TaskStep::Sent, _) => {
                 if let Origin::Here(listener) = queued.origin {
                     self.with_client(|client| client.unanswered.insert(queued.number, listener));
                 }
@@ -240,7 +240,7 @@ impl Network {
         }
     }
 
-    fn advance(&self, queued: &mut Queued, waited: f64) -> Result<Step, Refusal> {
+    fn advance(&self, queued: &mut Queued, waited: f64) -> Result<TaskStep, Refusal> {
         let (agent, task) = (&queued.agent, queued.task.as_mut().map_err(|it| *it)?);
         let (sender, waited) = match (&mut *self.side.borrow_mut(), &queued.origin) {
             (Side::Server(_), Origin::Peer(sender)) => (*sender, waited),
@@ -251,10 +251,10 @@ impl Network {
                 if let Task::Request(ticket) = task
                     && let Some(refusal) = agent.refusal_before(ticket)
                 {
-                    return Ok(Step::Done(refusal.into()));
+                    return Ok(TaskStep::Done(refusal.into()));
                 }
                 client.ask(queued.number, agent, task, &self.directory.borrow())?;
-                return Ok(Step::Sent);
+                return Ok(TaskStep::Sent);
             }
             (Side::Dropped, _) => return Err(Refusal::Disconnected),
         };
@@ -271,7 +271,7 @@ impl Network {
         number: RequestNumber,
         task: &mut Task,
         waited: f64,
-    ) -> Result<Step, Refusal> {
+    ) -> Result<TaskStep, Refusal> {
         let reply = match task {
             Task::Loadout(target, part) => {
                 Reply::Loadout(agent.receive_loadout(sender, target, part)?)
@@ -283,12 +283,12 @@ impl Network {
                     Ok((answer, items)) => Reply::Answer(answer, items),
                     Err(Halt::Refused(answer)) => answer.into(),
                     Err(Halt::Takes(seconds)) => {
-                        return agent.schedule(number, seconds).and(Ok(Step::Timed));
+                        return agent.schedule(number, seconds).and(Ok(TaskStep::Timed));
                     }
                 }
             }
         };
-        Ok(Step::Done(reply))
+        Ok(TaskStep::Done(reply))
     }
 
     fn serve(&self, peer: Option<PeerId>) {

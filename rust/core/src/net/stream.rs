@@ -72,9 +72,9 @@ fn after(sequence: u8) -> u8 {
 
 /// Batches one after another, each behind its length.
 #[derive(Default)]
-struct Lane(VecDeque<u8>);
+struct ByteQueue(VecDeque<u8>);
 
-impl Lane {
+impl ByteQueue {
     fn push(&mut self, batch: &[u8]) {
         self.0
             .extend(postcard::to_slice(&batch.len(), &mut [0; 10]).map_or(&[][..], |it| it));
@@ -117,8 +117,8 @@ pub(super) struct Sender {
     /// The player waits for something, or is likely to.
     pub is_yielding: bool,
     greeting: Option<Greeting>,
-    batches: Lane,
-    bulk: Lane,
+    batches: ByteQueue,
+    bulk: ByteQueue,
     /// The bulk has no place in the row yet.
     is_bulk_loose: bool,
     sequence: u8,
@@ -244,8 +244,8 @@ impl Sender {
 /// The client's end, from the frame after the greeting on.
 #[derive(Default)]
 pub(super) struct Receiver {
-    batches: Lane,
-    bulk: Lane,
+    batches: ByteQueue,
+    bulk: ByteQueue,
     is_bulk_next: bool,
     sequence: u8,
     received: u64,

@@ -26,7 +26,7 @@ const MAIL_RETRY: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Post {
     /// Every letter that is known, by recipient.
-    letters: BTreeMap<Key, BTreeMap<Key, Delivery>>,
+    letters: BTreeMap<Key, BTreeMap<Key, LetterState>>,
     /// The recipients that may be loaded and have letters.
     due: BTreeMap<Key, Duration>,
     /// When to ask the store for its letters, unless that has been done.
@@ -34,7 +34,7 @@ pub(super) struct Post {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Delivery {
+enum LetterState {
     Due,
     /// It did not fit in this tick, and is tried when its recipient has changed.
     Refused(u64),
@@ -105,7 +105,7 @@ impl Saves {
         let post = &mut *self.post.borrow_mut();
         let letters = post.letters.entry(recipient.clone()).or_default();
         if let Entry::Vacant(new) = letters.entry(letter) {
-            new.insert(Delivery::Due);
+            new.insert(LetterState::Due);
             post.due.insert(recipient, Duration::ZERO);
         }
     }
@@ -114,7 +114,7 @@ impl Saves {
     pub(super) fn look_for_mail(&self, key: &Key) {
         let post = &mut *self.post.borrow_mut();
         if let Some(letters) = post.letters.get_mut(key) {
-            letters.values_mut().for_each(|it| *it = Delivery::Due);
+            letters.values_mut().for_each(|it| *it = LetterState::Due);
             post.due.insert(key.clone(), Duration::ZERO);
         }
     }
@@ -150,7 +150,7 @@ impl Saves {
 
     /// Gives the pause before the next attempt, if one is needed.
     fn deliver_to(self: &Rc<Self>, recipient: &Key) -> Option<Duration> {
-        let oldest = |all: &BTreeMap<Key, Delivery>| {
+        let oldest = |all: &BTreeMap<Key, LetterState>| {
             all.iter()
                 .take(LETTERS_AT_ONCE)
                 .map(|(key, it)| (key.clone(), *it))
@@ -166,13 +166,14 @@ impl Saves {
                 self.stop_mail_to(recipient);
                 return None;
             };
-            if !self.has_lease() || matches!(delivery, Delivery::Refused(tick) if changed_in < tick)
+            if !self.has_lease()
+                || matches!(delivery, LetterState::Refused(tick) if changed_in < tick)
             {
                 continue;
             }
             let next = match self.deliver(&letter, &saver) {
                 Ok(true) => None,
-                Ok(false) => Some(Delivery::Refused(self.ticks())),
+                Ok(false) => Some(LetterState::Refused(self.ticks())),
                 Err(SaveError::Loading(_)) => {
                     pause = Duration::ZERO;
                     Some(delivery)
@@ -181,7 +182,7 @@ impl Saves {
                 Err(SaveError::KeyInUse(_) | SaveError::KeyTaken(_)) => Some(delivery),
                 Err(error) => {
                     saver.tell(SaverEvent::Failed(error));
-                    Some(Delivery::Refused(u64::MAX))
+                    Some(LetterState::Refused(u64::MAX))
                 }
             };
             let mut post = self.post.borrow_mut();

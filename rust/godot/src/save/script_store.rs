@@ -10,7 +10,8 @@ use ns_backpack_core::{
 
 use super::task::NsSaveTask;
 use crate::convert::{from_text, to_long_text, type_name};
-use crate::{engine, threads};
+use crate::engine;
+use crate::threads;
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(120);
 

@@ -8,12 +8,12 @@ use ns_backpack_core::{Promise, SaveError};
 use crate::convert::from_text;
 
 /// Hears a task's result, or the message of its failure, on any thread.
-type Listener = Box<dyn FnOnce(Result<Variant, String>) + Send>;
+type AnswerListener = Box<dyn FnOnce(Result<Variant, String>) + Send>;
 
 /// Gives a task's result, once it has one.
-pub type Progress = Box<dyn FnMut() -> Option<Result<Variant, String>>>;
+pub type TaskProgress = Box<dyn FnMut() -> Option<Result<Variant, String>>>;
 
-thread_local!(static UNFINISHED: RefCell<Vec<(Gd<NsSaveTask>, Progress)>> = RefCell::default());
+thread_local!(static UNFINISHED: RefCell<Vec<(Gd<NsSaveTask>, TaskProgress)>> = RefCell::default());
 
 /// Work with a store of saves that takes time.
 ///
@@ -34,7 +34,7 @@ pub struct NsSaveTask {
     /// What was asked for, if anything was.
     #[var]
     result: Variant,
-    listener: Option<Listener>,
+    listener: Option<AnswerListener>,
     base: Base<RefCounted>,
 }
 
@@ -59,7 +59,7 @@ impl NsSaveTask {
 }
 
 impl NsSaveTask {
-    fn new(listener: Option<Listener>) -> Gd<Self> {
+    fn new(listener: Option<AnswerListener>) -> Gd<Self> {
         Gd::from_init_fn(|base| Self {
             is_finished: false,
             ok: false,
@@ -82,7 +82,7 @@ impl NsSaveTask {
     }
 
     /// One that finishes in the frame in which `progress` has a result.
-    pub fn following(progress: Progress) -> Gd<Self> {
+    pub fn following(progress: TaskProgress) -> Gd<Self> {
         let task = Self::new(None);
         UNFINISHED.with_borrow_mut(|all| all.push((task.clone(), progress)));
         super::start_driver();

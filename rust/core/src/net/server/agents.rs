@@ -1,6 +1,6 @@
 //! Tells clients of the agents that they watch.
 
-use super::watch::Rank;
+use super::watch::Urgency;
 use super::{Server, session_of};
 use crate::access::{Agent, PeerId};
 use crate::net::directory::Directory;
@@ -28,7 +28,7 @@ impl Server {
             for (&peer, watcher) in &topic.watchers {
                 let is_news = old.as_ref().map(|old| old.seen_by(peer)) != Some(new.seen_by(peer));
                 if let Some(session) = session_of(&mut self.peers, peer).filter(|_| is_news) {
-                    session.refresh(watcher.handle, Rank::Agent);
+                    session.refresh(watcher.handle, Urgency::Agent);
                 }
             }
         }

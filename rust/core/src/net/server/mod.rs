@@ -19,11 +19,11 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use self::feed::{Feed, Feeds};
-pub(super) use self::publish::Outgoing;
+pub(super) use self::publish::TickContext;
 use self::rate::TokenBucket;
 use self::session::Session;
 use self::survey::Survey;
-use self::watch::{Rank, Watch};
+use self::watch::{Urgency, Watch};
 use super::directory::Directory;
 use super::protocol::{self, AgentState, Greeting, Handle, Message, Subject};
 use super::{Address, NetError, NetProblem, PROTOCOL, Queued, Settings};
@@ -68,15 +68,15 @@ impl Watcher {
     }
 
     /// For another inventory than before, or the first. Gives how soon it is to be sent.
-    fn place(&mut self, peer: PeerId, feed: Option<&Feed>, survey: &Survey) -> Rank {
+    fn place(&mut self, peer: PeerId, feed: Option<&Feed>, survey: &Survey) -> Urgency {
         let (inventory, was_at_hand) = (feed.map(|it| &it.inventory), self.is_at_hand);
         self.is_near =
             inventory.is_none_or(|it| survey.covers(peer, &survey.place_of(it, None), || false));
         self.is_at_hand = inventory.is_some_and(|it| it.audience().is_at_hand(peer));
         if was_at_hand || self.is_at_hand {
-            Rank::Awaited
+            Urgency::Awaited
         } else {
-            Rank::Background
+            Urgency::Background
         }
     }
 }

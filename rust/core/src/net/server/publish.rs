@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::changes::Changes;
 use super::feed::News;
-use super::watch::{Rank, Share};
+use super::watch::{OwnPart, Urgency};
 use super::writer::UpdateWriter;
 use super::{Server, session_of};
 use crate::access::{PeerId, Sight};
@@ -14,7 +14,7 @@ use crate::net::protocol::Subject;
 use crate::net::{Address, Capacity, Frame, Interest};
 
 /// What a tick tells the server.
-pub(in crate::net) struct Outgoing<'a> {
+pub(in crate::net) struct TickContext<'a> {
     pub now: Duration,
     pub capacity: Capacity,
     pub interest: Interest,
@@ -25,10 +25,10 @@ impl Server {
     /// At most one frame for each peer that `is_ready`.
     pub fn publish(
         &mut self,
-        tick: &Outgoing,
+        tick: &TickContext,
         is_ready: impl Fn(PeerId) -> bool,
     ) -> Vec<(PeerId, Frame)> {
-        let &Outgoing {
+        let &TickContext {
             now,
             capacity,
             interest,
@@ -101,9 +101,9 @@ impl Server {
                 continue;
             };
             let rank = match (is_at_hand || causes.contains(&peer), is_linked) {
-                (true, _) => Rank::Awaited,
-                (false, true) => Rank::Linked,
-                (false, false) => Rank::Background,
+                (true, _) => Urgency::Awaited,
+                (false, true) => Urgency::Linked,
+                (false, false) => Urgency::Background,
             };
             let sight = watcher.sight(inventory, &audience, peer);
             session.update_watch(watcher.handle, rank, |watch| {
@@ -111,12 +111,12 @@ impl Server {
                     || new_layout
                     || new_overflow && sight == Some(Sight::Full);
                 let own = match watch.share.as_deref_mut() {
-                    Some(Share::Searched(shown)) if sight == watch.sight => {
+                    Some(OwnPart::Searched(shown)) if sight == watch.sight => {
                         let mut own = Changes::showing(shown, inventory.items_found_by_peer(peer));
                         (own.new_own_state, own.fits) = (full.new_own_state, full.fits.clone());
                         Some(own)
                     }
-                    Some(Share::Roster(entries)) => entries.select(&full, &tree, |entry| {
+                    Some(OwnPart::Roster(entries)) => entries.select(&full, &tree, |entry| {
                         self.survey.covers(
                             peer,
                             &self.survey.place_of(inventory, Some(entry)),

@@ -16,14 +16,14 @@ const ENTRY_BYTES: usize = 48;
 const ENTRIES: usize = 96;
 
 #[derive(Default)]
-pub(super) struct Entries {
+pub(super) struct RosterEntries {
     /// `None` for all.
     pub near: Option<FxHashSet<ItemId>>,
-    /// Entries take turns, so that one that keeps changing does not hold the others back.
+    /// RosterEntries take turns, so that one that keeps changing does not hold the others back.
     last_sent: ItemId,
 }
 
-impl Entries {
+impl RosterEntries {
     pub fn new(near: Option<FxHashSet<ItemId>>) -> Self {
         Self {
             near,

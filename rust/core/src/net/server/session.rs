@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::watch::{Rank, Watch};
+use super::watch::{Urgency, Watch};
 use crate::access::{RequestNumber, SaveUpdate};
 use crate::commit::Clock;
 use crate::net::clock_sync::{ClockReading, ClockTold};
@@ -90,24 +90,25 @@ impl Session {
     }
 
     /// Has the whole state sent, or word that there is none.
-    pub fn refresh(&mut self, handle: Handle, rank: Rank) {
+    pub fn refresh(&mut self, handle: Handle, rank: Urgency) {
         self.update_watch(handle, rank, |watch| watch.needs_snapshot = true);
     }
 
     /// Lets `change` add to what a watch is owed, and queues it at `rank` or above.
-    pub fn update_watch(&mut self, handle: Handle, rank: Rank, change: impl FnOnce(&mut Watch)) {
+    pub fn update_watch(&mut self, handle: Handle, rank: Urgency, change: impl FnOnce(&mut Watch)) {
         let Some(watch) = self.watches.get_mut(&handle) else {
             return;
         };
         change(watch);
         let is_in_bulk = self.in_bulk == Some(handle);
         let rank = match (watch.subject, rank) {
-            (Subject::Agent(_), _) => Rank::Agent,
+            (Subject::Agent(_), _) => Urgency::Agent,
             // The client has no items yet that another replica could repeat.
-            (_, Rank::Linked) if watch.sight.is_none() || is_in_bulk => Rank::Background,
+            (_, Urgency::Linked) if watch.sight.is_none() || is_in_bulk => Urgency::Background,
             _ => rank,
         };
-        if (watch.is_behind() || is_in_bulk && rank == Rank::Awaited) && watch.rank < Some(rank) {
+        if (watch.is_behind() || is_in_bulk && rank == Urgency::Awaited) && watch.rank < Some(rank)
+        {
             watch.rank = Some(rank);
             self.queues[rank as usize].push_back(handle);
         }
@@ -140,7 +141,7 @@ impl Session {
     /// so that a client never sees a request's result without its answer.
     pub fn fill_stream(&mut self, capacity: Capacity, now: Duration, mut write: impl WriteOwed) {
         for handle in std::mem::take(&mut self.named) {
-            self.update_watch(handle, Rank::Awaited, |_| {});
+            self.update_watch(handle, Urgency::Awaited, |_| {});
         }
         self.stream.capacity = capacity.shared_with(self.capacity);
         self.stream.is_yielding = now < self.yields_until;
@@ -154,7 +155,7 @@ impl Session {
         }
         let is_awaited = !self.closing.is_empty()
             || !self.saves.is_empty()
-            || self.queues[Rank::Awaited as usize..]
+            || self.queues[Urgency::Awaited as usize..]
                 .iter()
                 .any(|it| !it.is_empty());
         if is_awaited {
@@ -163,7 +164,7 @@ impl Session {
             return;
         }
         let mut batch = Vec::new();
-        let mut is_whole = [Rank::Awaited, Rank::Linked]
+        let mut is_whole = [Urgency::Awaited, Urgency::Linked]
             .into_iter()
             .all(|rank| self.write_all(rank, &mut write, &mut batch));
         if is_whole {
@@ -174,7 +175,7 @@ impl Session {
                 usize::MAX
             };
             self.write_background(most, now, &mut write, &mut batch);
-            is_whole = self.write_all(Rank::Agent, &mut write, &mut batch);
+            is_whole = self.write_all(Urgency::Agent, &mut write, &mut batch);
         }
         if is_whole {
             batch.append(&mut self.closing);
@@ -195,7 +196,12 @@ impl Session {
     }
 
     /// False if the batch became too large first.
-    fn write_all(&mut self, rank: Rank, write: &mut impl WriteOwed, batch: &mut Vec<u8>) -> bool {
+    fn write_all(
+        &mut self,
+        rank: Urgency,
+        write: &mut impl WriteOwed,
+        batch: &mut Vec<u8>,
+    ) -> bool {
         while batch.len() < BATCH_BYTES {
             let Some(handle) = self.write_next(rank, DATAGRAM_BYTES, write, batch) else {
                 return true;
@@ -219,7 +225,7 @@ impl Session {
             let start = batch.len();
             let room = self.stream.spare_bytes().min(end).saturating_sub(start);
             let Some(handle) = (room > 0)
-                .then(|| self.write_next(Rank::Background, room, write, batch))
+                .then(|| self.write_next(Urgency::Background, room, write, batch))
                 .flatten()
             else {
                 return;
@@ -239,7 +245,7 @@ impl Session {
     /// Gives the watch whose turn it was.
     fn write_next(
         &mut self,
-        rank: Rank,
+        rank: Urgency,
         room: usize,
         write: &mut impl WriteOwed,
         batch: &mut Vec<u8>,
@@ -257,8 +263,8 @@ impl Session {
                 self.throttle.hurry();
             }
             write(handle, watch, room, batch);
-            watch.rank = watch.is_behind().then_some(Rank::Background);
-            self.queues[Rank::Background as usize].extend(watch.rank.map(|_| handle));
+            watch.rank = watch.is_behind().then_some(Urgency::Background);
+            self.queues[Urgency::Background as usize].extend(watch.rank.map(|_| handle));
             return Some(handle);
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::watch::{Rank, Share};
+use super::watch::{OwnPart, Urgency};
 use super::{Server, session_of};
 use crate::access::PeerId;
 use crate::commit::{Inventory, Whereabouts};
@@ -128,9 +128,9 @@ impl Server {
             let Some(session) = session_of(&mut self.peers, peer) else {
                 continue;
             };
-            session.update_watch(watcher.handle, Rank::Background, |watch| {
+            session.update_watch(watcher.handle, Urgency::Background, |watch| {
                 match watch.share.as_deref_mut() {
-                    Some(Share::Roster(entries)) if !has_crossed => {
+                    Some(OwnPart::Roster(entries)) if !has_crossed => {
                         match (&entries.near, survey.is_limited()) {
                             (Some(old), true) => {
                                 let changes =

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::changes::{Changes, Shown};
 use super::feed::Feed;
-use super::roster::Entries;
+use super::roster::RosterEntries;
 use crate::access::Sight;
 use crate::net::protocol::Subject;
 
 /// How soon a watch is brought up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub(super) enum Urgency {
     /// When there is room.
     Background,
     /// It has changed along with another inventory. All such go in one batch, so that an item is never
@@ -23,20 +23,20 @@ pub(super) enum Rank {
 }
 
 /// What a client gets that no other does.
-pub(super) enum Share {
+pub(super) enum OwnPart {
     Searched(Shown),
-    Roster(Entries),
+    Roster(RosterEntries),
 }
 
 pub(super) struct Watch {
     pub subject: Subject,
     /// How much the client has been sent, if anything. An agent is always seen in full.
     pub sight: Option<Sight>,
-    pub share: Option<Box<Share>>,
+    pub share: Option<Box<OwnPart>>,
     pub needs_snapshot: bool,
     pub changes: Option<Rc<Changes>>,
     /// The queue that it waits in.
-    pub rank: Option<Rank>,
+    pub rank: Option<Urgency>,
 }
 
 impl Watch {
@@ -58,8 +58,8 @@ impl Watch {
     pub fn owe(&mut self, changes: &Rc<Changes>, feed: &Feed) {
         let tree = feed.inventory.tree();
         let is_present = |id| match (self.share.as_deref(), self.sight) {
-            (Some(Share::Searched(shown)), _) => shown.contains_key(&id),
-            (Some(Share::Roster(entries)), _) => entries.present(&tree, id).is_some(),
+            (Some(OwnPart::Searched(shown)), _) => shown.contains_key(&id),
+            (Some(OwnPart::Roster(entries)), _) => entries.present(&tree, id).is_some(),
             (None, Some(Sight::Outward)) => feed.outward.borrow().contains_key(&id),
             (None, _) => tree.item(id).is_some(),
         };

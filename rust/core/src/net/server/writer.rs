@@ -8,9 +8,9 @@ use super::Topic;
 use super::agents::agent_state;
 use super::changes::{Changes, Shown};
 use super::feed::Feed;
-use super::roster::Entries;
+use super::roster::RosterEntries;
 use super::survey::Survey;
-use super::watch::{Share, Watch};
+use super::watch::{OwnPart, Watch};
 use crate::access::{Agent, PeerId, Sight};
 use crate::net::directory::Directory;
 use crate::net::protocol::{self, Handle, Subject, Update};
@@ -83,17 +83,17 @@ impl UpdateWriter<'_> {
                     .collect();
                 (
                     encode_snapshot(&tree, sight, shown.values()),
-                    Some(Share::Searched(shown)),
+                    Some(OwnPart::Searched(shown)),
                 )
             }
             Sight::Full if inventory.is_roster() => {
-                let entries = Entries::new(self.survey.entries_near(self.peer, inventory));
+                let entries = RosterEntries::new(self.survey.entries_near(self.peer, inventory));
                 let present = tree
                     .unordered_items()
                     .filter_map(|it| entries.present(&tree, it.id));
                 (
                     encode_snapshot(&tree, sight, present),
-                    Some(Share::Roster(entries)),
+                    Some(OwnPart::Roster(entries)),
                 )
             }
             Sight::Full => (encode_snapshot(&tree, sight, tree.unordered_items()), None),
@@ -123,7 +123,7 @@ impl UpdateWriter<'_> {
         batch: &mut Vec<u8>,
     ) {
         let is_shown = |id| match (watch.sight, watch.share.as_deref()) {
-            (_, Some(Share::Searched(shown))) => shown.contains_key(&id),
+            (_, Some(OwnPart::Searched(shown))) => shown.contains_key(&id),
             (Some(Sight::Outward), _) => feed.outward.borrow().contains_key(&id),
             (sight, _) => sight.is_some(),
         };
@@ -179,12 +179,12 @@ fn write_patch(
         &mut Ok(Vec::new()),
     );
     let patch = match watch.share.as_deref_mut() {
-        Some(Share::Roster(entries)) => {
+        Some(OwnPart::Roster(entries)) => {
             *part = Ok(entries.next_patch(Rc::make_mut(changes), &tree, room)?);
             watch.changes = (!changes.known.is_empty()).then(|| changes.clone());
             &*part
         }
-        Some(Share::Searched(shown)) => {
+        Some(OwnPart::Searched(shown)) => {
             let shown = &*shown;
             changes.patch(&tree, move |id| shown.get(&id))
         }

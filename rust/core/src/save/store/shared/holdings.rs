@@ -45,7 +45,7 @@ struct HeldKey {
 }
 
 #[derive(Default)]
-pub(super) struct Holdings {
+pub(super) struct KeyHolds {
     holds: FxHashMap<Key, KeyHold>,
     to_ask: BTreeMap<Key, bool>,
     to_release: BTreeSet<Key>,
@@ -53,7 +53,7 @@ pub(super) struct Holdings {
     round: u64,
 }
 
-impl Holdings {
+impl KeyHolds {
     pub fn ask(&mut self, key: &Key, insists: bool, now: Duration) {
         let is_asked = match self.holds.get(key) {
             Some(KeyHold::Asked(asking)) => asking.insists || !insists,

@@ -9,7 +9,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use self::answers::Awaited;
-use self::holdings::Holdings;
+use self::holdings::KeyHolds;
 use super::database::{Database, LedgerLine, Query, Terms};
 use super::{CommitId, Completion, Key, KeyWrite, Record, SaveText, Store};
 use crate::item::Uid;
@@ -40,7 +40,7 @@ pub struct SharedStore {
 
 #[derive(Default)]
 struct SharedState {
-    holdings: Holdings,
+    holdings: KeyHolds,
     /// One for each query that has no answer yet, oldest first.
     awaited: VecDeque<Awaited>,
     /// When the last renewal that was answered was sent. The database began to count later.
