@@ -25,6 +25,8 @@ The Rust standard library
   Source: https://github.com/rust-lang/rust";
 /// godot-rust's crates have no licence file. The MPL asks only that a reader can find its text.
 const MPL: (&str, &str) = ("MPL-2.0", "https://mozilla.org/MPL/2.0/");
+/// Nor have those for macOS. Of their licences, this one asks for no text beside a binary.
+const ZLIB: (&str, &str) = ("Zlib", "https://spdx.org/licenses/Zlib.html");
 
 struct Crate {
     name: String,
@@ -79,6 +81,9 @@ impl Crate {
         }
         if places.is_empty() && licence == MPL.0 {
             places.push(MPL.1.into());
+        }
+        if places.is_empty() && licence.split(" OR ").any(|choice| choice == ZLIB.0) {
+            places.push(ZLIB.1.into());
         }
         if places.is_empty() {
             return Err(unlicensed());
@@ -190,9 +195,11 @@ mod tests {
     }
 
     #[test]
-    fn only_the_mpl_may_come_without_its_text() {
+    fn only_a_licence_that_allows_it_may_come_without_its_text() {
         let bare = |licence| describe(licence, &[], &mut LicenceTexts::default());
         assert!(bare("MPL-2.0").unwrap().ends_with(MPL.1));
+        assert!(bare("Zlib OR MIT").unwrap().ends_with(ZLIB.1));
+        assert!(bare("Zlib AND MIT").is_err());
         assert!(matches!(bare("MIT"), Err(TaskError::NoLicence(_))));
     }
 }
