@@ -20,6 +20,7 @@ enum NsMode {
 const _Chooser := preload("internal/panels/chooser.gd")
 const _CraftProgress := preload("internal/panels/craft_progress.gd")
 const _ListRow := preload("internal/panels/list_row.gd")
+const _PanelWidgets := preload("internal/panels/panel_widgets.gd")
 const _RecipeText := preload("internal/panels/recipe_text.gd")
 const _StationWork := preload("internal/panels/station_work.gd")
 const _Widgets := preload("internal/style/widgets.gd")

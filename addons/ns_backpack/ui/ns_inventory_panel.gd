@@ -29,10 +29,11 @@ signal refused(code: int)
 ## [method applies] now gives another answer.
 signal applies_changed
 
+# A subclass cannot declare a name of its base again, so these leave the usual ones free.
 # gdlint: disable=load-constant-name
 const _FocusSteps := preload("internal/panels/focus_steps.gd")
-const _Overlay := preload("internal/overlay.gd")
-const _PanelWidgets := preload("internal/panels/panel_widgets.gd")
+const _BaseOverlay := preload("internal/overlay.gd")
+const _BaseWidgets := preload("internal/panels/panel_widgets.gd")
 const _ViewOptions := preload("internal/panels/view_options.gd")
 const _ViewSignals := preload("internal/view_signals.gd")
 const _ViewStyle := preload("internal/style/view_style.gd")
@@ -120,7 +121,7 @@ func _init() -> void:
 	NsInventoryInput.add_defaults()
 	theme_type_variation = &"NsPanel"
 	add_to_group(_ViewportSpace.SURFACES)
-	add_to_group(_PanelWidgets.PANELS)
+	add_to_group(_BaseWidgets.PANELS)
 	set_meta(_ViewportSpace.PLAYER, true)
 
 
@@ -194,7 +195,7 @@ func track(request: int) -> void:
 ## Tells the player of an [NsRefusal] code, and emits [signal refused].
 func refuse(code: int) -> void:
 	if is_inside_tree():
-		_Overlay.of(self).popups.show_toast(self, NsRefusal.describe(code))
+		_BaseOverlay.of(self).popups.show_toast(self, NsRefusal.describe(code))
 	refused.emit(code)
 
 
@@ -219,7 +220,7 @@ func get_views() -> Array[NsInventoryView]:
 ## Gives the keyboard and the gamepad to the panel's first control. It never takes them by itself.
 func take_focus() -> void:
 	_update_panel()
-	var first := _PanelWidgets.find_focusable(self)
+	var first := _BaseWidgets.find_focusable(self)
 	if first and first.is_visible_in_tree():
 		first.grab_focus()
 

@@ -9,6 +9,7 @@ extends NsInventoryPanel
 # gdlint: disable=load-constant-name
 const _Invitations := preload("internal/panels/invitations.gd")
 const _OfferTarget := preload("internal/panels/panel_drop_target.gd")
+const _PanelWidgets := preload("internal/panels/panel_widgets.gd")
 const _TextFormat := preload("internal/style/text_format.gd")
 const _Widgets := preload("internal/style/widgets.gd")
 # gdlint: enable=load-constant-name

@@ -182,6 +182,7 @@ func _good_value(argument: Dictionary) -> Variant:
 		"NsInventory": _theirs.inventory,
 		"NsLocation": at(1),
 		"NsBackpackSlot": stack(_turnip),
+		"NsSaveTask": NsSaveGame.open_store(null),
 		"NsBackpackAgent": _agent,
 		"NsCraftingStation": _station,
 		"NsVendor": _vendor,
@@ -228,6 +229,7 @@ func _instance(type: String) -> Object:
 		"NsInventory": _mine.inventory,
 		"NsLoadReport": _mine.inventory.deserialize("?"),
 		"NsBackpackSlot": stack(_turnip),
+		"NsSaveTask": NsSaveGame.open_store(null),
 	}
 	if type in made or not ClassDB.can_instantiate(type):
 		return made.get(type)

@@ -21,7 +21,7 @@ func write_hint() -> void:
 
 
 # What is in hand gets less as the player puts down one after another.
-func _can_drop(item: NsItem, quantity: int) -> Variant:
+func check_drop(item: NsItem, quantity: int) -> int:
 	if get_carried_quantity() != _described_quantity:
 		write_hint()
 	return super(item, quantity)

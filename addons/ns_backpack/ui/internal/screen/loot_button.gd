@@ -8,8 +8,9 @@ signal requested(request: int)
 const NsNative := preload("../native.gd")
 const NsPanelWidgets := preload("../panels/panel_widgets.gd")
 
-var _agent: NsBackpackAgent
-var _loot: NsInventory
+var agent: NsBackpackAgent
+var loot: NsInventory
+
 var _watched: Array[Signal] = []
 var _is_refresh_queued := false
 
@@ -22,14 +23,14 @@ func _init() -> void:
 
 
 ## Either is null while there is no loot to work on.
-func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
+func follow(player: NsBackpackAgent, open: NsInventory) -> void:
 	for source in _watched:
 		if source.get_object():
 			source.disconnect(_queue_refresh)
-	_agent = agent
-	_loot = loot
+	agent = player
+	loot = open
 	_watched = []
-	if _is_following():
+	if is_following():
 		for inventory: NsInventory in agent.get_inventories() + [loot]:
 			_watch(NsNative.get_shown(agent, inventory).changed)
 		_watch(agent.search_changed)
@@ -38,25 +39,25 @@ func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
 
 func refresh() -> void:
 	_is_refresh_queued = false
-	text = _get_caption()
-	visible = _is_following() and _has_work()
+	text = get_caption()
+	visible = is_following() and has_work()
 
 
-func _get_caption() -> String:
+func get_caption() -> String:
 	return ""
 
 
-func _has_work() -> bool:
+func has_work() -> bool:
 	return false
 
 
-func _is_following() -> bool:
-	return is_instance_valid(_agent) and _loot != null and _loot.backpack != null
+func is_following() -> bool:
+	return is_instance_valid(agent) and loot != null and loot.backpack != null
 
 
 ## Up to [param count] items that the player knows, without reading all of a large stash.
-func _list_first(inventory: NsInventory, count: int, is_deep: bool) -> Array[NsItem]:
-	var shown := NsNative.get_shown(_agent, inventory)
+func list_first(inventory: NsInventory, count: int, is_deep: bool) -> Array[NsItem]:
+	var shown := NsNative.get_shown(agent, inventory)
 	var items: Array[NsItem] = []
 	var parents: Array[int] = [0]
 	while not parents.is_empty():

@@ -12,30 +12,30 @@ func _init() -> void:
 
 func _stack() -> void:
 	for source in _find_sources():
-		requested.emit(_agent.request_transfer_all(source, _loot, true))
+		requested.emit(agent.request_transfer_all(source, loot, true))
 
 
-func _get_caption() -> String:
+func get_caption() -> String:
 	return tr("Stack")
 
 
-func _has_work() -> bool:
+func has_work() -> bool:
 	return not _find_sources().is_empty()
 
 
 func _find_sources() -> Array[NsInventory]:
 	var sources: Array[NsInventory] = []
-	if _is_following():
-		sources.assign(_agent.get_inventories().filter(_has_something_to_stack))
+	if is_following():
+		sources.assign(agent.get_inventories().filter(_has_something_to_stack))
 	return sources
 
 
 func _has_something_to_stack(source: NsInventory) -> bool:
-	if source == _loot:
+	if source == loot:
 		return false
-	for item in _list_first(source, MOST_ITEMS_ASKED, true):
+	for item in list_first(source, MOST_ITEMS_ASKED, true):
 		var is_loose := not item.pinned and item.location.slot.is_empty()
-		if is_loose and NsNative.get_shown(_agent, _loot).count(item.definition) > 0:
-			if NsNative.offers_transfer(_agent, item, [_loot]):
+		if is_loose and NsNative.get_shown(agent, loot).count(item.definition) > 0:
+			if NsNative.offers_transfer(agent, item, [loot]):
 				return true
 	return false

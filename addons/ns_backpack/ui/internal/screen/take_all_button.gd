@@ -14,31 +14,31 @@ func _init() -> void:
 	pressed.connect(take_all)
 
 
-func follow(agent: NsBackpackAgent, loot: NsInventory) -> void:
-	if agent != _agent or loot != _loot:
+func follow(player: NsBackpackAgent, open: NsInventory) -> void:
+	if player != agent or open != loot:
 		_request = 0
-	super(agent, loot)
+	super(player, open)
 
 
 func take_all() -> void:
-	if _request == 0 and _is_following() and _has_work():
-		_untried = _agent.get_inventories().duplicate()
+	if _request == 0 and is_following() and has_work():
+		_untried = agent.get_inventories().duplicate()
 		_ask_next()
 
 
 ## To be told of each answer that the agent gets.
 func note_answer(request: int) -> void:
-	if request == _request and _request != 0 and _is_following():
+	if request == _request and _request != 0 and is_following():
 		_ask_next()
 
 
-func _get_caption() -> String:
+func get_caption() -> String:
 	return tr("Take all")
 
 
-func _has_work() -> bool:
-	for item in _list_first(_loot, MOST_ITEMS_ASKED, false):
-		if NsNative.offers_transfer(_agent, item, _agent.get_inventories()):
+func has_work() -> bool:
+	for item in list_first(loot, MOST_ITEMS_ASKED, false):
+		if NsNative.offers_transfer(agent, item, agent.get_inventories()):
 			return true
 	return false
 
@@ -46,9 +46,9 @@ func _has_work() -> bool:
 ## The first inventory with room for the first item comes first, as in a transfer of that item.
 func _ask_next() -> void:
 	_request = 0
-	var left := _list_first(_loot, 1, false)
-	var plan := NsNative.plan_transfer(_agent, left[0], _untried) if left else null
+	var left := list_first(loot, 1, false)
+	var plan := NsNative.plan_transfer(agent, left[0], _untried) if left else null
 	if plan:
 		_untried.erase(plan.target)
-		_request = _agent.request_transfer_all(_loot, plan.target, false)
+		_request = agent.request_transfer_all(loot, plan.target, false)
 		requested.emit(_request)
