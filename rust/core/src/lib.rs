@@ -65,7 +65,7 @@ pub use net::{
     Transport,
 };
 pub use refusal::Refusal;
-pub use review::{Finding, Flaw, NameKind, NameRole, Review, Vocabulary, find_misfit};
+pub use review::{Finding, Flaw, GameReview, NameKind, NameRole, Vocabulary, find_misfit};
 pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{
     Backend, Budget, CommitError, CommitId, Completion, CustomStore, FORMAT_VERSION, FileOwner,

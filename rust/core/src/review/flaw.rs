@@ -7,7 +7,7 @@ use crate::refusal::Refusal;
 /// A flaw, and what has it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
-    /// As it was given to the [`Review`](super::Review).
+    /// As it was given to the [`GameReview`](super::GameReview).
     pub subject: Name,
     /// What is wrong with it.
     pub flaw: Flaw,

@@ -20,7 +20,7 @@ use crate::item::{Definition, Name};
 
 /// What a game has. Each thing comes with a subject, such as its file, to which its findings go.
 #[derive(Debug, Default)]
-pub struct Review {
+pub struct GameReview {
     /// The tags, slots, calibers, stats and stations in use.
     pub names: Vocabulary,
     items: KindIndex,
@@ -29,7 +29,7 @@ pub struct Review {
     automatic_stations: FxHashSet<Name>,
 }
 
-impl Review {
+impl GameReview {
     /// A kind of item that an ingredient might be.
     pub fn add_item(&mut self, definition: Definition) {
         self.items.insert(definition);

@@ -6,28 +6,28 @@ use ns_backpack_core::*;
 
 use crate::common::*;
 
-fn lines(review: &Review) -> Vec<String> {
+fn lines(review: &GameReview) -> Vec<String> {
     let line = |it: Finding| format!("{}: {}", it.subject, it.flaw);
     review.findings().into_iter().map(line).collect()
 }
 
 /// Each use is by a subject of its own, which is named by its position.
 fn of_names(kind: NameKind, uses: &[(NameRole, &str)]) -> Vec<String> {
-    let mut review = Review::default();
+    let mut review = GameReview::default();
     for (number, (role, name)) in uses.iter().enumerate() {
         (review.names).add(&number.to_string().into(), kind, *role, (*name).into());
     }
     lines(&review)
 }
 
-fn with_recipes(recipes: impl IntoIterator<Item = Recipe>) -> Review {
-    let mut review = Review::default();
+fn with_recipes(recipes: impl IntoIterator<Item = Recipe>) -> GameReview {
+    let mut review = GameReview::default();
     trade_goods().into_iter().for_each(|it| review.add_item(it));
     (recipes.into_iter()).for_each(|it| review.add_recipe(it.id.clone(), it));
     review
 }
 
-fn keys(review: &Review) -> Vec<String> {
+fn keys(review: &GameReview) -> Vec<String> {
     review.findings().iter().map(|it| it.flaw.key()).collect()
 }
 
@@ -200,7 +200,7 @@ fn a_fixed_price_under_a_vendors_bid_is_flagged() {
         ..shop()
     };
     let of = |vendors: Vec<VendorSettings>| {
-        let mut review = Review::default();
+        let mut review = GameReview::default();
         for (name, settings) in ["smith", "fence"].into_iter().zip(vendors) {
             review.add_vendor(name.into(), settings);
         }

@@ -51,7 +51,7 @@ impl Relation {
 
 /// From a file or a node to a resource outside it.
 #[derive(Clone)]
-pub(super) struct Link {
+pub(super) struct ItemLink {
     pub subject: Name,
     pub relation: Relation,
     /// Set if the subject is a preset, filter or loot table, whose users are the item's too.
@@ -78,20 +78,20 @@ impl ItemUse {
 
 #[derive(Default)]
 pub(super) struct Links {
-    by_target: FxHashMap<InstanceId, Vec<Link>>,
-    filters: Vec<(Filter, Link)>,
+    by_target: FxHashMap<InstanceId, Vec<ItemLink>>,
+    filters: Vec<(Filter, ItemLink)>,
 }
 
 impl Links {
-    pub fn add(&mut self, target: InstanceId, link: Link) {
+    pub fn add(&mut self, target: InstanceId, link: ItemLink) {
         self.by_target.entry(target).or_default().push(link);
     }
 
-    pub fn add_filter(&mut self, filter: Filter, link: Link) {
+    pub fn add_filter(&mut self, filter: Filter, link: ItemLink) {
         self.filters.push((filter, link));
     }
 
-    pub fn to(&self, target: InstanceId) -> &[Link] {
+    pub fn to(&self, target: InstanceId) -> &[ItemLink] {
         self.by_target.get(&target).map_or(&[], Vec::as_slice)
     }
 

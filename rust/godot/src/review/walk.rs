@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
-use ns_backpack_core::{Draft, Finding, Name, NameKind, NameRole, Review, find_misfit};
+use ns_backpack_core::{Draft, Finding, GameReview, Name, NameKind, NameRole, find_misfit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::ReviewLine;
-use super::links::{Link, Links, Relation};
+use super::links::{ItemLink, Links, Relation};
 use super::properties::ReviewedProperty;
 use crate::backpack::OUTSIDE_CATALOG;
 use crate::convert::to_name;
@@ -17,7 +17,7 @@ use crate::items::{ItemDefinition, NsItemFilter, NsItemPreset, NsLootTable, NsRe
 
 #[derive(Default)]
 pub(super) struct ProjectWalk {
-    pub review: Review,
+    pub review: GameReview,
     pub links: Links,
     lines: Vec<ReviewLine>,
     /// By class and script.
@@ -55,7 +55,7 @@ impl ProjectWalk {
             _ => {}
         }
         let (mut visit, relation) = (Visit::default(), Relation::Named);
-        let link = Link {
+        let link = ItemLink {
             subject,
             relation,
             carrier,
@@ -67,7 +67,7 @@ impl ProjectWalk {
     pub fn add_node(&mut self, subject: Name, class: &GString, properties: &AnyDictionary) {
         let (mut visit, classes) = (Visit::default(), [class.to_string()]);
         let (relation, carrier) = (Relation::Named, None);
-        let link = Link {
+        let link = ItemLink {
             subject,
             relation,
             carrier,
@@ -98,8 +98,9 @@ impl ProjectWalk {
         // The editor still has a deleted file's resource, and the next start would not.
         for (target, path) in &self.named {
             if !self.added.contains(target) && !FileAccess::file_exists(path) {
-                let line =
-                    |it: &Link| ReviewLine::new(&it.subject, format!("{path} has been deleted"));
+                let line = |it: &ItemLink| {
+                    ReviewLine::new(&it.subject, format!("{path} has been deleted"))
+                };
                 lines.extend(self.links.to(*target).iter().map(line));
             }
         }
@@ -157,7 +158,7 @@ impl ProjectWalk {
         node.free();
     }
 
-    fn finish(&mut self, mut link: Link, mut visit: Visit) {
+    fn finish(&mut self, mut link: ItemLink, mut visit: Visit) {
         while let Some((value, relation)) = visit.waiting.pop() {
             link.relation = relation;
             let Ok(resource) = value.try_to::<Gd<Resource>>() else {
@@ -187,7 +188,7 @@ impl ProjectWalk {
         }
     }
 
-    fn enter(&mut self, resource: &Gd<Resource>, link: &Link, visit: &mut Visit) {
+    fn enter(&mut self, resource: &Gd<Resource>, link: &ItemLink, visit: &mut Visit) {
         if let Ok(preset) = resource.clone().try_cast::<NsItemPreset>() {
             self.try_out(&preset, &link.subject, visit);
         }
@@ -219,7 +220,7 @@ impl ProjectWalk {
         &mut self,
         property: &ReviewedProperty,
         value: Variant,
-        link: &Link,
+        link: &ItemLink,
         visit: &mut Visit,
     ) {
         let relation = property.relation.unwrap_or(link.relation);
