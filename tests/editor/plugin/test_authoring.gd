@@ -23,12 +23,6 @@ fragments = Array[ItemFragment]([SubResource("glow")])
 """
 
 
-# Godot 4.6 leaks the buttons of an unfolded list's unused rows, so these tests fill each page.
-func before_each() -> void:
-	var page := "interface/inspector/max_array_dictionary_items_per_page"
-	EditorInterface.get_editor_settings().set_setting(page, 2)
-
-
 func test_the_painter_edits_cells_in_strokes_that_undo_and_save() -> void:
 	var item: ItemDefinition = save(Models.item(null, Vector2i(3, 2)), "hook")
 	var shape: NsGridShapeFragment = item.fragments[0]

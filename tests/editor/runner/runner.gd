@@ -15,6 +15,9 @@ func _ready() -> void:
 	var settings := EditorInterface.get_editor_settings()
 	# With no window manager the editor never has the focus, and would idle at 10 frames a second.
 	settings.set_setting("interface/editor/unfocused_low_processor_mode_sleep_usec", 5000)
+	# Godot 4.6 leaks the buttons of an unfolded list's unused rows, so tests fill a short page. It is
+	# set this early because the inspector is rebuilt a while after.
+	settings.set_setting("interface/inspector/max_array_dictionary_items_per_page", 2)
 	await EditorInterface.get_resource_filesystem().sources_changed
 	await BakeCommand.wait_for_quiet(get_tree())
 	var script: GDScript = load(Supervisor.arguments("file")[0])

@@ -58,4 +58,4 @@ func _add(index: int) -> void:
 	fragments.append(fragment)
 	var action := "Add %s Fragment" % fragment.resource_name
 	NsEdits.set_property(action, _definition, &"fragments", fragments)
-	await NsUnfolding.unfold_entry(NsEditorWidgets.find_editor(self, &"fragments"), fragment)
+	NsUnfolding.unfold_entry(NsEditorWidgets.find_editor(self, &"fragments"), fragment)

@@ -21,12 +21,11 @@ static func unfold_entry(editor: EditorProperty, entry: Resource) -> void:
 	if editor == null:
 		return
 	unfold(editor)
-	# The rows are not ready before the next frame.
-	await editor.get_tree().process_frame
-	if not is_instance_valid(editor):
-		return
 	for inner: EditorProperty in editor.find_children("*", "EditorProperty", true, false):
 		var holder := inner.get_edited_object()
-		if holder != null and is_same(holder.get(inner.get_edited_property()), entry):
+		# Each row has just replaced a placeholder, which lasts until the end of the frame.
+		if holder == null or inner.is_queued_for_deletion():
+			continue
+		if is_same(holder.get(inner.get_edited_property()), entry):
 			unfold(inner)
 			return
