@@ -129,7 +129,9 @@ impl Tree {
         for rotation in [own].into_iter().chain(others.filter(|it| *it != own)) {
             let (width, height) = newcomer.shape().turned(rotation).size();
             let span = |start: u16, length: u8, home_length: u8| {
-                (start + 1).saturating_sub(length.into())..start + u16::from(home_length)
+                let [before, after] =
+                    [length, home_length].map(|it| u16::from(it).saturating_sub(1));
+                start.saturating_sub(before)..=start.saturating_add(after)
             };
             let mut spots: Vec<_> = span(corner.y, height, home_height)
                 .flat_map(|y| span(corner.x, width, home_width).map(move |x| (x, y)))

@@ -468,3 +468,17 @@ fn a_transfer_chooses_the_inventory_that_has_room_for_a_gun_with_its_parts() {
     assert_eq!(plan.target, Some(long));
     carry_out(plan, DropKind::Transfer);
 }
+
+#[test]
+fn an_aimed_swap_works_in_the_last_cell_of_the_widest_grid() {
+    let bag = Inventory::new(grid(limits::GRID_CELLS.into(), 1));
+    let [start, end] = [0, u16::MAX].map(|x| cell(ItemId::ROOT, x, 0));
+    let (key, gem) = (
+        put(&bag, &KEY, 1, end.clone()),
+        put(&bag, &GEM, 1, start.clone()),
+    );
+
+    assert_eq!(bag.swap_to(key, &bag, gem, Some(&start)), Ok(()));
+
+    assert_eq!(item(&bag, gem).location, end);
+}

@@ -167,7 +167,7 @@ impl<'a> World<'a> {
             match is_mail {
                 true => site.server.saves.send(&addressee, from, item.id, units)?,
                 false => {
-                    drop(from.transfer(item.id, units, ready.pop().ok_or(SaveError::NoKey)?)?)
+                    from.transfer(item.id, units, ready.pop().ok_or(SaveError::NoKey)?)?;
                 }
             }
             (!is_undone).then_some(()).ok_or(SaveError::NoKey)
