@@ -20,16 +20,16 @@ pub(super) struct GameValues {
     pub saver: RefCell<Option<Saver>>,
     /// The store has not answered for them yet.
     is_opening: Cell<bool>,
-    /// After a failure, when to ask for them again.
+    /// When to ask for them again, after a failure or while another server keeps them.
     next_attempt: Cell<Duration>,
-    /// While another server keeps them: what they were, and when to try for them again.
-    copy: RefCell<Option<(Data, Duration)>>,
+    /// What they were, while another server keeps them.
+    copy: RefCell<Option<Data>>,
 }
 
 impl Saves {
     /// The game's own values.
     pub fn data(self: &Rc<Self>) -> Result<Data, SaveError> {
-        if let Some((data, _)) = &*self.values.copy.borrow() {
+        if let Some(data) = &*self.values.copy.borrow() {
             return Ok(data.clone());
         }
         Ok(self.game_inventory()?.tree().own_data().clone())
@@ -100,44 +100,38 @@ impl Saves {
     fn copy_values(&self, store: &SharedStore) -> Result<(), SaveError> {
         let key = Key::of_game();
         let save = self.parse(&key, Ok(store.read(&key)?)).unwrap_or_default();
-        self.values.copy.replace(Some((
-            save.map(|it| it.data).unwrap_or_default(),
-            self.now(),
-        )));
+        self.values
+            .copy
+            .replace(Some(save.map(|it| it.data).unwrap_or_default()));
         Ok(())
     }
 
     pub(super) fn lose_game_values(&self) {
         if let Some(saver) = self.values.saver.take() {
             saver.0.leave(false);
-            self.values.copy.replace(Some((
-                saver.inventory().tree().own_data().clone(),
-                self.now(),
-            )));
+            self.values
+                .copy
+                .replace(Some(saver.inventory().tree().own_data().clone()));
         }
     }
 
     /// Goes on with what [`begin_game`](Self::begin_game) could not finish.
     pub(super) fn review_game_values(self: &Rc<Self>) {
-        if self.is_opening() && self.now() >= self.values.next_attempt.get() {
+        if self.now() < self.values.next_attempt.get() {
+            return;
+        }
+        if self.is_opening() {
             return self.begin_game();
         }
-        let Some((data, due)) = self
-            .values
-            .copy
-            .borrow_mut()
-            .take_if(|(_, due)| *due <= self.now())
-        else {
+        let Some(copy) = self.values.copy.take() else {
             return;
         };
-        match self.game_inventory() {
-            Ok(_) => self.keep_present_time(),
-            Err(SaveError::Loading(_)) => drop(self.values.copy.replace(Some((data, due)))),
-            Err(_) => drop(
-                self.values
-                    .copy
-                    .replace(Some((data, self.now() + KEEPER_RETRY))),
-            ),
+        let Err(error) = self.game_inventory() else {
+            return self.keep_present_time();
+        };
+        self.values.copy.replace(Some(copy));
+        if !matches!(error, SaveError::Loading(_)) {
+            self.values.next_attempt.set(self.now() + KEEPER_RETRY);
         }
     }
 }

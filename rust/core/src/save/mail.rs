@@ -9,9 +9,10 @@ use std::collections::btree_map::Entry;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::restore::DraftHost;
 use super::store::Key;
 use super::{SaveError, Saver, SaverEvent, SaverState, Saves};
-use crate::commit::{Host, Inventory, Moment, transaction};
+use crate::commit::{Inventory, transaction};
 use crate::item::{ItemId, Stack};
 use crate::refusal::{Refusal, require};
 use crate::tree::Slots;
@@ -38,20 +39,6 @@ enum LetterState {
     Due,
     /// It did not fit in this tick, and is tried when its recipient has changed.
     Refused(u64),
-}
-
-/// Lends a letter the ids and the time of the inventory that it exchanges with. Nothing spoils in it
-/// before it is opened.
-struct LetterHost(Inventory);
-
-impl Host for LetterHost {
-    fn next_id(&self, _: &Inventory) -> ItemId {
-        self.0.unused_id()
-    }
-
-    fn moment(&self) -> Option<Moment> {
-        self.0.moment()
-    }
 }
 
 impl Saves {
@@ -93,7 +80,7 @@ impl Saves {
 
     fn open_letter(self: &Rc<Self>, key: &Key, other: &Inventory) -> Result<Saver, SaveError> {
         let slots = Slots::list(LETTER_SLOTS).or(Err(Refusal::Invalid))?;
-        let inventory = Inventory::with_host(slots, LetterHost(other.clone()));
+        let inventory = Inventory::with_host(slots, DraftHost(other.clone()));
         inventory.set_replicated(false);
         Saver::for_letter(self, &inventory, key.clone())
     }
@@ -205,7 +192,7 @@ impl Saves {
 
     /// Tells whether the letter is empty now.
     fn deliver(self: &Rc<Self>, key: &Key, recipient: &SaverState) -> Result<bool, SaveError> {
-        let _text = self.load(key)?;
+        let has_save = self.load(key)?.is_ok_and(|text| text.is_some());
         let letter = self.open_letter(key, recipient.inventory())?;
         let inventory = letter.inventory();
         let items: Vec<_> = inventory
@@ -224,7 +211,7 @@ impl Saves {
             }
         }
         let is_empty = letter.0.contents.is_blank();
-        if is_empty && self.load(key)?.is_ok_and(|text| text.is_some()) {
+        if is_empty && has_save {
             letter.0.mark_stale();
         }
         close(&letter);

@@ -45,8 +45,8 @@ pub(super) enum Size {
     Larger,
 }
 
-/// Has no hooks, and borrows ids from the inventory that it is a draft of.
-struct DraftHost(Inventory);
+/// Has no hooks, and borrows ids and the time from the inventory that it is a draft of or a letter for.
+pub(super) struct DraftHost(pub Inventory);
 
 impl Host for DraftHost {
     fn next_id(&self, _: &Inventory) -> ItemId {
