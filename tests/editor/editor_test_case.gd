@@ -12,7 +12,7 @@ const SCENE := "res://scene.tscn"
 
 func after_each() -> void:
 	EditorInterface.inspect_object(null)
-	await frames(1)
+	await scanned()
 	EditorInterface.get_editor_undo_redo().clear_history()
 	for file in DirAccess.get_files_at(ITEMS) if DirAccess.dir_exists_absolute(ITEMS) else []:
 		DirAccess.remove_absolute(ITEMS.path_join(file))
@@ -28,6 +28,14 @@ func save(resource: Resource, base_name: String) -> Resource:
 	NsCatalog.rescan()
 	EditorInterface.get_resource_filesystem().update_file(resource.resource_path)
 	return resource
+
+
+## Waits until the editor's scan has ended. It logs an error for a file that is removed meanwhile.
+func scanned() -> void:
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await frames(1)
+	# What the scan has found is read in the frame after it.
+	await frames(2)
 
 
 ## Waits until the tools that can be seen show the project as it is now.

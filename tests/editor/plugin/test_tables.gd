@@ -32,6 +32,7 @@ func test_a_table_goes_out_and_comes_back_as_one_undo_step() -> void:
 	check_eq([lamp.weight, glow.radius, glow.pulse, glow.moods], [1.5, 4.0, 1, [&"calm"]])
 	check(NsCatalog.find(&"oil") != null)
 	check_has(await _choose("Import CSV...", TABLE), "no file changed")
+	await scanned()
 	await undo()
 	check_eq([lamp.weight, lamp.fragments.size(), NsCatalog.find(&"oil")], [0.0, 0, null])
 	check_eq(FileAccess.get_file_as_string(lamp.resource_path), before)
