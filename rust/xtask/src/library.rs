@@ -19,7 +19,7 @@ pub struct Build {
 
 /// The path of this system's library inside the addon.
 pub fn path_in_addon() -> Result<String> {
-    Platform::this_system().map(Platform::library_in_addon)
+    Ok(Platform::this_system()?.library.path_in_addon())
 }
 
 /// Puts a debug library into the addon.
@@ -61,7 +61,7 @@ fn built(folder: &str) -> PathBuf {
         .join(format!("{DLL_PREFIX}ns_backpack{DLL_SUFFIX}"))
 }
 
-fn require(path: PathBuf) -> Result<PathBuf> {
+pub fn require(path: PathBuf) -> Result<PathBuf> {
     if path.is_file() {
         Ok(path)
     } else {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cache;
+mod cross;
 mod debian;
 mod demo;
 mod engine;
@@ -14,6 +15,7 @@ mod library;
 mod lint;
 mod log;
 mod package;
+mod phones;
 mod platform;
 mod port;
 mod postgres;
@@ -24,9 +26,11 @@ mod scoreboard;
 mod screen;
 mod scripted_match;
 mod servers_example;
+mod shipped;
 mod suite;
 mod test;
 mod tools;
+mod windows;
 mod workspace;
 
 use std::process::ExitCode;

@@ -65,11 +65,11 @@ fn libraries(addon: &Path) -> Result<Vec<String>> {
         problems.push("bin has a file that is no platform's library".into());
     }
     for binary in binaries {
-        let (library, needs) = (binary.platform.library, binary.needs());
+        let (library, needs) = (binary.library.file, binary.needs());
         if binary.has_symbols {
             problems.push(format!("{library} is not stripped"));
         }
-        if !readme.contains(&format!("{}: {needs}", binary.platform.name)) {
+        if !readme.contains(&format!("{}: {needs}", binary.library.name)) {
             problems.push(format!("the README does not say that {library} {needs}"));
         }
     }

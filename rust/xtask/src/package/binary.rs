@@ -8,7 +8,7 @@ use object::{Architecture, BinaryFormat, File, ImportFlags, Object, ObjectSymbol
 
 use crate::error::{At, Result, TaskError};
 use crate::files;
-use crate::platform::Platform;
+use crate::shipped::ShippedLibrary;
 
 /// What the official builds of Godot 4.4 are linked against.
 const GODOTS_GLIBC: Glibc = Glibc(2, 28);
@@ -32,7 +32,7 @@ impl fmt::Display for Glibc {
 }
 
 pub struct Binary {
-    pub platform: &'static Platform,
+    pub library: &'static ShippedLibrary,
     pub bytes: Vec<u8>,
     pub has_symbols: bool,
     targets: Vec<&'static str>,
@@ -41,15 +41,15 @@ pub struct Binary {
 }
 
 impl Binary {
-    /// Fails if the file is not built for `platform`.
-    pub fn read(platform: &'static Platform, path: &Path) -> Result<Self> {
+    /// Fails if the file is not built for the platform of `library`.
+    pub fn read(library: &'static ShippedLibrary, path: &Path) -> Result<Self> {
         let bytes = files::read(path)?;
-        let mut binary = Self::plain(platform);
+        let mut binary = Self::plain(library);
         for part in parts(&bytes).at(path)? {
-            let target = target_of(&part).filter(|target| platform.targets.contains(target));
+            let target = target_of(&part).filter(|target| library.targets.contains(target));
             binary.targets.push(target.ok_or(TaskError::WrongPlatform {
                 path: path.into(),
-                platform: platform.name,
+                platform: library.name,
             })?);
             binary.inspect(&part).at(path)?;
         }
@@ -81,13 +81,13 @@ impl Binary {
         if self.needs_visual_cpp || self.lacks_a_target() {
             reasons.push(self.needs());
         }
-        let named = |reason| format!("{} {reason}", self.platform.library);
+        let named = |reason| format!("{} {reason}", self.library.file);
         reasons.into_iter().map(named).collect()
     }
 
-    fn plain(platform: &'static Platform) -> Self {
+    fn plain(library: &'static ShippedLibrary) -> Self {
         Self {
-            platform,
+            library,
             bytes: Vec::new(),
             has_symbols: false,
             targets: Vec::new(),
@@ -111,7 +111,7 @@ impl Binary {
     }
 
     fn lacks_a_target(&self) -> bool {
-        (self.platform.targets.iter()).any(|target| !self.targets.contains(target))
+        (self.library.targets.iter()).any(|target| !self.targets.contains(target))
     }
 }
 
@@ -139,22 +139,23 @@ fn target_of(part: &File) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::{ALL, LINUX, MACOS, WINDOWS};
+    use crate::platform::Platform;
+    use crate::shipped::{ALL, LINUX, MACOS, WINDOWS};
 
     #[test]
     fn a_file_is_taken_for_its_own_platform_only() {
         let program = std::env::current_exe().unwrap();
-        for platform in ALL {
-            let is_this_system = platform == Platform::this_system().unwrap();
-            assert_eq!(Binary::read(platform, &program).is_ok(), is_this_system);
-            assert!(Binary::read(platform, Path::new("Cargo.toml")).is_err());
+        for library in ALL {
+            let is_this_system = library == Platform::this_system().unwrap().library;
+            assert_eq!(Binary::read(library, &program).is_ok(), is_this_system);
+            assert!(Binary::read(library, Path::new("Cargo.toml")).is_err());
         }
     }
 
     #[test]
     fn a_debug_build_shows_its_symbols_and_its_runtime() {
         let program = std::env::current_exe().unwrap();
-        let binary = Binary::read(Platform::this_system().unwrap(), &program).unwrap();
+        let binary = Binary::read(Platform::this_system().unwrap().library, &program).unwrap();
         // Windows keeps symbols in a file of their own, and Rust itself needs glibc 2.17.
         assert_eq!(binary.has_symbols, !cfg!(windows));
         let needs_glibc = binary.glibc >= Some(Glibc(2, 17));
@@ -163,15 +164,15 @@ mod tests {
 
     #[test]
     fn a_release_asks_for_no_more_than_godot_does() {
-        let is_fit = |platform: &'static Platform, change: &dyn Fn(&mut Binary)| {
-            let mut binary = Binary::plain(platform);
-            binary.targets = platform.targets.into();
+        let is_fit = |library: &'static ShippedLibrary, change: &dyn Fn(&mut Binary)| {
+            let mut binary = Binary::plain(library);
+            binary.targets = library.targets.into();
             change(&mut binary);
             binary.shortcomings().is_empty()
         };
         let glibc = |name: &str| is_fit(&LINUX, &|it| it.glibc = Glibc::parse(name.as_bytes()));
         assert!(glibc("GLIBC_2.28") && glibc("GLIBC_2.3.4") && !glibc("GLIBC_2.29"));
-        assert!(ALL.iter().all(|platform| is_fit(platform, &|_| ())));
+        assert!(ALL.iter().all(|library| is_fit(library, &|_| ())));
         assert!(!is_fit(&LINUX, &|it| it.has_symbols = true));
         assert!(!is_fit(&WINDOWS, &|it| it.needs_visual_cpp = true));
         assert!(!is_fit(&MACOS, &|it| it.targets.truncate(1)));

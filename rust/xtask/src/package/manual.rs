@@ -43,7 +43,7 @@ pub fn links(page: &str) -> impl Iterator<Item = (Range<usize>, String)> {
 }
 
 fn readme(binaries: &[Binary]) -> String {
-    let line = |binary: &Binary| format!("- {}: {}.", binary.platform.name, binary.needs());
+    let line = |binary: &Binary| format!("- {}: {}.", binary.library.name, binary.needs());
     let libraries: Vec<_> = binaries.iter().map(line).collect();
     README
         .replace("{version}", VERSION)

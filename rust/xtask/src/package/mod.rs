@@ -3,6 +3,7 @@
 pub mod binary;
 pub mod manual;
 pub mod notices;
+mod target;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -11,10 +12,12 @@ use std::path::{Path, PathBuf};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use self::binary::Binary;
+use self::target::ExportTarget;
 use crate::error::{At, Result, TaskError};
 use crate::files;
 use crate::library::{self, Build};
-use crate::platform::{self, Platform};
+use crate::platform::Platform;
+use crate::shipped;
 use crate::workspace::{self, ADDON};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -26,6 +29,9 @@ type ZipEntries = BTreeMap<String, Vec<u8>>;
 pub struct PackageOptions {
     #[command(flatten)]
     build: Build,
+    /// Also build the libraries of these platforms, into the zip and the addon's bin
+    #[arg(long, value_delimiter = ',', conflicts_with = "libraries")]
+    platform: Vec<ExportTarget>,
     /// Take the libraries from this folder, named as in ns_backpack.gdextension
     #[arg(long, value_name = "FOLDER")]
     libraries: Option<PathBuf>,
@@ -37,10 +43,10 @@ pub struct PackageOptions {
 pub fn run(options: &PackageOptions) -> Result<()> {
     let binaries = match &options.libraries {
         Some(folder) => gather(folder)?,
-        None => vec![for_this_system(&library::optimised(options.build)?)?],
+        None => build_all(&options.platform, options.build)?,
     };
     for binary in &binaries {
-        eprintln!("{}: {}", binary.platform.name, binary.needs());
+        eprintln!("{}: {}", binary.library.name, binary.needs());
     }
     let shortcomings = binaries.iter().flat_map(Binary::shortcomings);
     if options.complete {
@@ -61,8 +67,20 @@ pub fn write_quick_zip(build: Build, folder: &Path) -> Result<PathBuf> {
     )
 }
 
+/// This system's library is always among them, since the editor needs it to export for any other.
+fn build_all(targets: &[ExportTarget], build: Build) -> Result<Vec<Binary>> {
+    let mut binaries = Vec::new();
+    for target in targets {
+        binaries.extend(target.install(build)?);
+    }
+    binaries.push(for_this_system(&library::optimised(build)?)?);
+    binaries.sort_by_key(|binary| binary.library.name);
+    binaries.dedup_by_key(|binary| binary.library);
+    Ok(binaries)
+}
+
 fn for_this_system(library: &Path) -> Result<Binary> {
-    Binary::read(Platform::this_system()?, library)
+    Binary::read(Platform::this_system()?.library, library)
 }
 
 /// Writes the addon, with `binaries` in place of any debug build, as a zip in `folder`.
@@ -70,7 +88,7 @@ fn write_zip(binaries: Vec<Binary>, folder: &Path) -> Result<PathBuf> {
     let mut entries = sources()?;
     entries.extend(manual::entries(&binaries)?);
     entries.extend(notices::entries()?);
-    entries.extend((binaries.into_iter()).map(|it| (it.platform.library_in_addon(), it.bytes)));
+    entries.extend((binaries.into_iter()).map(|it| (it.library.path_in_addon(), it.bytes)));
 
     let path = folder.join(format!("ns_backpack-{VERSION}.zip"));
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -86,10 +104,10 @@ fn write_zip(binaries: Vec<Binary>, folder: &Path) -> Result<PathBuf> {
 /// The libraries in a folder, which must have one at least.
 pub fn gather(folder: &Path) -> Result<Vec<Binary>> {
     let mut binaries = Vec::new();
-    for platform in platform::ALL {
-        let path = folder.join(platform.library);
+    for library in shipped::ALL {
+        let path = folder.join(library.file);
         if path.exists() {
-            binaries.push(Binary::read(platform, &path)?);
+            binaries.push(Binary::read(library, &path)?);
         }
     }
     if binaries.is_empty() {
@@ -99,10 +117,10 @@ pub fn gather(folder: &Path) -> Result<Vec<Binary>> {
 }
 
 fn absences(binaries: &[Binary]) -> impl Iterator<Item = String> {
-    platform::ALL
+    shipped::ALL
         .into_iter()
-        .filter(|&platform| binaries.iter().all(|binary| binary.platform != platform))
-        .map(|platform| format!("{} is missing", platform.library))
+        .filter(|&library| binaries.iter().all(|binary| binary.library != library))
+        .map(|library| format!("{} is missing", library.file))
 }
 
 fn sources() -> Result<ZipEntries> {
@@ -129,12 +147,12 @@ mod tests {
             Err(TaskError::NoLibraries(_))
         ));
 
-        let here = Platform::this_system().unwrap();
+        let here = Platform::this_system().unwrap().library;
         let program = std::env::current_exe().unwrap();
-        files::copy(&program, &folder.path().join(here.library)).unwrap();
+        files::copy(&program, &folder.path().join(here.file)).unwrap();
         let missing: Vec<_> = absences(&gather(folder.path()).unwrap()).collect();
-        assert_eq!(missing.len(), platform::ALL.len() - 1);
-        assert!(!missing.concat().contains(here.library));
+        assert_eq!(missing.len(), shipped::ALL.len() - 1);
+        assert!(!missing.concat().contains(here.file));
     }
 
     #[test]

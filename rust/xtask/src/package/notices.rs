@@ -8,7 +8,7 @@ use cargo_metadata::{MetadataCommand, Package};
 
 use super::ZipEntries;
 use crate::error::{Result, TaskError};
-use crate::{files, library, platform, process, workspace};
+use crate::{cross, files, library, process, shipped, workspace};
 
 pub const FILE: &str = "THIRD_PARTY_NOTICES.txt";
 const RUST_FILE: &str = "THIRD_PARTY_NOTICES_RUST.html";
@@ -130,7 +130,7 @@ fn linked_crates() -> Result<Vec<Crate>> {
     let (mut tree, mut platforms) = (workspace::cargo(), Vec::new());
     tree.args(["tree", "--quiet", "--package", library::PACKAGE]);
     tree.args(["--edges=normal,no-proc-macro", "--prefix=none"]);
-    for target in platform::ALL.iter().flat_map(|platform| platform.targets) {
+    for target in shipped::ALL.iter().flat_map(|library| library.targets) {
         tree.args(["--target", target]);
         platforms.push(format!("--filter-platform={target}"));
     }
@@ -154,10 +154,8 @@ fn linked_crates() -> Result<Vec<Crate>> {
 }
 
 fn rust_notices() -> Result<Option<Vec<u8>>> {
-    let mut rustc = Command::new("rustc");
-    rustc.current_dir(workspace::root()).arg("--print=sysroot");
-    let sysroot = process::run_quietly(rustc)?.pop().unwrap_or_default();
-    let path = Path::new(&sysroot).join("share/doc/rust/COPYRIGHT-library.html");
+    let sysroot = cross::sysroot(Command::new("rustc")).unwrap_or_default();
+    let path = sysroot.join("share/doc/rust/COPYRIGHT-library.html");
     path.exists().then(|| files::read(&path)).transpose()
 }
 

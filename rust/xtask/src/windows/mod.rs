@@ -1,0 +1,3 @@
+//! Building for Windows on another system.
+
+pub mod build;
