@@ -14,6 +14,7 @@ use crate::name_cache::NameCache;
 use crate::report::Report;
 use crate::scoped;
 use crate::script_errors;
+use crate::script_methods::{MethodName, ScriptProbe};
 
 macro_rules! hooks {
     ($($hook:ident = $name:literal,)*) => {
@@ -174,23 +175,36 @@ pub fn ask<T: HookAnswer>(
     })
 }
 
-/// In the order of [`Hook`].
-type HookNames = [StringName; Hook::NAMES.len()];
+/// What all bridges share.
+struct HookLookup {
+    probe: ScriptProbe,
+    /// In the order of [`Hook`].
+    names: [MethodName; Hook::NAMES.len()],
+}
+
+impl HookLookup {
+    fn new() -> Self {
+        Self {
+            probe: ScriptProbe::new(),
+            names: std::array::from_fn(|hook| MethodName::new(Hook::NAMES[hook])),
+        }
+    }
+}
 
 /// Calls the hooks and emits the signals of a node that may be freed at any time.
 pub struct ScriptBridge {
     node: Gd<Node>,
-    names: Arc<HookNames>,
+    lookup: Arc<HookLookup>,
     /// A bit for each hook that is running.
     running: Cell<u32>,
 }
 
 impl ScriptBridge {
     pub fn new(node: Gd<Node>) -> Self {
-        static NAMES: NameCache<HookNames> = NameCache::new();
+        static LOOKUP: NameCache<HookLookup> = NameCache::new();
         Self {
             node,
-            names: NAMES.get_or_init(|| std::array::from_fn(|hook| Hook::NAMES[hook].into())),
+            lookup: LOOKUP.get_or_init(HookLookup::new),
             running: Cell::new(0),
         }
     }
@@ -209,13 +223,17 @@ impl ScriptBridge {
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> Option<T> {
         let (running, bit) = (self.running.get(), 1 << hook as u32);
-        let name = &self.names[hook as usize];
-        if running & bit != 0 || !self.defines(name) {
+        if running & bit != 0 {
             return None;
         }
+        let name = self.find(hook)?;
         let call = || ask(self.node.clone().upcast(), name, &arguments());
         let answer = scoped::with_value(&self.running, running | bit, call);
         Some(answer.unwrap_or_else(|problem| {
+            // A C# method that throws gives null, and the engine reports no script error.
+            if self.lookup.names[hook as usize].is_csharp(name) {
+                script_errors::note();
+            }
             if let Some(node) = self.node() {
                 node.error(format!("{name}() {problem}, which counts as a refusal."));
             }
@@ -232,15 +250,17 @@ impl ScriptBridge {
 
     /// Whether the script has this hook.
     pub fn has_hook(&self, hook: Hook) -> bool {
-        self.defines(&self.names[hook as usize])
+        self.find(hook).is_some()
     }
 
-    /// Every check asks this several times, and `has_method()` would search the native classes too.
-    fn defines(&self, method: &StringName) -> bool {
-        let node = self.address();
-        // SAFETY: the node is alive, and the name outlives the call.
-        !node.is_null()
-            && unsafe { interface_fn!(object_has_script_method)(node, method.string_sys()) != 0 }
+    /// The name under which the script has this hook.
+    fn find(&self, hook: Hook) -> Option<&StringName> {
+        let (node, lookup) = (self.address(), &*self.lookup);
+        if node.is_null() {
+            return None;
+        }
+        // SAFETY: the node is alive.
+        unsafe { lookup.probe.find(node, &lookup.names[hook as usize]) }
     }
 
     /// Whether anything is connected to this signal, which the node must have.

@@ -8,12 +8,12 @@
 //!
 //! A module imports only those that come before it:
 //!
-//! 1. Tools: `engine`, `scoped`, `script_errors`, `name_cache`, `sidecar`, `settings`, `convert`,
-//!    `report`, `hooks`, `pose`, `level`, `threads`, `clock`.
+//! 1. Tools: `engine`, `scoped`, `script_errors`, `script_methods`, `name_cache`, `sidecar`,
+//!    `settings`, `convert`, `report`, `hooks`, `pose`, `level`, `threads`, `clock`.
 //! 2. Resources and copied values: `items`, `values`.
 //! 3. The transport: `net`.
 //! 4. The classes that hold state: `inventory`, `agent`, `backpack`, `economy`, `world`, `save`.
-//! 5. The developer's tools: `review`, `tables`, `debugger`.
+//! 5. The developer's tools: `review`, `tables`, `debugger`, `export`.
 //! 6. `startup`, which joins them.
 //!
 //! The one exception is that `inventory` imports `agent`. The signal `NsInventory.part_fitted` and
@@ -26,6 +26,8 @@ mod convert;
 mod debugger;
 mod economy;
 mod engine;
+#[cfg(not(target_family = "wasm"))]
+mod export;
 mod hooks;
 mod inventory;
 mod items;
@@ -38,6 +40,7 @@ mod review;
 mod save;
 mod scoped;
 mod script_errors;
+mod script_methods;
 mod settings;
 mod sidecar;
 mod startup;

@@ -34,6 +34,11 @@ pub fn watch<T>(body: impl FnOnce() -> T) -> (T, bool) {
     apart(|| (body(), HAS_FAILED.get()))
 }
 
+/// Counts as a script error for the [`watch`] that is running.
+pub fn note() {
+    HAS_FAILED.set(true);
+}
+
 /// Runs `body`, whose errors are not held against the code around it.
 pub fn apart<T>(body: impl FnOnce() -> T) -> T {
     HAS_FAILED.with(|has_failed| scoped::with_value(has_failed, false, body))
@@ -49,7 +54,7 @@ fn add_logger() -> Option<()> {
     script.set_source_code(LOGGER);
     (script.reload() == godot::global::Error::OK).then_some(())?;
     let mut logger: Gd<RefCounted> = script.try_call("new", &[]).ok()?.try_to().ok()?;
-    let report = Callable::from_sync_fn("note_script_error", |_| HAS_FAILED.set(true));
+    let report = Callable::from_sync_fn("note_script_error", |_| note());
     logger.set("report", &report.to_variant());
     os.try_call("add_logger", &[logger.to_variant()]).ok()?;
     Some(())

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use ns_backpack_core::{Interest, Settings};
 
-const ITEM_FOLDERS: &str = "ns_backpack/item_folders";
+pub const ITEM_FOLDERS: &str = "ns_backpack/item_folders";
 const ACCEPTED_PROBLEMS: &str = "ns_backpack/accepted_problems";
 const SAVE_FOLDER: &str = "ns_backpack/save_folder";
 const INTEREST: &str = "ns_backpack/interest";
@@ -68,9 +68,12 @@ fn read(name: &str) -> Variant {
     }
 }
 
-/// A script may have set one folder, or any kind of array.
 pub fn item_folders() -> Vec<GString> {
-    let value = read(ITEM_FOLDERS);
+    folders_in(&read(ITEM_FOLDERS))
+}
+
+/// A script may have set one folder, or any kind of array.
+pub fn folders_in(value: &Variant) -> Vec<GString> {
     match value.try_to::<GString>() {
         Ok(folder) => vec![folder],
         Err(_) => (value.try_to_relaxed::<PackedStringArray>())

@@ -19,7 +19,7 @@ const CORE: &[&[&str]] = &[
 const BINDING: &[&[&str]] = &[
     &["engine"],
     &["scoped"],
-    &["script_errors"],
+    &["script_errors", "script_methods"],
     &["name_cache"],
     &["sidecar"],
     &["settings"],
@@ -39,7 +39,7 @@ const BINDING: &[&[&str]] = &[
     &["economy"],
     &["world"],
     &["save"],
-    &["debugger", "review", "tables"],
+    &["debugger", "export", "review", "tables"],
     &["startup"],
 ];
 

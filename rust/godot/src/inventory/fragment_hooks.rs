@@ -18,7 +18,7 @@ const MERGE_DATA: &str = "_merge_data";
 
 thread_local! {
     /// The hooks that are running, with their fragments.
-    static RUNNING: RefCell<Vec<(InstanceId, &'static str)>> = const { RefCell::new(Vec::new()) };
+    static RUNNING: RefCell<Vec<(InstanceId, StringName)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Ends the innermost hook, even after a panic.
@@ -70,7 +70,7 @@ pub fn can_enter(
     location: &Location,
 ) -> Result<(), Refusal> {
     let definition = container.definition();
-    for fragment in fragments_with(definition, CAN_ENTER) {
+    for (fragment, name) in fragments_with(definition, CAN_ENTER) {
         let arguments = || {
             vec![
                 NsItem::of(inventory, container).to_variant(),
@@ -78,10 +78,9 @@ pub fn can_enter(
                 NsLocation::of(location).to_variant(),
             ]
         };
-        let (verdict, reason) =
-            hooks::with_reason(|| call(fragment.upcast(), CAN_ENTER, arguments));
+        let (verdict, reason) = hooks::with_reason(|| call(fragment.upcast(), &name, arguments));
         let verdict = verdict.unwrap_or(Ok(Verdict::Yes));
-        let verdict = verdict.inspect_err(|error| complain(definition, CAN_ENTER, error));
+        let verdict = verdict.inspect_err(|error| complain(definition, &name, error));
         verdict
             .unwrap_or(Verdict::No)
             .into_result(reason.unwrap_or(Refusal::NotAllowed))?;
@@ -92,7 +91,7 @@ pub fn can_enter(
 /// Each fragment that has the hook sees the stack with the data that the one before it gave.
 pub fn merge_data(inventory: &Inventory, stack: &Item, portion: &Portion) -> Result<Data, Refusal> {
     let (definition, mut merged) = (stack.definition(), None);
-    for fragment in fragments_with(definition, MERGE_DATA) {
+    for (fragment, name) in fragments_with(definition, MERGE_DATA) {
         let arguments = || {
             let mut stack = NsItem::of(inventory, stack);
             if let Some(data) = &merged {
@@ -100,14 +99,13 @@ pub fn merge_data(inventory: &Inventory, stack: &Item, portion: &Portion) -> Res
             }
             vec![stack.to_variant(), NsItem::of_portion(portion).to_variant()]
         };
-        let (answer, reason) =
-            hooks::with_reason(|| call(fragment.upcast(), MERGE_DATA, arguments));
+        let (answer, reason) = hooks::with_reason(|| call(fragment.upcast(), &name, arguments));
         let data = match answer.ok_or(Refusal::NoRoom)? {
             Ok(MergeAnswer::Merged(data)) => data_from_godot(&data).map_err(HookError::BadData),
             Ok(MergeAnswer::Apart(code)) => return Err(code.or(reason).unwrap_or(Refusal::NoRoom)),
             Err(error) => Err(error),
         };
-        let data = data.inspect_err(|error| complain(definition, MERGE_DATA, error));
+        let data = data.inspect_err(|error| complain(definition, &name, error));
         merged = Some(data.or(Err(Refusal::NoRoom))?);
     }
     merged.ok_or(Refusal::NoRoom)
@@ -116,18 +114,17 @@ pub fn merge_data(inventory: &Inventory, stack: &Item, portion: &Portion) -> Res
 /// `None` inside that very hook, so that a preview made from it cannot recurse.
 fn call<T: HookAnswer>(
     fragment: Gd<Object>,
-    hook: &'static str,
+    hook: &StringName,
     arguments: impl FnOnce() -> Vec<Variant>,
 ) -> Option<Result<T, HookError>> {
-    let entry = (fragment.instance_id(), hook);
+    let entry = (fragment.instance_id(), hook.clone());
     if RUNNING.with_borrow(|running| running.contains(&entry)) {
         return None;
     }
     RUNNING.with_borrow_mut(|running| running.push(entry));
     let _guard = RunningGuard;
     // One that is typed `-> Dictionary` and dies gives an empty one, which would wipe the data.
-    let (answer, has_died) =
-        script_errors::watch(|| hooks::ask(fragment, &hook.into(), &arguments()));
+    let (answer, has_died) = script_errors::watch(|| hooks::ask(fragment, hook, &arguments()));
     Some(if has_died {
         Err(HookError::Died)
     } else {
@@ -135,7 +132,7 @@ fn call<T: HookAnswer>(
     })
 }
 
-fn complain(definition: &Definition, hook: &str, error: &HookError) {
+fn complain(definition: &Definition, hook: &StringName, error: &HookError) {
     let item = resource_of(definition).map(|it| it.bind().describe());
     let item = item.unwrap_or_default();
     godot_error!("A fragment of {item}: {hook}() {error}, which counts as a refusal.");

@@ -12,6 +12,7 @@ use super::filter::FilterError;
 use super::{ItemDefinition, resource_of};
 use crate::convert::data_from_godot;
 use crate::engine::in_editor;
+use crate::script_methods::MethodName;
 
 const DEFAULT_DATA: &str = "_get_default_data";
 
@@ -78,19 +79,24 @@ fn lacks_its_script(fragment: &Gd<ItemFragment>) -> bool {
     }
 }
 
-/// The fragments of an item's kind whose scripts define `method`, in their order.
-pub fn fragments_with(definition: &Definition, method: &str) -> Vec<Gd<ItemFragment>> {
+/// The fragments of an item's kind whose scripts define `method`, in their order, each with the
+/// name that it has for it.
+pub fn fragments_with(
+    definition: &Definition,
+    method: &str,
+) -> Vec<(Gd<ItemFragment>, StringName)> {
     let Some(resource) = resource_of(definition) else {
         return Vec::new();
     };
     let fragments: Vec<Gd<ItemFragment>> = resource.bind().fragments.values().collect();
-    let method = StringName::from(method);
-    let counts = |index: &usize| {
-        let (earlier, fragment) = (&fragments[..*index], &fragments[*index]);
-        fragment.has_method(&method) && !earlier.iter().any(|it| class_of(it) == class_of(fragment))
+    let method = MethodName::new(method);
+    let with_name = |(index, fragment): (usize, &Gd<ItemFragment>)| {
+        let name = method.in_script_of(fragment)?;
+        let mut earlier = fragments[..index].iter();
+        let is_second = earlier.any(|it| class_of(it) == class_of(fragment));
+        (!is_second).then(|| (fragment.clone(), name.clone()))
     };
-    let indexes = (0..fragments.len()).filter(counts);
-    indexes.map(|index| fragments[index].clone()).collect()
+    fragments.iter().enumerate().filter_map(with_name).collect()
 }
 
 /// What `items` break or spoil into, and what those do in turn, less `items` themselves.
@@ -156,10 +162,11 @@ pub(super) fn read_into(
         if in_editor() && !fragment.get_script().is_some_and(|script| script.is_tool()) {
             continue;
         }
-        draft.abilities.has_entry_hook |= fragment.has_method("_can_enter");
-        draft.abilities.has_merge_hook |= fragment.has_method("_merge_data");
-        if fragment.has_method(DEFAULT_DATA) {
-            for (key, value) in declared_data(fragment)?.iter_shared() {
+        let find = |method| MethodName::new(method).in_script_of(fragment).cloned();
+        draft.abilities.has_entry_hook |= find("_can_enter").is_some();
+        draft.abilities.has_merge_hook |= find("_merge_data").is_some();
+        if let Some(method) = find(DEFAULT_DATA) {
+            for (key, value) in declared_data(fragment, &method)?.iter_shared() {
                 match defaults.contains_key(&key) {
                     true => problems.push(format!("two fragments declare the value \"{key}\"")),
                     false => defaults.set(&key, &value),
@@ -171,7 +178,10 @@ pub(super) fn read_into(
     Ok(())
 }
 
-fn declared_data(fragment: &Gd<ItemFragment>) -> Result<AnyDictionary, FragmentError> {
+fn declared_data(
+    fragment: &Gd<ItemFragment>,
+    method: &StringName,
+) -> Result<AnyDictionary, FragmentError> {
     // A script that adds its own item to an inventory would be asked again without end.
     thread_local!(static ASKED: RefCell<Vec<InstanceId>> = const { RefCell::new(Vec::new()) });
 
@@ -180,7 +190,7 @@ fn declared_data(fragment: &Gd<ItemFragment>) -> Result<AnyDictionary, FragmentE
         return Err(FragmentError::DefaultsNeedItem);
     }
     ASKED.with_borrow_mut(|asked| asked.push(id));
-    let answer = fragment.clone().try_call(DEFAULT_DATA, &[]);
+    let answer = fragment.clone().try_call(method, &[]);
     ASKED.with_borrow_mut(Vec::pop);
     let dictionary = answer.ok().and_then(|it| it.try_to().ok());
     dictionary.ok_or(FragmentError::NoDefaults)

@@ -11,6 +11,7 @@ use ns_backpack_core::{
 use super::task::NsSaveTask;
 use crate::convert::{from_text, to_long_text, type_name};
 use crate::engine;
+use crate::script_methods::MethodName;
 use crate::threads;
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -82,6 +83,10 @@ impl NsSaveStore {
 struct ScriptBackend(Gd<RefCounted>);
 
 impl ScriptBackend {
+    fn find(&self, hook: &str) -> Option<StringName> {
+        MethodName::new(hook).in_script_of(&self.0).cloned()
+    }
+
     fn ask<T: Send + 'static>(
         &self,
         hook: &str,
@@ -90,7 +95,8 @@ impl ScriptBackend {
     ) -> Promise<T> {
         let (task, promise) = NsSaveTask::for_script(read);
         let arguments: Vec<_> = argument.into_iter().chain([task.to_variant()]).collect();
-        if let Err(error) = self.0.clone().try_call(hook, &arguments) {
+        let hook = self.find(hook).unwrap_or_else(|| hook.into());
+        if let Err(error) = self.0.clone().try_call(&hook, &arguments) {
             let message = format!(
                 "the store's {hook}() could not be called ({})",
                 error.message(false)
@@ -136,11 +142,8 @@ impl Backend for ScriptBackend {
     }
 
     fn release(&self, key: &Key) {
-        if self.0.has_method("_release") {
-            let _ = self
-                .0
-                .clone()
-                .try_call("_release", &[key.id().to_variant()]);
+        if let Some(hook) = self.find("_release") {
+            let _ = self.0.clone().try_call(&hook, &[key.id().to_variant()]);
         }
     }
 
