@@ -55,14 +55,14 @@ pub fn output_folder(target: &str, profile: &str) -> PathBuf {
     folder().join(target).join(profile)
 }
 
-/// The name under which cargo looks for a target's linker.
-pub fn linker_variable(target: &str) -> String {
+/// The variable for one of cargo's settings for a target, such as `LINKER`.
+pub fn setting(target: &str, name: &str) -> String {
     let target = target.to_uppercase().replace('-', "_");
-    format!("CARGO_TARGET_{target}_LINKER")
+    format!("CARGO_TARGET_{target}_{name}")
 }
 
 /// Apart from this system's builds, whose build scripts another toolchain would make stale.
-fn folder() -> PathBuf {
+pub fn folder() -> PathBuf {
     workspace::target().join("cross")
 }
 

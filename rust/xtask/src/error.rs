@@ -35,6 +35,8 @@ pub enum TaskError {
         os: &'static str,
         arch: &'static str,
     },
+    #[error("this is Windows, which needs no Wine. Run cargo xtask test without --only windows")]
+    NeedlessWine,
     #[error("there is no cache folder to install into. Name one in NS_BACKPACK_CACHE")]
     NoCacheFolder,
     #[error(

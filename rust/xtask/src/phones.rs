@@ -23,7 +23,7 @@ pub fn build_for_android() -> Result<PathBuf> {
     })?;
     let target = ANDROID.targets[0];
     let mut cargo = cross::cargo("build", target)?;
-    cargo.env(cross::linker_variable(target), linker);
+    cargo.env(cross::setting(target, "LINKER"), linker);
     cross::build_library(cargo, target, "release", "libns_backpack.so")
 }
 

@@ -15,6 +15,11 @@ pub fn run(package: &str, filter: &str) -> Result<TestResults> {
     run_command(package, command(package, filter))
 }
 
+/// Like [`run`], with a `cargo test` that is set up for another target.
+pub fn run_with(cargo_test: Command, package: &str, filter: &str) -> Result<TestResults> {
+    run_command(package, select(cargo_test, package, filter))
+}
+
 /// Runs the tests of the PostgreSQL store. The cluster is started only if the filter matches one.
 pub fn run_with_database(filter: &str, cluster: &SharedCluster) -> Result<TestResults> {
     if !filter.is_empty() {
@@ -31,7 +36,12 @@ pub fn run_with_database(filter: &str, cluster: &SharedCluster) -> Result<TestRe
 
 fn command(package: &str, filter: &str) -> Command {
     let mut cargo = workspace::cargo();
-    cargo.args(["test", "--no-fail-fast", "--package", package, "--", filter]);
+    cargo.arg("test");
+    select(cargo, package, filter)
+}
+
+fn select(mut cargo: Command, package: &str, filter: &str) -> Command {
+    cargo.args(["--no-fail-fast", "--package", package, "--", filter]);
     cargo.env("RUST_BACKTRACE", "0");
     cargo
 }

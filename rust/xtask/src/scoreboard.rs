@@ -12,11 +12,18 @@ pub struct TestFailure {
     pub problems: Vec<String>,
 }
 
+/// A test, or a whole file, that could not be run.
+pub struct SkippedTest {
+    pub name: String,
+    pub reason: String,
+}
+
 /// The results of one file or step.
 #[derive(Default)]
 pub struct TestResults {
     pub passed: usize,
     pub failures: Vec<TestFailure>,
+    pub skipped: Vec<SkippedTest>,
 }
 
 impl TestResults {
@@ -24,7 +31,7 @@ impl TestResults {
     pub fn one((): ()) -> Self {
         Self {
             passed: 1,
-            failures: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -56,6 +63,7 @@ impl TestResults {
 pub struct Scoreboard {
     passed: AtomicUsize,
     failed: AtomicUsize,
+    skipped: AtomicUsize,
 }
 
 impl Scoreboard {
@@ -63,9 +71,17 @@ impl Scoreboard {
     /// Returns how long it took, unless something failed.
     pub fn group(&self, name: &str, run: impl FnOnce() -> Result<TestResults>) -> Option<Duration> {
         let start = Instant::now();
-        let TestResults { passed, failures } = self.prepared(name, run())?;
+        let TestResults {
+            passed,
+            failures,
+            skipped,
+        } = self.prepared(name, run())?;
         let (duration, is_ok) = (start.elapsed(), failures.is_empty());
         let mut text: String = failures.into_iter().map(|it| self.fail(it)).collect();
+        self.skipped.fetch_add(skipped.len(), Ordering::Relaxed);
+        for SkippedTest { name, reason } in skipped {
+            text += &format!("skip {name}: {reason}\n");
+        }
         if passed > 0 {
             let verdict = if is_ok { "ok  " } else { "    " };
             let seconds = duration.as_secs_f32();
@@ -88,7 +104,10 @@ impl Scoreboard {
     /// Prints the last line, and returns whether the run passed. An empty run does not.
     pub fn finish(self) -> bool {
         let (passed, failed) = (self.passed.into_inner(), self.failed.into_inner());
-        if passed + failed == 0 {
+        let skipped = self.skipped.into_inner();
+        if skipped > 0 {
+            println!("{skipped} tests or whole files were skipped, and are named above.");
+        } else if passed + failed == 0 {
             println!("No test matches.");
         }
         println!("{passed} passed, {failed} failed");

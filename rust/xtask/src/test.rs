@@ -13,7 +13,7 @@ use crate::library::{self, Build};
 use crate::postgres::SharedCluster;
 use crate::scoreboard::{Scoreboard, TestResults};
 use crate::suite::{self, TestSelection, faults};
-use crate::{demo, files, hardship, package, project, rust_tests, workspace};
+use crate::{demo, files, hardship, package, project, rust_tests, windows, workspace};
 
 const DEMO_MATCH: &str = "demo/match";
 
@@ -26,7 +26,7 @@ pub struct TestOptions {
     build: Build,
     #[command(flatten)]
     pool: JobPool,
-    /// Run only these parts. `clone` runs only if it is named here, and `capped` only in part
+    /// Run only these parts. `clone` and `windows` run only if they are named here, and `capped` only in part
     #[arg(long, value_delimiter = ',')]
     only: Vec<TestPart>,
     /// Leave out these parts
@@ -54,6 +54,7 @@ enum TestPart {
     Demo,
     Package,
     Clone,
+    Windows,
 }
 
 type FileRunner = fn(&Godot, &TestSelection) -> Result<TestResults>;
@@ -66,6 +67,8 @@ const SUITES: [(TestPart, &str, FileRunner); 5] = [
     (TestPart::Harness, "harness/self_test", suite::run_headless),
     (TestPart::Api, "api", suite::run_headless),
 ];
+const ON_WINDOWS: (TestPart, &str, FileRunner) =
+    (TestPart::Network, windows::OWN_TESTS, suite::run_headless);
 /// Each of these files runs in a new project, and not in the test project.
 const PLUGIN_TESTS: &str = "editor/plugin";
 /// What `capped` runs unless `--only` names it: the largest messages in each direction.
@@ -79,7 +82,7 @@ const CAPPED_SAMPLE: [&str; 4] = [
 impl TestOptions {
     fn has(&self, part: TestPart) -> bool {
         if self.only.is_empty() {
-            part != TestPart::Clone && !self.skipped.contains(&part)
+            !matches!(part, TestPart::Clone | TestPart::Windows) && !self.skipped.contains(&part)
         } else {
             self.only.contains(&part)
         }
@@ -116,6 +119,15 @@ pub fn run(options: &TestOptions) -> bool {
             zip_folder.path(),
             &scoreboard,
         ));
+    }
+    if let Some(godot) = godot.as_ref().filter(|_| options.has(TestPart::Windows)) {
+        let under_wine = windows::jobs(godot, &options.filter, options.build);
+        jobs.extend(
+            scoreboard
+                .prepared("setting up Wine", under_wine)
+                .into_iter()
+                .flatten(),
+        );
     }
     if options.filter.is_empty() {
         options.pool.run(jobs, &scoreboard);
@@ -196,7 +208,10 @@ fn checkout_jobs<'a>(
     scoreboard: &Scoreboard,
 ) -> Result<Vec<TestJob<'a>>> {
     let (mut jobs, mut uses_test_project) = (Vec::new(), false);
-    for (_, folder, run) in SUITES.into_iter().filter(|(part, ..)| options.has(*part)) {
+    let suites = SUITES
+        .into_iter()
+        .chain(cfg!(windows).then_some(ON_WINDOWS));
+    for (_, folder, run) in suites.filter(|(part, ..)| options.has(*part)) {
         for selection in suite::select(folder, &options.filter)? {
             uses_test_project |= folder != PLUGIN_TESTS;
             jobs.push(TestJob::group(selection.file.clone(), move || {

@@ -5,6 +5,7 @@ mod official;
 mod version;
 
 use std::env;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -13,7 +14,7 @@ use self::official::Release;
 use self::version::GodotVersion;
 use crate::cache::{cached, variable};
 use crate::error::{At, Result, TaskError};
-use crate::platform::Platform;
+use crate::platform::{self, Platform};
 use crate::process;
 
 const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
@@ -50,8 +51,7 @@ impl Godot {
 
     fn official(release: &Release) -> Result<Self> {
         let name = format!("godot-{}", release.tag());
-        let folder = cached(&name, |folder| release.install_editor(folder))?;
-        Self::at(folder.join(release.editor()?.program))
+        Self::at(cached_editor(&name, release, Platform::this_system()?)?)
     }
 
     fn at(path: PathBuf) -> Result<Self> {
@@ -117,6 +117,24 @@ impl Godot {
         let folder = format!("template-{}", release.tag());
         Ok(cached(&folder, |folder| release.install_template(folder))?.join(name))
     }
+}
+
+/// A Godot to run under Wine: `$GODOT_WINDOWS`, else the official editor.
+pub fn for_windows() -> Result<PathBuf> {
+    if let Some(chosen) = path_from_environment("GODOT_WINDOWS")? {
+        return fs::canonicalize(&chosen).at(&chosen);
+    }
+    let release = match variable("GODOT_VERSION") {
+        Some(number) => Release::numbered(&number.to_string_lossy())?,
+        None => Release::pinned(),
+    };
+    let name = format!("godot-windows-{}", release.tag());
+    cached_editor(&name, &release, &platform::WINDOWS)
+}
+
+fn cached_editor(name: &str, release: &Release, platform: &Platform) -> Result<PathBuf> {
+    let folder = cached(name, |folder| release.install_editor(platform, folder))?;
+    Ok(folder.join(release.editor(platform).program))
 }
 
 /// Godot or an exported game, kept away from the user's own files and from other runs.

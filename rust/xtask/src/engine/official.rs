@@ -59,18 +59,17 @@ impl Release {
         &self.tag
     }
 
-    pub fn editor(&self) -> Result<Editor> {
+    pub fn editor(&self, platform: &Platform) -> Editor {
         let stem = format!("Godot_v{}", self.tag);
-        let platform = Platform::this_system()?;
-        Ok(Editor {
+        Editor {
             archive: format!("{stem}_{}", platform.editor_archive),
             program: platform.editor_program.replace('*', &stem),
-        })
+        }
     }
 
-    pub fn install_editor(&self, folder: &Path) -> Result<()> {
+    pub fn install_editor(&self, platform: &Platform, folder: &Path) -> Result<()> {
         files::unzip(
-            &self.download_verified(&self.editor()?.archive, folder)?,
+            &self.download_verified(&self.editor(platform).archive, folder)?,
             folder,
         )
     }
@@ -150,6 +149,10 @@ mod tests {
 
     use super::*;
 
+    fn here() -> &'static Platform {
+        Platform::this_system().unwrap()
+    }
+
     /// A release on a loopback server, which has the files and their sums.
     fn serve(name: &str, served: Option<Vec<u8>>, sums: String) -> Release {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
@@ -197,7 +200,7 @@ mod tests {
     /// Also checks that nothing is left behind.
     fn refusal(release: &Release) -> TaskError {
         let folder = files::scratch().unwrap();
-        let error = release.install_editor(folder.path()).unwrap_err();
+        let error = release.install_editor(here(), folder.path()).unwrap_err();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
         error
     }
@@ -215,11 +218,11 @@ mod tests {
 
     #[test]
     fn a_verified_editor_is_unpacked_ready_to_run() {
-        let Editor { archive, program } = Release::pinned().editor().unwrap();
+        let Editor { archive, program } = Release::pinned().editor(here());
         let zip = zip_of(&[&program]);
         let release = serve(&archive, Some(zip.clone()), sums_of(&archive, &zip));
         let folder = files::scratch().unwrap();
-        release.install_editor(folder.path()).unwrap();
+        release.install_editor(here(), folder.path()).unwrap();
         let program = folder.path().join(program);
         assert_eq!(fs::read(&program).unwrap(), b"program");
         assert!(which::which(program).is_ok(), "it is not executable");
@@ -228,7 +231,7 @@ mod tests {
     #[test]
     fn only_this_platforms_template_is_kept() {
         let archive = Release::pinned().template_archive();
-        let name = Platform::this_system().unwrap().template;
+        let name = here().template;
         let zip = zip_of(&["templates/web_release.zip", &format!("templates/{name}")]);
         let release = serve(&archive, Some(zip.clone()), sums_of(&archive, &zip));
         let folder = files::scratch().unwrap();
@@ -238,7 +241,7 @@ mod tests {
 
     #[test]
     fn an_altered_unlisted_or_missing_download_is_refused() {
-        let Editor { archive, program } = Release::pinned().editor().unwrap();
+        let Editor { archive, program } = Release::pinned().editor(here());
         let zip = zip_of(&[&program]);
         let altered = serve(
             &archive,

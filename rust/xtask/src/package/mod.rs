@@ -3,6 +3,7 @@
 pub mod binary;
 pub mod manual;
 pub mod notices;
+mod side_module;
 mod target;
 
 use std::collections::BTreeMap;

@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::postgres::ClusterAccess;
 use crate::scoreboard::TestResults;
 use crate::screen::Screen;
+use crate::windows::stage::WineStage;
 use crate::{files, workspace};
 
 /// A test file, and the part of a name that selects its tests.
@@ -81,6 +82,14 @@ pub fn run_in_window(godot: &Godot, selection: &TestSelection) -> Result<TestRes
 
 pub fn run_in_editor(godot: &Godot, selection: &TestSelection) -> Result<TestResults> {
     run(godot, Venue::Editor(&Screen::open()?), selection)
+}
+
+pub fn run_under_wine(
+    godot: &Godot,
+    stage: &WineStage,
+    selection: &TestSelection,
+) -> Result<TestResults> {
+    run(godot, Venue::Wine(stage), selection)
 }
 
 /// Runs a file's tests. After a crash or a timeout, the rest run in a new process.

@@ -6,6 +6,7 @@ use std::process::Command;
 use crate::engine::Godot;
 use crate::error::Result;
 use crate::screen::Screen;
+use crate::windows::stage::WineStage;
 use crate::workspace::{self, ADDON};
 use crate::{files, project};
 
@@ -17,6 +18,8 @@ pub enum Venue<'a> {
     Window(&'a Screen),
     /// The editor, opening a project for the first time with the plugin switched on.
     Editor(&'a Screen),
+    /// A copy of the test project, in a Godot for Windows that draws nothing.
+    Wine(&'a WineStage),
 }
 
 impl Venue<'_> {
@@ -27,6 +30,10 @@ impl Venue<'_> {
         match self {
             Self::Headless => {
                 command = godot.headless(&workspace::tests(), home);
+                command.args(script);
+            }
+            Self::Wine(stage) => {
+                command = stage.headless(home);
                 command.args(script);
             }
             Self::Window(screen) => {

@@ -9,7 +9,7 @@ use crate::{cross, tools};
 
 pub const TARGET: &str = "x86_64-pc-windows-gnu";
 /// Rust links with it, and the TLS of the PostgreSQL client has parts in C.
-pub const COMPILER: &str = "x86_64-w64-mingw32-gcc";
+const COMPILER: &str = "x86_64-w64-mingw32-gcc";
 const LIBRARY: &str = "ns_backpack.dll";
 
 pub fn optimised_library() -> Result<PathBuf> {
@@ -20,8 +20,23 @@ pub fn optimised_library() -> Result<PathBuf> {
     }
 }
 
+pub fn debug_library(build: Build) -> Result<PathBuf> {
+    if build.skip {
+        return library::require(cross::output_folder(TARGET, "dev").join(LIBRARY));
+    }
+    let mut cargo = cargo("build")?;
+    // Wine reads the whole file at every start, debug information included.
+    let strip = format!("profile.dev.package.{}.strip=true", library::PACKAGE);
+    cargo.args(["--config", &strip]);
+    cross::build_library(cargo, TARGET, "dev", LIBRARY)
+}
+
 pub fn cargo(subcommand: &str) -> Result<Command> {
     let cargo = cross::cargo(subcommand, TARGET)?;
+    c_compiler().map(|_| cargo)
+}
+
+pub fn c_compiler() -> Result<Command> {
     tools::require_from(COMPILER, |manager| match manager {
         "apt-get" => "gcc-mingw-w64-x86-64",
         "dnf" => "mingw64-gcc",
@@ -29,5 +44,5 @@ pub fn cargo(subcommand: &str) -> Result<Command> {
         "brew" => "mingw-w64",
         _ => "mingw-w64-gcc",
     })?;
-    Ok(cargo)
+    Ok(Command::new(COMPILER))
 }

@@ -1,0 +1,9 @@
+// The one function of bcryptprimitives.dll that Rust needs, for a Wine that lacks it.
+
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) {
+    return count <= MAXDWORD && RtlGenRandom(bytes, (ULONG)count);
+}
