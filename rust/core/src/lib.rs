@@ -68,10 +68,10 @@ pub use refusal::Refusal;
 pub use review::{Finding, Flaw, GameReview, NameKind, NameRole, Vocabulary, find_misfit};
 pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
 pub use save::{
-    Backend, Budget, CommitError, CommitId, Completion, CustomStore, FORMAT_VERSION, FileOwner,
-    Folder, FolderStore, Ground, Key, KeyWrite, LoadReport, LockGuard, MemoryStore, Promise,
-    Record, Revision, SaveError, SaveSlot, SaveStatus, SaveText, Saver, SaverEvent, SaverHost,
-    SaverSettings, Saves, SharedStore, Storage, Store, StoreFault, check_store, copy_saves,
-    database,
+    Backend, BrowserFolder, BrowserTab, Budget, CommitError, CommitId, Completion, CustomStore,
+    FORMAT_VERSION, FileOwner, Folder, FolderStore, Ground, Key, KeyWrite, LoadReport, LockGuard,
+    MemoryStore, Promise, Record, Revision, SaveError, SaveSlot, SaveStatus, SaveText, Saver,
+    SaverEvent, SaverHost, SaverSettings, Saves, SharedStore, Storage, Store, StoreFault,
+    check_store, copy_saves, database,
 };
 pub use tree::{Fittings, Layout, Order, Overflow, Slots, Tree, Violation, Waiting};

@@ -19,7 +19,9 @@ func _log_error(
 	_function: String, _file: String, _line: int, _code: String, _rationale: String,
 	_notify: bool, type: int, _backtraces: Array[ScriptBacktrace]
 ) -> void:
-	if type == ERROR_TYPE_SCRIPT:
+	# On the web, no other thread may call this library.
+	var may_report := not OS.has_feature('web') or OS.get_thread_caller_id() == OS.get_main_thread_id()
+	if type == ERROR_TYPE_SCRIPT and may_report:
 		report.call()
 ";
 
@@ -54,7 +56,10 @@ fn add_logger() -> Option<()> {
     script.set_source_code(LOGGER);
     (script.reload() == godot::global::Error::OK).then_some(())?;
     let mut logger: Gd<RefCounted> = script.try_call("new", &[]).ok()?.try_to().ok()?;
+    #[cfg(not(target_family = "wasm"))]
     let report = Callable::from_sync_fn("note_script_error", |_| note());
+    #[cfg(target_family = "wasm")]
+    let report = Callable::from_fn("note_script_error", |_| note());
     logger.set("report", &report.to_variant());
     os.try_call("add_logger", &[logger.to_variant()]).ok()?;
     Some(())

@@ -35,7 +35,7 @@ pub use saver::{FileOwner, SaveStatus, Saver, SaverEvent, SaverHost, SaverSettin
 pub use saves::Saves;
 pub use slot::SaveSlot;
 pub use store::{
-    Backend, CommitError, CommitId, Completion, CustomStore, Folder, FolderStore, Key, KeyWrite,
-    LockGuard, MemoryStore, Record, Revision, SaveText, SharedStore, Storage, Store, StoreFault,
-    check_store, database,
+    Backend, BrowserFolder, BrowserTab, CommitError, CommitId, Completion, CustomStore, Folder,
+    FolderStore, Key, KeyWrite, LockGuard, MemoryStore, Record, Revision, SaveText, SharedStore,
+    Storage, Store, StoreFault, check_store, database,
 };

@@ -6,6 +6,7 @@ mod disk;
 mod peers;
 mod support;
 
+mod browser;
 mod crashes;
 mod edited;
 mod files;

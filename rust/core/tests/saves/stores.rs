@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use crate::support::*;
 
-fn check(store: impl Store) -> Result<(), StoreFault> {
+pub fn check(store: impl Store) -> Result<(), StoreFault> {
     let mut check = pin!(check_store(&store));
     let poll = |_| match check.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(checked) => Some(checked),

@@ -6,7 +6,7 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::stores;
+use super::{browser, stores};
 use crate::clock;
 use crate::engine;
 use crate::threads;
@@ -59,4 +59,7 @@ fn add_to_root() {
     root.add_child_ex(&driver)
         .internal(InternalMode::FRONT)
         .done();
+    if browser::IS_WEB {
+        browser::call_when_hidden(stores::flush_all);
+    }
 }

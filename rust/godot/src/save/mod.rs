@@ -1,5 +1,6 @@
 //! Saves on disk.
 
+mod browser;
 mod driver;
 mod exports;
 mod game;

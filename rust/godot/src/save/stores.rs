@@ -7,8 +7,11 @@ use std::time::Duration;
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use ns_backpack_core::{Folder, FolderStore, Key, SaveError, SaveSlot, Saver, Saves};
+use ns_backpack_core::{
+    BrowserFolder, Folder, FolderStore, Key, SaveError, SaveSlot, Saver, Saves,
+};
 
+use super::browser::{self, ThisTab};
 use super::packed::PackedFolder;
 use super::task;
 use crate::clock;
@@ -30,6 +33,7 @@ thread_local!(static STORES: RefCell<Stores> = RefCell::default());
 enum FolderPath {
     Packed(String),
     Real(PathBuf),
+    InBrowser(String),
 }
 
 impl FolderPath {
@@ -43,13 +47,21 @@ impl FolderPath {
             false => folder.clone(),
         };
         let path = ProjectSettings::singleton().globalize_path(&folder);
-        Self::Real(path.simplify_path().to_string().into())
+        let path = path.simplify_path().to_string();
+        match browser::IS_WEB {
+            true => Self::InBrowser(path),
+            false => Self::Real(path.into()),
+        }
     }
 
     fn store(self) -> FolderStore {
         match self {
             Self::Packed(path) => FolderStore::new(PackedFolder(path)),
             Self::Real(path) => FolderStore::new(Folder::new(path)),
+            // Only the main thread reaches the page, and its storage does not wait for a disk.
+            Self::InBrowser(path) => {
+                FolderStore::new(BrowserFolder::new(ThisTab, &path)).without_thread(usize::MAX)
+            }
         }
     }
 }
@@ -58,6 +70,7 @@ pub fn slot(folder: &GString) -> SaveSlot {
     match FolderPath::of(folder) {
         FolderPath::Packed(path) => SaveSlot::new(PackedFolder(path)),
         FolderPath::Real(path) => SaveSlot::new(Folder::new(path)),
+        FolderPath::InBrowser(path) => SaveSlot::new(BrowserFolder::new(ThisTab, &path)),
     }
 }
 
@@ -138,4 +151,5 @@ pub fn shut_down() {
     game().iter().for_each(|game| drop(game.close()));
     task::forget_tasks();
     drop(STORES.take());
+    browser::leave_page();
 }

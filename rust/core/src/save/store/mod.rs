@@ -14,7 +14,7 @@ use std::task::Poll;
 
 pub use self::conformance::{StoreFault, check_store};
 pub use self::custom::{Backend, CustomStore};
-pub use self::folder::{Folder, FolderStore, LockGuard, Storage};
+pub use self::folder::{BrowserFolder, BrowserTab, Folder, FolderStore, LockGuard, Storage};
 pub(super) use self::folder::{read_text, replace_file};
 pub use self::key::Key;
 use self::ledger::LedgerEntry;

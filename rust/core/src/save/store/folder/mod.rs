@@ -1,5 +1,6 @@
 //! The store that is a folder: a file for each key, which people can read and edit.
 
+mod browser;
 mod disk;
 mod log;
 mod seat;
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
+pub use self::browser::{BrowserFolder, BrowserTab};
 pub use self::disk::Folder;
 use rustc_hash::FxHashMap;
 
@@ -219,6 +221,10 @@ impl FolderStore {
 
 impl Store for FolderStore {
     fn load(&self, key: &Key) -> Poll<Result<Record, SaveError>> {
+        // A game reads its own values as soon as it has opened. Their first write checks the claim.
+        if !key.is_games() && !self.storage.knows_lock_holders() {
+            return Poll::Pending;
+        }
         Poll::Ready(self.take_hold(key))
     }
 

@@ -43,6 +43,11 @@ pub trait Storage: Send + Sync {
     /// Like [`lock`](Self::lock), but `None` if there is another holder.
     fn try_lock(&self, name: &str) -> io::Result<Option<LockGuard>>;
 
+    /// False while it cannot tell yet whether the holder of a lock still runs.
+    fn knows_lock_holders(&self) -> bool {
+        true
+    }
+
     /// A file's full name, for messages.
     fn describe(&self, name: &str) -> String;
 }
