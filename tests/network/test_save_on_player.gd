@@ -1,7 +1,10 @@
 extends "res://support/save_peers.gd"
 
+const CSharp := preload("res://support/csharp_script.gd")
+
 var server: TestPeer
 var port: int
+var has_csharp_guard := false
 
 
 func _init() -> void:
@@ -46,6 +49,13 @@ func test_a_player_is_told_why_a_loadout_was_rejected() -> void:
 	var client := await start_player(server, port, Kit.coins(77))
 	var message := "the loadout was not accepted: That is too heavy."
 	await client.until("get_signal_arguments", [], [[message]])
+
+
+func test_a_guard_with_a_csharp_name_rejects_a_loadout() -> void:
+	await _start()
+	await server.run("set", ["has_csharp_guard", true])
+	var client := await start_player(server, port, Kit.coins(50))
+	await client.until("get_signals", [], ["failed"])
 
 
 func test_a_large_loadout_arrives_and_losing_the_server_saves_what_had_come() -> void:
@@ -100,6 +110,13 @@ func board_vehicle() -> void:
 func end_body(method: String, arguments: Array) -> void:
 	callv(method, arguments)
 	remove_body()
+
+
+func _make(node_name: String, key: String) -> NsBackpack:
+	var backpack := super(node_name, key)
+	if has_csharp_guard:
+		CSharp.attach(backpack.get_node("Save"), "func _AcceptLoadout(_a, _b): return answer")
+	return backpack
 
 
 func _start() -> void:

@@ -23,9 +23,9 @@ func before_each() -> void:
 
 
 ## A scene of a game's own, which keeps what it is given. It would take the mouse if it were let.
-func make_scene() -> PackedScene:
+func make_scene(source := PROBE) -> PackedScene:
 	var script := GDScript.new()
-	script.source_code = PROBE
+	script.source_code = source
 	script.reload()
 	var root := ColorRect.new()
 	root.set_script(script)

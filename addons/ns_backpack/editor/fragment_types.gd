@@ -6,14 +6,13 @@ const NsNative := preload("../ui/internal/native.gd")
 
 
 ## The entries of the global class list that descend from [ItemFragment], by name.
-static func list() -> Array[Dictionary]:
-	var classes := ProjectSettings.get_global_class_list()
+static func list(classes := ProjectSettings.get_global_class_list()) -> Array[Dictionary]:
 	var types: Array[Dictionary] = []
 	var bases: Array[String] = ["ItemFragment"]
 	while not bases.is_empty():
 		var base: String = bases.pop_back()
 		for type in classes:
-			if str(type.base) == base:
+			if _get_base(type) == base:
 				types.append(type)
 				bases.append(str(type["class"]))
 	types.sort_custom(
@@ -49,3 +48,11 @@ static func get_name_kind(object: Object, property: String) -> String:
 		kind = NsNative.get_name_kind(script.get_global_name(), property)
 		script = script.get_base_script()
 	return kind
+
+
+## A C# class cannot extend [ItemFragment], so its name says that it is meant for one.
+static func _get_base(type: Dictionary) -> String:
+	var is_csharp := str(type.language) == "C#" and str(type.base) == "Resource"
+	return (
+		"ItemFragment" if is_csharp and str(type["class"]).ends_with("Fragment") else str(type.base)
+	)

@@ -139,8 +139,9 @@ func get_player_name(other: NsBackpackAgent) -> String:
 	if name_of.is_valid():
 		return str(name_of.call(other))
 	var body := other.body if other.body else other.get_parent()
-	if body and body.get(&"display_name"):
-		return str(body.get(&"display_name"))
+	var given := _TextFormat.get_display_name(body)
+	if given:
+		return given
 	# Games often name a player's node after its peer.
 	if not body or body.name.is_valid_int() or not _TextFormat.get_node_name(body, ""):
 		return tr("Player {0}").format([other.peer_id])

@@ -5,6 +5,15 @@ extends Control
 
 ## No more than this many wait to be used again.
 const MAX_SPARE := 128
+## What a C# script calls the variables that it may be given.
+const CSHARP_NAMES: Dictionary[StringName, StringName] = {
+	&"item": &"Item",
+	&"lines": &"Lines",
+	&"location": &"Location",
+	&"price": &"Price",
+	&"view": &"View",
+	&"worn": &"Worn",
+}
 
 var _scene: PackedScene
 var _in_use: Dictionary[Variant, Control] = {}
@@ -47,12 +56,20 @@ static func fill(root: Control, item: NsItem, values: Dictionary[StringName, Var
 	if not script or (Engine.is_editor_hint() and not script.is_tool()):
 		return
 	for property in values:
-		if property in root:
-			root.set(property, values[property])
+		_give(root, property, values[property])
 	if root.has_method(&"set_item"):
 		root.call(&"set_item", item)
-	elif &"item" in root:
-		root.set(&"item", item)
+	elif root.has_method(&"SetItem"):
+		root.call(&"SetItem", item)
+	else:
+		_give(root, &"item", item)
+
+
+static func _give(root: Control, property: StringName, value: Variant) -> void:
+	if property in root:
+		root.set(property, value)
+	elif CSHARP_NAMES[property] in root:
+		root.set(CSHARP_NAMES[property], value)
 
 
 ## Another scene than before frees all instances.

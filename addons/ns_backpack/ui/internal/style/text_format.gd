@@ -27,9 +27,16 @@ static func get_loot_name(loot: NsInventory) -> String:
 		holder = holder.get_parent()
 	if (holder is NsWorldItem3D or holder is NsWorldItem2D) and loot.get_slot_item(0):
 		return get_item_name(loot.get_slot_item(0))
-	if holder and holder.get(&"display_name"):
-		return holder.tr(str(holder.get(&"display_name")))
-	return get_node_name(holder, _tr("Loot"))
+	var given := get_display_name(holder)
+	return holder.tr(given) if given else get_node_name(holder, _tr("Loot"))
+
+
+## The [code]display_name[/code] of a game's node, which C# calls [code]DisplayName[/code].
+static func get_display_name(node: Node) -> String:
+	for property: StringName in [&"display_name", &"DisplayName"]:
+		if node and node.get(property):
+			return str(node.get(property))
+	return ""
 
 
 ## The name that its author gave [param node], else [param fallback].
