@@ -147,11 +147,11 @@ impl Data {
         self.0.as_ref().map_or(0, |packed| packed.save_bytes)
     }
 
-    fn bytes(&self) -> &[u8] {
+    pub(super) fn bytes(&self) -> &[u8] {
         self.0.as_ref().map_or(&[], |packed| &packed.bytes)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
+    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
         match bytes.len() {
             0 => Ok(Self::default()),
             1..=limits::DATA_BYTES => {

@@ -3,6 +3,7 @@
 mod abilities;
 pub(crate) mod bounded;
 mod data;
+mod data_diff;
 mod decay;
 mod definition;
 mod draft;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 pub use abilities::{Abilities, Attachment, Handling, Lifespan, Margins};
 pub use data::{Data, DataError};
+pub(crate) use data_diff::DataDiff;
 pub(crate) use decay::Decay;
 pub(crate) use definition::{ASPECTS, Fingerprints};
 pub use definition::{Catalog, Definition, Firearm, Magazine, Rules, WeakDefinition};

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::saved::{SavedItem, SavedRounds};
 use super::{
-    Data, Decay, Definition, Margins, Name, Outline, Quantity, Real, RolledAffix, Rounds, Rules,
-    Stack, UnnamedDefinition, Weight, text,
+    Data, DataDiff, Decay, Definition, Margins, Name, Outline, Quantity, Real, RolledAffix, Rounds,
+    Rules, Stack, UnnamedDefinition, Weight, text,
 };
 use crate::limits;
 
@@ -54,7 +54,9 @@ static PLAIN: Extras = Extras {
 /// The new value of one field.
 #[derive(Debug, Serialize, Deserialize)]
 enum FieldChange {
-    Data(Data),
+    /// In place of none, where a diff would be longer.
+    FirstData(Data),
+    Data(DataDiff),
     Pinned(bool),
     Folded(bool),
     Durability(Option<Real>),
@@ -72,7 +74,8 @@ type RunDiff = (usize, Quantity, Vec<FieldChange>);
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct StateDiff {
     fields: Vec<FieldChange>,
-    rounds: Option<Vec<RunDiff>>,
+    /// How many of the old runs stay, and those that follow them.
+    rounds: Option<(usize, Vec<RunDiff>)>,
 }
 
 impl StateDiff {
@@ -157,12 +160,16 @@ impl ItemState {
             let fields = run.state.changed_fields(&Self::default());
             Ok((number(&run.definition)?, run.quantity, fields))
         };
-        let rounds = &self.extras().rounds;
-        let runs = rounds.runs().iter().map(run);
-        let rounds = (*rounds != old.extras().rounds).then(|| runs.collect::<Result<_, E>>());
+        let (runs, old_runs) = (self.extras().rounds.runs(), old.extras().rounds.runs());
+        let kept = runs
+            .iter()
+            .zip(old_runs)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let added = runs[kept..].iter().map(run).collect::<Result<_, E>>()?;
         Ok(StateDiff {
             fields: self.changed_fields(old),
-            rounds: rounds.transpose()?,
+            rounds: (runs != old_runs).then_some((kept, added)),
         })
     }
 
@@ -179,7 +186,10 @@ impl ItemState {
         } = self.extras();
         let (old_data, old) = (&old.data, old.extras());
         let changes = [
-            (self.data != *old_data).then(|| FieldChange::Data(self.data.clone())),
+            (self.data != *old_data).then(|| match old_data.is_empty() {
+                true => FieldChange::FirstData(self.data.clone()),
+                false => FieldChange::Data(DataDiff::between(old_data, &self.data)),
+            }),
             (*is_pinned != old.is_pinned).then_some(FieldChange::Pinned(*is_pinned)),
             (*is_folded != old.is_folded).then_some(FieldChange::Folded(*is_folded)),
             (*durability != old.durability).then_some(FieldChange::Durability(*durability)),
@@ -207,8 +217,10 @@ impl ItemState {
                 state,
             })
         };
-        if let Some(runs) = diff.rounds {
-            let rounds = runs.into_iter().map(run).collect::<Option<_>>()?;
+        if let Some((kept, added)) = diff.rounds {
+            let kept = self.extras().rounds.runs().get(..kept)?.iter().cloned();
+            let runs = kept.map(Some).chain(added.into_iter().map(run));
+            let rounds = runs.collect::<Option<_>>()?;
             self.change(|it| it.rounds = rounds);
         }
         self.with_fields(diff.fields, rules)
@@ -217,7 +229,8 @@ impl ItemState {
     fn with_fields(mut self, changes: Vec<FieldChange>, rules: &Rules) -> Option<Self> {
         for change in changes {
             match change {
-                FieldChange::Data(data) => self.data = data,
+                FieldChange::FirstData(data) => self.data = data,
+                FieldChange::Data(diff) => self.data = diff.apply_to(&self.data)?,
                 FieldChange::Pinned(new) => self.change(|it| it.is_pinned = new),
                 FieldChange::Folded(new) => self.change(|it| it.is_folded = new),
                 FieldChange::Durability(new) => self.change(|it| it.durability = new),

@@ -8,7 +8,7 @@ use super::NetError;
 use super::protocol::{read_all, write};
 use super::wire_item::{DefinitionRef, Packer, Unpacker, WireItem, WirePlace};
 use crate::item::{Catalog, Item, ItemId, Quantity, Rotation, StateDiff};
-use crate::tree::{Edit, OwnFields, Tree};
+use crate::tree::{Edit, OwnDiff, Tree};
 
 #[derive(Serialize, Deserialize)]
 enum Step {
@@ -18,7 +18,7 @@ enum Step {
     Count(ItemId, Quantity),
     Remove(ItemId),
     State(ItemId, StateDiff),
-    OwnState(OwnFields),
+    OwnState(OwnDiff),
 }
 
 /// Encodes pairs of an item before and after. It is empty if none of them differ.
@@ -63,8 +63,8 @@ pub(super) fn encode_patch<'a>(
 }
 
 /// Adds the inventory's own state to a patch.
-pub(super) fn write_own_state(bytes: &mut Vec<u8>, state: &OwnFields) {
-    write(bytes, &Step::OwnState(state.public()));
+pub(super) fn write_own_state(bytes: &mut Vec<u8>, diff: OwnDiff) {
+    write(bytes, &Step::OwnState(diff));
 }
 
 fn write_references(bytes: &mut Vec<u8>, packer: &mut Packer) {
@@ -95,8 +95,9 @@ pub(super) fn decode_patch(
             Step::Move(id, turn, place) => (id, Some(present(id)?.moved_to(place.location(turn)))),
             Step::Count(id, quantity) => (id, Some(present(id)?.with_quantity(quantity))),
             Step::Remove(id) => (id, None),
-            Step::OwnState(fields) => {
-                own_state = Some(fields.into());
+            Step::OwnState(diff) => {
+                let fields = tree.own_state().patched(diff);
+                own_state = Some(fields.ok_or(NetError::Malformed)?.into());
                 continue;
             }
             Step::State(id, diff) => {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::item::{
-    Filter, Footprint, GridSize, Item, Location, Name, Real, Shape, SizeError, Weight,
+    Filter, Footprint, GridSize, Item, Location, Name, Real, Rotation, Shape, SizeError, Weight,
 };
 use crate::limits;
 
@@ -86,6 +86,14 @@ impl Slots {
     /// Whether shapes and rotations count at `location`. They do not in a plain list of slots.
     pub(super) fn is_shaped(self, location: &Location) -> bool {
         self.width.is_some() || location.numbered_spot().is_none()
+    }
+
+    /// `location` as it would be stored.
+    pub(crate) fn normalize(self, location: &Location) -> Location {
+        match self.is_shaped(location) {
+            true => location.clone(),
+            false => location.turned(Rotation::NONE),
+        }
     }
 
     pub(super) fn footprint_of(self, item: &Item) -> &Footprint {

@@ -40,14 +40,14 @@ pub use layout::{Fittings, Layout, Slots};
 use nodes::{Node, Nodes};
 pub(crate) use overflow::Leftovers;
 pub use overflow::{Overflow, Waiting};
-pub(crate) use own_state::{OwnFields, OwnState};
+pub(crate) use own_state::{OwnDiff, OwnFields, OwnState};
 pub(crate) use sales::Sales;
 pub use work::Order;
 pub(crate) use work::Work;
 
 use crate::item::{
-    Data, Definition, Footprint, GridSize, Item, ItemId, Location, Name, Place, Rotation, Shape,
-    Spot, Stack, Weight,
+    Data, Definition, Footprint, GridSize, Item, ItemId, Location, Name, Place, Shape, Spot, Stack,
+    Weight,
 };
 use crate::limits;
 use crate::refusal::{Refusal, require};
@@ -334,11 +334,7 @@ impl Tree {
 
     /// `location` as it would be stored.
     pub(crate) fn normalize(&self, location: &Location) -> Location {
-        if self.is_shaped(location) {
-            location.clone()
-        } else {
-            location.turned(Rotation::NONE)
-        }
+        self.layout.slots.normalize(location)
     }
 
     /// Whether the place exists and is free, once the `ignored` items have left it.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Sales, Work};
-use crate::item::{Data, Real, text};
+use crate::item::{Data, DataDiff, Real, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct OwnFields {
@@ -19,6 +19,14 @@ pub(crate) struct OwnFields {
     pub work: Option<Work>,
     /// What it has sold as a vendor.
     pub sales: Option<Sales>,
+}
+
+/// What turns the [public](OwnFields::public) fields that a peer knows into the present ones.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct OwnDiff {
+    data: DataDiff,
+    work: Option<Work>,
+    sales: Option<Sales>,
 }
 
 static BLANK: OwnFields = OwnFields {
@@ -84,6 +92,18 @@ impl OwnFields {
             work: work.clone(),
             sales: (sales.as_ref().map(Sales::without_buyers)).filter(|it| *it != Sales::default()),
         }
+    }
+
+    pub fn diff(&self, old: &Self) -> OwnDiff {
+        let Self { data, work, sales } = self.public();
+        let data = DataDiff::between(&old.data, &data);
+        OwnDiff { data, work, sales }
+    }
+
+    /// `None` if `diff` makes no sense.
+    pub fn patched(&self, OwnDiff { data, work, sales }: OwnDiff) -> Option<Self> {
+        let data = data.apply_to(&self.data)?;
+        Some(Self { data, work, sales })
     }
 
     /// Each game time in it.

@@ -83,3 +83,53 @@ fn a_client_sends_at_most_13_bytes_for_each_node_that_it_loads() {
     let bytes = client.link.up.borrow()[0].len();
     assert!((11_000..=13_000).contains(&bytes), "{bytes}");
 }
+
+/// A long text between two numbers.
+fn diary(first: i64, last: i64) -> Data {
+    let entries = [
+        ("first", Value::Int(first)),
+        ("text", Value::String("a day ".repeat(500))),
+        ("last", Value::Int(last)),
+    ];
+    let entries = entries.map(|(key, value)| (Value::String(key.into()), value));
+    Data::new(&Entries(entries.into())).unwrap()
+}
+
+#[test]
+fn only_the_values_of_a_dictionary_that_changed_are_sent() {
+    let (game, owner, stash) = stash();
+    let id = stash.tree().slot(0).unwrap().id;
+    let set = |data: Data| {
+        stash.set_data(id, data.clone()).unwrap();
+        stash.set_own_data(data).unwrap();
+    };
+    set(diary(0, 0));
+    game.settle();
+    owner.traffic();
+
+    set(diary(1, 0));
+    set(diary(1000, 1));
+    game.settle();
+
+    game.assert_mirrored(&owner, "stash");
+    assert_eq!(*owner.inventory("stash").tree().own_data(), diary(1000, 1));
+    let bytes = owner.traffic().len();
+    assert!((1..=48).contains(&bytes), "{bytes}");
+}
+
+#[test]
+fn loading_a_round_does_not_send_the_rounds_under_it_again() {
+    let (game, owner, stash) = stash();
+    let place = cell(ROOT, 0, 60);
+    put(&stash, &MAGAZINE, 1, place.clone());
+    let load = |serial| {
+        let round = stack(&ROUND, 1).with_data(data("serial", serial));
+        stash.add_at(round, &place).unwrap();
+        game.settle();
+        owner.traffic().len()
+    };
+    load(0);
+
+    assert_eq!(load(1), load(2));
+    game.assert_mirrored(&owner, "stash");
+}

@@ -205,7 +205,10 @@ pub fn arrangement(agent: &Agent, items: &[Item]) -> BTreeMap<ItemId, String> {
     items.iter().map(entry).collect()
 }
 
-/// Item data of about this many bytes, which differs for each `number`.
+/// Item data of about this many bytes, which differs for each `number`, and wholly from the next.
 pub fn bulky_data(bytes: usize, number: i64) -> Data {
-    data(&"x".repeat(bytes), number)
+    data(
+        &["x", "y"][usize::from(number % 2 != 0)].repeat(bytes),
+        number,
+    )
 }

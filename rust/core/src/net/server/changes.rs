@@ -8,7 +8,7 @@ use crate::commit::Fit;
 use crate::item::{Item, ItemId};
 use crate::net::NetError;
 use crate::net::patch::{encode_patch, write_own_state};
-use crate::tree::Tree;
+use crate::tree::{OwnState, Tree};
 
 /// The items that a peer may see, as it may see them.
 pub(super) type Shown = BTreeMap<ItemId, Item>;
@@ -18,7 +18,8 @@ pub(super) type Shown = BTreeMap<ItemId, Item>;
 pub(super) struct Changes {
     /// The state that the client knows of each item that was touched.
     pub known: BTreeMap<ItemId, Option<Item>>,
-    pub new_own_state: bool,
+    /// Present if the inventory's own state has changed.
+    pub known_own_state: Option<OwnState>,
     pub fits: Vec<Fit>,
     patch: OnceCell<Result<Vec<u8>, NetError>>,
 }
@@ -40,12 +41,18 @@ impl Changes {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.known.is_empty() && !self.new_own_state && self.fits.is_empty()
+        self.known.is_empty() && self.known_own_state.is_none() && self.fits.is_empty()
     }
 
     pub fn note(&mut self, id: ItemId, known: impl FnOnce() -> Option<Item>) {
         self.patch.take();
         self.known.entry(id).or_insert_with(known);
+    }
+
+    pub fn note_own_state(&mut self, known: Option<&OwnState>) {
+        if self.known_own_state.is_none() {
+            self.known_own_state = known.cloned();
+        }
     }
 
     /// Forgets an item that came and went unheard of.
@@ -64,7 +71,7 @@ impl Changes {
                 self.forget_if_new(*id);
             }
         }
-        self.new_own_state |= later.new_own_state;
+        self.note_own_state(later.known_own_state.as_ref());
         self.fits
             .retain(|fit| fit.holds(tree) && later.fits.iter().all(|it| it.part != fit.part));
         self.fits.extend(later.fits.iter().cloned());
@@ -82,8 +89,8 @@ impl Changes {
                     .iter()
                     .map(|(id, known)| (known.as_ref(), present(*id))),
             )?;
-            if self.new_own_state {
-                write_own_state(&mut patch, tree.own_state());
+            if let Some(known) = &self.known_own_state {
+                write_own_state(&mut patch, tree.own_state().diff(known));
             }
             Ok(patch)
         })

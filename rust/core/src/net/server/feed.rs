@@ -87,12 +87,13 @@ impl Feed {
 impl Observer for Feed {
     fn committed(&self, commit: &[Change], index: usize) {
         let change = &commit[index];
-        let is_news = |old: &OwnState| old.public() != self.inventory.tree().own_state().public();
+        let is_news = |old: &&OwnState| old.public() != self.inventory.tree().own_state().public();
         self.note(|news| {
             news.new_layout |= change.old_layout.is_some();
             news.new_overflow |= change.old_overflow.is_some();
             news.is_linked |= commit.len() > 1;
-            news.changes.new_own_state |= change.old_own_state.as_ref().is_some_and(is_news);
+            news.changes
+                .note_own_state(change.old_own_state.as_ref().filter(is_news));
             news.changes.fits.extend(change.fits.iter().cloned());
             for item in &change.items {
                 news.changes.note(item.id, || {

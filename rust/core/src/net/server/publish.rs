@@ -113,7 +113,8 @@ impl Server {
                 let own = match watch.share.as_deref_mut() {
                     Some(OwnPart::Searched(shown)) if sight == watch.sight => {
                         let mut own = Changes::showing(shown, inventory.items_found_by_peer(peer));
-                        (own.new_own_state, own.fits) = (full.new_own_state, full.fits.clone());
+                        own.note_own_state(full.known_own_state.as_ref());
+                        own.fits.clone_from(&full.fits);
                         Some(own)
                     }
                     Some(OwnPart::Roster(entries)) => entries.select(&full, &tree, |entry| {

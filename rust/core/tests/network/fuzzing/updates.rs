@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ns_backpack_core::*;
 
-use super::{Kit, equip, join, market, parts};
+use super::{Kit, equip, join, market, parts, rich_data};
 use crate::common::*;
 use crate::harness::*;
 
@@ -108,7 +108,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let lost = "(version: 1, items: [(item: \"coin\"), (item: \"lost\", quantity: 2)])";
     let (server, agent) = (&game.server, game.server.agent("body"));
     let execute = |request| agent.execute(client.id, &request).outcome == Outcome::OK;
-    let changes: [&dyn Fn() -> bool; 15] = [
+    let changes: [&dyn Fn() -> bool; 19] = [
         &|| execute(server.ordering("furnace", "ingot", 2)),
         &|| execute(server.opening("shop")) && execute(server.buying("shop", "coal", 1)),
         &|| execute(server.buying("shop", "dagger", 1)),
@@ -132,6 +132,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         &|| body.set_quantity(kit.coins, 7).is_ok(),
         &|| (body.move_to(kit.rifle, None, &body, &worn("weapon"))).is_ok(),
         &|| body.add(&RIG, &data("wear", 3), 1).is_ok(),
+        &|| body.set_data(kit.coins, data("wear", 3)).is_ok(),
+        &|| body.set_data(kit.coins, data("wear", 300)).is_ok(),
+        &|| body.set_own_data(data("label", 1)).is_ok(),
+        &|| body.set_own_data(rich_data()).is_ok(),
         &|| body.reload(kit.rifle).is_ok(),
         &|| body.unload(kit.magazine).is_ok(),
         &|| body.remove(kit.pack).is_ok(),
