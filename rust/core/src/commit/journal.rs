@@ -39,7 +39,8 @@ impl Journal {
         self.changes.len()
     }
 
-    pub fn split_off(&mut self, mark: usize) -> Self {
+    /// `None` if there is nothing to undo, as after most refusals.
+    pub fn split_off(&mut self, mark: usize) -> Option<Self> {
         let changes = self.changes.split_off(mark);
         if self.exchange.take().is_some() {
             let is_gated = |change: &Change| change.inventory.gate() == Gate::StartItems;
@@ -49,10 +50,10 @@ impl Journal {
                 .any(is_gated)
                 .then(ExchangeWatch::default);
         }
-        Self {
+        (!changes.is_empty()).then(|| Self {
             changes,
             ..Self::new()
-        }
+        })
     }
 
     pub fn apply(&mut self, inventory: &Inventory, edit: &mut Edit) -> Result<(), Refusal> {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Fit, Inventory};
-use crate::item::{ItemId, Location, Quantity, Uid};
+use crate::item::{Item, ItemId, Location, Quantity, Uid};
 use crate::refusal::Refusal;
 use crate::tree::Edit;
 
@@ -53,10 +53,7 @@ impl<'a> Plan<'a> {
         for (inventory, edit) in &mut self.edits {
             for (id, item) in &mut edit.items {
                 if let Some(item) = item.as_mut().filter(|item| item.id == ItemId::UNBORN) {
-                    item.id = inventory.id_for(item);
-                    if item.uid.is_none() && item.definition().max_stack == Quantity::ONE {
-                        item.uid = Uid::of_new(item.id);
-                    }
+                    inventory.give_id(item);
                     (*id, born) = (item.id, Some(item.id));
                 }
             }
@@ -79,6 +76,15 @@ impl Inventory {
         match tree.involves_abilities(edit) {
             true => tree.complete(edit, self.now()),
             false => Ok(()),
+        }
+    }
+
+    /// Gives an item its id, and a uid if it needs one.
+    #[inline]
+    pub(crate) fn give_id(&self, item: &mut Item) {
+        item.id = self.id_for(item);
+        if item.uid.is_none() && item.definition().max_stack == Quantity::ONE {
+            item.uid = Uid::of_new(item.id);
         }
     }
 

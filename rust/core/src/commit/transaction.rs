@@ -51,7 +51,7 @@ impl Drop for TransactionGuard {
     fn drop(&mut self) {
         let undone = JOURNAL.with_borrow_mut(|journal| {
             journal.is_open = !self.is_outermost;
-            self.undo_from.map(|mark| journal.split_off(mark))
+            journal.split_off(self.undo_from?)
         });
         if let Some(undone) = undone {
             undone.roll_back();

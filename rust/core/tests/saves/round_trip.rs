@@ -192,3 +192,35 @@ fn a_definition_without_an_id_cannot_be_saved() {
     give(&inventory, &define("", |_| {}), 1);
     assert_eq!(inventory.serialize(), Err(SaveError::UnnamedDefinition));
 }
+
+/// A save of plain items takes a shorter way, which one waiting item rules out.
+#[test]
+fn plain_items_load_alike_with_and_without_an_item_that_must_wait() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..300 {
+        let mut entry = || {
+            let (kind, quantity) =
+                [("key", 1), ("key", 2), ("coin", 7), ("magazine", 1)][random.usize(..4)];
+            let [x, y, turns, uid] = [5, 2, 2, 9].map(|end| random.u8(..end));
+            format!(
+                "(item: {kind:?}, quantity: {quantity}, at: ({x}, {y}), rotation: {turns}, uid: {}),",
+                uid + 1
+            )
+        };
+        let items = [entry(), entry()].concat();
+        for layout in [list(4), grid(4, 2)] {
+            let load = |overflow: &str| {
+                let inventory = Inventory::new(layout.clone());
+                let text = format!("(version: 2, items: [{items}], overflow: [{overflow}])");
+                let moved = inventory.deserialize(&text, &catalog()).unwrap().moved;
+                let tree = inventory.tree();
+                let state = |it: &&Item| {
+                    let saved_uid = it.uid.map(|uid| Some(uid.get()).filter(|it| *it < 10));
+                    (it.stack.clone(), it.location.clone(), saved_uid)
+                };
+                (moved, tree.items().iter().map(state).collect::<Vec<_>>())
+            };
+            assert_eq!(load(""), load(r#"(item: "unknown")"#), "{items}");
+        }
+    }
+}

@@ -53,13 +53,11 @@ fn read_by_lines(text: &str) -> Option<SaveFile> {
     let (header, rest) = text.split_once("\n    items: [\n")?;
     // The list must be the save's own, and not inside a comment or a string.
     let mut save: SaveFile = options().from_str(&format!("{header}\nitems: [])")).ok()?;
-    let (lines, end) = rest.split_once("\n    ],\n")?;
-    let lines = lines.split('\n');
-    if end != ")\n" || lines.clone().count() > limits::ITEMS {
-        return None;
+    let mut lines = rest.strip_suffix("\n    ],\n)\n")?.split('\n');
+    for line in lines.by_ref().take(limits::ITEMS) {
+        save.items.push(SavedItem::read_line(line)?);
     }
-    save.items = lines.map(SavedItem::read_line).collect::<Option<_>>()?;
-    Some(save)
+    lines.next().is_none().then_some(save)
 }
 
 /// Reads a text of at most `most_bytes`.

@@ -1,10 +1,12 @@
 //! Saving to text, and restoring from it.
 
 mod contents;
+mod definitions;
 mod ground;
 mod kept;
 mod parents;
 mod placer;
+mod plain;
 
 pub(super) use self::contents::Contents;
 pub use self::ground::Ground;
@@ -12,10 +14,10 @@ use self::placer::Placer;
 use super::SaveError;
 use super::format::{SaveFile, text, writer};
 use crate::commit::{self, Host, Inventory, Moment, transaction};
-use crate::item::{Catalog, Data, ItemId};
+use crate::item::{Catalog, Data, Item, ItemId};
 use crate::limits;
 use crate::refusal::{Refusal, require};
-use crate::tree::{Edit, Layout, Overflow, OwnFields, Slots};
+use crate::tree::{Edit, Layout, Overflow, OwnFields, OwnState, Slots};
 
 /// What a restore had to do because the game has changed, or the save was edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,11 +100,33 @@ impl Inventory {
 
     pub(in crate::save) fn restore(
         &self,
-        save: SaveFile,
+        mut save: SaveFile,
         catalog: &dyn Catalog,
         size: Size,
     ) -> Result<LoadReport, SaveError> {
-        self.adopt(&self.draft(save, catalog, Source::Trusted, size)?)
+        save.rebase(self.moment());
+        let slots = self.slots_for(&save, size);
+        let plain = save
+            .overflow
+            .is_empty()
+            .then(|| plain::plain_items(self, slots, &save.items, catalog));
+        let adopt = |items| {
+            self.replace_contents(slots, items, Overflow::default(), save.own_state().into())
+        };
+        match plain.flatten().map(adopt) {
+            Some(Ok(())) => Ok(LoadReport::default()),
+            _ => self.adopt(&self.draft(save, catalog, Source::Trusted, size)?),
+        }
+    }
+
+    fn slots_for(&self, save: &SaveFile, size: Size) -> Slots {
+        let present = self.tree().layout().slots;
+        let is_wanted = |saved: &Slots| match size {
+            Size::Saved => true,
+            Size::Present => false,
+            Size::Larger => saved.count() > present.count(),
+        };
+        save.slots(present).filter(is_wanted).unwrap_or(present)
     }
 
     pub(in crate::save) fn draft(
@@ -116,15 +140,7 @@ impl Inventory {
         save.rebase(self.moment());
         let own_state = save.own_state();
         let mut layout = self.tree().layout().clone();
-        let is_wanted = |saved: &Slots| match size {
-            Size::Saved => true,
-            Size::Present => false,
-            Size::Larger => saved.count() > layout.slots.count(),
-        };
-        layout.slots = save
-            .slots(layout.slots)
-            .filter(is_wanted)
-            .unwrap_or(layout.slots);
+        layout.slots = self.slots_for(&save, size);
         if source == Source::Trusted {
             layout.fittings.enforce_weight = false;
         } else {
@@ -152,24 +168,37 @@ impl Inventory {
     }
 
     pub(in crate::save) fn adopt(&self, restored: &Restored) -> Result<LoadReport, SaveError> {
+        let draft = restored.draft.tree();
+        // Ids rise in the order of placing, which is far cheaper to sort by than places are.
+        let mut items: Vec<_> = draft.unordered_items().collect();
+        items.sort_unstable_by_key(|item| item.id);
+        let (items, slots) = (items.into_iter().cloned().collect(), draft.layout().slots);
+        self.replace_contents(
+            slots,
+            items,
+            draft.overflow().clone(),
+            draft.own_state().clone(),
+        )?;
+        Ok(restored.report)
+    }
+
+    fn replace_contents(
+        &self,
+        slots: Slots,
+        items: Vec<Item>,
+        overflow: Overflow,
+        own_state: OwnState,
+    ) -> Result<(), Refusal> {
         self.change(|| {
-            let (old, new) = (self.tree(), restored.draft.tree());
-            let layout = Layout {
-                slots: new.layout().slots,
-                fittings: old.layout().fittings.clone(),
-            };
-            // Ids rise in the order of placing, which is far cheaper to sort by than places are.
-            let mut items: Vec<_> = new.unordered_items().collect();
-            items.sort_unstable_by_key(|item| item.id);
-            let mut edit = Edit::replacing(&old, layout, items.into_iter().cloned().collect());
-            edit.overflow = Some(new.overflow().clone());
-            edit.own_state = Some(new.own_state().clone());
+            let old = self.tree();
+            let fittings = old.layout().fittings.clone();
+            let mut edit = Edit::replacing(&old, Layout { slots, fittings }, items);
+            (edit.overflow, edit.own_state) = (Some(overflow), Some(own_state));
             drop(old);
             commit::write(self, edit)?;
             self.host().restored();
             Ok(())
-        })?;
-        Ok(restored.report)
+        })
     }
 
     /// Gives a new inventory its saved own data outside any change, so that no transaction undoes that.

@@ -2,13 +2,14 @@
 //!
 //! Every item that can have its saved place gets it before any other item looks for a new one.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
+use super::definitions::KnownDefinitions;
 use super::parents::{self, Parent};
 use crate::commit::{self, Inventory, Portion};
 use crate::item::{
-    Catalog, Definition, Growth, ItemId, ItemState, Location, Name, Outline, Quantity, SavedItem,
-    SavedRounds, Stack, Uid,
+    Catalog, Definition, Growth, ItemId, Location, Outline, Quantity, SavedItem, SavedRounds,
+    Stack, Uid,
 };
 use crate::limits;
 use crate::refusal::Refusal;
@@ -30,8 +31,7 @@ struct Entry {
 
 pub(super) struct Placer<'a> {
     inventory: &'a Inventory,
-    catalog: &'a dyn Catalog,
-    definitions: BTreeMap<Name, Option<Definition>>,
+    definitions: KnownDefinitions<'a>,
     entries: Vec<Entry>,
     homeless: VecDeque<usize>,
     budget: usize,
@@ -49,8 +49,7 @@ impl<'a> Placer<'a> {
     pub fn new(inventory: &'a Inventory, catalog: &'a dyn Catalog) -> Self {
         Self {
             inventory,
-            catalog,
-            definitions: BTreeMap::new(),
+            definitions: KnownDefinitions::new(catalog),
             entries: Vec::new(),
             homeless: VecDeque::new(),
             budget: SEARCH_BUDGET,
@@ -119,7 +118,7 @@ impl<'a> Placer<'a> {
                     .as_ref()
                     .is_some_and(|slot| host.slots.contains(slot));
             let part = is_mounted
-                .then(|| stack(&mut self.definitions, self.catalog, saved))
+                .then(|| self.definitions.stack_of(saved))
                 .flatten();
             if let Some(part) = part.filter(|it| it.definition.is_part()) {
                 growth.add_part(&part.definition, part.is_folded());
@@ -235,11 +234,7 @@ impl<'a> Placer<'a> {
         let mut admitted = HashMap::new();
         let (mut loaded, mut loose) = (Vec::new(), Vec::new());
         for run in runs {
-            let Some(stack) = stack(
-                &mut self.definitions,
-                self.catalog,
-                &run.clone().into_item(),
-            ) else {
+            let Some(stack) = self.definitions.stack_of(&run.clone().into_item()) else {
                 loose.push(run.clone());
                 continue;
             };
@@ -286,11 +281,7 @@ impl<'a> Placer<'a> {
     }
 
     fn stack_of(&mut self, index: usize) -> Option<Stack> {
-        let mut stack = stack(
-            &mut self.definitions,
-            self.catalog,
-            &self.entries[index].saved,
-        )?;
+        let mut stack = self.definitions.stack_of(&self.entries[index].saved)?;
         if stack.is_folded() || !stack.definition.slots.is_empty() {
             // Its saved place is that of the whole gun, which the bare one may not fit.
             let mut growth = Growth::default();
@@ -350,22 +341,4 @@ fn link(items: Vec<SavedItem>) -> Vec<Entry> {
         }
     }
     entries
-}
-
-/// `None` if the definition is unknown.
-fn stack(
-    known: &mut BTreeMap<Name, Option<Definition>>,
-    catalog: &dyn Catalog,
-    saved: &SavedItem,
-) -> Option<Stack> {
-    let definition = known.entry(saved.item.clone());
-    let definition = definition
-        .or_insert_with(|| catalog.find(&saved.item))
-        .clone()?;
-    let state = ItemState::restore(saved, &definition);
-    Some(Stack {
-        definition,
-        quantity: saved.quantity,
-        state,
-    })
 }
