@@ -34,7 +34,7 @@ pub use self::protocol::{Address, PROTOCOL};
 use self::queue::Queued;
 use self::server::{Incoming, Server, TickContext};
 pub use self::stream::Frame;
-use self::throttle::Throttle;
+use self::throttle::Rota;
 pub use self::transport::{Capacity, Transport};
 use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener, Trader};
 use crate::commit::{self, Clock, Inventory, Role};
@@ -83,7 +83,7 @@ pub struct Network {
     save_listeners: RefCell<BTreeMap<LoanId, SaveListener>>,
     clock: RefCell<Option<Rc<Clock>>>,
     last_request: Cell<RequestNumber>,
-    view_reviews: Cell<Throttle>,
+    reach_checks: Rota,
     /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
     ticking: RefCell<()>,
 }
@@ -104,7 +104,7 @@ impl Network {
             save_listeners: RefCell::default(),
             clock: RefCell::default(),
             last_request: Cell::default(),
-            view_reviews: Cell::default(),
+            reach_checks: Rota::default(),
             ticking: RefCell::default(),
         }
     }
@@ -236,13 +236,8 @@ impl Network {
         self.forget_old_sessions();
         self.work_off_queue();
         self.work_off_timed();
-        self.review_views(now);
+        self.review_agents(now);
         self.update_predictions();
-        if self.is_server() {
-            self.traders()
-                .iter()
-                .for_each(|(_, trader)| trader.review());
-        }
 
         let (mut frames, mut packet, capacity) = (Vec::new(), None, transport.capacity());
         match &mut *self.side.borrow_mut() {
@@ -285,20 +280,27 @@ impl Network {
         matches!(*self.side.borrow(), Side::Server(_))
     }
 
-    /// Closes the views that their agents could not open now, and lets the others be searched. A request
-    /// is checked in any case.
-    fn review_views(&self, now: Duration) {
+    /// Ends the views and trades that could not begin now, and lets the others go on. A request is
+    /// checked in any case.
+    fn review_agents(&self, now: Duration) {
         if !self.is_server() {
             return;
         }
-        let agents = self.agents_that(Agent::is_looting);
-        if self.view_reviews.get().is_due(now, agents.len()) {
-            self.view_reviews.set(Throttle::done_at(now));
-            agents.iter().for_each(Agent::review_loot);
-        }
-        for agent in agents {
-            agent.set_time(now);
-            agent.search();
+        let agents = self.agents_that(|_| true);
+        let is_busy = |it: &&Agent| it.is_looting() || it.trader().is_some_and(|it| it.has_wish());
+        let crowd = agents.iter().filter(is_busy).count();
+        let has_turn = self.reach_checks.take_turns(now, agents.len(), crowd);
+        for (index, agent) in agents.iter().enumerate() {
+            if agent.is_looting() {
+                if has_turn(index) {
+                    agent.review_loot();
+                }
+                agent.set_time(now);
+                agent.search();
+            }
+            if let Some(trader) = agent.trader() {
+                trader.review(has_turn(index));
+            }
         }
     }
 

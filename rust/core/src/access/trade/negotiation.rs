@@ -37,12 +37,22 @@ fn next_revision() -> u64 {
 }
 
 impl Trader {
-    /// On the server, ends what cannot go on and follows changes to offered items. A
-    /// [`Network`](crate::Network) calls it in each tick.
-    pub fn review(&self) {
-        let (wished, has_wish) = (self.wished(), self.0.negotiation.borrow().wish.is_some());
-        if has_wish {
-            match self.check_wish() {
+    /// Whether it has invited someone, or trades.
+    pub(crate) fn has_wish(&self) -> bool {
+        self.0.negotiation.borrow().wish.is_some()
+    }
+
+    /// On the server, follows changes to offered items, and ends what cannot go on. Only `in_full` does
+    /// it ask the game, which is dear.
+    pub(crate) fn review(&self, in_full: bool) {
+        let wished = self.wished();
+        if self.has_wish() {
+            let is_checked = in_full || wished.is_none();
+            match if is_checked {
+                self.check_wish()
+            } else {
+                Ok(())
+            } {
                 Ok(()) if self.0.needs_review.get() => self.review_offer(),
                 Ok(()) => {}
                 Err(reason) => self.give_up_wish(reason.into()),

@@ -1,5 +1,7 @@
 //! Tells clients of the agents that they watch.
 
+use std::ops::Bound::{Included, Unbounded};
+
 use super::watch::Urgency;
 use super::{Server, session_of};
 use crate::access::{Agent, PeerId};
@@ -24,10 +26,14 @@ impl Server {
             if topic.agent.as_ref() == Some(&new) {
                 continue;
             }
-            let old = topic.agent.replace(new.clone());
-            for (&peer, watcher) in &topic.watchers {
-                let is_news = old.as_ref().map(|old| old.seen_by(peer)) != Some(new.seen_by(peer));
-                if let Some(session) = session_of(&mut self.peers, peer).filter(|_| is_news) {
+            // Only its own peer hears of more than this.
+            let is_public = |old: AgentState| (old.peer, old.alive) != (new.peer, new.alive);
+            let peers = match topic.agent.replace(new.clone()).is_none_or(is_public) {
+                true => (Unbounded, Unbounded),
+                false => (Included(new.peer), Included(new.peer)),
+            };
+            for (&peer, watcher) in topic.watchers.range(peers) {
+                if let Some(session) = session_of(&mut self.peers, peer) {
                     session.refresh(watcher.handle, Urgency::Agent);
                 }
             }
