@@ -57,8 +57,38 @@ jobs:
           path: ${{ matrix.file }}
           if-no-files-found: error
 
+  export-library:
+    strategy:
+      matrix:
+        include:
+          # The Ubuntu runners come with an NDK.
+          - { os: ubuntu-24.04, platform: android, target: aarch64-linux-android }
+          - { os: macos-latest, platform: ios, target: aarch64-apple-ios }
+          - { os: ubuntu-24.04, platform: web, target: wasm32-unknown-emscripten }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      # Pinned, because the web needs unstable options, which change between versions.
+      - run: |
+          rustup toolchain install 1.95 --no-self-update --component rust-src --target ${{ matrix.target }}
+          rustup default 1.95
+      - if: matrix.platform == 'web'
+        run: |
+          git clone --depth 1 --branch 4.0.9 https://github.com/emscripten-core/emsdk "$RUNNER_TEMP/emsdk"
+          "$RUNNER_TEMP/emsdk/emsdk" install 4.0.9
+          "$RUNNER_TEMP/emsdk/emsdk" activate 4.0.9
+          echo "$RUNNER_TEMP/emsdk/upstream/emscripten" >> "$GITHUB_PATH"
+          printf '%s\n' RUSTC_BOOTSTRAP=1 NS_BACKPACK_NIGHTLY_CARGO=cargo >> "$GITHUB_ENV"
+      - run: cargo xtask package --platform ${{ matrix.platform }}
+      - uses: actions/upload-artifact@v6
+        with:
+          name: library-${{ matrix.platform }}
+          path: addons/ns_backpack/bin/*.${{ matrix.platform }}.*
+          if-no-files-found: error
+
   zip:
-    needs: library
+    needs: [library, export-library]
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
@@ -82,7 +112,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, ubuntu-24.04-arm, windows-latest, macos-latest]
-        godot: ["4.4", newest]
+        godot: ["4.4.1", newest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:

@@ -26,15 +26,21 @@ jobs:
           pipx install gdtoolkit==4.5.0
       - uses: Swatinem/rust-cache@v2
       - run: cargo xtask lint
+      - run: |
+          for target in aarch64-linux-android aarch64-apple-ios; do
+            rustup target add "$target"
+            cargo clippy --package ns-backpack-godot --target "$target" -- -D warnings
+          done
 
   test:
     strategy:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
-        godot: ["4.4", newest]
+        # The headless import of 4.4.0 logs errors (godot#103398).
+        godot: ["4.4.1", newest]
         include:
-          - { godot: "4.4", rust: "1.94" }
+          - { godot: "4.4.1", rust: "1.94" }
           - { godot: newest, rust: stable }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90

@@ -2,7 +2,7 @@ name: Choose Godot
 description: Has cargo xtask use an official release of Godot, and keeps it between runs.
 inputs:
   version:
-    description: A number such as 4.4, or "newest" for the highest stable 4.x.
+    description: A number such as 4.4.1, or "newest" for the highest stable 4.x.
     required: true
 runs:
   using: composite
