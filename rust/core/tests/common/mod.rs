@@ -5,6 +5,7 @@
 
 mod audit;
 mod catalog;
+pub mod corpus;
 mod episodes;
 mod field;
 mod gear;

@@ -12,6 +12,7 @@ mod edited;
 mod files;
 mod fixture;
 mod fixture_2;
+mod folder_fuzzing;
 mod format_2;
 mod game_changed;
 mod game_slots;

@@ -1,7 +1,7 @@
 use ns_backpack_tables::{ForeignData, ForeignError, limits, read_expressobits, read_gloot};
 
-const PROTOSET: &str = include_str!("../../../../tests/fixtures/foreign/protoset.json");
-const DATABASE: &str = include_str!("../../../../tests/fixtures/foreign/database.tres");
+pub const PROTOSET: &str = include_str!("../../../../tests/fixtures/foreign/protoset.json");
+pub const DATABASE: &str = include_str!("../../../../tests/fixtures/foreign/database.tres");
 const HEADING: &str = "[gd_resource type=\"InventoryDatabase\" format=3]\n";
 
 fn read_database(text: &str) -> Result<ForeignData, ForeignError> {

@@ -1,8 +1,13 @@
 //! The text side of importing and exporting.
 
+#[path = "../../../core/tests/common/corpus.rs"]
+mod corpus;
+
 mod cells;
 mod files;
 mod foreign;
+mod fuzzing;
+mod index;
 mod sheets;
 
 /// Copies of `text` with a few random changes each, which must never make a reader panic.

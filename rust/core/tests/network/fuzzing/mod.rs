@@ -1,4 +1,4 @@
-//! The bodies of the fuzz targets in `rust/core/fuzz`. Each module has `run`, which panics if an
+//! The bodies of the fuzz targets in `rust/fuzz`. Each module has `run`, which panics if an
 //! input does harm, and `seeds`, which are sound inputs to start from.
 
 pub mod loadouts;

@@ -12,8 +12,13 @@ fn units(inventory: &Inventory) -> u64 {
     let tree = inventory.tree();
     let waiting = tree.overflow().iter();
     let waiting = waiting.flat_map(|(item, rounds)| rounds.into_iter().chain([item]));
-    let placed = definitions().into_iter().map(|it| total(inventory, &it));
+    let placed = catalog().into_values().map(|it| total(inventory, &it));
     placed.chain(waiting.map(|it| it.quantity.units())).sum()
+}
+
+fn kinds_and_places(inventory: &Inventory) -> Vec<(Stack, Place)> {
+    let items = snapshot(inventory).1.into_iter();
+    items.map(|it| (it.stack, it.location.place)).collect()
 }
 
 /// The ground has as many units as an inventory that loads the same text, and keeps them when saved.
@@ -49,6 +54,11 @@ pub fn run(input: &[u8]) {
     inventory.tree().check_invariants().unwrap();
     lay_down(&text, units(&inventory));
 
+    // Anything after the end keeps a text from the reader of lines, and gives it to RON.
+    let by_ron = Inventory::new(body());
+    by_ron.deserialize(&format!("{text}\n"), &catalog).unwrap();
+    assert_eq!(kinds_and_places(&by_ron), kinds_and_places(&inventory));
+
     let copy = Inventory::new(body());
     (copy.deserialize(&inventory.serialize().unwrap(), &catalog)).unwrap();
     copy.tree().check_invariants().unwrap();
@@ -79,9 +89,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (item: "nail", quantity: 8, parent: 1, at: (1, 1)),
         (item: "gem", quantity: 99, pose: Transform3D((1, 0, 0), (0, 1, 0), (0, 0, 1), (2, 3, 4))),
     ], overflow: [(item: "lost", pose: Transform2D((1, 0), (0, 1), (0, 0)))])"#;
+    let plain = Inventory::new(grid(4, 2));
+    put(&plain, &KEY, 1, cell(ROOT, 0, 0));
+    put(&plain, &HOOK, 2, cell(ROOT, 1, 0).turned(Rotation::new(1)));
+    let plain = plain.serialize().unwrap();
+    let states = include_str!("../../saves/fixtures/version_2.ron");
     let own_data = r#"(version: 2, key: "a", data: {String("x"): Int(1)}, items: [])"#;
     let texts = saves
         .into_iter()
-        .chain([edited, values, ground, own_data].map(String::from));
+        .chain([edited, values, ground, own_data, states, &plain].map(String::from));
     texts.map(String::into_bytes).collect()
 }
