@@ -7,11 +7,16 @@ extends Object
 const CLAIM := "  # => "
 
 
-## The text of each sample of a page, such as [code]"guns"[/code].
+## The text of a page, such as [code]"guns"[/code].
+static func read(page: String) -> String:
+	var folder := ProjectSettings.globalize_path("res://").path_join("../docs")
+	return FileAccess.get_file_as_string(folder.path_join(page + ".md"))
+
+
+## The text of each sample of a page.
 static func samples(page: String, language := "gdscript") -> Array[String]:
-	var path := ProjectSettings.globalize_path("res://").path_join("../docs/%s.md" % page)
 	var found: Array[String] = []
-	for block in FileAccess.get_file_as_string(path).split("```%s\n" % language).slice(1):
+	for block in read(page).split("```%s\n" % language).slice(1):
 		found.append(block.get_slice("```", 0))
 	return found
 
@@ -65,5 +70,5 @@ static func _is_script(sample: String) -> bool:
 static func _compile(source: String) -> GDScript:
 	var script := GDScript.new()
 	# Only a file can have a global name.
-	script.source_code = RegEx.create_from_string("(?m)^class_name .*$").sub(source, "")
+	script.source_code = ("\n" + source).replace("\nclass_name ", "\n#class_name ").substr(1)
 	return script if script.reload() == OK else null

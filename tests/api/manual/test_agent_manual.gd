@@ -65,9 +65,7 @@ func test_the_sample_recipe_takes_two_turnips() -> void:
 
 
 func test_every_refusal_is_listed_with_its_sentence() -> void:
-	var page := FileAccess.get_file_as_string(
-		ProjectSettings.globalize_path("res://") + "../docs/requests.md"
-	)
+	var page := Manual.read("requests")
 	for constant in ClassDB.class_get_integer_constant_list("NsRefusal", true):
 		var code := ClassDB.class_get_integer_constant("NsRefusal", constant)
 		check("| `%s` | %s |" % [constant, NsRefusal.describe(code)] in page, constant)

@@ -13,6 +13,16 @@ func test_the_backpacks_page() -> void:
 	await Manual.run(self, "backpacks", {"backpack": row(), "grid": grid()})
 
 
+func test_the_page_on_slot_calls_and_tree_calls() -> void:
+	await Manual.run(self, "slots-or-tree", {"backpack": row()})
+
+
+func test_the_page_on_moving_from_other_addons() -> void:
+	var inventory: NsInventory = row().inventory
+	await Manual.run(self, "migrating", {"inventory": inventory})
+	check_eq(inventory.count(NsCatalog.find(&"turnip")), 12)
+
+
 func test_the_containers_page() -> void:
 	var body: NsInventory = row(0, "", {"equipment_slots": [&"pack"]}).inventory
 	await Manual.run(self, "containers", {"body": body, "chest": grid().inventory})

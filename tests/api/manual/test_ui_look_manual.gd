@@ -42,8 +42,7 @@ func test_the_tile_scene_of_the_page_shows_wear() -> void:
 
 func test_the_page_names_every_theme_item_of_a_view() -> void:
 	var theme: Theme = load("res://addons/ns_backpack/ui/default_theme.tres")
-	var path := ProjectSettings.globalize_path("res://").path_join("../docs/ui-look.md")
-	var page := FileAccess.get_file_as_string(path)
+	var page := Manual.read("ui-look")
 	for type in ["NsInventoryView", "NsHotbar"]:
 		for kind in Theme.DATA_TYPE_MAX:
 			for item in theme.get_theme_item_list(kind, type):
