@@ -77,6 +77,9 @@ func _report(server_build: String) -> void:
 
 
 func _describe_build() -> String:
+	var has_tools := ResourceLoader.exists("res://addons/ns_backpack/editor/plugin.gd")
+	if has_tools != OS.has_feature("editor"):
+		return "badly exported"
 	if OS.has_feature("dedicated_server"):
 		var is_stripped := NsCatalog.find(&"gem").icon is PlaceholderTexture2D
 		return "stripped dedicated" if is_stripped else "dedicated"

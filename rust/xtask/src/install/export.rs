@@ -1,4 +1,4 @@
-//! Release exports for this system, which leave out the addon's editor tools.
+//! Release exports for this system.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,10 +11,12 @@ use crate::platform::Platform;
 use crate::project::EDITOR_TIMEOUT;
 use crate::{files, log, process};
 
-const ALL_RESOURCES: &str = r#"export_filter="all_resources""#;
+const ALL_RESOURCES: &str = r#"export_filter="all_resources"
+exclude_filter="""#;
 /// What the editor writes for the mode "Export as dedicated server".
 const DEDICATED_SERVER: &str = r#"dedicated_server=true
 export_filter="customized"
+exclude_filter=""
 customized_files={"res://": "strip"}"#;
 
 /// An exported game, which is removed when the value is dropped.
@@ -34,6 +36,11 @@ impl Export {
         Self::new(godot, project, DEDICATED_SERVER)
     }
 
+    /// Like [`Self::release`], with only one scene selected, and without what `excluded` matches.
+    pub fn of_scene(godot: &Godot, project: &Path, scene: &str, excluded: &str) -> Result<Self> {
+        Self::new(godot, project, &selection("scenes", scene, excluded))
+    }
+
     /// The game with no window, and with its `user://` under `home`.
     pub fn command(&self, home: &Path) -> Command {
         let mut command = engine::isolated(&self.program, home);
@@ -43,20 +50,49 @@ impl Export {
 
     fn new(godot: &Godot, project: &Path, mode: &str) -> Result<Self> {
         let (platform, folder) = (Platform::this_system()?, files::scratch()?);
-        let preset = preset(platform, mode, &godot.release_template()?);
-        files::write(&project.join("export_presets.cfg"), preset)?;
-
-        let (exported, home) = (folder.path().join(platform.export_file), files::scratch()?);
-        let mut export = godot.headless(project, home.path());
-        export.args(["--export-release", "game"]).arg(&exported);
-        // Every export on a machine writes temporary files of the same names.
-        let _turn = files::lock_quietly(&files::shared_lock("export"))?;
-        TaskError::unless_empty(log::problems(&process::output(export, EDITOR_TIMEOUT)?))?;
+        let exported = folder.path().join(platform.export_file);
+        run(godot, project, mode, "--export-release", &exported)?;
         Ok(Self {
             program: program_in(exported)?,
             _folder: folder,
         })
     }
+}
+
+/// Exports one resource and its dependencies as a pack, in the zip file `pack`.
+pub fn write_pack(godot: &Godot, project: &Path, resource: &str, pack: &Path) -> Result<()> {
+    let mode = selection("resources", resource, "");
+    run(godot, project, &mode, "--export-pack", pack)
+}
+
+fn selection(kind: &str, file: &str, excluded: &str) -> String {
+    format!(
+        r#"export_filter="{kind}"
+export_files=PackedStringArray("res://{file}")
+exclude_filter="{excluded}""#
+    )
+}
+
+fn run(godot: &Godot, project: &Path, mode: &str, flag: &str, exported: &Path) -> Result<()> {
+    let preset = preset(Platform::this_system()?, mode, &godot.release_template()?);
+    run_preset(godot, project, &preset, flag, exported)
+}
+
+/// Exports with the text of a `preset` that is named "game".
+pub fn run_preset(
+    godot: &Godot,
+    project: &Path,
+    preset: &str,
+    flag: &str,
+    exported: &Path,
+) -> Result<()> {
+    files::write(&project.join("export_presets.cfg"), preset)?;
+    let home = files::scratch()?;
+    let mut export = godot.headless(project, home.path());
+    export.args([flag, "game"]).arg(exported);
+    // Every export on a machine writes temporary files of the same names.
+    let _turn = files::lock_quietly(&files::shared_lock("export"))?;
+    TaskError::unless_empty(log::problems(&process::output(export, EDITOR_TIMEOUT)?))
 }
 
 /// A macOS export is a bundle, whose program is named after the project.
@@ -78,9 +114,8 @@ fn preset(platform: &Platform, mode: &str, template: &Path) -> String {
 name="game"
 platform="{platform}"
 runnable=true
-{mode}
 include_filter=""
-exclude_filter="addons/ns_backpack/editor/*"
+{mode}
 
 [preset.0.options]
 custom_template/release={template}

@@ -3,10 +3,11 @@
 pub mod clone;
 mod contents;
 mod debugger;
-mod export;
+pub mod export;
 mod game;
 mod moved_item;
 mod new_project;
+mod selection;
 
 use std::path::Path;
 
@@ -19,12 +20,13 @@ use crate::{demo, files, project};
 /// Tests of a zip, given its path.
 pub type ZipTest = fn(&Godot, &Path) -> Result<TestResults>;
 
-pub const ZIP_TESTS: [(&str, ZipTest); 4] = [
+pub const ZIP_TESTS: [(&str, ZipTest); 5] = [
     ("package/contents", |_, zip| contents::check(zip)),
     ("package/new_project", new_project::check),
     ("package/save_of_moved_item", |godot, zip| {
         moved_item::check(godot, zip).map(TestResults::one)
     }),
+    ("package/selection", selection::check),
     ("package/exported_demo", |godot, zip| {
         play_exported_demo(godot, zip).map(TestResults::one)
     }),
