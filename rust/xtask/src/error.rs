@@ -70,6 +70,8 @@ pub enum TaskError {
         "GODOT_VERSION is {0:?}, but should be the number of a release from 4.4 on, such as 4.4 or 4.6.3"
     )]
     NoSuchRelease(String),
+    #[error("the C# wrappers cannot express {0}. Teach rust/xtask/src/csharp how")]
+    NoWrapper(String),
     #[error("no loopback port in {0:?} is free")]
     NoPort(Range<u16>),
     #[error("cannot list the crates: {0}")]

@@ -3,6 +3,7 @@
 mod bench;
 mod cache;
 mod cross;
+mod csharp;
 mod debian;
 mod demo;
 mod engine;
@@ -33,6 +34,7 @@ mod tools;
 mod windows;
 mod workspace;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -54,6 +56,8 @@ enum XtaskCommand {
     Lint(lint::LintOptions),
     /// Write the addon's zip, with an optimised library, to target/dist
     Package(package::PackageOptions),
+    /// Write the C# wrappers, which the zip has too, to FOLDER/csharp
+    Csharp { folder: PathBuf },
     /// Print the path of Godot, installing it if need be
     Godot,
     /// Run a throwaway PostgreSQL until the input ends, and print how to reach it
@@ -79,6 +83,7 @@ fn run(task: XtaskCommand) -> Result<bool> {
         XtaskCommand::Bench(options) => bench::run(&options)?,
         XtaskCommand::Lint(options) => return Ok(lint::run(&options)),
         XtaskCommand::Package(options) => package::run(&options)?,
+        XtaskCommand::Csharp { folder } => csharp::write(&folder)?,
         XtaskCommand::Godot => println!("{}", Godot::find()?.path().display()),
         XtaskCommand::Postgres => postgres::serve()?,
     }

@@ -5,6 +5,7 @@ use std::thread;
 
 use clap::ValueEnum;
 
+use crate::csharp::compile;
 use crate::engine::Godot;
 use crate::error::Result;
 use crate::install::{ZIP_TESTS, clone};
@@ -54,6 +55,7 @@ enum TestPart {
     Demo,
     Package,
     Clone,
+    Csharp,
     Windows,
 }
 
@@ -82,7 +84,7 @@ const CAPPED_SAMPLE: [&str; 4] = [
 impl TestOptions {
     fn has(&self, part: TestPart) -> bool {
         if self.only.is_empty() {
-            !matches!(part, TestPart::Clone | TestPart::Windows) && !self.skipped.contains(&part)
+            !matches!(part, TestPart::Clone | TestPart::Csharp | TestPart::Windows) && !self.skipped.contains(&part)
         } else {
             self.only.contains(&part)
         }
@@ -99,7 +101,7 @@ pub fn run(options: &TestOptions) -> bool {
     let scoreboard = Scoreboard::default();
     let needs_godot = TestPart::value_variants()
         .iter()
-        .any(|&part| options.has(part) && !matches!(part, TestPart::Rust | TestPart::Clone));
+        .any(|&part| options.has(part) && !matches!(part, TestPart::Rust | TestPart::Clone | TestPart::Csharp));
     let godot = needs_godot
         .then(|| scoreboard.prepared("finding Godot", Godot::find()))
         .flatten();
@@ -110,6 +112,9 @@ pub fn run(options: &TestOptions) -> bool {
     let mut jobs = rust_jobs(options, &cluster);
     if options.selects(TestPart::Clone, clone::NAME) {
         jobs.push(TestJob::check(clone::NAME, clone::check));
+    }
+    if options.selects(TestPart::Csharp, compile::NAME) {
+        jobs.push(TestJob::check(compile::NAME, compile::check));
     }
     if let (Some(godot), Some(zip_folder)) = (&godot, &zip_folder) {
         jobs.extend(engine_jobs(

@@ -11,10 +11,12 @@ use crate::package::{self, manual, notices};
 use crate::scoreboard::TestResults;
 use crate::workspace::ADDON;
 
-const REQUIRED: [&str; 7] = [
+const REQUIRED: [&str; 9] = [
     "LICENSE",
     "README.md",
     notices::FILE,
+    "csharp/NsObject.cs",
+    "csharp/generated/NsBackpack.cs",
     "docs/.gdignore",
     "ns_backpack.gdextension",
     "plugin.cfg",

@@ -14,6 +14,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use self::binary::Binary;
 use self::target::ExportTarget;
+use crate::csharp;
 use crate::error::{At, Result, TaskError};
 use crate::files;
 use crate::library::{self, Build};
@@ -89,6 +90,7 @@ fn write_zip(binaries: Vec<Binary>, folder: &Path) -> Result<PathBuf> {
     let mut entries = sources()?;
     entries.extend(manual::entries(&binaries)?);
     entries.extend(notices::entries()?);
+    entries.extend(csharp::entries()?);
     entries.extend((binaries.into_iter()).map(|it| (it.library.path_in_addon(), it.bytes)));
 
     let path = folder.join(format!("ns_backpack-{VERSION}.zip"));
