@@ -20,8 +20,8 @@ extends ItemFragment
 		adds_up = value
 		emit_changed()
 
-## The parts that cannot be on the same item. It is enough for one of two parts to name the other.
-## An empty filter names none.
+## The parts that cannot be on the same item, at any depth. It is enough for one of two parts to
+## name the other. An empty filter names none.
 @export var conflicts: NsItemFilter:
 	set(value):
 		conflicts = value

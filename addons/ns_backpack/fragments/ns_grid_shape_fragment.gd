@@ -11,6 +11,7 @@ extends ItemFragment
 		emit_changed()
 
 ## The covered cells of the box, counted from its top left. If there are none, all are covered.
+## Cells outside the box are dropped.
 @export var cells: Array[Vector2i] = []:
 	set(value):
 		cells = value

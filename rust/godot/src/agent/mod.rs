@@ -74,8 +74,8 @@ pub struct NsBackpackAgent {
     #[var(get = get_alive, set = set_alive)]
     alive: PhantomVar<bool>,
     /// Who the player is, for a vendor's limits per player. Set it on the server, to something that
-    /// is the same each time that they join. If it is empty, the key under which the server saves one
-    /// of `backpacks` counts, or else `peer_id`.
+    /// is the same each time that they join. It is not replicated. If it is empty, the key under
+    /// which the server saves one of `backpacks` counts, or else `peer_id`.
     #[var(get = get_player_id, set = set_player_id)]
     player_id: PhantomVar<GString>,
     core: ThreadBound<OwnedAgent>,

@@ -85,7 +85,8 @@ impl NsBackpackAgent {
         })
     }
 
-    /// Asks for `NsInventory.sort()`, by the names that this peer shows.
+    /// Asks for `NsInventory.sort()`, by the names that this peer shows. Past 1,500 different
+    /// names, the rest go by their untranslated ones.
     #[func(gd_self)]
     fn request_sort(this: Gd<Self>, target: Arg<NsInventory>, parent_id: i64, mode: i64) -> i64 {
         Self::request_sort_with(this, target, parent_id, mode, false, 0, 0)
@@ -179,8 +180,8 @@ impl NsBackpackAgent {
         })
     }
 
-    /// Asks to drop an item into the world, which needs an `NsWorldItemSpawner` in the level. A
-    /// quantity of 0 means the whole stack.
+    /// Asks to drop an item into the world, which needs an `NsWorldItemSpawner` in the level.
+    /// Without one the answer is `NOT_ALLOWED`. A quantity of 0 means the whole stack.
     #[func(gd_self)]
     fn request_drop(
         this: Gd<Self>,

@@ -38,7 +38,7 @@ macro_rules! signals_and_hooks {
             }
 
             /// A veto on an item, or a part of it, leaving its place or being destroyed. It is also
-            /// asked about the contents of a container that leaves the inventory.
+            /// asked about the contents and loaded rounds of an item that leaves the inventory.
             #[func(virtual, rename = _can_leave)]
             #[allow(dead_code, unused_variables)]
             fn can_leave_hook(&self, item: Gd<NsItem>) -> bool {

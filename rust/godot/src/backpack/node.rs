@@ -30,8 +30,9 @@ macro_rules! backpack_node {
             #[export]
             #[var(get = get_auto_place, set = set_auto_place)]
             auto_place: PhantomVar<bool>,
-            /// What the server rolls once, after the start items, when the node becomes ready. A
-            /// backpack that has a save, even an empty one, is never filled again.
+            /// What the server rolls once, after the start items, when the node becomes ready. Set
+            /// it before that, or call `NsInventory.add_loot()`. A backpack that has a save, even
+            /// an empty one, is never filled again.
             #[export_group(name = "Loot")]
             #[export]
             #[var(get = get_loot_table, set = set_loot_table)]
@@ -50,8 +51,9 @@ macro_rules! backpack_node {
             #[export]
             #[var(get = get_equipment_slots, set = set_equipment_slots)]
             equipment_slots: PhantomVar<ExportedArray<StringName>>,
-            /// What each equipment slot takes, beside what an item's own `slots` say. Once the node is
-            /// ready, assign a new dictionary to change them.
+            /// What each equipment slot takes, beside what an item's own `slots` say. Once the node
+            /// is ready, assign a new dictionary to change them. A change that would shut out a
+            /// worn item is refused.
             #[export]
             #[var(get = get_slot_filters, set = set_slot_filters)]
             slot_filters: PhantomVar<layout::FiltersBySlot>,

@@ -123,8 +123,8 @@ impl NsBackpackAgent {
     }
 
     /// The backpacks in the 2D or 3D world that it could open now, and so may craft from: the
-    /// nearest 64, nearest first. Vendors are not among them. It looks at every backpack in the
-    /// game, so call it when a menu opens and not in every frame.
+    /// nearest 64, nearest first. Stations are among them, and vendors are not. It looks at every
+    /// backpack in the game, so call it when a menu opens and not in every frame.
     #[func(gd_self)]
     fn get_nearby_chests(this: Gd<Self>) -> Array<Gd<NsInventory>> {
         let agent = Self::core(&this);

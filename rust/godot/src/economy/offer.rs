@@ -37,7 +37,7 @@ items::resource! {
         #[export]
         ingredients: ExportedArray<Option<Gd<NsIngredient>>> => get_ingredients, set_ingredients,
         /// What it costs in money. With -1 that is the value of the results, times the vendor's
-        /// `sell_rate`. Set it to 0 for pure barter.
+        /// `sell_rate`. For pure barter, set it to 0 or give the vendor no currency.
         #[export(range = (-1.0, 1000.0, 1.0, or_greater))]
         #[init(val = -1)]
         price: i64 => get_price, set_price,

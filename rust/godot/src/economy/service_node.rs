@@ -14,7 +14,8 @@ macro_rules! service_node {
         #[derive(GodotClass)]
         #[class(init, tool, base = Node)]
         pub struct $class {
-            /// Its `NsBackpack` or `NsBackpackGrid`. By default it is the parent.
+            /// Its `NsBackpack` or `NsBackpackGrid`. By default it is the parent. A backpack can
+            /// have one station or one vendor.
             #[export]
             #[var(get = get_backpack, set = set_backpack)]
             backpack: PhantomVar<NodeRef>,

@@ -223,8 +223,8 @@ impl NsInventory {
         inventory.code(data.and_then(|data| inventory.set_own_data(data)))
     }
 
-    /// Destroys that many of what `count()` counts, the outermost first, or none if there are too few.
-    /// `consume_where()` spends plain ones first.
+    /// Destroys that many of what `count()` counts, the outermost first, or none if there are too
+    /// few. It is false for a quantity of 0. `consume_where()` spends plain ones first.
     #[func(gd_self)]
     fn consume(this: Gd<Self>, definition: ItemArg, quantity: i64) -> bool {
         let inventory = Self::core(&this);

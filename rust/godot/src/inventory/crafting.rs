@@ -14,8 +14,8 @@ type Sources = ExportedArray<Option<Gd<NsInventory>>>;
 #[godot_api(secondary)]
 impl NsRecipe {
     /// Makes it `times` over from the `sources`, and puts the results and leftovers in `target` as
-    /// `NsInventory.add()` would, or changes nothing. It needs no station and takes no time. Returns
-    /// `OK` or an `NsRefusal` code.
+    /// `NsInventory.add()` would, or changes nothing. It needs no station and takes no time.
+    /// `times` is from 1 to 2,147,483,647. Returns `OK` or an `NsRefusal` code.
     #[func(gd_self)]
     fn craft(
         this: Gd<Self>,

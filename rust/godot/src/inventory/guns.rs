@@ -22,8 +22,9 @@ impl NsInventory {
         resource_of(&round.ok()?.definition)
     }
 
-    /// Fits the fullest loose magazine of the gun's caliber, and chambers a round. The old magazine
-    /// takes the new one's place, or else any free one.
+    /// Fits the fullest magazine that is in no gun and that the gun's `NsFirearmFragment` allows,
+    /// and chambers a round. Without one that has rounds the result is `NO_AMMO`, and for an item
+    /// that is no gun `INVALID`. The old magazine takes the new one's place, or else any free one.
     #[func(gd_self)]
     fn reload(this: Gd<Self>, gun_id: i64) -> i64 {
         let inventory = Self::core(&this);
@@ -31,7 +32,8 @@ impl NsInventory {
     }
 
     /// Takes all rounds out of a magazine, or out of a gun and its magazine, and places them as
-    /// `add()` does. If some find no room, none come out.
+    /// `add()` does. If some find no room, none come out. With nothing to unload the result is
+    /// `NO_AMMO`, and for any other item `INVALID`.
     #[func(gd_self)]
     fn unload(this: Gd<Self>, id: i64) -> i64 {
         let inventory = Self::core(&this);

@@ -78,7 +78,7 @@ impl From<Refusal> for TransactionError {
 
 #[godot_api]
 impl NsInventory {
-    /// By the translated name, with its affixes.
+    /// By the translated name, with its affixes. Case is ignored, and the item's id breaks ties.
     #[constant]
     const SORT_BY_NAME: i64 = 0;
     /// By category, then by name.

@@ -42,14 +42,16 @@ impl NsInventory {
     }
 
     /// Takes `amount` off an item's durability. At 0 it turns into its `breaks_into`, or is gone.
-    /// What was in it goes wherever there is room, or else to the overflow list.
+    /// What was in it goes wherever there is room, or else to the overflow list. A negative amount,
+    /// or an item that does not wear out, is `INVALID`.
     #[func(gd_self)]
     fn wear(this: Gd<Self>, id: i64, amount: f64) -> i64 {
         let inventory = Self::core(&this);
         inventory.code(inventory.wear(to_id(id), amount))
     }
 
-    /// Gives an item `amount` of its durability back, up to that of a new one.
+    /// Gives an item `amount` of its durability back, up to that of a new one. By default it gets
+    /// all of it back. A negative amount, or an item that does not wear out, is `INVALID`.
     #[func(gd_self)]
     fn repair(this: Gd<Self>, id: i64, #[opt(default = f64::INFINITY)] amount: f64) -> i64 {
         let inventory = Self::core(&this);
@@ -57,8 +59,9 @@ impl NsInventory {
     }
 
     /// Replaces an item's rarity and affixes. With a rarity, its `affix_count` are picked from
-    /// `affixes`, or from the catalogue if that is empty, up to `level`. With null, the item gets each
-    /// of `affixes` that suits it. A negative `seed` is random.
+    /// `affixes`, or from the catalogue if that is empty, up to `level`. With null, the item gets
+    /// each of `affixes` that suits it. The same `seed` gives the same result, and a negative one
+    /// is random.
     #[func(gd_self)]
     fn roll_affixes(
         this: Gd<Self>,

@@ -29,7 +29,8 @@ super::resource! {
         /// The item has none of these tags.
         #[export]
         no_tags: ExportedArray<StringName> => get_no_tags, set_no_tags,
-        /// The item's data has these keys, with equal values.
+        /// The item's data has these keys, with equal values. They must be plain values, or an item
+        /// whose fragment has this filter cannot be used.
         #[export]
         data: ExportedDictionary<Variant, Variant> => get_data, set_data,
     }

@@ -112,9 +112,13 @@ impl NsSaveGame {
         sent.unwrap_or(Refusal::Invalid.code())
     }
 
-    /// Looks up an item in the database's ledger. The task's `result` has a dictionary for each line,
-    /// oldest first, with the keys `time` (Unix time), `server`, `key`, `event` (`made`, `moved` or
-    /// `destroyed`), `item`, `units` (under 0 for a loss), `other_key`, `player` and `action`.
+    /// Looks up an item in the database's ledger. The task's `result` has a dictionary for each
+    /// line, oldest first, with the keys `time` (Unix time), `server`, `key`, `event` (`made`,
+    /// `moved` or `destroyed`), `item`, `units` (under 0 for a loss), `other_key`, `player` and
+    /// `action`. `item` is the definition's id. `other_key` is the other side of a move: it starts
+    /// with `mail-` for a letter, and is empty for an inventory that is not saved. For a player's
+    /// request, `player` is the key of their first saved backpack, and `action` is the request's
+    /// name.
     #[func]
     fn find_history(uid: i64) -> Gd<NsSaveTask> {
         task(|| {
@@ -158,15 +162,16 @@ impl NsSaveGame {
         with_slot(&folder, |slot| stores::game()?.load_slot(slot))
     }
 
-    /// The keys that have a save and begin with `prefix`, in order.
+    /// The keys that have a save and begin with `prefix`, in order. A new inventory that is empty
+    /// and has no own data has no save yet.
     #[func]
     fn get_keys(#[opt(default = "")] prefix: GString) -> PackedStringArray {
         let keys = in_game("get_keys", |game| Ok(game.keys(&prefix.to_string())?));
         from_lines(keys.unwrap_or_default())
     }
 
-    /// Removes the save of `key`. A node that holds the key keeps its contents, and saves them again
-    /// if they change.
+    /// Removes the save of `key` with the next write. A node that holds the key keeps its contents,
+    /// and saves them again if they change. Until then a slot leaves the key out too.
     #[func]
     fn erase_key(key: GString) -> bool {
         in_game("erase_key", |game| Ok(game.erase_key(&key.to_string())?)).is_some()

@@ -34,19 +34,22 @@ const NO_BACKPACK: &str = "It has no backpack. Set backpack, or make it a child 
 #[derive(GodotClass)]
 #[class(tool, base = Node)]
 pub struct NsBackpackSave {
-    /// The `NsBackpack` or `NsBackpackGrid` to save, or an `NsWorldItemSpawner` for the items that it
-    /// has laid down. By default it is the parent.
+    /// The `NsBackpack`, `NsBackpackGrid` or placed world item to save, or an `NsWorldItemSpawner`
+    /// for the items that it has laid down. By default it is the parent.
     #[export]
     #[var(get = get_backpack, set = set_backpack)]
     backpack: PhantomVar<NodeRef>,
-    /// Names the save. It may be any text, and only one node of one running game can hold it.
+    /// Names the save. It may be any text, and only one node of one running game can hold it. When
+    /// it changes, the node saves under the old key and then loads the new one. If that has no
+    /// save, the contents stay.
     #[export]
     #[var(get = get_key, set = set_key)]
     key: PhantomVar<GString>,
-    /// If false, nothing is loaded or written until you ask, with `save_all()` and `load_all()` or
-    /// with `save_now()` and `load_now()`. Turning it on saves what the backpack holds, and does not
-    /// load. With `STORAGE_PLAYER` the file is always loaded. In an `NsSaveGame` it is always loaded
-    /// too, and its changes outlast the node for as long as the game is open.
+    /// If false, the node is ready at once with what the backpack has, and nothing is loaded or
+    /// written until you ask, with `save_all()` and `load_all()` or with `save_now()` and
+    /// `load_now()`. Turning it on saves what the backpack holds, and does not load. With
+    /// `STORAGE_PLAYER` the file is always loaded. In an `NsSaveGame` it is always loaded too, and
+    /// its changes outlast the node for as long as the game is open.
     #[export]
     #[var(get = get_autosave, set = set_autosave)]
     autosave: PhantomVar<bool>,
@@ -58,8 +61,8 @@ pub struct NsBackpackSave {
     #[export(enum = (Server = 0, Player = 1))]
     #[var(get = get_storage, set = set_storage)]
     storage: PhantomVar<i64>,
-    /// If true, the death of the backpack's agent erases the save, and this node stops saving until
-    /// the agent lives again.
+    /// If true, the death of the backpack's agent erases the save but for the containers that are
+    /// `kept_on_death`, and this node stops saving until the agent lives again.
     #[export]
     #[var(get = get_erase_on_death, set = set_erase_on_death)]
     erase_on_death: PhantomVar<bool>,
@@ -233,7 +236,8 @@ impl NsBackpackSave {
         with_slot(&folder, slots::load_all)
     }
 
-    /// Whether `folder` has a save slot, even one that cannot be read.
+    /// Whether `folder` has a save slot, even one that cannot be read. The slots of `NsSaveGame`
+    /// count too.
     #[func]
     fn has_slot(folder: GString) -> bool {
         threads::require_main("A save slot") && stores::slot(&folder).exists()

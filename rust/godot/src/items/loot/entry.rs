@@ -68,7 +68,8 @@ resource! {
         #[export]
         weight_per: ExportedDictionary<StringName, f64> => get_weight_per, set_weight_per,
         /// One of these is picked by its weight, in place of the preset's rarity. It picks from the
-        /// preset's `affixes`, or from all known affixes if that has none.
+        /// preset's `affixes`, or from all known affixes if that has none, up to the preset's
+        /// `level`.
         #[export_group(name = "Rarity and wear")]
         #[export]
         rarities: ExportedDictionary<Option<Gd<NsRarity>>, f64> => get_rarities, set_rarities,

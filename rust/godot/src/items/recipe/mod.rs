@@ -41,10 +41,10 @@ super::resource! {
         /// What a crafting menu calls it.
         #[export]
         display_name: GString => get_display_name, set_display_name,
-        /// What it needs. No unit serves as two of them.
+        /// What it needs, 64 at most. No unit serves as two of them.
         #[export]
         ingredients: ExportedArray<Option<Gd<NsIngredient>>> => get_ingredients, set_ingredients,
-        /// What it makes.
+        /// What it makes, 64 at most.
         #[export]
         results: ExportedArray<Option<Gd<NsItemPreset>>> => get_results, set_results,
         /// The game seconds that a station works on it. Without a `station`, it is the real seconds that a
@@ -69,7 +69,7 @@ impl NsRecipe {
         resolved_id(&self.id, &self.base())
     }
 
-    /// Its mistakes, one a line. Empty if there are none.
+    /// Its mistakes and the settings that have no effect, one a line. Empty if there are none.
     #[func(gd_self)]
     fn get_problems(this: Gd<Self>) -> PackedStringArray {
         from_lines(Self::problems(&this))
