@@ -203,7 +203,7 @@ func test_it_does_not_buy_a_full_bag_a_pinned_item_money_or_junk() -> void:
 		var id := Town.find(bag, kind)
 		check_eq(vendor.get_bid(bag.get_item(id), agent), 0, kind)
 		check_eq(await answer(agent.request_sell(vendor, bag, id)), refusals[kind], kind)
-		check_eq(await answer(agent.request_sell(vendor, bag, id, -1, 0)), refusals[kind], kind)
+		check_eq(await answer(agent.request_sell(vendor, bag, id, 0, 0)), refusals[kind], kind)
 
 
 func test_a_sale_whose_coins_find_no_room_is_not_made() -> void:

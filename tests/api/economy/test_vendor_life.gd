@@ -179,5 +179,5 @@ func _check_shut(shop: NsBackpack, vendor: NsVendor) -> void:
 	check_ne(await answer(agent.request_transfer_all(shop.inventory, bag)), OK)
 	check_ne(await answer(agent.request_pick_up(shop.inventory)), OK)
 	check_ne(await answer(agent.request_buy(vendor, _ore)), OK)
-	check_ne(await answer(agent.request_buy_item(vendor, gem, -1, 1_000)), OK)
+	check_ne(await answer(agent.request_buy_item(vendor, gem, 0, 1_000)), OK)
 	check_eq([Town.tally(bag), Town.tally(shop.inventory)], [before, {"gem": 1}])

@@ -28,11 +28,6 @@ fn to_inventories(inventories: &InventoryArray) -> Result<Vec<Inventory>, Refusa
     entries.map(|it| Arg(it).original()).collect()
 }
 
-/// A quantity where -1 means the whole stack, as does the 0 of the other requests.
-fn to_amount(quantity: i64) -> Option<u64> {
-    (!matches!(quantity, -1 | 0)).then(|| to_units(quantity))
-}
-
 /// A number that is `None` if it is negative.
 fn to_optional(number: i64) -> Option<u64> {
     number.try_into().ok()

@@ -4,10 +4,10 @@ use godot::prelude::*;
 use ns_backpack_core::{Agent, Customer, Refusal, Request, request};
 
 use super::offer::NsOffer;
+use super::to_optional;
 use super::vendor::NsVendor;
-use super::{to_amount, to_optional};
 use crate::agent::{NsBackpackAgent, RequestResult};
-use crate::convert::{Arg, to_id, to_units};
+use crate::convert::{Arg, to_id, to_part, to_units};
 use crate::inventory::NsInventory;
 
 #[godot_api(secondary)]
@@ -41,19 +41,19 @@ impl NsBackpackAgent {
         })
     }
 
-    /// Asks to buy an item out of the backpack of the vendor that it has open. A quantity of -1 is
+    /// Asks to buy an item out of the backpack of the vendor that it has open. A quantity of 0 is
     /// the whole stack. `price` is the most that the player pays for all of it, and -1 is what this
     /// peer sees now.
     #[func(gd_self)]
     fn request_buy_item(
         this: Gd<Self>,
         vendor: Arg<NsVendor>,
-        item_id: i64,
-        #[opt(default = -1)] quantity: i64,
+        id: i64,
+        #[opt(default = 0)] quantity: i64,
         #[opt(default = -1)] price: i64,
     ) -> i64 {
         Self::submit(&this, || {
-            Shopping::new(&this, &vendor)?.buy_item(item_id, quantity, price)
+            Shopping::new(&this, &vendor)?.buy_item(id, quantity, price)
         })
     }
 
@@ -62,15 +62,15 @@ impl NsBackpackAgent {
     fn check_buy_item(
         this: Gd<Self>,
         vendor: Arg<NsVendor>,
-        item_id: i64,
-        #[opt(default = -1)] quantity: i64,
+        id: i64,
+        #[opt(default = 0)] quantity: i64,
     ) -> i64 {
         Self::predict(&this, || {
-            Shopping::new(&this, &vendor)?.buy_item(item_id, quantity, SEEN_NOW)
+            Shopping::new(&this, &vendor)?.buy_item(id, quantity, SEEN_NOW)
         })
     }
 
-    /// Asks to sell an item of its own to the vendor that it has open. A quantity of -1 is the whole
+    /// Asks to sell an item of its own to the vendor that it has open. A quantity of 0 is the whole
     /// stack. `price` is the least that the player takes for all of it, and -1 is what this peer sees
     /// now.
     #[func(gd_self)]
@@ -78,12 +78,12 @@ impl NsBackpackAgent {
         this: Gd<Self>,
         vendor: Arg<NsVendor>,
         source: Arg<NsInventory>,
-        item_id: i64,
-        #[opt(default = -1)] quantity: i64,
+        id: i64,
+        #[opt(default = 0)] quantity: i64,
         #[opt(default = -1)] price: i64,
     ) -> i64 {
         Self::submit(&this, || {
-            Shopping::new(&this, &vendor)?.sell(&source, item_id, quantity, price)
+            Shopping::new(&this, &vendor)?.sell(&source, id, quantity, price)
         })
     }
 
@@ -93,11 +93,11 @@ impl NsBackpackAgent {
         this: Gd<Self>,
         vendor: Arg<NsVendor>,
         source: Arg<NsInventory>,
-        item_id: i64,
-        #[opt(default = -1)] quantity: i64,
+        id: i64,
+        #[opt(default = 0)] quantity: i64,
     ) -> i64 {
         Self::predict(&this, || {
-            Shopping::new(&this, &vendor)?.sell(&source, item_id, quantity, SEEN_NOW)
+            Shopping::new(&this, &vendor)?.sell(&source, id, quantity, SEEN_NOW)
         })
     }
 }
@@ -133,9 +133,9 @@ impl<'a> Shopping<'a> {
         }))
     }
 
-    fn buy_item(&self, item_id: i64, quantity: i64, price: i64) -> RequestResult {
+    fn buy_item(&self, id: i64, quantity: i64, price: i64) -> RequestResult {
         let vendor = NsVendor::open_core(self.vendor)?;
-        let (id, units) = (self.agent.resolve_id(to_id(item_id)), to_amount(quantity));
+        let (id, units) = (self.agent.resolve_id(to_id(id)), to_part(quantity));
         Ok(Request::from(request::BuyItem {
             price: price_seen(price, || vendor.asking_price(id, units, &self.customer))?,
             vendor: vendor.inventory().clone(),
@@ -144,15 +144,9 @@ impl<'a> Shopping<'a> {
         }))
     }
 
-    fn sell(
-        &self,
-        source: &Arg<NsInventory>,
-        item_id: i64,
-        quantity: i64,
-        price: i64,
-    ) -> RequestResult {
+    fn sell(&self, source: &Arg<NsInventory>, id: i64, quantity: i64, price: i64) -> RequestResult {
         let (vendor, source) = (NsVendor::open_core(self.vendor)?, source.original()?);
-        let (id, units) = (self.agent.resolve_id(to_id(item_id)), to_amount(quantity));
+        let (id, units) = (self.agent.resolve_id(to_id(id)), to_part(quantity));
         Ok(Request::from(request::Sell {
             price: price_seen(price, || vendor.bid(&source, id, units, &self.customer))?,
             vendor: vendor.inventory().clone(),

@@ -6,10 +6,9 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use ns_backpack_core::{Refusal, Request, TradeStatus, TradeView, request};
 
-use super::to_amount;
 use super::trade_link::{TradeLink, to_agent_node};
 use crate::agent::{NodeAgent, NsBackpackAgent, RequestResult};
-use crate::convert::{Arg, IntoGd, NodeRef, from_lines, to_id};
+use crate::convert::{Arg, IntoGd, NodeRef, from_lines, to_id, to_part};
 use crate::engine::in_editor;
 use crate::inventory::NsInventory;
 use crate::report::Report;
@@ -83,7 +82,7 @@ impl NsTrade {
     fn ended(result: i64);
 
     /// A veto on trading with `other`. The server asks both players' nodes, in every frame of an
-    /// invitation or a trade. It may read but not change.
+    /// invitation or a trade, or in a crowd at least twice a second. It may read but not change.
     #[func(virtual, rename = _can_trade)]
     #[allow(dead_code, unused_variables)]
     fn can_trade_hook(&self, other: Gd<NsBackpackAgent>) -> bool {
@@ -113,15 +112,15 @@ impl NsTrade {
     }
 
     /// Asks to add an item of its own to its offer, with all that is in it, or to change how many are
-    /// offered. A quantity of -1 is the whole stack.
+    /// offered. A quantity of 0 is the whole stack.
     #[func(gd_self)]
     fn request_offer(
         this: Gd<Self>,
         source: Arg<NsInventory>,
-        item_id: i64,
-        #[opt(default = -1)] quantity: i64,
+        id: i64,
+        #[opt(default = 0)] quantity: i64,
     ) -> i64 {
-        let (id, units) = (to_id(item_id), to_amount(quantity));
+        let (id, units) = (to_id(id), to_part(quantity));
         Self::submit(&this, || {
             let source = source.core()?;
             Ok(Request::from(request::OfferItem { source, id, units }))
@@ -130,8 +129,8 @@ impl NsTrade {
 
     /// Asks to take an item out of its offer.
     #[func(gd_self)]
-    fn request_withdraw(this: Gd<Self>, item_id: i64) -> i64 {
-        let id = to_id(item_id);
+    fn request_withdraw(this: Gd<Self>, id: i64) -> i64 {
+        let id = to_id(id);
         Self::submit(&this, || Ok(Request::from(request::WithdrawItem { id })))
     }
 

@@ -5,9 +5,9 @@ use ns_backpack_core::{Customer, ItemId, Offer, Refusal, Vendor};
 
 use super::offer::NsOffer;
 use super::vendor::NsVendor;
-use super::{from_optional, to_amount, to_optional};
+use super::{from_optional, to_optional};
 use crate::agent::NsBackpackAgent;
-use crate::convert::{Arg, to_id};
+use crate::convert::{Arg, to_id, to_part};
 use crate::inventory::{NodeHost, NsItem, ServiceNode};
 use crate::report::Report;
 
@@ -49,36 +49,36 @@ impl NsVendor {
         found.and_then(left).unwrap_or(-1.0)
     }
 
-    /// What `quantity` of an item in its backpack cost, with all that is in it. A quantity of -1 is
+    /// What `quantity` of an item in its backpack cost, with all that is in it. A quantity of 0 is
     /// the whole stack. It is 0 if that is not for sale.
     #[func(gd_self)]
     fn get_asking_price(
         this: Gd<Self>,
-        item_id: i64,
+        id: i64,
         #[opt(default = Arg(None))] agent: Arg<NsBackpackAgent>,
-        #[opt(default = -1)] quantity: i64,
+        #[opt(default = 0)] quantity: i64,
     ) -> i64 {
         let ask = |vendor: Vendor| {
-            as_seen_by(&agent, to_id(item_id), |id| {
-                vendor.asking_price(id, to_amount(quantity), &customer_of(&agent))
+            as_seen_by(&agent, to_id(id), |id| {
+                vendor.asking_price(id, to_part(quantity), &customer_of(&agent))
             })
         };
         Self::open_core(&this).and_then(ask).unwrap_or(0) as i64
     }
 
-    /// What it would pay for `quantity` of `item`, with its parts and rounds. A quantity of -1 is the
+    /// What it would pay for `quantity` of `item`, with its parts and rounds. A quantity of 0 is the
     /// whole stack. It is 0 if it would not buy that; `NsBackpackAgent.check_sell()` tells why.
     #[func(gd_self)]
     fn get_bid(
         this: Gd<Self>,
         item: Arg<NsItem>,
         #[opt(default = Arg(None))] agent: Arg<NsBackpackAgent>,
-        #[opt(default = -1)] quantity: i64,
+        #[opt(default = 0)] quantity: i64,
     ) -> i64 {
         let bid = |vendor: Vendor| {
             let (source, id) = item.place()?;
             as_seen_by(&agent, id, |id| {
-                vendor.bid(&source, id, to_amount(quantity), &customer_of(&agent))
+                vendor.bid(&source, id, to_part(quantity), &customer_of(&agent))
             })
         };
         Self::open_core(&this).and_then(bid).unwrap_or(0) as i64
