@@ -19,8 +19,8 @@ const BLOCKED: &str = "the browser does not let this page store anything";
 
 thread_local! {
     static TAB: RefCell<OnceCell<Option<Gd<Object>>>> = RefCell::default();
-    /// The engine forgets a callback that nothing refers to.
-    static ON_HIDDEN: RefCell<Variant> = RefCell::default();
+    /// The engine forgets a callback that nothing refers to. Even a nil would be dropped too late.
+    static ON_HIDDEN: RefCell<Option<Variant>> = RefCell::default();
 }
 
 fn bridge() -> Option<Gd<Object>> {
@@ -57,7 +57,7 @@ pub fn call_when_hidden(handler: fn()) {
     };
     let callback = bridge().and_then(create).unwrap_or_default();
     call_script("callWhenHidden", std::slice::from_ref(&callback));
-    ON_HIDDEN.set(callback);
+    ON_HIDDEN.set(Some(callback));
 }
 
 /// The page outlives a game that quits, and must not call into it.
