@@ -117,18 +117,21 @@ fn a_save_that_another_program_is_reading_is_replaced() {
 }
 
 #[cfg(windows)]
-#[test]
-fn a_save_that_a_virus_scanner_holds_for_a_moment_is_read_and_replaced() {
+fn open_unshared(store: &FolderStore, key: &str) -> fs::File {
     use std::os::windows::fs::OpenOptionsExt;
 
+    let mut options = fs::File::options();
+    options.read(true).share_mode(0);
+    options.open(store.describe(&Key::new(key))).unwrap()
+}
+
+#[cfg(windows)]
+#[test]
+fn a_save_that_a_virus_scanner_holds_for_a_moment_is_read_and_replaced() {
     let scratch = Scratch::new("scanned");
     let store = FolderStore::new(Folder::new(&scratch.0));
     let scan = || {
-        let unshared = fs::File::options()
-            .read(true)
-            .share_mode(0)
-            .open(store.describe(&Key::new("a")));
-        let file = unshared.unwrap();
+        let file = open_unshared(&store, "a");
         thread::spawn(move || {
             thread::sleep(SECOND / 20);
             drop(file);
@@ -143,6 +146,21 @@ fn a_save_that_a_virus_scanner_holds_for_a_moment_is_read_and_replaced() {
     let scanner = scan();
     assert_eq!(read(&store, "a").unwrap(), "new");
     scanner.join().unwrap();
+}
+
+#[cfg(windows)]
+#[test]
+fn a_save_that_cannot_be_read_for_another_program_is_not_taken_for_a_missing_one() {
+    let scratch = Scratch::new("held");
+    let store = FolderStore::new(Folder::new(&scratch.0));
+    commit(&store, &batch(&[("a", Some("old"))])).unwrap();
+    let held = open_unshared(&store, "a");
+
+    let error = hold(&store, "a").and_then(|it| it.text).unwrap_err();
+
+    assert!(error.to_string().contains("another program"), "{error}");
+    drop(held);
+    assert_eq!(read(&store, "a").unwrap(), "old");
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! The storage that is a folder on a disk.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::file_lock::FileLock;
 use super::storage::{LockGuard, Storage};
 use super::system::System;
 
@@ -96,31 +97,16 @@ impl Storage for Folder {
     }
 
     fn lock(&self, name: &str) -> io::Result<LockGuard> {
-        let file = self.create(name, false)?;
-        // Any other error comes from a file system without locks, which must still take saves.
-        while (file.lock()).is_err_and(|error| error.kind() == ErrorKind::Interrupted) {}
-        Ok(Box::new(Lock(file)))
+        Ok(Box::new(FileLock::take(self.create(name, false)?)))
     }
 
     fn try_lock(&self, name: &str) -> io::Result<Option<LockGuard>> {
-        let file = self.create(name, false)?;
-        Ok(match file.try_lock() {
-            Err(TryLockError::WouldBlock) => None,
-            Ok(()) | Err(TryLockError::Error(_)) => Some(Box::new(Lock(file))),
-        })
+        let lock = FileLock::try_take(self.create(name, false)?);
+        Ok(lock.map(|lock| Box::new(lock) as LockGuard))
     }
 
     fn describe(&self, name: &str) -> String {
         self.0.join(name).display().to_string()
-    }
-}
-
-struct Lock(File);
-
-impl Drop for Lock {
-    /// Closing is not enough: Windows may then take its time, and a forked process shares the file.
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
     }
 }
 

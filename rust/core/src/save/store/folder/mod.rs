@@ -2,6 +2,7 @@
 
 mod browser;
 mod disk;
+mod file_lock;
 mod log;
 mod seat;
 mod storage;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 /// About a second in all.
 const PAUSES_IN_MILLISECONDS: [u64; 8] = [1, 5, 15, 30, 75, 125, 250, 500];
+const HELD: &str = "another program may have it open";
 
 /// Error numbers that [`ErrorKind`] does not tell apart. They are data, so that any system can test
 /// those of all.
@@ -50,7 +51,11 @@ impl System {
                 result => return result,
             }
         }
-        attempt()
+        attempt().map_err(|error| match is_among(&error, self.in_use) {
+            // Windows says only that access is denied.
+            true => io::Error::new(error.kind(), format!("{error}; {HELD}")),
+            false => error,
+        })
     }
 
     /// A save that cannot be synced is better than none.
