@@ -22,10 +22,18 @@ pub fn check_file_size(bytes: u64) -> Result<(), TextError> {
 }
 
 /// Reads UTF-8, UTF-16 with a byte order mark, or else Windows-1252. Lines then end in `\n`.
+/// On the web it reads UTF-8 only.
 pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
     check_file_size(bytes.len() as u64)?;
-    let unmarked = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
-    let (text, _, is_damaged) = unmarked.decode(bytes);
+    let (text, is_damaged) = if cfg!(target_family = "wasm") {
+        // The decoder comes with all its code pages, which would be a twelfth of the download.
+        let text = str::from_utf8(bytes).map_err(|_| TextError::NotText)?;
+        (text.trim_start_matches('\u{feff}').into(), false)
+    } else {
+        let unmarked = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
+        let (text, _, is_damaged) = unmarked.decode(bytes);
+        (text, is_damaged)
+    };
     if is_damaged || text.contains('\0') {
         return Err(TextError::NotText);
     }
