@@ -49,8 +49,8 @@ pub enum TaskError {
     NoChecksum(String),
     #[error("the download of {0} does not match its SHA-512 checksum, and was discarded")]
     WrongChecksum(String),
-    #[error("Godot {0} has no release export template. Point GODOT_TEMPLATE at one")]
-    NoTemplate(String),
+    #[error("Godot {0} has no such export template. Point {1} at one")]
+    NoTemplate(String, &'static str),
     #[error("{0} lacks PostgreSQL's programs. Point POSTGRES_BIN at the folder that has initdb")]
     NotPostgres(PathBuf),
     #[error("the system gave no random numbers: {0}")]

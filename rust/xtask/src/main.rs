@@ -31,6 +31,7 @@ mod shipped;
 mod suite;
 mod test;
 mod tools;
+mod web;
 mod windows;
 mod workspace;
 

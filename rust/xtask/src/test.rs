@@ -14,7 +14,7 @@ use crate::library::{self, Build};
 use crate::postgres::SharedCluster;
 use crate::scoreboard::{Scoreboard, TestResults};
 use crate::suite::{self, TestSelection, faults};
-use crate::{demo, files, hardship, package, project, rust_tests, windows, workspace};
+use crate::{demo, files, hardship, package, project, rust_tests, web, windows, workspace};
 
 const DEMO_MATCH: &str = "demo/match";
 
@@ -27,7 +27,7 @@ pub struct TestOptions {
     build: Build,
     #[command(flatten)]
     pool: JobPool,
-    /// Run only these parts. `clone` and `windows` run only if they are named here, and `capped` only in part
+    /// Run only these parts. `clone`, `csharp`, `windows` and `web` run only if they are named here, and `capped` only in part
     #[arg(long, value_delimiter = ',')]
     only: Vec<TestPart>,
     /// Leave out these parts
@@ -57,6 +57,7 @@ enum TestPart {
     Clone,
     Csharp,
     Windows,
+    Web,
 }
 
 type FileRunner = fn(&Godot, &TestSelection) -> Result<TestResults>;
@@ -84,7 +85,10 @@ const CAPPED_SAMPLE: [&str; 4] = [
 impl TestOptions {
     fn has(&self, part: TestPart) -> bool {
         if self.only.is_empty() {
-            !matches!(part, TestPart::Clone | TestPart::Csharp | TestPart::Windows) && !self.skipped.contains(&part)
+            !matches!(
+                part,
+                TestPart::Clone | TestPart::Csharp | TestPart::Windows | TestPart::Web
+            ) && !self.skipped.contains(&part)
         } else {
             self.only.contains(&part)
         }
@@ -99,9 +103,9 @@ impl TestOptions {
 /// Returns whether every test passed.
 pub fn run(options: &TestOptions) -> bool {
     let scoreboard = Scoreboard::default();
-    let needs_godot = TestPart::value_variants()
-        .iter()
-        .any(|&part| options.has(part) && !matches!(part, TestPart::Rust | TestPart::Clone | TestPart::Csharp));
+    let needs_godot = TestPart::value_variants().iter().any(|&part| {
+        options.has(part) && !matches!(part, TestPart::Rust | TestPart::Clone | TestPart::Csharp)
+    });
     let godot = needs_godot
         .then(|| scoreboard.prepared("finding Godot", Godot::find()))
         .flatten();
@@ -133,6 +137,9 @@ pub fn run(options: &TestOptions) -> bool {
                 .into_iter()
                 .flatten(),
         );
+    }
+    if let Some(godot) = godot.as_ref().filter(|_| options.has(TestPart::Web)) {
+        jobs.push(web::job(godot, &options.filter, options.build));
     }
     if options.filter.is_empty() {
         options.pool.run(jobs, &scoreboard);

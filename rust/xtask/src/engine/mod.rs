@@ -17,6 +17,7 @@ use crate::error::{At, Result, TaskError};
 use crate::platform::{self, Platform};
 use crate::process;
 
+const TEMPLATE_VARIABLE: &str = "GODOT_TEMPLATE";
 const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Godot {
@@ -90,10 +91,18 @@ impl Godot {
 
     /// `$GODOT_TEMPLATE`, else the one that was installed with this Godot, else the official one.
     pub fn release_template(&self) -> Result<PathBuf> {
-        if let Some(chosen) = path_from_environment("GODOT_TEMPLATE")? {
+        let packaged = self.path.with_file_name(debian::TEMPLATE_NAME);
+        if variable(TEMPLATE_VARIABLE).is_none() && packaged.is_file() {
+            return Ok(packaged);
+        }
+        self.template(TEMPLATE_VARIABLE, Platform::this_system()?.template)
+    }
+
+    /// The export template that `variable` names, else the installed or official one of this `name`.
+    pub fn template(&self, variable: &'static str, name: &str) -> Result<PathBuf> {
+        if let Some(chosen) = path_from_environment(variable)? {
             return Ok(chosen);
         }
-        let name = Platform::this_system()?.template;
         let installed = dirs::data_dir().map(|data| {
             let godot = if cfg!(target_os = "linux") {
                 "godot"
@@ -105,17 +114,13 @@ impl Godot {
                 .join(self.version.template_folder())
                 .join(name)
         });
-        let packaged = self.path.with_file_name(debian::TEMPLATE_NAME);
-        if let Some(found) = std::iter::once(packaged)
-            .chain(installed)
-            .find(|path| path.is_file())
-        {
+        if let Some(found) = installed.filter(|path| path.is_file()) {
             return Ok(found);
         }
         let release = Release::of(&self.version)
-            .ok_or_else(|| TaskError::NoTemplate(self.version.template_folder()))?;
-        let folder = format!("template-{}", release.tag());
-        Ok(cached(&folder, |folder| release.install_template(folder))?.join(name))
+            .ok_or_else(|| TaskError::NoTemplate(self.version.template_folder(), variable))?;
+        let folder = format!("template-{}-{name}", release.tag());
+        Ok(cached(&folder, |folder| release.install_template(name, folder))?.join(name))
     }
 }
 

@@ -74,9 +74,8 @@ impl Release {
         )
     }
 
-    /// Keeps only this platform's release template, out of an archive that has them all.
-    pub fn install_template(&self, folder: &Path) -> Result<()> {
-        let name = Platform::this_system()?.template;
+    /// Keeps only one template, out of an archive that has them all.
+    pub fn install_template(&self, name: &str, folder: &Path) -> Result<()> {
         let path = self.download_verified(&self.template_archive(), folder)?;
         let mut archive = ZipArchive::new(File::open(&path).at(&path)?).at(&path)?;
         let mut template = archive.by_name(&format!("templates/{name}")).at(&path)?;
@@ -235,7 +234,7 @@ mod tests {
         let zip = zip_of(&["templates/web_release.zip", &format!("templates/{name}")]);
         let release = serve(&archive, Some(zip.clone()), sums_of(&archive, &zip));
         let folder = files::scratch().unwrap();
-        release.install_template(folder.path()).unwrap();
+        release.install_template(name, folder.path()).unwrap();
         assert_eq!(files::list(folder.path()).unwrap(), [Path::new(name)]);
     }
 

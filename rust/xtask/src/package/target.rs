@@ -6,11 +6,12 @@ use super::binary::Binary;
 use crate::error::Result;
 use crate::library::{self, Build};
 use crate::shipped::{self, ShippedLibrary};
-use crate::{files, phones, windows, workspace};
+use crate::{files, phones, web, windows, workspace};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum ExportTarget {
     Windows,
+    Web,
     Android,
     Ios,
 }
@@ -32,6 +33,7 @@ impl ExportTarget {
     fn libraries(self) -> &'static [&'static ShippedLibrary] {
         match self {
             Self::Windows => &[&shipped::WINDOWS],
+            Self::Web => &[&shipped::WEB, &shipped::WEB_THREADS],
             Self::Android => &[&shipped::ANDROID],
             Self::Ios => &[&shipped::IOS],
         }
@@ -41,6 +43,9 @@ impl ExportTarget {
     fn build(self) -> Result<Vec<PathBuf>> {
         Ok(match self {
             Self::Windows => vec![windows::build::optimised_library()?],
+            Self::Web => (self.libraries().iter())
+                .map(|library| web::build::library(library))
+                .collect::<Result<_>>()?,
             Self::Android => vec![phones::build_for_android()?],
             Self::Ios => vec![phones::build_for_ios()?],
         })
