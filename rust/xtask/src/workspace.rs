@@ -38,5 +38,12 @@ pub fn cargo() -> Command {
     command
         .current_dir(root())
         .env("CARGO_TARGET_DIR", target());
+    // These describe xtask. A build script that watches them would run again after each plain `cargo build`.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
     command
 }
