@@ -24,8 +24,8 @@ func test_a_client_has_what_is_in_its_level() -> void:
 	var port := host()
 	load_level()
 	add_levels()
-	node(^"Ann/Agent").level = node(^"Farm")
-	node(^"Bob/Agent").level = node(^"Mine")
+	node(^"Ann/Agent").level_node = node(^"Farm")
+	node(^"Bob/Agent").level_node = node(^"Mine")
 	var drops := {}
 	for level in ["Farm", "Mine"]:
 		drops[level] = invoke(level + "/Spawner", "spawn_item", [&"gem", 1, Vector3(900, 0.15, 0)])
@@ -33,7 +33,7 @@ func test_a_client_has_what_is_in_its_level() -> void:
 	await ann.run("add_levels")
 
 	for levels in [["Farm", "Mine"], ["Mine", "Farm"], ["Farm", "Mine"]]:
-		node(ann.agent).level = node(levels[0])
+		node(ann.agent).level_node = node(levels[0])
 		await _check_has_level(ann, levels[0], [drops[levels[0]]])
 		await _check_has_level(ann, levels[1], [])
 		await ann.peer.until("invoke", [^"Bob/Bag", "is_synced"], levels[0] == "Mine")

@@ -3,6 +3,9 @@ extends "../support/arena_case.gd"
 
 const SPAWNER := ^"Spawner"
 
+## The frame in which each world item came.
+var _arrivals := []
+
 
 func test_a_client_follows_poses_merges_and_lifetimes() -> void:
 	var port := host()
@@ -11,6 +14,7 @@ func test_a_client_follows_poses_merges_and_lifetimes() -> void:
 	await _every_kind_of_pose_arrives(ann)
 	await _a_moving_item_has_one_tween_and_small_poses(ann)
 	await _merges_limits_and_lifetimes_show(ann)
+	await _a_crowd_arrives_over_several_frames(ann)
 	await _a_heap_that_a_client_takes_over_stays(ann)
 
 
@@ -66,7 +70,7 @@ func _merges_limits_and_lifetimes_show(ann: Player) -> void:
 	var spawner: NsWorldItemSpawner = node(SPAWNER)
 	spawner.merge_radius = 1.0
 	spawner.max_items = 1
-	spawner.lifetime = 100.0
+	spawner.drop_lifetime = 100.0
 	var nails := put(ann.bag, &"nail", 5)
 	var gem := put(ann.bag, &"gem")
 	await ann.catch_up()
@@ -81,6 +85,23 @@ func _merges_limits_and_lifetimes_show(ann: Player) -> void:
 	spawner.max_items = 0
 
 
+func _a_crowd_arrives_over_several_frames(ann: Player) -> void:
+	var spawner: NsWorldItemSpawner = node(SPAWNER)
+	spawner.drop_lifetime = 0.0
+	await ann.run("count_arrivals")
+	var items := range(250).map(func(i): return node(lay(&"gem", 1, 10.0 + 2.0 * i)))
+	items.map(func(it): it.freeze = true)
+	await frames(1)
+	items.pop_back().free()
+	items[-1].position.y = 5.0
+
+	await ann.peer.until("invoke", [SPAWNER, "get_world_items"], invoke(SPAWNER, "get_world_items"))
+	await ann.peer.until("read", [$Level.get_path_to(items[-1]), "position"], items[-1].position)
+	await check_mirror(ann.peer, $Level.get_path_to(items[-1]))
+	check_at_most(await ann.run("get_most_arrivals"), 100)
+	items.map(func(it): it.free())
+
+
 func _a_heap_that_a_client_takes_over_stays(ann: Player) -> void:
 	var at := Vector3(20, 0.15, 0)
 	var paths := range(5).map(func(_i): return invoke(SPAWNER, "spawn_item", [&"gem", 1, at]))
@@ -91,6 +112,14 @@ func _a_heap_that_a_client_takes_over_stays(ann: Player) -> void:
 	await ann.run("seconds", [0.3])
 	for path in paths:
 		check_at_most(at.distance_to(await ann.run("read", [path, "position"])), 0.05)
+
+
+func count_arrivals() -> void:
+	node(SPAWNER).spawned.connect(func(_item): _arrivals.append(Engine.get_process_frames()))
+
+
+func get_most_arrivals() -> int:
+	return _arrivals.map(_arrivals.count).max()
 
 
 func count_tweens() -> int:

@@ -11,9 +11,9 @@ func test_a_chest_in_another_level_is_out_of_any_reach() -> void:
 	_mark_levels()
 	for reach in [-1.0, 0.0]:
 		node(_ann.agent).reach = reach
-		node(_ann.agent).level = _mine
+		node(_ann.agent).level_node = _mine
 		check_eq([await _open(_farm), await _open(_mine)], [NsRefusal.NO_ACCESS, OK])
-		node(_ann.agent).level = _farm
+		node(_ann.agent).level_node = _farm
 		await until(func(): return node(_ann.agent).get_loot() == null, "leaving closes the view")
 	check_eq(await _ann.ask("pick_up", [^"Mine/Placed"]), NsRefusal.NO_ACCESS)
 	check_eq(await _ann.ask("pick_up", [^"Farm/Placed"]), OK)
@@ -33,10 +33,10 @@ func test_what_is_in_no_level_is_in_reach_from_all() -> void:
 	_start()
 	_mark_levels()
 	check_eq([await _open(_farm), await _open(_mine)], [OK, OK])
-	node(_ann.agent).level = _mine
+	node(_ann.agent).level_node = _mine
 	check_eq(await _open($Level), OK)
 	_mine.free()
-	check_eq([node(_ann.agent).level, await _open(_farm)], [null, OK])
+	check_eq([node(_ann.agent).level_node, await _open(_farm)], [null, OK])
 
 
 func test_a_body_is_looted_and_a_player_traded_with_only_in_their_level() -> void:
@@ -46,10 +46,10 @@ func test_a_body_is_looted_and_a_player_traded_with_only_in_their_level() -> voi
 	var trade := NsTrade.new()
 	node(_ann.agent).add_child(trade)
 	bob.add_child(NsTrade.new())
-	node(_ann.agent).level = _mine
+	node(_ann.agent).level_node = _mine
 	for level in [_farm, _mine]:
 		var expected: int = OK if level == _mine else NsRefusal.NO_ACCESS
-		bob.level = level
+		bob.level_node = level
 		bob.alive = true
 		check_eq(await answer(trade.request_invite(bob)), expected)
 		bob.alive = false
@@ -62,14 +62,14 @@ func test_a_drop_lies_in_the_level_that_the_agent_names() -> void:
 		if is_marked:
 			_mark_levels()
 		for level in [_mine, _farm]:
-			node(_ann.agent).level = level
+			node(_ann.agent).level_node = level
 			check_eq(await _drop(), level)
 
 
 func test_a_drop_never_lies_in_another_level() -> void:
 	_start()
 	_mark_levels()
-	node(_ann.agent).level = _mine
+	node(_ann.agent).level_node = _mine
 	_mine.get_node("Spawner").free()
 	check_eq(await _drop(), $Level, "a spawner in no level serves all")
 	node(^"Spawner").free()
@@ -95,7 +95,7 @@ func test_a_spawner_is_in_the_level_of_its_spawn_parent() -> void:
 	_mark_levels()
 	_mine.get_node("Spawner").free()
 	node(^"Spawner").spawn_parent = _farm
-	node(_ann.agent).level = _mine
+	node(_ann.agent).level_node = _mine
 	expect_warning("an NsWorldItemSpawner in the level")
 	check_eq(await _drop(), null)
 

@@ -126,7 +126,7 @@ func test_the_oldest_goes_if_the_game_asks() -> void:
 
 
 func test_a_lifetime_runs_in_game_time_and_anew_when_a_pile_grows() -> void:
-	_spawner.lifetime = 100.0
+	_spawner.drop_lifetime = 100.0
 	_spawner.merge_radius = 40.0
 	_lay(&"nail", 1)
 	_lay(&"bullet", 2)
@@ -143,7 +143,7 @@ func test_a_lifetime_runs_in_game_time_and_anew_when_a_pile_grows() -> void:
 
 
 func test_a_handler_can_rescue_the_item_or_free_the_level() -> void:
-	_spawner.lifetime = 1.0
+	_spawner.drop_lifetime = 1.0
 	var rescue := func(it): it.inventory.transfer(it.get_item().id, inventory(_ann.bag))
 	_spawner.despawning.connect(rescue)
 	_lay(&"nail", 2)
@@ -163,8 +163,8 @@ func test_a_handler_can_rescue_the_item_or_free_the_level() -> void:
 func test_numbers_that_mean_nothing_turn_a_rule_off() -> void:
 	for number in [-1.0, NAN]:
 		_spawner.merge_radius = number
-		_spawner.lifetime = number
-		check_eq([_spawner.merge_radius, _spawner.lifetime], [0.0, 0.0])
+		_spawner.drop_lifetime = number
+		check_eq([_spawner.merge_radius, _spawner.drop_lifetime], [0.0, 0.0])
 	_spawner.max_items = -5
 	_spawner.merge_radius = INF
 	_lay(&"nail", 1, -1e30)

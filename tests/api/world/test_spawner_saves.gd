@@ -16,7 +16,7 @@ func test_a_save_comes_back_whole_whatever_the_limit_and_the_radius() -> void:
 
 
 func test_merges_and_removals_are_saved_with_the_backpack() -> void:
-	await _open({merge_radius = 50.0, lifetime = 100.0})
+	await _open({merge_radius = 50.0, drop_lifetime = 100.0})
 	var body := add_body("a")
 	_spawner.spawn_item(coin, 2, Vector2.ZERO)
 	check(_spawner.get_node("Save").save_now())
@@ -31,7 +31,7 @@ func test_merges_and_removals_are_saved_with_the_backpack() -> void:
 
 
 func test_a_lifetime_starts_again_when_the_ground_is_loaded() -> void:
-	await _open({lifetime = 100.0})
+	await _open({drop_lifetime = 100.0})
 	_spawner.spawn_item(coin, 2, Vector2.ZERO)
 	NsClock.advance(90)
 	check(_spawner.get_node("Save").save_now())
@@ -39,7 +39,7 @@ func test_a_lifetime_starts_again_when_the_ground_is_loaded() -> void:
 	_spawner.free()
 	NsClock.advance(1000)
 
-	await _open({lifetime = 100.0})
+	await _open({drop_lifetime = 100.0})
 	await _advance(90)
 	check_eq(_piles(), [2])
 	await _advance(20)
@@ -48,7 +48,7 @@ func test_a_lifetime_starts_again_when_the_ground_is_loaded() -> void:
 
 func test_loading_a_slot_from_a_later_or_earlier_time_ends_no_item_early() -> void:
 	NsSaveGame.open("")
-	await _open({lifetime = 100.0})
+	await _open({drop_lifetime = 100.0})
 	check(NsSaveGame.save_slot(folder + "/early"))
 	NsClock.advance(5000)
 	_spawner.spawn_item(coin, 2, Vector2.ZERO)

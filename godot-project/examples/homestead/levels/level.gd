@@ -74,7 +74,7 @@ func _make_chest(cell: String) -> Node2D:
 
 func _on_farmer_entered(farmer: Farmer) -> void:
 	farmer.level = self
-	farmer.hands.level = self
+	farmer.hands.level_node = self
 
 
 func _on_door_entered(farmer: Farmer) -> void:

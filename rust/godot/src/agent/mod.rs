@@ -59,8 +59,8 @@ pub struct NsBackpackAgent {
     /// The level that the player is in: a node in the group `ns_level`. By default it is the body's
     /// nearest such ancestor. Set it on the server, for a player whose node is outside every level.
     #[export]
-    #[var(get = get_level, set = set_level)]
-    level: PhantomVar<NodeRef>,
+    #[var(get = get_level_node, set = set_level_node)]
+    level_node: PhantomVar<NodeRef>,
     /// How many inventories it can have open at once, as for the tabs of a stash. Opening one more closes
     /// the oldest.
     #[export(range = (1.0, 32.0))]
@@ -93,7 +93,7 @@ impl INode for NsBackpackAgent {
             body: PhantomVar::default(),
             reach: PhantomVar::default(),
             drop_point: PhantomVar::default(),
-            level: PhantomVar::default(),
+            level_node: PhantomVar::default(),
             max_open: PhantomVar::default(),
             peer_id: PhantomVar::default(),
             alive: PhantomVar::default(),
@@ -254,12 +254,12 @@ impl NsBackpackAgent {
     }
 
     #[func]
-    fn get_level(&self) -> NodeRef {
+    fn get_level_node(&self) -> NodeRef {
         self.host().map(|it| it.level.get()).unwrap_or_default()
     }
 
     #[func(gd_self)]
-    fn set_level(this: impl IntoGd<NsBackpackAgent>, level: NodeRef) {
+    fn set_level_node(this: impl IntoGd<NsBackpackAgent>, level: NodeRef) {
         if let Some(this) = threads::guard(this) {
             this.bind().host().map(|host| host.level.replace(level));
         }

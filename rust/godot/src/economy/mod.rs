@@ -17,7 +17,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
 pub use self::vendor::NsVendor;
-use crate::convert::{Arg, ExportedArray, to_units};
+use crate::convert::{Arg, ExportedArray};
 use crate::inventory::NsInventory;
 
 type InventoryArray = ExportedArray<Option<Gd<NsInventory>>>;

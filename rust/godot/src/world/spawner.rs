@@ -63,8 +63,8 @@ pub struct NsWorldItemSpawner {
     /// The seconds of `NsClock` after which a world item is destroyed, or 0 for never. They start
     /// again when its stack grows, and when it is loaded from a save.
     #[export(range = (0.0, 3600.0, 0.1, or_greater, suffix = "s"))]
-    #[var(get = get_lifetime, set = set_lifetime)]
-    lifetime: PhantomVar<f64>,
+    #[var(get = get_drop_lifetime, set = set_drop_lifetime)]
+    drop_lifetime: PhantomVar<f64>,
     chosen_scene: RefCell<Option<Gd<PackedScene>>>,
     spawned: ThreadBound<Rc<SpawnedItems>>,
     pose_list: ThreadBound<OwnedInventory>,
@@ -85,7 +85,7 @@ impl INode for NsWorldItemSpawner {
             merge_radius: PhantomVar::default(),
             max_items: PhantomVar::default(),
             remove_oldest: PhantomVar::default(),
-            lifetime: PhantomVar::default(),
+            drop_lifetime: PhantomVar::default(),
             chosen_scene: RefCell::default(),
             spawned: ThreadBound::new(pose_list.thread_pin(), spawned),
             pose_list,
@@ -133,7 +133,7 @@ impl NsWorldItemSpawner {
     /// with the item's own `changed`.
     #[signal]
     fn spawned(world_item: Gd<Node>);
-    /// On the server, `lifetime` or `remove_oldest` is about to destroy a world item. It still has
+    /// On the server, `drop_lifetime` or `remove_oldest` is about to destroy a world item. It still has
     /// its item, which a handler can move elsewhere.
     #[signal]
     fn despawning(world_item: Gd<Node>);
@@ -259,12 +259,12 @@ impl NsWorldItemSpawner {
     }
 
     #[func]
-    fn get_lifetime(&self) -> f64 {
+    fn get_drop_lifetime(&self) -> f64 {
         self.rules().map_or(0.0, |it| it.lifetime)
     }
 
     #[func(gd_self)]
-    fn set_lifetime(this: impl IntoGd<NsWorldItemSpawner>, lifetime: f64) {
+    fn set_drop_lifetime(this: impl IntoGd<NsWorldItemSpawner>, lifetime: f64) {
         Self::change_rules(this, |rules| rules.lifetime = lifetime.max(0.0));
     }
 }
