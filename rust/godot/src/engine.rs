@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
+use godot::sys;
 
 pub fn in_editor() -> bool {
     static IN_EDITOR: LazyLock<bool> = LazyLock::new(|| Engine::singleton().is_editor_hint());
@@ -21,4 +22,50 @@ pub fn now() -> Duration {
 pub fn root() -> Option<Gd<Node>> {
     let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>();
     Some(tree.ok()?.get_root()?.upcast())
+}
+
+/// A method of `Object` that every change calls, on an object that the caller has just found alive.
+/// gdext would check that three more times, each under a global lock.
+pub struct ObjectMethod(sys::GDExtensionMethodBindPtr);
+
+// SAFETY: a method bind never changes, and lasts as long as the engine.
+unsafe impl Send for ObjectMethod {}
+// SAFETY: as above.
+unsafe impl Sync for ObjectMethod {}
+
+impl ObjectMethod {
+    /// `hash` is that of its signature in `extension_api.json`, which the engine keeps compatible.
+    pub fn new(name: &str, hash: i64) -> Self {
+        let [class, name] = ["Object", name].map(StringName::from);
+        // SAFETY: both names outlive the call.
+        Self(unsafe {
+            sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), name.string_sys(), hash)
+        })
+    }
+
+    /// # Safety
+    /// `object` must be alive, and the pointers must lead to values of the signature's types.
+    pub unsafe fn call(
+        &self,
+        object: sys::GDExtensionObjectPtr,
+        arguments: &[sys::GDExtensionConstTypePtr],
+        answer: sys::GDExtensionTypePtr,
+    ) {
+        // SAFETY: as the caller has promised.
+        unsafe {
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                self.0,
+                object,
+                arguments.as_ptr(),
+                answer,
+            )
+        }
+    }
+}
+
+/// Null once the object is freed. `is_instance_valid()` takes a longer way to the same table.
+pub fn address_of<T: GodotClass>(object: &Gd<T>) -> sys::GDExtensionObjectPtr {
+    let id = object.instance_id_unchecked().to_i64() as u64;
+    // SAFETY: any id may be looked up.
+    unsafe { sys::interface_fn!(object_get_instance_from_id)(id) }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use godot::meta::AsArg;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use godot::sys::{GDExtensionObjectPtr, interface_fn};
+
 use ns_backpack_core::{DataError, Refusal};
 
 use crate::convert::type_name;
+use crate::engine::{ObjectMethod, address_of};
 use crate::name_cache::NameCache;
 use crate::report::Report;
 use crate::scoped;
@@ -178,6 +179,7 @@ pub fn ask<T: HookAnswer>(
 /// What all bridges share.
 struct HookLookup {
     probe: ScriptProbe,
+    has_connections: ObjectMethod,
     /// In the order of [`Hook`].
     names: [MethodName; Hook::NAMES.len()],
 }
@@ -186,6 +188,7 @@ impl HookLookup {
     fn new() -> Self {
         Self {
             probe: ScriptProbe::new(),
+            has_connections: ObjectMethod::new("has_connections", 2_619_796_661),
             names: std::array::from_fn(|hook| MethodName::new(Hook::NAMES[hook])),
         }
     }
@@ -211,7 +214,7 @@ impl ScriptBridge {
 
     /// `None` once it is freed.
     pub fn node(&self) -> Option<Gd<Node>> {
-        (!self.address().is_null()).then(|| self.node.clone())
+        (!address_of(&self.node).is_null()).then(|| self.node.clone())
     }
 
     /// `None` if the script does not define the hook, or is inside it: what a hook calls gets the
@@ -241,13 +244,6 @@ impl ScriptBridge {
         }))
     }
 
-    /// Null once the node is freed. `is_instance_valid()` takes a longer way to the same table.
-    fn address(&self) -> GDExtensionObjectPtr {
-        let id = self.node.instance_id_unchecked().to_i64() as u64;
-        // SAFETY: any id may be looked up.
-        unsafe { interface_fn!(object_get_instance_from_id)(id) }
-    }
-
     /// Whether the script has this hook.
     pub fn has_hook(&self, hook: Hook) -> bool {
         self.find(hook).is_some()
@@ -255,7 +251,7 @@ impl ScriptBridge {
 
     /// The name under which the script has this hook.
     fn find(&self, hook: Hook) -> Option<&StringName> {
-        let (node, lookup) = (self.address(), &*self.lookup);
+        let (node, lookup) = (address_of(&self.node), &*self.lookup);
         if node.is_null() {
             return None;
         }
@@ -265,7 +261,18 @@ impl ScriptBridge {
 
     /// Whether anything is connected to this signal, which the node must have.
     pub fn has_connections(&self, signal: &StringName) -> bool {
-        !self.address().is_null() && self.node.has_connections(signal)
+        self.has_connections_on(&self.node, signal)
+    }
+
+    /// The same for another object.
+    pub fn has_connections_on<T: GodotClass>(&self, object: &Gd<T>, signal: &StringName) -> bool {
+        let (object, mut answer) = (address_of(object), 0_u8);
+        if !object.is_null() {
+            let (arguments, answer) = ([signal.string_sys().cast()], (&raw mut answer).cast());
+            // SAFETY: the object is alive, and the method takes a `StringName` and gives one byte.
+            unsafe { self.lookup.has_connections.call(object, &arguments, answer) };
+        }
+        answer != 0
     }
 
     /// Allows unless the script says otherwise. A plain `false` is `NotAllowed`.

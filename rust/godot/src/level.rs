@@ -29,9 +29,11 @@ impl Site {
 
     pub fn level(&self) -> Option<Gd<Node>> {
         let group = StringName::from(LEVELS);
-        ancestry(self.named_level.as_ref().unwrap_or(&self.node))
-            .find(|node| node.is_in_group(&group))
-            .or_else(|| self.named_level.clone())
+        // Most games have no levels, and are spared the walk.
+        let has_levels = (self.node.get_tree_or_null()).is_none_or(|it| it.has_group(&group));
+        let mut around = ancestry(self.named_level.as_ref().unwrap_or(&self.node));
+        let found = has_levels.then(|| around.find(|node| node.is_in_group(&group)));
+        found.flatten().or_else(|| self.named_level.clone())
     }
 
     /// The named level, if the node is outside it. The node's place in the tree then tells nothing.
@@ -83,7 +85,11 @@ impl Site {
             Pose::In2D(_) => viewport.find_world_2d().map(|it| it.instance_id()),
             Pose::In3D(_) => viewport.find_world_3d().map(|it| it.instance_id()),
         };
-        let world = world_of(self.node.get_viewport()?)?;
+        let viewport = self.node.get_viewport()?;
+        if viewport.get_parent().is_none() {
+            return Some(MAIN_WORLD);
+        }
+        let world = world_of(viewport)?;
         let is_main = world_of(crate::engine::root()?.get_viewport()?) == Some(world);
         Some(if is_main {
             MAIN_WORLD

@@ -4,10 +4,9 @@
 //! is written with, so `_CanRequest` is not `_can_request` unless it is looked for.
 
 use godot::prelude::*;
-use godot::sys::{GDExtensionMethodBindPtr, GDExtensionObjectPtr, interface_fn};
+use godot::sys::{GDExtensionObjectPtr, interface_fn};
 
-/// Of the signature of `Object.get_script()`, which the engine keeps compatible.
-const GET_SCRIPT_HASH: i64 = 1_214_101_251;
+use crate::engine::ObjectMethod;
 
 pub struct MethodName {
     gdscript: StringName,
@@ -49,21 +48,12 @@ impl MethodName {
 /// Looks for the hooks of nodes, which every move does several times. `has_method()` would search
 /// the native classes too, and most nodes have no script, which is quicker to learn than one name.
 pub struct ScriptProbe {
-    get_script: GDExtensionMethodBindPtr,
+    get_script: ObjectMethod,
 }
-
-// SAFETY: a method bind never changes, and lasts as long as the engine.
-unsafe impl Send for ScriptProbe {}
-// SAFETY: as above.
-unsafe impl Sync for ScriptProbe {}
 
 impl ScriptProbe {
     pub fn new() -> Self {
-        let [class, method] = ["Object", "get_script"].map(StringName::from);
-        let (class, method) = (class.string_sys(), method.string_sys());
-        // SAFETY: both names outlive the call. gdext has found the same method, or would not have started.
-        let get_script =
-            unsafe { interface_fn!(classdb_get_method_bind)(class, method, GET_SCRIPT_HASH) };
+        let get_script = ObjectMethod::new("get_script", 1_214_101_251);
         Self { get_script }
     }
 
@@ -91,11 +81,8 @@ impl ScriptProbe {
         let mut script = [0_u64; 3];
         // SAFETY: zeros are a null `Variant`, which starts with its type and owns nothing.
         unsafe {
-            let (call, answer) = (
-                interface_fn!(object_method_bind_ptrcall),
-                script.as_mut_ptr(),
-            );
-            call(self.get_script, object, std::ptr::null(), answer.cast());
+            let answer = script.as_mut_ptr();
+            self.get_script.call(object, &[], answer.cast());
             let has_script = *answer.cast::<u32>() != 0;
             if has_script {
                 interface_fn!(variant_destroy)(answer.cast());

@@ -1,7 +1,5 @@
 //! Tells clients of the agents that they watch.
 
-use std::ops::Bound::{Included, Unbounded};
-
 use super::watch::Urgency;
 use super::{Server, session_of};
 use crate::access::{Agent, PeerId};
@@ -28,11 +26,9 @@ impl Server {
             }
             // Only its own peer hears of more than this.
             let is_public = |old: AgentState| (old.peer, old.alive) != (new.peer, new.alive);
-            let peers = match topic.agent.replace(new.clone()).is_none_or(is_public) {
-                true => (Unbounded, Unbounded),
-                false => (Included(new.peer), Included(new.peer)),
-            };
-            for (&peer, watcher) in topic.watchers.range(peers) {
+            let is_public = topic.agent.replace(new.clone()).is_none_or(is_public);
+            let watchers = topic.watchers.iter();
+            for (&peer, watcher) in watchers.filter(|(peer, _)| is_public || **peer == new.peer) {
                 if let Some(session) = session_of(&mut self.peers, peer) {
                     session.refresh(watcher.handle, Urgency::Agent);
                 }

@@ -47,7 +47,7 @@ struct Peer {
 /// Something that is watched, whether or not the server has it yet.
 #[derive(Default)]
 struct Topic {
-    watchers: BTreeMap<PeerId, Watcher>,
+    watchers: FxHashMap<PeerId, Watcher>,
     feed: Option<Rc<Feed>>,
     /// An agent's state as it was last seen.
     agent: Option<AgentState>,
