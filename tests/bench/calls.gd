@@ -23,11 +23,11 @@ const TARGETS := {
 	"can-place, with no default argument": 3,
 	"move": 10,
 	"rotate": 10,
-	"auto-placed add": 15,
+	"auto-placed add": 12,
 	"refused add": 15,
 	"sort": 1500,
-	"serialize": 1200,
-	"deserialize": 4000,
+	"serialize": 400,
+	"deserialize": 1500,
 }
 
 var stash: Stash

@@ -15,10 +15,9 @@ const HAND_OVERS := 40
 const TURNS := 5
 const TURN_SECONDS := 2
 
-## Two saves in one transaction, which is one statement and so one round trip.
+## Some saves in one transaction, which is one statement and so one round trip.
 const PGBENCH_COMMIT := """
-UPDATE ns_backpack.saves SET text = :text, revision = revision + 1
-WHERE id IN ('copy-1', 'copy-2');
+UPDATE ns_backpack.saves SET text = :text, revision = revision + 1 WHERE id IN ('%s');
 """
 const COPY_A_SAVE := """
 INSERT INTO ns_backpack.saves (id, name, text, revision, fence)
@@ -51,7 +50,7 @@ func _initialize() -> void:
 	_payer = _server.add_player("payer")
 	_payee = _server.add_player("payee")
 	await _wait_until_saved([_payer, _payee])
-	await _copy_a_save("'copy-' || number", 2)
+	await _copy_a_save("'copy-' || number", PLAYERS)
 	await _time_all("")
 
 	# As long as a real id, and as scattered.
@@ -65,23 +64,31 @@ func _initialize() -> void:
 
 
 func _time_all(suffix: String) -> void:
-	await _time_commits(suffix)
+	await _compare("commits of two saves, one at a time" + suffix, _count_own_commits, 2)
 	await _time_hand_overs(suffix)
-	await _time_frames(suffix)
+	var players: Array[NsBackpack] = []
+	for index in PLAYERS:
+		players.append(_server.add_player("player/%d" % index))
+	await _wait_until_saved(players)
+	await _time_frames(players, suffix)
+	await _compare("commits of 200 saves" + suffix, _count_busy_commits.bind(players), PLAYERS)
+	for player in players:
+		player.free()
+	await _wait_until_saved([])
 
 
-func _time_commits(suffix: String) -> void:
+func _compare(what: String, count_commits: Callable, saves: int) -> void:
 	var own := PackedInt64Array()
 	var pgbench := PackedInt64Array()
 	for _turn in TURNS:
 		await process_frame
-		own.append(_count_own_commits())
-		pgbench.append(_count_pgbench_commits())
+		own.append(await count_commits.call())
+		pgbench.append(_count_pgbench_commits(saves))
 	var rate := Measure.quantile(own, 0.5)
 	var best := Measure.quantile(pgbench, 0.5)
-	Measure.report("commits of two saves, one at a time" + suffix, rate, "a second")
-	Measure.report("the same writes by pgbench" + suffix, best, "a second")
-	Measure.report("the addon's share of pgbench's rate" + suffix, 100.0 * rate / best, "%", ">=70")
+	Measure.report(what, rate, "a second")
+	Measure.report("the same writes by pgbench", best, "a second")
+	Measure.report("the addon's share of pgbench's rate", 100.0 * rate / best, "%", ">=70")
 
 
 func _count_own_commits() -> int:
@@ -98,12 +105,27 @@ func _count_own_commits() -> int:
 	return roundi(float(commits) / TURN_SECONDS)
 
 
-func _count_pgbench_commits() -> int:
+## A hundred pairs of players trade, and wait until that is durable.
+func _count_busy_commits(players: Array[NsBackpack]) -> int:
+	Engine.max_fps = 0
+	var end := Time.get_ticks_usec() + TURN_SECONDS * 1_000_000
+	var commits := 0
+	while Time.get_ticks_usec() < end:
+		for pair in range(0, PLAYERS, 2):
+			_server.pay(players[pair], players[pair + 1])
+		commits += int(await NsSaveGame.flush().finished)
+	Engine.max_fps = 60
+	return roundi(float(commits) / TURN_SECONDS)
+
+
+func _count_pgbench_commits(saves: int) -> int:
+	var ids := range(saves).map(func(index: int) -> String: return "copy-%d" % (index + 1))
+	var script := PGBENCH_COMMIT % "', '".join(ids)
 	# Of the same size, but without the characters that a shell would take for its own.
 	var text := "x".repeat(_read_save().length())
 	var arguments := ["--no-vacuum", "--protocol=prepared", "--time=%d" % TURN_SECONDS]
 	arguments += ["--define=text=" + text, _address]
-	return Psql.run_with("pgbench", PGBENCH_COMMIT, arguments).get_slice("tps = ", 1).to_int()
+	return Psql.run_with("pgbench", script, arguments).get_slice("tps = ", 1).to_int()
 
 
 func _time_hand_overs(suffix: String) -> void:
@@ -119,11 +141,7 @@ func _time_hand_overs(suffix: String) -> void:
 	Measure.report("the slowest " + what, Measure.quantile(times, 1.0) / 1000.0, "ms", 100)
 
 
-func _time_frames(suffix: String) -> void:
-	var players: Array[NsBackpack] = []
-	for index in PLAYERS:
-		players.append(_server.add_player("player/%d" % index))
-	await _wait_until_saved(players)
+func _time_frames(players: Array[NsBackpack], suffix: String) -> void:
 	_longest_frame = 0
 	for _frame in 600:
 		var pair := randi() % (PLAYERS >> 1) * 2
@@ -131,9 +149,6 @@ func _time_frames(suffix: String) -> void:
 		await process_frame
 	var what := "the longest frame of saving 200 players, with 60 trades a second" + suffix
 	Measure.report(what, _longest_frame / 1000.0, "ms", 4)
-	for player in players:
-		player.free()
-	await _wait_until_saved([])
 
 
 func _wait_until_saved(players: Array[NsBackpack]) -> void:

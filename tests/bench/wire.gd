@@ -1,11 +1,12 @@
 extends SceneTree
-## The bytes of a first sync and of a move request, as ENet counts them.
+## The bytes of a first sync, of a move request and of a changed field, as ENet counts them.
 
 const LocalGame := preload("parts/local_game.gd")
 const Measure := preload("parts/measure.gd")
 const Stash := preload("stash.gd")
 const ITEMS := 500
 const MOVES := 21
+const CHANGING_ITEMS := 1000
 
 var game: LocalGame
 
@@ -28,6 +29,7 @@ func _initialize() -> void:
 	var state := game.server.digest(stash.inventory)
 	for replica in replicas:
 		Measure.require(game.server.digest(replica.inventory) == state, "the replicas are right")
+	await measure_fields()
 	quit()
 
 
@@ -55,3 +57,27 @@ func measure_moves(stash: NsBackpackGrid, replica: NsBackpackGrid) -> void:
 	Measure.report("a move request, up, with its ACKs", Measure.quantile(request, 0.5), "B", 64)
 	Measure.report("down to each watcher", Measure.quantile(to_watcher, 0.5), "B", 64)
 	Measure.report("down to the player, with the reply", Measure.quantile(to_player, 0.5), "B")
+
+
+## Each item has 20 values, of which one changes.
+func measure_fields() -> void:
+	var rack := game.server.add_grid("Rack", Vector2i(10, CHANGING_ITEMS / 10))
+	var data := {}
+	for index in 20:
+		data["value_%d" % index] = index
+	var gun := Stash.define(&"gun")
+	rack.inventory.add_with_data(gun, CHANGING_ITEMS, data)
+	var replica := (await game.share(rack))[0]
+	await game.fall_silent()
+	var items := rack.inventory.get_items()
+	var sent := PackedInt64Array()
+	for change in MOVES:
+		data.value_10 = change + 11
+		for item in items:
+			rack.inventory.set_data(item.id, data)
+		var has_arrived := func() -> bool: return replica.get_slot(CHANGING_ITEMS - 1).data == data
+		await Measure.until(has_arrived, "the change arrives")
+		sent.append(game.clients[0].take_received())
+	var each := float(Measure.quantile(sent, 0.5)) / CHANGING_ITEMS
+	Measure.report("one of 20 values changed in each of 1,000 items", each, "B each", 12)
+	Measure.report("the same in every frame", each * CHANGING_ITEMS * 60 / 1e6, "MB/s")

@@ -1,11 +1,9 @@
 extends SceneTree
-## A process of the soak's clients. Its arguments: the port, the first seed, how many, and the
-## seconds after which it gives up.
+## The soak's clients. Its arguments: the port, and the seconds after which it gives up.
 
 const Level := preload("soak_level.gd")
 const Measure := preload("measure.gd")
 const Player := preload("soak_player.gd")
-const Stash := preload("../stash.gd")
 const Station := preload("station.gd")
 
 var players: Array[Player] = []
@@ -14,17 +12,17 @@ var players: Array[Player] = []
 func _initialize() -> void:
 	Engine.max_fps = 60
 	var arguments := OS.get_cmdline_user_args()
-	create_timer(float(arguments[3])).timeout.connect(
+	create_timer(float(arguments[1])).timeout.connect(
 		Measure.require.bind(false, "the soak ends in time")
 	)
 	await process_frame
-	Stash.new()
-	for index in int(arguments[2]):
+	Level.define_game()
+	for index in Level.PLAYERS:
 		var station := Station.new(self, "Client%d" % index)
 		station.multiplayer.server_disconnected.connect(quit)
 		station.multiplayer.connection_failed.connect(quit.bind(1))
 		station.join(int(arguments[0]))
 		await station.multiplayer.connected_to_server
-		players.append(Player.new(Level.new(station), int(arguments[1]) + index))
+		players.append(Player.new(Level.new(station), index))
 	for player in players:
 		player.play()

@@ -1,16 +1,19 @@
 extends RefCounted
-## One client of the soak: it opens chests and rearranges items at random.
+## One client of the soak: it opens chests, rearranges items, crafts and trades at random.
 
 const Level := preload("soak_level.gd")
 const Measure := preload("measure.gd")
 const REQUESTS_PER_SECOND := 10
-## Half of the openings go to these few chests, so that players race for the same items.
-const POPULAR_CHESTS := 8
+## The players of a camp share the chests within this distance, and so race for the same items.
+const CAMP_METERS := 30.0
 
 var level: Level
 var agent: NsBackpackAgent
+var partner: NsBackpackAgent
+var trade: NsTrade
+var chests: Array[NsInventory] = []
 var random := RandomNumberGenerator.new()
-var tally := {"asked": 0, "answered": 0, "granted": 0}
+var tally := {"asked": 0, "answered": 0, "granted": 0, "trades": 0}
 
 
 func _init(own_level: Level, random_seed: int) -> void:
@@ -19,11 +22,19 @@ func _init(own_level: Level, random_seed: int) -> void:
 
 
 func play() -> void:
-	var is_ready := func() -> bool: return level.find_local_agent() != null and level.is_synced()
-	if not await Measure.until(is_ready, "the level is synced"):
+	if not await Measure.until(find_agent, "the player has an agent"):
 		return
-	agent = level.find_local_agent()
+	var index_of_player := level.agents.find(agent)
+	partner = level.agents[index_of_player ^ 1]
+	for chest in Level.CHESTS:
+		if Level.place_of_chest(chest).distance_to(Level.camp_of(index_of_player)) < CAMP_METERS:
+			chests.append(level.inventories[chest])
+	var is_synced := func(chest: NsInventory) -> bool: return chest.is_synced()
+	if not await Measure.until(func() -> bool: return chests.all(is_synced), "the camp is synced"):
+		return
 	agent.request_finished.connect(count_answer)
+	trade = NsTrade.of(agent)
+	trade.ended.connect(func(result: int) -> void: tally.trades += int(result == OK))
 	level.note_ready.rpc_id(1)
 	var seconds: float = await level.started
 
@@ -41,16 +52,41 @@ func play() -> void:
 	level.note_tally.rpc_id(1, tally)
 
 
+func find_agent() -> bool:
+	agent = level.find_local_agent()
+	return agent != null
+
+
 func count_answer(_request: int, result: int) -> void:
 	tally.answered += 1
 	tally.granted += int(result == OK)
 
 
 func ask() -> void:
-	var loot := agent.get_loot()
-	if loot == null or random.randf() < 0.1:
+	var dice := random.randi() % 10
+	if dice == 0 or agent.get_loot() == null:
 		open_a_chest()
-		return
+	elif dice == 1:
+		agent.request_craft(NsCatalog.find_recipe(pick([&"coin", &"bandage"])))
+	elif dice == 2:
+		go_on_trading()
+	else:
+		rearrange(agent.get_loot())
+
+
+func go_on_trading() -> void:
+	var bag := agent.get_inventories()[0]
+	if not trade.is_trading():
+		trade.request_invite(partner)
+	elif trade.get_own_offer().get_items().is_empty() and not bag.get_items().is_empty():
+		trade.request_offer(bag, pick(bag.get_items()).id)
+	elif trade.get_obstacle() != OK:
+		trade.request_cancel()
+	else:
+		trade.request_accept()
+
+
+func rearrange(loot: NsInventory) -> void:
 	var ends := [loot, agent.get_inventories()[0]]
 	var source: NsInventory = pick(ends)
 	var target: NsInventory = pick(ends)
@@ -74,8 +110,7 @@ func ask() -> void:
 
 
 func open_a_chest() -> void:
-	var among: int = pick([POPULAR_CHESTS, Level.CHESTS])
-	agent.request_open(level.inventories[random.randi() % among])
+	agent.request_open(pick(chests))
 
 
 func pick(choices: Array) -> Variant:

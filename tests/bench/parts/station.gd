@@ -2,7 +2,7 @@ extends Node
 ## A branch of the scene tree that is a whole peer, with its own ENet socket on 127.0.0.1.
 
 const LOOPBACK := "127.0.0.1"
-const MOST_CLIENTS := 128
+const MOST_CLIENTS := 256
 const HOUR_MSEC := 3_600_000
 ## A peer may block for many seconds while it makes thousands of nodes.
 const TIMEOUT_MSEC := 60_000
