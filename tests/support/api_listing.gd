@@ -12,6 +12,7 @@ const SETTINGS := "ns_backpack/"
 const INTERNAL: Array[String] = [
 	"NsBackpackChannel",
 	"NsBackpackHub",
+	"NsBackpackPauseWatcher",
 	"NsBackpackReview",
 	"NsBackpackSaveDriver",
 	"NsWorldItemProbe2D",

@@ -6,14 +6,14 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::{browser, stores};
+use super::{browser, pause, stores};
 use crate::clock;
 use crate::engine;
 use crate::threads;
 
 thread_local!(static IS_STARTED: Cell<bool> = const { Cell::new(false) });
 
-/// Internal: ticks the clock and the saves each frame, and flushes those when the game ends or is suspended.
+/// Internal: ticks the clock and the saves each frame, and flushes those when the game ends.
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 struct NsBackpackSaveDriver {}
@@ -30,10 +30,7 @@ impl INode for NsBackpackSaveDriver {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             _ if !threads::is_main_thread() => {}
-            // A phone may end a paused game without another word.
-            NodeNotification::EXIT_TREE | NodeNotification::APPLICATION_PAUSED => {
-                stores::flush_all()
-            }
+            NodeNotification::EXIT_TREE => stores::flush_all(),
             NodeNotification::PREDELETE => IS_STARTED.set(false),
             _ => {}
         }
@@ -59,6 +56,7 @@ fn add_to_root() {
     root.add_child_ex(&driver)
         .internal(InternalMode::FRONT)
         .done();
+    pause::add_watcher();
     if browser::IS_WEB {
         browser::call_when_hidden(stores::flush_all);
     }

@@ -8,6 +8,7 @@ mod host;
 mod location;
 mod node;
 mod packed;
+mod pause;
 mod script_store;
 mod slots;
 mod stores;
