@@ -1,14 +1,16 @@
 //! The text side of importing and exporting items: CSV as people save it, values as Godot writes
-//! them, and the item files of other addons.
+//! them, the item files of other addons, and an index of the item folders.
 //!
-//! Nothing here opens a file or knows a class. It turns text into [`Literal`]s, and the binding
+//! Nothing here opens a file or makes an object. It turns text into [`Literal`]s, and the binding
 //! gives each the type of the property that it is for. So no text can make an object by itself.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod binary_resource;
 mod file_name;
 mod foreign;
+mod index;
 pub mod limits;
 mod literal;
 mod references;
@@ -17,10 +19,12 @@ mod spelling;
 mod text;
 mod text_resource;
 
+pub use binary_resource::Decompress;
 pub use file_name::{IdError, check_id, free_file_stem};
 pub use foreign::{
     ForeignData, ForeignError, ForeignRecord, RecordClass, read_expressobits, read_gloot,
 };
+pub use index::{FileClass, FileIndex, FileStamp, FileSummary, IndexedFile};
 pub use literal::{Literal, Meaning, SyntaxError};
 pub use references::{ReferenceError, check_references};
 pub use sheet::{CellError, CellForm, DecimalMark, Sheet, SheetError, SheetRow, write_sheet};

@@ -9,7 +9,7 @@ use crate::literal::{Literal, LiteralParser, SyntaxError};
 #[derive(Debug)]
 pub(crate) struct ResourceSection {
     pub tag: String,
-    attributes: HashMap<String, Literal>,
+    pub attributes: HashMap<String, Literal>,
     pub properties: Vec<(String, Literal)>,
 }
 
@@ -22,6 +22,11 @@ pub struct TextResource {
 impl ResourceSection {
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.get(name)?.as_text()
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Literal> {
+        let found = self.properties.iter().rfind(|(it, _)| it == name);
+        found.map(|(_, value)| value)
     }
 
     fn heading(parser: &mut LiteralParser) -> Result<Self, SyntaxError> {

@@ -90,14 +90,14 @@ func test_another_thread_never_sees_half_a_scan() -> void:
 	FileAccess.open(gate, FileAccess.WRITE).store_string(GATE)
 	ProjectSettings.set_setting(SETTING, PackedStringArray(["user://slow"]))
 	var thread := Thread.new()
-	var look := func() -> bool: return NsCatalog.find(&"b") != null
+	var look := func(id: StringName) -> bool: return NsCatalog.find(id) != null
 	var during_scan := func() -> void:
 		NsCatalog.find(&"b")
-		thread.start(look)
+		thread.start(look.bind(&"b"))
 		OS.delay_msec(200)
 	Engine.set_meta(&"during_scan", during_scan)
 
-	var found := [look.call()]
+	var found := [look.call(&"a")]
 
 	await until(func(): return not thread.is_alive())
 	found.append(thread.wait_to_finish())

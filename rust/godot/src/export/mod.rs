@@ -14,8 +14,9 @@ use godot::classes::{
 use godot::prelude::*;
 
 use self::selection::AddedSelection;
+use crate::items::catalog;
 
-/// The editor makes one of each `EditorPlugin` that a library has.
+/// Internal: gives the editor the export plugin. It makes one of each `EditorPlugin` in a library.
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
 struct NsBackpackExportSetup {
@@ -38,6 +39,7 @@ impl IEditorPlugin for NsBackpackExportSetup {
     }
 }
 
+/// Internal: adds what a game needs to an export, and leaves out the editor tools.
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorExportPlugin)]
 struct NsBackpackExportPlugin {
@@ -56,6 +58,9 @@ impl IEditorExportPlugin for NsBackpackExportPlugin {
         let Some(preset) = self.base().get_export_preset() else {
             return;
         };
+        if let Some((file, bytes)) = catalog::index_for_export(selection::is_mod(&preset, &path)) {
+            self.base_mut().add_file(file, &bytes.into(), false);
+        }
         if selection::is_partial_game(&preset, &path) {
             let needed = files::needed_by_game(&preset);
             self.added.set(Some(AddedSelection::of(needed)));

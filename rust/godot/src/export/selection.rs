@@ -8,17 +8,24 @@ use super::dependencies::path_of;
 
 const MAIN_SCENE: &str = "application/run/main_scene";
 
-/// Whether a game is being exported from a selection of files. A pack without the main scene is a
-/// mod or an expansion, which should hold only what was selected.
+/// Whether a game is being exported from a selection of files.
 pub fn is_partial_game(preset: &Gd<EditorExportPreset>, destination: &GString) -> bool {
-    let filter = preset.get_export_filter();
-    let is_selection = filter == ExportFilter::EXPORT_SELECTED_SCENES
-        || filter == ExportFilter::EXPORT_SELECTED_RESOURCES;
+    is_selection(preset) && !is_mod(preset, destination)
+}
+
+/// A pack without the main scene is a mod or an expansion, which should hold only what was selected.
+pub fn is_mod(preset: &Gd<EditorExportPreset>, destination: &GString) -> bool {
     let extension = destination.get_extension().to_lower();
     let may_be_pack = extension == "pck" || extension == "zip";
     let main_scene = setting(preset, MAIN_SCENE).stringify().to_string();
     let has_main_scene = path_of(&main_scene).is_some_and(|it| preset.has_export_file(&it));
-    is_selection && (has_main_scene || !may_be_pack)
+    is_selection(preset) && may_be_pack && !has_main_scene
+}
+
+fn is_selection(preset: &Gd<EditorExportPreset>) -> bool {
+    let filter = preset.get_export_filter();
+    filter == ExportFilter::EXPORT_SELECTED_SCENES
+        || filter == ExportFilter::EXPORT_SELECTED_RESOURCES
 }
 
 /// A project setting as the exported game will see it. Godot 4.4 tells only the editor's value.

@@ -7,6 +7,7 @@ use godot::classes::{AudioStream, Mesh, Script, Texture2D};
 use godot::prelude::*;
 use ns_backpack_core::{Definition, Draft, Footprint, Rotation, Rules, WeakDefinition};
 
+use super::catalog;
 use super::fragment::{self, FragmentError, ItemFragment};
 use super::icon_pose::NsIconPose;
 use super::link::identity_of;
@@ -49,8 +50,8 @@ super::resource! {
         /// What an `NsItemFilter` and `NsContainerFragment.allowed_tags` go by.
         #[export]
         tags: ExportedArray<StringName> => get_tags, set_tags,
-        /// The most units in one stack. Under 1 counts as 1, and an item that can hold others never
-        /// stacks.
+        /// The most units in one stack. Under 1 counts as 1, and an item that can hold others or
+        /// wears out never stacks.
         #[export(range = (1.0, 999.0, 1.0, or_greater))]
         #[init(val = 1)]
         max_stack: i64 => get_max_stack, set_max_stack,
@@ -95,7 +96,8 @@ impl ItemDefinition {
         fragments.find(|it| fragment::scripts_of(it).any(|script| script == wanted))
     }
 
-    /// The cells that it covers after `rotation` clockwise quarter turns, row by row.
+    /// The cells that it covers after `rotation` clockwise quarter turns, row by row. Four
+    /// turns count as none.
     #[func]
     fn get_cells(&self, #[opt(default = 0)] rotation: i64) -> Array<Vector2i> {
         let cells = |it: &Footprint| it.cells().iter().copied().map(from_pair).collect();
@@ -230,6 +232,7 @@ fn compile(resource: &Gd<ItemDefinition>) -> Option<()> {
     let draft = ItemDefinition::draft(resource, &mut Vec::new());
     let rules = draft.inspect_err(|error| report(error)).ok()?.compile();
     let rules = Arc::new(rules.inspect_err(|problem| report(problem)).ok()?);
+    catalog::warn_if_replaced(&resource.clone().upcast());
     let definition = resource.bind();
     let fresh = || CompiledDefinition {
         rules: rules.clone(),

@@ -9,7 +9,7 @@ use ns_backpack_tables::{RecordClass, free_file_stem};
 use super::error::TableError;
 use super::files;
 use crate::convert::from_name;
-use crate::items::catalog::NsCatalog;
+use crate::items::catalog::{NsCatalog, list_resources};
 use crate::items::{ItemDefinition, NsLootTable, NsRecipe};
 use crate::settings;
 
@@ -18,8 +18,6 @@ const CLASSES: [RecordClass; 3] = [
     RecordClass::Recipe,
     RecordClass::LootTable,
 ];
-/// A link may lead back to a folder above it.
-const DEEPEST_FOLDER: usize = 16;
 
 pub struct ItemFolder {
     pub path: String,
@@ -41,8 +39,10 @@ impl ItemFolder {
             resources: Default::default(),
             taken_paths: HashSet::new(),
         };
-        if folder.exists() {
-            folder.scan(&path, 0)?;
+        for (file, _) in list_resources(&path) {
+            let (stem, _) = file.rsplit_once('.').unwrap_or_default();
+            folder.taken_paths.insert(stem.to_lowercase());
+            folder.load(&file)?;
         }
         Ok(folder)
     }
@@ -76,24 +76,6 @@ impl ItemFolder {
         });
         self.resources[class as usize].insert(id.to_owned(), resource);
         files::join(&folder, &format!("{stem}.tres"))
-    }
-
-    fn scan(&mut self, folder: &str, depth: usize) -> Result<(), TableError> {
-        // Unlike DirAccess, this gives an exported game's files under the names that they had.
-        let names = ResourceLoader::singleton().list_directory(folder);
-        for name in names.as_slice().iter().map(String::from) {
-            let path = files::join(folder, &name);
-            if name.ends_with('/') && depth < DEEPEST_FOLDER {
-                self.scan(&path, depth + 1)?;
-            } else if let Some((stem, extension)) = path.rsplit_once('.') {
-                let extension = extension.to_lowercase();
-                if extension == "tres" || extension == "res" {
-                    self.taken_paths.insert(stem.to_lowercase());
-                    self.load(&path)?;
-                }
-            }
-        }
-        Ok(())
     }
 
     fn load(&mut self, path: &str) -> Result<(), TableError> {

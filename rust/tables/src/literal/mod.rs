@@ -11,7 +11,7 @@ pub(crate) use self::parser::LiteralParser;
 pub use self::parser::SyntaxError;
 
 /// A value as it is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {
     /// Without quotes: a number, `true`, `null`, or text.
     Word(String),

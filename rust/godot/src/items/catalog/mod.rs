@@ -1,21 +1,28 @@
 //! Finds definitions, affixes, rarities and recipes by id.
 
+mod batch;
+mod index;
 mod recipe_calls;
 mod recipes;
 mod registry;
 mod scan;
 mod validation;
+mod versions;
+mod walk;
 
 use godot::prelude::*;
 use ns_backpack_core::{Catalog, Definition};
 
+pub use self::batch::ScanProblem;
+pub use self::index::index_for_export;
 pub(super) use self::recipe_calls::follow_renamed_recipe;
 pub use self::recipe_calls::recipe_by_id;
 pub use self::recipes::{RecipeShelf, recipe_book, recipe_resource};
 use self::registry::{KnownResources, Listed, Listing, RegisterError};
 pub use self::registry::{describe, revision};
-pub use self::scan::ScanProblem;
 pub use self::validation::{former_id_clashes, problems_of, scan_problems};
+pub(super) use self::versions::warn_if_replaced;
+pub use self::walk::list_resources;
 use super::fragment::successors;
 use super::{ItemDefinition, NsAffix, NsItemPreset, NsRarity, compiled};
 use crate::convert::{Arg, from_lines};
@@ -26,6 +33,7 @@ use crate::engine::in_editor;
 /// It has those under the folders of the project setting `ns_backpack/item_folders`, those in any
 /// backpack's `start_items`, those that are registered, what its recipes and any backpack's
 /// `loot_table` make, and what any of them break or spoil into. Every peer needs the same ones.
+/// A running game loads a file of the folders when it first asks for it.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = Object)]
 pub struct NsCatalog {}
@@ -79,7 +87,7 @@ impl NsCatalog {
         (definition.0).is_some_and(|definition| found(&definition) == Some(definition))
     }
 
-    /// Every definition, in the order of their ids.
+    /// Every definition, in the order of their ids. It loads them all.
     #[func]
     pub fn get_all() -> Array<Gd<ItemDefinition>> {
         all().into_iter().collect()
@@ -111,6 +119,13 @@ impl NsCatalog {
         scan::read(|_| revision()).cast_signed()
     }
 
+    // For views. It has an item of each shape that is worn in each slot, and need not load the rest.
+    #[func]
+    fn _get_samples() -> Array<Gd<ItemDefinition>> {
+        scan::load_fits();
+        scan::read(KnownResources::all).into_iter().collect()
+    }
+
     // For the inspector.
     #[func]
     fn _find_problems(resource: Arg<Resource>) -> PackedStringArray {
@@ -134,29 +149,32 @@ fn register<T: Listed>(method: &str, resource: Arg<T>) -> bool {
         return false;
     };
     // The folders have the first claim to an id.
-    scan::read(|_| ());
-    let inserted = registry::insert(&resource.upcast(), Listing::Registered);
+    let resource = resource.upcast();
+    registry::key_of(&resource).and_then(|(_, id)| scan::find::<T>(&id));
+    let inserted = registry::insert(&resource, Listing::Registered);
     inserted
         .inspect_err(|error| godot_error!("{error}"))
         .is_ok()
 }
 
 fn find(id: &str) -> Option<Gd<ItemDefinition>> {
-    scan::read(|registry| registry.get(id)).or_else(|| {
+    scan::find(id).or_else(|| {
+        scan::load_renamed_from(id);
         let mut renamed = scan::read(|registry| registry.renamed_from(id)).into_iter();
         renamed.find(|item| item.bind().list_former_ids().iter().any(|it| it == id))
     })
 }
 
 pub fn find_affix(id: &str) -> Option<Gd<NsAffix>> {
-    scan::read(|registry| registry.get(id))
+    scan::find(id)
 }
 
 pub fn find_rarity(id: &str) -> Option<Gd<NsRarity>> {
-    scan::read(|registry| registry.get(id))
+    scan::find(id)
 }
 
 pub(super) fn all<T: Listed>() -> Vec<Gd<T>> {
+    scan::load_section(T::SECTION);
     scan::read(KnownResources::all)
 }
 
@@ -199,7 +217,9 @@ pub(super) fn note_used<T: Listed>(resource: &Gd<T>) -> bool {
     if in_editor() {
         return true;
     }
-    let inserted = registry::insert(&resource.clone().upcast(), Listing::Used);
+    let resource = resource.clone().upcast();
+    scan::load_rivals(&resource);
+    let inserted = registry::insert(&resource, Listing::Used);
     let inserted = inserted.inspect_err(|error| godot_error!("{error}"));
     !matches!(inserted, Err(RegisterError::NoId(..)))
 }

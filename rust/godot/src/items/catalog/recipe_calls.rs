@@ -30,9 +30,9 @@ impl NsCatalog {
     /// `rescan()`.
     #[func]
     fn unregister_recipe(recipe: Arg<NsRecipe>) -> bool {
-        scan::read(|_| ());
         recipe.0.is_some_and(|recipe| {
             let id = recipe.bind().get_resolved_id().to_string();
+            recipe_by_id(&id);
             registry::remove(&(Section::Recipes, id), recipe.instance_id()).is_some()
         })
     }
@@ -101,7 +101,11 @@ unsafe impl godot::meta::GodotImmutable for StationArg {
 }
 
 pub fn recipe_by_id(id: &str) -> Option<Gd<NsRecipe>> {
-    scan::read(|registry| registry.get(id))
+    scan::find(id).or_else(|| {
+        // A script may have loaded any recipe by itself, and renamed it.
+        scan::load_section(Section::Recipes);
+        scan::find(id)
+    })
 }
 
 /// A known recipe moves to its new id. If that is empty or taken, it is no longer known.

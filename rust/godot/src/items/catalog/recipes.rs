@@ -6,6 +6,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Preset, Recipe, RecipeBook, Usage};
 use rustc_hash::FxHashMap;
 
+use super::registry::Section;
 use super::{all, registry, scan};
 use crate::convert::SharedResource;
 use crate::engine::in_editor;
@@ -45,6 +46,7 @@ impl RecipeShelf {
         {
             return old.clone();
         }
+        scan::load_section(Section::Recipes);
         let listings = scan::read(|_| registry::recipe_revision());
         let new = Arc::new(Self::read(old.as_deref(), listings, edits));
         let replaced = lock().replace(new.clone());

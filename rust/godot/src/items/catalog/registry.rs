@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
+use ns_backpack_tables::FileClass;
 
 use crate::convert::SharedResource;
 use crate::items::{ItemDefinition, NsAffix, NsRarity, NsRecipe};
@@ -19,6 +20,15 @@ pub enum Section {
 }
 
 impl Section {
+    pub(super) fn file_class(self) -> FileClass {
+        match self {
+            Self::Items => FileClass::Item,
+            Self::Affixes => FileClass::Affix,
+            Self::Rarities => FileClass::Rarity,
+            Self::Recipes => FileClass::Recipe,
+        }
+    }
+
     fn singular(self) -> &'static str {
         match self {
             Self::Items => "Item",
@@ -106,6 +116,10 @@ struct CatalogEntry {
 }
 
 impl CatalogEntry {
+    fn exists(&self) -> bool {
+        self.kept.is_some() || self.instance.lookup_validity()
+    }
+
     fn get(&self) -> Option<Gd<Resource>> {
         match &self.kept {
             Some(kept) => Some(kept.0.clone()),
@@ -152,6 +166,15 @@ impl KnownResources {
         entry.get()?.try_cast().ok()
     }
 
+    pub fn has(&self, key: &CatalogKey) -> bool {
+        self.entries.get(key).is_some_and(CatalogEntry::exists)
+    }
+
+    pub fn keys(&self) -> Vec<CatalogKey> {
+        let entries = self.entries.iter().filter(|(_, entry)| entry.exists());
+        entries.map(|(key, _)| key.clone()).collect()
+    }
+
     /// In the order of their ids.
     pub fn all<T: Listed>(&self) -> Vec<Gd<T>> {
         let entries = self.entries.iter().filter(|(key, _)| key.0 == T::SECTION);
@@ -176,6 +199,12 @@ pub(super) fn recipe_revision() -> u64 {
     RECIPE_REVISION.load(Relaxed)
 }
 
+/// For a new index, whose ids count as known before their files are loaded.
+pub(super) fn announce_files() {
+    ADDITIONS.fetch_add(1, Relaxed);
+    RECIPE_REVISION.fetch_add(1, Relaxed);
+}
+
 fn note_change_of(section: Section) {
     let bears_on_recipes = matches!(section, Section::Recipes | Section::Affixes);
     RECIPE_REVISION.fetch_add(bears_on_recipes.into(), Relaxed);
@@ -198,6 +227,15 @@ pub(super) fn forget_all() {
 
 /// The first resource of an id keeps it.
 pub(super) fn insert(resource: &Gd<Resource>, listing: Listing) -> Result<(), RegisterError> {
+    insert_foreseen(resource, listing, false)
+}
+
+/// As [`insert`]. An id that the index has announced raises no revision.
+pub(super) fn insert_foreseen(
+    resource: &Gd<Resource>,
+    listing: Listing,
+    is_foreseen: bool,
+) -> Result<(), RegisterError> {
     let Some(key) = key_of(resource) else {
         return Ok(());
     };
@@ -225,6 +263,7 @@ pub(super) fn insert(resource: &Gd<Resource>, listing: Listing) -> Result<(), Re
     for former in former_ids {
         is_new |= (registry.renamed.entry(former).or_default()).insert(key.1.clone());
     }
+    is_new &= !is_foreseen;
     let is_kept = listing != Listing::Used || !path.is_empty();
     let entry = CatalogEntry {
         listing,
@@ -240,9 +279,9 @@ pub(super) fn insert(resource: &Gd<Resource>, listing: Listing) -> Result<(), Re
 }
 
 /// Those that stay are never missing, not even for a moment.
-pub(super) fn forget_scanned_except(found: &[Gd<Resource>]) {
+pub(super) fn forget_scanned_except<'a>(found: impl Iterator<Item = &'a Gd<Resource>>) {
     let identify = |it: &Gd<Resource>| Some((key_of(it)?, it.instance_id()));
-    let current: BTreeSet<_> = found.iter().filter_map(identify).collect();
+    let current: BTreeSet<_> = found.filter_map(identify).collect();
     let is_outdated = |key: &CatalogKey, entry: &mut CatalogEntry| {
         entry.listing == Listing::Scanned && !current.contains(&(key.clone(), entry.instance))
     };

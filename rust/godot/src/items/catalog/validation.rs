@@ -6,8 +6,8 @@ use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use ns_backpack_core::find_misfit;
 
+use super::batch::ScanProblem;
 use super::registry::describe;
-use super::scan::ScanProblem;
 use super::{all, scan};
 use crate::items::filter::filter_problems;
 use crate::items::{
@@ -17,7 +17,7 @@ use crate::items::{
 /// Each line starts with the file that it is about.
 pub(super) fn problems() -> Vec<String> {
     let findings = scan::findings();
-    let mut lines = Vec::from_iter(findings.problems.into_iter().map(|it| it.text));
+    let mut lines = Vec::from_iter(findings.problems().into_iter().map(|it| it.text));
     let mut add = |resource: Gd<Resource>, clashes: Vec<String>| {
         let (name, problems) = (
             describe(&resource),
@@ -41,7 +41,7 @@ pub(super) fn problems() -> Vec<String> {
 
 /// The ids that clash, and the files that cannot be read.
 pub fn scan_problems() -> Vec<ScanProblem> {
-    scan::findings().problems
+    scan::findings().problems()
 }
 
 /// Every item, with those of its former ids that lead to another.
