@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::ranked_ids::RankedIds;
 use crate::item::{Definition, Item, ItemId, Stack};
 
 /// The items of one definition.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct DefinitionIndex {
     /// Those in the numbered slots by their corner, then the others.
-    pub stacks: BTreeSet<(u64, ItemId)>,
+    pub stacks: RankedIds,
     /// The stacks that have room, by a digest of their state.
-    pub open: BTreeSet<(u64, ItemId)>,
+    pub open: RankedIds,
     /// Of a kind that can hold others: those that are loose and empty.
     pub spare: BTreeSet<ItemId>,
     /// Units that are neither worn nor mounted.
@@ -38,18 +39,13 @@ impl DefinitionIndex {
         self.numbered = self.numbered - old.1 + new.1;
         let spot = |item: &Item| (rank(item), item.id);
         let opening = |item: &Item| (item.stack.room() > 0).then(|| (item.stack.digest(), item.id));
-        update_set(&mut self.stacks, before.map(spot), after.map(spot));
-        update_set(
-            &mut self.open,
-            before.and_then(opening),
-            after.and_then(opening),
-        );
+        self.stacks.update(before.map(spot), after.map(spot));
+        (self.open).update(before.and_then(opening), after.and_then(opening));
     }
 
     /// The stacks with room that `stack` may be able to join.
     pub fn open_like(&self, stack: &Stack) -> impl Iterator<Item = &ItemId> + use<'_> {
-        let like = (stack.digest(), ItemId::ROOT)..=(stack.digest(), ItemId::UNBORN);
-        self.open.range(like).map(|(_, id)| id)
+        self.open.ids_of_rank(stack.digest())
     }
 }
 

@@ -18,6 +18,7 @@ mod overflow;
 mod overlay;
 mod own_state;
 mod queries;
+mod ranked_ids;
 mod region;
 mod sales;
 mod suitability;
@@ -246,12 +247,12 @@ impl Tree {
     /// Every stack of a definition: those in the numbered slots row by row, then the others.
     pub fn stacks(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
         let kind = self.index.of(definition);
-        self.resolve(kind.into_iter().flat_map(|it| &it.stacks).map(|(_, id)| id))
+        self.resolve(kind.into_iter().flat_map(|it| it.stacks.ids()))
     }
 
     pub(crate) fn stacks_with_room(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
         let kind = self.index.of(definition);
-        self.resolve(kind.into_iter().flat_map(|it| &it.open).map(|(_, id)| id))
+        self.resolve(kind.into_iter().flat_map(|it| it.open.ids()))
     }
 
     /// The stacks that have room and that `stack` can merge with.

@@ -16,6 +16,9 @@ const NO_SUCH_FILE: [ErrorKind; 3] = [
     ErrorKind::InvalidFilename,
 ];
 
+/// Most saves fit. An empty buffer would take a system call for each time that it doubles.
+const FIRST_READ_BYTES: usize = 4_096;
+
 /// A real folder, which is made when it is first written to.
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
@@ -54,7 +57,7 @@ impl Storage for Folder {
             if range.start > 0 {
                 file.seek(SeekFrom::Start(range.start as u64))?;
             }
-            let mut bytes = Vec::new();
+            let mut bytes = Vec::with_capacity(range.len().min(FIRST_READ_BYTES));
             file.take(range.len() as u64).read_to_end(&mut bytes)?;
             Ok(Some(bytes))
         })
