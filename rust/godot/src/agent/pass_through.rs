@@ -44,7 +44,7 @@ pub fn let_agents_pass(item: &mut Gd<Node>, may_pass: bool) {
     } else if item.is_in_group(PASSABLE) {
         item.remove_from_group(PASSABLE);
     }
-    let agents = Hub::locate(item).map(|(hub, _)| hub.agents.borrow().clone());
+    let agents = Hub::of(item).map(|hub| hub.agents.borrow().clone());
     for agent in agents.unwrap_or_default() {
         if let Some(body) = NodeAgent::of(&agent).and_then(NodeAgent::physics_body) {
             set_exception(item, &body, may_pass);

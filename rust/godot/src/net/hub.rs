@@ -116,7 +116,8 @@ impl Hub {
         HUBS.with_borrow_mut(|hubs| hubs.retain(|hub| !Rc::ptr_eq(hub, self)));
     }
 
-    fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
+    /// The hub of a node in the tree. `None` in the editor.
+    pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
         let api = node.get_multiplayer().filter(|_| !in_editor())?;
         let has_api = |node: &Gd<Node>| node.get_multiplayer().as_ref() == Some(&api);
         let serves = |hub: &&Rc<Self>| hub.root.branch().as_ref().is_some_and(has_api);

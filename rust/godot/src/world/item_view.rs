@@ -46,6 +46,7 @@ pub struct WorldItemView {
     /// It was filled, here or by a server. Until then, being empty does not mean being picked up.
     pub was_filled: Cell<bool>,
     has_changed: Cell<bool>,
+    is_refresh_due: Cell<bool>,
     /// Set if a spawner has made it, which then replicates its pose.
     pub tell_spawner: OnceCell<Box<dyn Fn(ItemNews)>>,
     pub heap: HeapMembership,
@@ -92,6 +93,7 @@ impl WorldItemView {
             disabled: RefCell::default(),
             was_filled: Cell::new(false),
             has_changed: Cell::new(false),
+            is_refresh_due: Cell::new(false),
             tell_spawner: OnceCell::new(),
             heap: HeapMembership::default(),
             probe: OnceCell::new(),
@@ -111,7 +113,8 @@ impl WorldItemView {
     /// A change may come from a physics callback, where shapes cannot change.
     pub fn refresh_soon(self: &Rc<Self>) {
         // Outside the tree this may be any thread, and entering the tree refreshes it.
-        if !self.node.get().is_some_and(|node| node.is_inside_tree()) {
+        let is_in_tree = self.node.get().is_some_and(|node| node.is_inside_tree());
+        if !is_in_tree || self.is_refresh_due.replace(true) {
             return;
         }
         let view = Rc::downgrade(self);
@@ -148,6 +151,7 @@ impl WorldItemView {
     }
 
     fn refresh(self: &Rc<Self>) {
+        self.is_refresh_due.set(false);
         let Some(mut node) = self.node.get().filter(|node| node.is_inside_tree()) else {
             return;
         };

@@ -1,5 +1,6 @@
 //! Items and containers in a 2D or 3D level.
 
+mod backlog;
 mod body;
 mod crowd;
 mod filling;

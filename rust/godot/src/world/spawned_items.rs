@@ -9,6 +9,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use ns_backpack_core::{Event, Inventory, Item, ItemId, Piles, Whereabouts};
 
+use super::backlog::Backlog;
 use super::body::SyncedBody;
 use super::crowd::Crowd;
 use super::item_view::ItemNews;
@@ -16,6 +17,7 @@ use super::removals::Removals;
 use super::{NsWorldItemSpawner, pose_list, world_item};
 use crate::agent::DropTarget;
 use crate::convert::NodeRef;
+use crate::engine;
 use crate::inventory::{InventoryListener, thread_pin_of};
 use crate::pose::Pose;
 
@@ -33,6 +35,7 @@ pub struct SpawnedItems {
     /// Those that have been freed since the last update, or have moved, and where to.
     pub touched: RefCell<BTreeMap<ItemId, Option<Pose>>>,
     pub crowd: Crowd,
+    backlog: Backlog,
     /// The server is writing poses, and need not read them back.
     pub is_writing_poses: Cell<bool>,
     pub is_update_due: Cell<bool>,
@@ -47,7 +50,7 @@ impl InventoryListener for Weak<SpawnedItems> {
             return;
         };
         match event {
-            Event::Added(state) => drop(spawned.add_node(&state.item)),
+            Event::Added(state) => spawned.add_node_in_turn(&state.item),
             Event::Altered(_) if spawned.is_writing_poses.get() => {}
             Event::Altered(state) => drop(spawned.interpolate(&state.item)),
             Event::Removed(state) => spawned.remove_node(state.item.id),
@@ -76,6 +79,7 @@ impl SpawnedItems {
             unconfirmed: RefCell::default(),
             touched: RefCell::default(),
             crowd: Crowd::default(),
+            backlog: Backlog::default(),
             is_writing_poses: Cell::new(false),
             is_update_due: Cell::new(false),
             is_surplus_due: Cell::new(false),
@@ -180,6 +184,35 @@ impl SpawnedItems {
     pub fn last_pose(&self, id: ItemId) -> Option<Pose> {
         let unsent = self.touched.borrow().get(&id).copied().flatten();
         (unsent.filter(|it| it.is_finite())).or_else(|| Some(self.body(id)?.pose))
+    }
+
+    /// A server has made its nodes already, and a client may be sent thousands of entries at once.
+    fn add_node_in_turn(self: &Rc<Self>, entry: &Item) {
+        if self.body(entry.id).is_some() || self.backlog.admits(entry.id) {
+            self.add_node(entry);
+        }
+        self.work_off_backlog_soon();
+    }
+
+    fn work_off_backlog_soon(self: &Rc<Self>) -> Option<()> {
+        self.backlog.needs_another_frame().then_some(())?;
+        // A timer also runs while the game is paused.
+        let mut timer = engine::root()?.get_tree_or_null()?.create_timer(0.0)?;
+        let this = Rc::downgrade(self);
+        let work = move |_: &[&Variant]| this.upgrade().iter().for_each(Self::work_off_backlog);
+        timer.connect("timeout", &Callable::from_fn("add_world_items", work));
+        Some(())
+    }
+
+    fn work_off_backlog(self: &Rc<Self>) {
+        for id in self.backlog.take_turns() {
+            // The entry may have moved or gone meanwhile.
+            let entry = self.pose_list().and_then(|it| it.tree().item(id).cloned());
+            if let Some(entry) = entry.filter(|_| self.body(id).is_none()) {
+                self.add_node(&entry);
+            }
+        }
+        self.work_off_backlog_soon();
     }
 
     fn add_node(self: &Rc<Self>, entry: &Item) -> Option<()> {

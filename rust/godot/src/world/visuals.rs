@@ -1,12 +1,17 @@
 //! What a world item shows and collides with, where its scene does not say.
 
+use std::any::TypeId;
+use std::cell::RefCell;
+
 use godot::classes::base_material_3d::BillboardMode;
 use godot::classes::node::ProcessMode;
 use godot::classes::{
     BoxMesh, BoxShape3D, CollisionShape2D, CollisionShape3D, MeshInstance3D, Polygon2D,
     RectangleShape2D, Sprite2D, Sprite3D, VisualInstance3D,
 };
+use godot::obj::NewGd;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::agent::pass_through::is_physics_body;
 use crate::items::ItemDefinition;
@@ -21,6 +26,25 @@ const THINNEST: f32 = 0.05;
 pub struct Visuals {
     pub visual: Gd<Node>,
     pub shape: Gd<Node>,
+}
+
+/// The one `T` of this size, for as long as anything uses it. Each would otherwise cost the renderer
+/// or the physics server an object of its own.
+fn shared<T: Inherits<Resource> + NewGd>(
+    size: Vector3,
+    set_size: impl FnOnce(&mut Gd<T>),
+) -> Gd<T> {
+    type SharedResources = FxHashMap<(TypeId, [u32; 3]), InstanceId>;
+    thread_local!(static MADE: RefCell<SharedResources> = RefCell::default());
+
+    let key = (TypeId::of::<T>(), size.to_array().map(f32::to_bits));
+    let made = MADE.with_borrow(|made| Gd::try_from_instance_id(*made.get(&key)?).ok());
+    made.unwrap_or_else(|| {
+        let mut new = T::new_gd();
+        set_size(&mut new);
+        MADE.with_borrow_mut(|made| made.insert(key, new.instance_id()));
+        new
+    })
 }
 
 /// The definition's `world_scene`, if its root is a `T`.
@@ -53,17 +77,16 @@ pub fn in_3d(definition: &ItemDefinition) -> Visuals {
         }
         let mut instance = MeshInstance3D::new_alloc();
         instance.set_mesh(&definition.world_mesh.clone().unwrap_or_else(|| {
-            let mut cube = BoxMesh::new_gd();
-            cube.set_size(Vector3::splat(METERS));
-            cube.upcast()
+            let size = Vector3::splat(METERS);
+            shared::<BoxMesh>(size, |cube| cube.set_size(size)).upcast()
         }));
         instance.upcast()
     });
     let cube = Aabb::new(Vector3::splat(-METERS / 2.0), Vector3::splat(METERS));
     let bounds = bounds_of(&visual, Transform3D::IDENTITY).unwrap_or(cube);
-    let (mut shape, mut solid) = (CollisionShape3D::new_alloc(), BoxShape3D::new_gd());
-    solid.set_size(bounds.size.coord_max(Vector3::splat(THINNEST)));
-    shape.set_shape(&solid);
+    let size = bounds.size.coord_max(Vector3::splat(THINNEST));
+    let mut shape = CollisionShape3D::new_alloc();
+    shape.set_shape(&shared::<BoxShape3D>(size, |solid| solid.set_size(size)));
     shape.set_position(bounds.center());
     Visuals {
         visual: visual.upcast(),
