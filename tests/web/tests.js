@@ -137,7 +137,7 @@ testOnSite("a_browser_plays_a_match_with_a_native_server", async (site) => {
   const tab = await site.openGame(`?port=${process.env.SERVER_PORT}`);
   await tab.until("is_synced", true);
   await tab.call("open_chest");
-  await tab.until("has_open_chest", true);
+  await tab.until("get_events", ["answer 0"]);
   await tab.until("get_stacks", ["Chest 0,0 x7"]);
 
   await tab.drag(["Chest", 0, 0], ["Bag", 1, 2], "match");

@@ -1,3 +1,4 @@
+# gdlint: disable=max-public-methods
 extends Node
 ## A bag and a chest. In a browser they are saved, or with a port in the address they join a match.
 ## Outside one, this serves that match. The page calls the public methods through `callGame`.
@@ -115,12 +116,8 @@ func open_chest() -> void:
 	_agent.request_open($Chest.inventory)
 
 
-func has_open_chest() -> bool:
-	return _agent.get_loot() != null
-
-
 func is_synced() -> bool:
-	return $Bag.is_synced() and $Chest.is_synced()
+	return _agent.peer_id > 1 and $Bag.is_synced() and $Chest.is_synced()
 
 
 ## A browser has 32 bits and the server 64, which must not change a roll.
@@ -178,15 +175,27 @@ func _note(save: NsBackpackSave, event: String) -> void:
 	_events.append("%s %s" % [save.key, event])
 
 
+func _note_answer(_id: int, code: int) -> void:
+	_events.append("answer %d" % code)
+
+
 func _add_agent() -> void:
 	_agent = NsBackpackAgent.new()
 	_agent.name = "Agent"
 	_agent.backpacks = [$Bag]
+	_agent.request_finished.connect(_note_answer)
 	add_child(_agent)
 
 
-func _serve(port: int) -> void:
+## A page's first frame can take longer than a handshake may by default.
+func _new_peer() -> WebSocketMultiplayerPeer:
 	var peer := WebSocketMultiplayerPeer.new()
+	peer.handshake_timeout = 600
+	return peer
+
+
+func _serve(port: int) -> void:
+	var peer := _new_peer()
 	peer.create_server(port, "127.0.0.1")
 	multiplayer.multiplayer_peer = peer
 	_add_agent()
@@ -196,7 +205,7 @@ func _serve(port: int) -> void:
 
 
 func _join(port: int) -> void:
-	var peer := WebSocketMultiplayerPeer.new()
+	var peer := _new_peer()
 	peer.create_client("ws://127.0.0.1:%d" % port)
 	multiplayer.multiplayer_peer = peer
 	_add_agent()
