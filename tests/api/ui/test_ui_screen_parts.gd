@@ -67,6 +67,36 @@ func test_a_tab_shows_its_inventory_and_takes_the_quick_transfers() -> void:
 	await until(func(): return find_view(barrel, cell(0, 0)) != null and not find_button("Barrel"))
 
 
+func test_the_backpacks_of_one_stash_name_their_tabs() -> void:
+	var barrel := await _open_two()
+	agent.max_open = 3
+	await open(add_grid(Vector2i(2, 2), "RareGems", barrel.backpack.get_parent()))
+	await until(func(): return find_button("Rare Gems") != null)
+	check(find_button("Grid") and find_button("Old Chest"))
+	check_eq(find_button("Barrel"), null)
+
+
+func test_the_manuals_screen_keeps_the_hotbars_slots_out_of_a_sort() -> void:
+	screen.free()
+	screen = Manual.make("ui-look", "HOTBAR_SLOTS")
+	var bag := NsBackpack.new()
+	bag.slot_count = 20
+	mine = add(bag).inventory
+	agent.backpacks = [bag]
+	screen.agent = agent
+	screen.bag = bag
+	add(screen).open()
+	var held := put(mine, &"coin", cell(3, 0))
+	var stowed := put(mine, &"apple", cell(15, 0))
+	await frames(2)
+	await click_button("Sort")
+	await click_button("By name")
+	await until(func(): return mine.get_slot_index(stowed) == 10)
+	check_eq(mine.get_slot_index(held), 3)
+	await player.drag(point(mine, cell(10, 0)), point(mine, cell(0, 0)))
+	check_at(mine, stowed, cell(0, 0))
+
+
 func test_tabs_switch_under_a_drag_and_take_a_drop() -> void:
 	var barrel := await _open_two()
 	var apple := put(barrel, &"apple", cell(0, 0))

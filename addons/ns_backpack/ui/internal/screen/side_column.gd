@@ -220,7 +220,7 @@ func _name(page: Object) -> String:
 	var loot := page as NsInventory
 	if loot:
 		var is_titled := _screen.loot_title and _open.size() == 1
-		return _screen.loot_title if is_titled else NsTextFormat.get_loot_name(loot)
+		return _screen.loot_title if is_titled else NsTextFormat.get_loot_name(loot, _open)
 	var control := page as Control
 	if _own_pages.get(control, ""):
 		return tr(_own_pages[control])

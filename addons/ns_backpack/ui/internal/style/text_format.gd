@@ -20,11 +20,14 @@ static func get_id_name(id: StringName) -> String:
 	return _tr(String(id).capitalize())
 
 
-## After the item that lies there, its container's name, or the name of the node that has it.
-static func get_loot_name(loot: NsInventory) -> String:
-	var holder := loot.backpack if loot else null
-	if holder is NsBackpack or holder is NsBackpackGrid:
-		holder = holder.get_parent()
+## After the item that lies there, its container's name, or the name of the node that has it. If
+## another of [param open] is in the same container, as tabs of a stash are, after its backpack.
+static func get_loot_name(loot: NsInventory, open: Array[NsInventory] = []) -> String:
+	var holder := _get_holder(loot)
+	for other in open:
+		if other != loot and _get_holder(other) == holder:
+			holder = loot.backpack
+			break
 	if (holder is NsWorldItem3D or holder is NsWorldItem2D) and loot.get_slot_item(0):
 		return get_item_name(loot.get_slot_item(0))
 	var given := get_display_name(holder)
@@ -99,6 +102,11 @@ static func abbreviate(quantity: int, is_short := false) -> String:
 
 static func format_signed(value: float) -> String:
 	return ("+" if value > 0.0 else "") + format_number(value)
+
+
+static func _get_holder(loot: NsInventory) -> Node:
+	var node := loot.backpack if loot else null
+	return node.get_parent() if node is NsBackpack or node is NsBackpackGrid else node
 
 
 static func _tr(text: String) -> String:
