@@ -32,6 +32,12 @@ func test_the_tooltip_has_the_rolled_name_in_its_color_with_stats_and_wear() -> 
 	check_eq(label.get_theme_color(&"font_color"), Color.DODGER_BLUE)
 
 
+func test_a_stat_that_only_an_affix_gives_is_in_the_tooltip_once() -> void:
+	var plank := put(chest, &"plank", cell(0, 0))
+	chest.roll_affixes(plank, null, [NsCatalog.find_affix(&"ui_keen")])
+	check_false("Damage" in await read_tooltip(cell(0, 0), "+2 Damage"))
+
+
 func test_a_parts_tooltip_says_what_it_changes() -> void:
 	put(chest, &"scope", cell(0, 0))
 	var texts := await read_tooltip(cell(0, 0), "Scope")

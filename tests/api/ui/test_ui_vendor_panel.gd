@@ -32,6 +32,15 @@ func test_it_lists_offers_with_prices_and_shows_only_while_a_vendor_is_open() ->
 	await until(func(): return not panel.visible)
 
 
+func test_an_offer_names_the_rarity_that_it_rolls() -> void:
+	var rarity := NsRarity.new()
+	rarity.id = &"gamble"
+	rarity.display_name = "Rare"
+	vendor.offers[2].results[0].rarity = rarity
+	panel.queue_refresh()
+	await until(func(): return read_rows()[2] == "sword (Rare)|Barter")
+
+
 func test_it_buys_as_many_as_the_player_can_pay_for() -> void:
 	await click_button("Max")
 	check_has(read_screen(), "12g")

@@ -16,9 +16,7 @@ static func name_outcome(results: Array[NsItemPreset], ingredients: Array[NsIngr
 	var names := PackedStringArray()
 	for result in results:
 		if result and result.definition:
-			names.append(
-				with_quantity(NsTextFormat.get_kind_name(result.definition), result.quantity)
-			)
+			names.append(with_quantity(_name_result(result), result.quantity))
 	var mended := _find_repaired(ingredients)
 	if names.is_empty() and mended:
 		return mended.tr("Repair {0}").format([name_filter(mended.filter)])
@@ -79,6 +77,14 @@ static func describe(results: Array[NsItemPreset]) -> String:
 static func format_time(seconds: float) -> String:
 	var whole := ceili(seconds)
 	return "%d:%02d" % [floori(whole / 60.0), whole % 60]
+
+
+## Such as "Ring (Rare)". Its affixes are not rolled yet.
+static func _name_result(result: NsItemPreset) -> String:
+	var kind := NsTextFormat.get_kind_name(result.definition)
+	if result.rarity and result.rarity.display_name:
+		return "%s (%s)" % [kind, result.tr(result.rarity.display_name)]
+	return kind
 
 
 static func _name_tags(tags: Array[StringName], separator: String) -> String:

@@ -95,8 +95,8 @@ func _add_paragraph(text: String, type: StringName) -> Label:
 func _add_stats(item: NsItem) -> void:
 	for stat: StringName in item.get_stat_names():
 		var value := item.get_stat(stat)
-		# A part that only modifies a stat has none of it itself.
-		if value != 0.0:
+		# A part that only modifies a stat has none of it, and an affix has a line of its own.
+		if value != 0.0 and not is_equal_approx(value, _sum_rolled(item, stat)):
 			var figure := NsTextFormat.format_number(value)
 			NsWidgets.add_row(_rows, NsTextFormat.get_id_name(stat), figure)
 	for modifier: NsStatModifier in item.get_modifiers():
@@ -104,6 +104,20 @@ func _add_stats(item: NsItem) -> void:
 		if change:
 			var words := {"change": change, "stat": NsTextFormat.get_id_name(modifier.stat)}
 			_add_paragraph(tr("{change} {stat}").format(words), &"NsModifier")
+
+
+## What the item's affixes add to a stat, without their percentages.
+func _sum_rolled(item: NsItem, stat: StringName) -> float:
+	var sum := 0.0
+	for modifier: NsStatModifier in item.get_modifiers():
+		if modifier.stat == stat:
+			sum += modifier.flat
+	var stats := item.definition.find_fragment(NsStatsFragment) as NsStatsFragment
+	if stats:
+		for modifier in stats.modifiers:
+			if modifier and modifier.stat == stat:
+				sum -= modifier.flat
+	return sum
 
 
 # Both are rounded up, so that nothing reads 0 while it lasts.
