@@ -94,6 +94,19 @@ func test_the_pixel_theme_reaches_a_views_cells_and_its_tooltip() -> void:
 	check_eq(title.get_theme_font_size(&"font_size"), 8)
 
 
+func test_the_pixel_theme_leaves_no_box_with_round_corners() -> void:
+	var view := add_small_view()
+	view.theme = load(PIXEL_THEME)
+	var stock: Theme = load("res://addons/ns_backpack/ui/default_theme.tres")
+	var lookup := ThemeLookup.new(view)
+	for type in stock.get_stylebox_type_list():
+		for item in stock.get_stylebox_list(type):
+			var box := view.get_theme_stylebox(item, type)
+			if type in ["NsInventoryView", "NsHotbar"]:
+				box = lookup.get_stylebox(item)
+			check_false(box is StyleBoxFlat and box.corner_radius_top_left > 0, type + "/" + item)
+
+
 func test_a_filter_on_a_parent_reaches_lists_windows_and_the_item_in_hand() -> void:
 	var parent := add_control(Control.new(), Rect2())
 	parent.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
