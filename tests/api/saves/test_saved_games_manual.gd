@@ -7,6 +7,7 @@ const THERE := Vector2(-5, 8)
 
 var game: Node
 var player: NsBackpack
+var was_open_for_player := false
 
 
 func test_built_chests_outlast_a_journey_a_restart_and_a_slot() -> void:
@@ -43,6 +44,11 @@ func test_built_chests_outlast_a_journey_a_restart_and_a_slot() -> void:
 	check_eq([Kit.count(player), Kit.count(game.level.get_node("Store"))], [0, 0])
 
 
+func test_the_game_is_open_before_the_player_loads() -> void:
+	await _start()
+	check(was_open_for_player)
+
+
 func test_the_page_has_no_other_sample() -> void:
 	check_eq(Manual.samples("saved-games").size(), 1)
 
@@ -54,6 +60,7 @@ func _start() -> void:
 		game.levels[level_name] = _scene_with(Kit.make_chest(level_name, 20), "Store")
 	game.chest_scene = _scene_with(Kit.make_chest(""), "Backpack")
 	player = Kit.make_body("player")
+	player.ready.connect(func(): was_open_for_player = NsSaveGame.is_open())
 	game.add_child(player)
 	add(game)
 	await frames(2)
