@@ -98,6 +98,11 @@ impl NodeHost {
         self.script.node()
     }
 
+    /// `None` if the node has never been in the tree.
+    pub fn hub(&self) -> Option<Rc<Hub>> {
+        self.membership.hub()
+    }
+
     pub(super) fn wrapper(&self, make: impl FnOnce() -> Gd<NsInventory>) -> Gd<NsInventory> {
         self.wrapper.borrow_mut().get_or_insert_with(make).clone()
     }

@@ -41,7 +41,9 @@ impl NodeSaver {
     fn hub(&self) -> Option<Rc<Hub>> {
         let mut hub = self.hub.borrow_mut();
         if hub.is_none() {
-            *hub = self.script.node().and_then(|it| Some(Hub::locate(&it)?.0));
+            // Asking a node makes the engine work out its path, and keep that.
+            let of_backpack = NodeHost::of(&self.inventory).and_then(NodeHost::hub);
+            *hub = of_backpack.or_else(|| Hub::of(&self.script.node()?));
         }
         hub.clone()
     }
