@@ -37,7 +37,7 @@ func host(transport := Transport.ENET) -> int:
 	_is_hosting = true
 	if transport == Transport.WEBSOCKET:
 		var port := _find_free_tcp_port()
-		var websocket := WebSocketMultiplayerPeer.new()
+		var websocket: MultiplayerPeer = OptionalClass.make(&"WebSocketMultiplayerPeer")
 		_use(websocket, websocket.create_server(port, LOOPBACK))
 		return port
 	var enet := ENetMultiplayerPeer.new()
@@ -50,7 +50,7 @@ func host(transport := Transport.ENET) -> int:
 func join(port: int, transport := Transport.ENET) -> int:
 	var place := _find_caller()
 	if transport == Transport.WEBSOCKET:
-		var websocket := WebSocketMultiplayerPeer.new()
+		var websocket: MultiplayerPeer = OptionalClass.make(&"WebSocketMultiplayerPeer")
 		_use(websocket, websocket.create_client("ws://%s:%d" % [LOOPBACK, port]))
 	else:
 		var enet := ENetMultiplayerPeer.new()

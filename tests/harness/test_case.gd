@@ -9,6 +9,7 @@ const NODE_NAME := "Test"
 ## How long [method until] waits by default, in seconds.
 const PATIENCE := 10.0
 
+const OptionalClass := preload("optional_class.gd")
 const Supervisor := preload("supervisor.gd")
 const Values := preload("values.gd")
 

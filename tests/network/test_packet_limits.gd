@@ -163,7 +163,7 @@ func _cap(bytes: int, stated_bytes := bytes) -> Array[MultiplayerPeer]:
 func _open_websockets(buffer_sizes: Array[int]) -> Array[MultiplayerPeer]:
 	var peers: Array[MultiplayerPeer] = []
 	for bytes in buffer_sizes:
-		peers.append(WebSocketMultiplayerPeer.new())
+		peers.append(OptionalClass.make(&"WebSocketMultiplayerPeer"))
 		peers[-1].inbound_buffer_size = bytes
 		peers[-1].outbound_buffer_size = bytes
 		# Nothing is polled while the level is built.

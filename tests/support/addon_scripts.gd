@@ -7,7 +7,7 @@ const ADDON := "res://addons/ns_backpack"
 ## What the first group of [param pattern] matches, each with a file that has it.
 static func search(pattern: String, folder := ADDON) -> Dictionary[String, String]:
 	var found: Dictionary[String, String] = {}
-	var regex := RegEx.create_from_string(pattern)
+	var regex: Variant = TestCase.OptionalClass.regex(pattern)
 	for path in list(folder):
 		for hit in regex.search_all(FileAccess.get_file_as_string(path)):
 			found[hit.get_string(1)] = path.get_file()

@@ -197,7 +197,7 @@ static func _theme_items() -> Array:
 static func _find_in_scripts(pattern: String) -> Array:
 	var found := {}
 	for path in _scripts_under(ADDON):
-		for hit in RegEx.create_from_string(pattern).search_all(
+		for hit in TestCase.OptionalClass.regex(pattern).search_all(
 			FileAccess.get_file_as_string(path)
 		):
 			found[hit.get_string(1)] = true

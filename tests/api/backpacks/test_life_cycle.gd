@@ -199,7 +199,7 @@ func test_an_inventory_outlives_its_node_and_refuses_changes() -> void:
 
 
 func test_on_a_client_only_an_unreplicated_node_can_change() -> void:
-	var peer := WebRTCMultiplayerPeer.new()
+	var peer: MultiplayerPeer = OptionalClass.make(&"WebRTCMultiplayerPeer")
 	peer.create_client(7)
 	var level: Node = add(Node.new())
 	var api := SceneMultiplayer.new()

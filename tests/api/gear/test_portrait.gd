@@ -86,7 +86,7 @@ func test_a_hidden_body_is_shown_but_not_a_hidden_or_masked_part() -> void:
 
 func test_materials_and_csg_shapes_are_shown() -> void:
 	torso.set_surface_override_material(0, StandardMaterial3D.new())
-	soldier.add_child(CSGBox3D.new())
+	soldier.add_child(OptionalClass.make(&"CSGBox3D"))
 	await until(func() -> bool: return find_copies().size() == 2)
 	check_eq(find_copies()[0].get_active_material(0), torso.get_active_material(0))
 

@@ -211,8 +211,10 @@ func test_the_ground_is_laid_out_and_written_back_with_uids() -> void:
 ## A text as it was before its items were given uids, which need version 2.
 func _without_uids(text: String) -> String:
 	check_has(text, ", uid: ")
-	text = RegEx.create_from_string(", uid: \\d+").sub(text, "", true)
-	return text.replace("version: 2,", "version: 1,")
+	var parts := text.split(", uid: ")
+	for index in range(1, parts.size()):
+		parts[index] = parts[index].lstrip("0123456789")
+	return "".join(parts).replace("version: 2,", "version: 1,")
 
 
 func _item(kind: String) -> ItemDefinition:

@@ -20,7 +20,7 @@ func test_no_local_type_has_a_name_that_a_game_might_use() -> void:
 
 func test_no_two_scripts_share_a_file_name_or_a_type_name() -> void:
 	var paths_by_name := {}
-	var preloads := RegEx.create_from_string(r'const (?:Ns|_)(\w+) := preload\("(.*\.gd)"')
+	var preloads: Variant = OptionalClass.regex(r'const (?:Ns|_)(\w+) := preload\("(.*\.gd)"')
 	for path in AddonScripts.list():
 		paths_by_name.get_or_add(path.get_file(), {})[path] = true
 		for hit in preloads.search_all(FileAccess.get_file_as_string(path)):

@@ -52,5 +52,5 @@ func _find_inherited(source: String, base: GDScript) -> Array:
 
 
 func _find(pattern: String, text: String) -> Array:
-	var hits := RegEx.create_from_string(pattern).search_all(text)
+	var hits: Variant = OptionalClass.regex(pattern).search_all(text)
 	return hits.map(func(hit): return hit.get_string(1))
