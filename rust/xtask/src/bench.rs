@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use crate::engine::Godot;
 use crate::error::{At, Result, TaskError};
+use crate::install::export;
 use crate::library::{self, Build};
 use crate::postgres::Cluster;
 use crate::workspace::{self, ADDON};
@@ -17,6 +18,7 @@ use crate::{files, log, process, project};
 
 const CORE_BENCHES: [&str; 2] = ["calls", "growth"];
 const SOAK: &str = "soak.gd";
+const CATALOG: &str = "catalog.gd";
 const DATABASE: &str = "database.gd";
 const TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -36,7 +38,7 @@ pub struct BenchOptions {
     filter: String,
     #[command(flatten)]
     build: Build,
-    /// Also run engine/soak: a dedicated server with 64 clients
+    /// Also run engine/soak: a dedicated server with 256 clients
     #[arg(long)]
     soak: bool,
     /// How long the soak's clients play
@@ -179,6 +181,10 @@ fn run_engine(options: &BenchOptions, results: &mut BenchResults) -> Result<()> 
         if script == SOAK {
             command.args(["--", &options.seconds.to_string()]);
             timeout += Duration::from_secs(options.seconds.unsigned_abs());
+        }
+        if script == CATALOG {
+            let preset = export::whole_game_preset(&godot)?;
+            command.env("NS_BACKPACK_BENCH_PRESET", preset);
         }
         let cluster = (script == DATABASE).then(Cluster::create).transpose()?;
         if let Some(cluster) = &cluster {

@@ -65,6 +65,12 @@ pub fn write_pack(godot: &Godot, project: &Path, resource: &str, pack: &Path) ->
     run(godot, project, &mode, "--export-pack", pack)
 }
 
+/// The text of a preset that is named "game", for a release of all resources.
+pub fn whole_game_preset(godot: &Godot) -> Result<String> {
+    let template = godot.release_template()?;
+    Ok(preset(Platform::this_system()?, ALL_RESOURCES, &template))
+}
+
 fn selection(kind: &str, file: &str, excluded: &str) -> String {
     format!(
         r#"export_filter="{kind}"
