@@ -58,7 +58,7 @@ impl<'a> FileRun<'a> {
     ) -> Result<Self> {
         let start_timeout = match venue {
             Venue::Editor(_) => EDITOR_TIMEOUT,
-            _ => TIMEOUT,
+            _ => venue.allow(TIMEOUT),
         };
         Ok(Self {
             godot,
@@ -103,7 +103,7 @@ impl<'a> FileRun<'a> {
         match (HarnessEvent::parse(&line), &mut self.test) {
             (Some(HarnessEvent::Plan { tests }), None) => self.plan = Some(tests),
             (Some(HarnessEvent::Begin { test }), None) => {
-                self.deadline = Instant::now() + TIMEOUT;
+                self.deadline = Instant::now() + self.venue.allow(TIMEOUT);
                 self.test = Some(Test {
                     name: test,
                     lines: Vec::new(),
@@ -112,10 +112,11 @@ impl<'a> FileRun<'a> {
             }
             (Some(HarnessEvent::End), Some(_)) => {
                 self.end_test(None)?;
-                self.deadline = Instant::now() + TIMEOUT;
+                self.deadline = Instant::now() + self.venue.allow(TIMEOUT);
             }
             (Some(HarnessEvent::Timeout { seconds }), Some(_)) => {
-                self.deadline = Instant::now() + Duration::from_secs(seconds.into());
+                self.deadline =
+                    Instant::now() + self.venue.allow(Duration::from_secs(seconds.into()));
             }
             (
                 Some(HarnessEvent::StartPeer {
@@ -183,8 +184,9 @@ impl<'a> FileRun<'a> {
                 peer.process.kill();
                 peer.killed = true;
             }
-            let ProcessOutput { exit, lines } =
-                peer.process.finish(Instant::now() + PEER_EXIT_TIMEOUT)?;
+            let ProcessOutput { exit, lines } = peer
+                .process
+                .finish(Instant::now() + self.venue.allow(PEER_EXIT_TIMEOUT))?;
             let bad_end =
                 (!peer.killed && !exit.is_success()).then(|| format!("the process {exit}"));
             transcripts.push(Transcript {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use crate::engine::Godot;
 use crate::error::Result;
@@ -23,6 +24,15 @@ pub enum Venue<'a> {
 }
 
 impl Venue<'_> {
+    /// How long to wait here for what takes up to `usual` elsewhere.
+    pub fn allow(self, usual: Duration) -> Duration {
+        match self {
+            // Every file and socket goes through Wine's one server.
+            Self::Wine(_) => usual * 3,
+            _ => usual,
+        }
+    }
+
     /// Godot, about to run `main_loop` of the harness or the editor's counterpart of it.
     pub fn command(self, godot: &Godot, main_loop: &str, home: &Path) -> Result<Command> {
         let script = ["--script", &format!("res://harness/{main_loop}")];

@@ -24,7 +24,7 @@ pub fn set_apart(mut results: TestResults) -> TestResults {
     results
 }
 
-/// The first wording is GDScript's, and the second that of `TestCase.instantiate()`.
+/// The first wording is GDScript's, and the second that of `OptionalClass.make()`.
 fn missing_class(problem: &str) -> Option<&'static str> {
     OPTIONAL_CLASSES.into_iter().find(|class| {
         problem.contains(&format!("Identifier \"{class}\" not declared"))
