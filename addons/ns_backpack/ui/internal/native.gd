@@ -167,6 +167,11 @@ static func get_catalog_revision() -> int:
 	return NsCatalog._get_revision()
 
 
+## Definitions of every shape that is worn in each slot, without loading the others.
+static func get_catalog_samples() -> Array[ItemDefinition]:
+	return NsCatalog._get_samples()
+
+
 ## An inventory with the start items of [param backpack], for the editor to show.
 static func preview_start_items(backpack: Node) -> NsInventory:
 	return backpack.call(&"_preview_start_items")

@@ -16,7 +16,7 @@ static func refresh() -> void:
 		return
 	_catalog_revision = revision
 	_wide.clear()
-	for definition in NsCatalog.get_all():
+	for definition in NsNative.get_catalog_samples():
 		var worn := definition.find_fragment(NsEquipmentFragment) as NsEquipmentFragment
 		if worn and _is_long(definition):
 			for slot in worn.slots:
