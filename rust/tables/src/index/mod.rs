@@ -56,6 +56,14 @@ impl IndexedFile {
     }
 }
 
+/// Each [`IndexedFile`] with its path borrowed, in the order of the paths.
+fn read_stored(bytes: &[u8]) -> Vec<(&str, FileStamp, Option<FileSummary>)> {
+    let files = bytes.strip_prefix(HEADING).map(postcard::from_bytes);
+    let mut files: Vec<(&str, _, _)> = files.and_then(Result::ok).unwrap_or_default();
+    files.sort_unstable_by_key(|file| file.0);
+    files
+}
+
 /// The files of the item folders, in the order in which they may claim an id.
 #[derive(Debug, Default)]
 pub struct FileIndex {
@@ -73,15 +81,10 @@ impl FileIndex {
         stored: &[u8],
         mut read: impl FnMut(&str, FileStamp) -> Option<FileSummary>,
     ) -> Self {
-        let stored = stored.strip_prefix(HEADING).map(postcard::from_bytes);
-        // An `IndexedFile`, with its path borrowed.
-        let stored: Vec<(&str, FileStamp, Option<FileSummary>)> =
-            stored.and_then(Result::ok).unwrap_or_default();
-        let mut stored: HashMap<_, _> = (stored.into_iter())
-            .map(|(path, stamp, summary)| (path, (stamp, summary)))
-            .collect();
+        let mut stored = read_stored(stored);
         let summarize = |(path, stamp): (String, FileStamp)| {
-            let summary = match stored.remove(path.as_str()) {
+            let place = stored.binary_search_by_key(&&*path, |it| it.0).ok();
+            let summary = match place.map(|at| (stored[at].1, stored[at].2.take())) {
                 Some((then, Some(it))) if then == stamp && stamp != FileStamp::Unknown => Some(it),
                 _ => read(&path, stamp),
             };
