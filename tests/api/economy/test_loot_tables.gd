@@ -112,6 +112,21 @@ func test_a_rarity_picks_from_the_affixes_of_the_preset_if_it_has_any() -> void:
 	check_eq(names(bag), ["Keen Sword"])
 
 
+func test_the_contexts_level_picks_affixes_unless_the_preset_has_a_level() -> void:
+	var deep: NsAffix = Items.fill(NsAffix.new(), {id = &"loot_deep", level = 50})
+	var counts := []
+	for levels in [[0, 49], [0, 50], [1, 50], [50, 0]]:
+		var preset := Kit.preset(
+			&"sword", {affixes = [deep], rarity = Kit.rare(), level = levels[0]}
+		)
+		var table := Loot.pick([Loot.entry(&"sword", {preset = preset})])
+		var bag: NsInventory = row().inventory
+		bag.add_loot(table, 1, {level = levels[1]})
+		bag.add_preset(table.roll(1, {level = levels[1]})[0])
+		counts.append([] + bag.get_items().map(func(it): return it.get_affixes().size()))
+	check_eq(counts, [[0, 0], [1, 1], [0, 0], [1, 1]])
+
+
 func test_add_loot_places_what_fits_in_one_change_and_gives_the_rest() -> void:
 	var table := Loot.each([Loot.inner(Loot.sure(&"stone", 37)), Loot.entry(&"hilt")])
 	var bag: NsBackpack = row(2)

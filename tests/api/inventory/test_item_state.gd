@@ -123,6 +123,19 @@ func test_a_rarity_without_an_id_is_refused() -> void:
 	check_idle([bag], bag.roll_affixes.bind(id, NsRarity.new()), NsRefusal.INVALID)
 
 
+func test_an_affixs_percentage_acts_on_the_wearer_only_where_its_item_lacks_the_stat() -> void:
+	var bonus = Items.fill(
+		NsStatRange.new(), {stat = &"damage", min_percent = 25.0, max_percent = 25.0}
+	)
+	var cruel: NsAffix = Items.fill(NsAffix.new(), {id = &"kit_cruel", modifiers = [bonus]})
+	var body: NsInventory = row(2, "", {equipment_slots = [&"hand", &"finger"]}).inventory
+	var totals := []
+	for worn in [give(body, &"sword", slot(&"hand")), give(body, &"ring", slot(&"finger"))]:
+		check_eq(body.roll_affixes(worn, null, [cruel]), OK)
+		totals.append(body.get_stat(&"damage"))
+	check_eq(totals, [12.5 * 1.5, 12.5 * 1.75])
+
+
 func test_an_inventorys_stat_totals_what_is_worn() -> void:
 	var body: NsInventory = row(2, "", {equipment_slots = [&"hand", &"finger"]}).inventory
 	var id := give(body, &"sword", at(0))

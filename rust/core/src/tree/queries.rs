@@ -63,9 +63,13 @@ impl Tree {
 
     /// (base + flat modifiers) × (1 + percentages), from the item's affixes and parts.
     pub fn stat(&self, item: &Item, stat: &str) -> f64 {
+        self.stat_sum(item, stat).value()
+    }
+
+    fn stat_sum(&self, item: &Item, stat: &str) -> StatSum {
         let mut sum = item.stack.stat_sum(stat);
         self.for_each_part_modifier(item.id, &mut |modifier| sum.add(stat, [modifier]));
-        sum.value()
+        sum
     }
 
     /// Visits what the parts of `host`, at any depth, do to its stats.
@@ -76,7 +80,8 @@ impl Tree {
         }
     }
 
-    /// The total of a stat over what is worn. The worn items' own modifiers apply to that total.
+    /// The total of a stat over what is worn. The worn items' own modifiers apply to that total,
+    /// and so do the percentages of an affix whose item has none of that stat.
     pub fn worn_stat(&self, stat: &Name) -> f64 {
         /// A script may ask for any number of names.
         const MOST_REMEMBERED: usize = 256;
@@ -86,7 +91,11 @@ impl Tree {
         }
         let mut sum = StatSum::default();
         for worn in self.mounted(ItemId::ROOT) {
-            sum.flat += self.stat(worn, stat);
+            let own = self.stat_sum(worn, stat);
+            sum.flat += own.value();
+            if own.flat == 0.0 {
+                sum.percent += worn.stack.stat_sum(stat).percent;
+            }
             sum.add(stat, &worn.definition().abilities().modifiers);
         }
         let mut known = totals.borrow_mut();

@@ -239,11 +239,10 @@ impl<'a> Audit<'a> {
     pub fn worn_stat(&self, stat: &str) -> f64 {
         let worn = || self.mounted(ItemId::ROOT);
         let base = worn().map(|it| self.stat(it, stat)).sum();
-        modified(
-            base,
-            stat,
-            worn().flat_map(|it| &it.definition().abilities().modifiers),
-        )
+        let lacks_it = |it: &&Item| self.stat(it, stat) == 0.0;
+        let rolled = worn().filter(lacks_it).flat_map(|it| it.stack.affixes());
+        let fixed = worn().flat_map(|it| &it.definition().abilities().modifiers);
+        modified(base, stat, fixed.chain(rolled.flat_map(|it| &it.modifiers)))
     }
 }
 

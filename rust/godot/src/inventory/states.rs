@@ -81,7 +81,8 @@ impl NsInventory {
         inventory.code(inventory.roll_affixes(to_id(id), rarity_id.flatten(), &roll, to_seed(seed)))
     }
 
-    /// The total of a stat over what is worn, with the worn items' own modifiers applied to it.
+    /// The total of a stat over what is worn, with the worn items' own modifiers applied to it. An
+    /// affix's percentage counts here too, if its item has none of that stat.
     #[func(gd_self)]
     fn get_stat(this: Gd<Self>, name: StringName) -> f64 {
         Self::core(&this)

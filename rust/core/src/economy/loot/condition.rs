@@ -49,7 +49,7 @@ impl<'a> LootContext<'a> {
         Real::from(entry.weight + bonus).get()
     }
 
-    fn number(&self, name: &str) -> f64 {
+    pub fn number(&self, name: &str) -> f64 {
         let found = self.entries.0.iter().find(
             |(key, _)| matches!(key, Value::String(key) | Value::StringName(key) if key == name),
         );

@@ -22,6 +22,8 @@ struct Roller<'a> {
     tables: &'a LootTables,
     /// For each table, the entries that take part.
     weights: &'a [Vec<(usize, f64)>],
+    /// For the affixes of a preset that names none.
+    level: i64,
     random: Rng,
     loot: Vec<Loot>,
 }
@@ -34,6 +36,7 @@ impl LootTables {
         let mut roller = Roller {
             tables: self,
             weights: &weights,
+            level: context.number("level") as i64,
             random: Rng::with_seed(xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes())),
             loot: Vec::new(),
         };
@@ -100,6 +103,9 @@ impl Roller<'_> {
         if let Some(rolled) = pick_by_weight(&entry.rarities, |it| it.weight, &mut self.random) {
             preset.rarity = Some(rolled.rarity.clone());
             preset.affixes.count = Some(rolled.affixes);
+        }
+        if preset.affixes.level == 0 {
+            preset.affixes.level = self.level.max(0);
         }
         let (least, most) = (*entry.wear.start(), *entry.wear.end());
         if most > 0.0 {

@@ -69,6 +69,7 @@ impl LootReading {
             }
             copy.quantity = loot.preset.quantity as i64;
             copy.wear = loot.preset.wear;
+            copy.level = loot.preset.affixes.level;
             copy.seed = loot.preset.seed.map_or(-1, |seed| seed as i64);
         }
         Some(copy)
