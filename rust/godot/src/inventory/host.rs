@@ -173,7 +173,7 @@ impl NodeHost {
         signal: &StringName,
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> bool {
-        let has_connections = |wrapper: &&Gd<NsInventory>| wrapper.has_connections(signal);
+        let has_connections = |it: &&Gd<NsInventory>| self.script.has_connections_on(it, signal);
         let Some(mut wrapper) = self
             .wrapper
             .borrow()
