@@ -46,6 +46,28 @@ func test_a_client_sees_its_items_go_and_can_do_nothing_with_them() -> void:
 	check_eq(await client.run("sort", ["ada"]), NsRefusal.NOT_READY)
 
 
+func test_a_client_is_sent_no_start_items_while_its_key_is_elsewhere() -> void:
+	var address := new_database()
+	check(NsSaveGame.open(address))
+	await add_body("witness")
+	var holder := await start_peer()
+	await holder.run("open", [address + "?lease=600&application_name=holder"])
+	await holder.run("add_body", ["ada"])
+	await holder.run("give_coins", ["ada", 4])
+	check(await holder.run("flush"))
+	await holder.kill()
+	var client := await start_client(host())
+	make_body("ada")
+	for key in ["ada", "witness"]:
+		await client.run("make_body", [key])
+
+	await client.until("count", ["witness"], 1)
+	check_eq([count("ada"), await client.run("count", ["ada"])], [1, 0])
+
+	sql(address, "UPDATE ns_backpack.servers SET expires_at = now() WHERE name = 'holder'")
+	await client.until("count", ["ada"], 5)
+
+
 func test_a_server_that_hangs_past_its_lease_gives_up_what_was_taken() -> void:
 	var address := new_database()
 	check(NsSaveGame.open(address))
@@ -146,6 +168,7 @@ func test_an_address_that_does_not_work_changes_nothing_and_its_password_is_not_
 
 	check_false(NsSaveGame.open(address))
 	check_false(NsSaveGame.open("host=localhost password=hunter2"))
+	check_false(NsSaveGame.open("game:hunter2@localhost:5432/items"))
 
 	check(NsSaveGame.is_open())
 	check_false("hunter2" in _copy(address, "user://copy"))
@@ -171,6 +194,10 @@ func add_body(key: String) -> void:
 
 func count(key: String, kind := "coin") -> int:
 	return Kit.count(bodies[key], kind)
+
+
+func give_coins(key: String, coins: int) -> void:
+	bodies[key].add_item(Kit.item("coin"), coins)
 
 
 func get_heard(key: String) -> Array:

@@ -84,6 +84,9 @@ pub(crate) trait SaveLink: Any {
     /// False while the inventory waits for its save.
     fn is_ready(&self) -> bool;
 
+    /// Whether `inventory` has only start items, which a save from afar may replace much later.
+    fn is_withheld(&self, inventory: &Inventory) -> bool;
+
     /// The key under which this peer saves it.
     fn local_key(&self) -> Option<Name>;
 
@@ -104,6 +107,11 @@ impl Inventory {
     /// False while it waits for its save, which would replace anything that a player did with it.
     pub fn is_ready(&self) -> bool {
         self.save_link().is_none_or(|link| link.is_ready())
+    }
+
+    /// Whether clients are not sent it yet, since its player would take it for their own.
+    pub(crate) fn is_withheld(&self) -> bool {
+        self.save_link().is_some_and(|link| link.is_withheld(self))
     }
 
     pub(crate) fn save_link(&self) -> Option<Rc<dyn SaveLink>> {

@@ -155,6 +155,7 @@ impl Inventory {
             viewers: peers(&self.sharing().viewers),
             visibility: self.visibility(),
             needs_search: self.needs_search(),
+            is_withheld: self.is_withheld(),
         }
     }
 }
@@ -165,6 +166,7 @@ pub(crate) struct Audience {
     viewers: SmallVec<[PeerId; 4]>,
     visibility: Visibility,
     needs_search: bool,
+    pub is_withheld: bool,
 }
 
 impl Audience {

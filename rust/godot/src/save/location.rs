@@ -42,7 +42,7 @@ impl OpenStore {
         let address = text.to_string();
         match address.split_once("://").map(|(scheme, _)| scheme) {
             None if address.is_empty() => Ok(Self::Memory(MemoryStore::default())),
-            None if address.contains("password=") => Err(OpenError::NoAddress),
+            None if has_credentials(&address) => Err(OpenError::NoAddress),
             None | Some("res" | "user") => {
                 let store = stores::folder_store(text);
                 store.check_writable()?;
@@ -86,4 +86,10 @@ impl OpenStore {
             Self::Script(store) => Saves::open(store, catalog),
         }
     }
+}
+
+/// Whether it is a database's address without a scheme, which must not become a folder's name.
+fn has_credentials(text: &str) -> bool {
+    let start = text.split(['/', '\\']).next().unwrap_or_default();
+    text.contains("password=") || (start.contains('@') && start.contains(':'))
 }

@@ -63,7 +63,7 @@ struct Watcher {
 
 impl Watcher {
     fn sight(&self, inventory: &Inventory, audience: &Audience, peer: PeerId) -> Option<Sight> {
-        (inventory.is_replicated() && (self.is_near || self.is_at_hand))
+        (inventory.is_replicated() && (self.is_near || self.is_at_hand) && !audience.is_withheld)
             .then(|| audience.sight(peer))
     }
 

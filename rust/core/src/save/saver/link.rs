@@ -17,6 +17,10 @@ impl SaveLink for SaverState {
         !self.is_loading() && !self.is_frozen()
     }
 
+    fn is_withheld(&self, inventory: &Inventory) -> bool {
+        self.is_withheld.get() && inventory == self.inventory()
+    }
+
     fn local_key(&self) -> Option<Name> {
         let key = self.settings.borrow().key.clone();
         (self.role.get() == SaveRole::Local && !key.is_empty()).then(|| key.into())

@@ -60,6 +60,8 @@ pub(in crate::save) struct SaverState {
     pub(super) phase: Cell<Phase>,
     pub(super) provenance: Cell<Provenance>,
     gate: SharedGate,
+    /// It waits for its first load from a store that may take seconds.
+    pub(super) is_withheld: Cell<bool>,
     /// No tick has passed since it started, so the game is still building its scene.
     pub(super) is_in_setup: Cell<bool>,
     pub(super) has_loaded_save: Cell<bool>,
@@ -114,6 +116,7 @@ impl SaverState {
             phase: Cell::new(Phase::Waiting),
             provenance: Cell::new(Provenance::Fresh),
             gate: SharedGate::default(),
+            is_withheld: Cell::default(),
             is_in_setup: Cell::new(true),
             first_slots: Cell::new(inventory.tree().layout().slots),
             has_loaded_save: Cell::default(),
@@ -254,6 +257,13 @@ impl SaverState {
     }
 
     pub fn update_gate(&self) {
+        let is_withheld = self.phase.get() == Phase::Waiting
+            && self.provenance.get() == Provenance::Fresh
+            && self.file_owner() == FileOwner::Server
+            && self.saves().store().is_remote();
+        if self.is_withheld.replace(is_withheld) != is_withheld {
+            self.inventory().audience_changed();
+        }
         if self.is_frozen() {
             return self.gate.set(Gate::Closed);
         }
