@@ -24,7 +24,7 @@ pub use file_name::{IdError, check_id, free_file_stem};
 pub use foreign::{
     ForeignData, ForeignError, ForeignRecord, RecordClass, read_expressobits, read_gloot,
 };
-pub use index::{FileClass, FileIndex, FileStamp, FileSummary, IndexedFile};
+pub use index::{FileClass, FileIndex, FileStamp, FileSummary, ListedFile};
 pub use literal::{Literal, Meaning, SyntaxError};
 pub use references::{ReferenceError, check_references};
 pub use sheet::{CellError, CellForm, DecimalMark, Sheet, SheetError, SheetRow, write_sheet};

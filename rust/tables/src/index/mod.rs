@@ -26,7 +26,7 @@ pub enum FileStamp {
 
 /// One file of the item folders.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct IndexedFile {
+pub struct ListedFile {
     /// As the engine loads it.
     pub path: String,
     /// As it was before it was read.
@@ -35,7 +35,7 @@ pub struct IndexedFile {
     pub summary: Option<FileSummary>,
 }
 
-impl IndexedFile {
+impl ListedFile {
     /// Its class and its id, if it has one.
     pub fn claim(&self) -> Option<(FileClass, &str)> {
         let summary = self.summary.as_ref().filter(|it| it.class.has_id())?;
@@ -56,7 +56,7 @@ impl IndexedFile {
     }
 }
 
-/// Each [`IndexedFile`] with its path borrowed, in the order of the paths.
+/// Each [`ListedFile`] with its path borrowed, in the order of the paths.
 fn read_stored(bytes: &[u8]) -> Vec<(&str, FileStamp, Option<FileSummary>)> {
     let files = bytes.strip_prefix(HEADING).map(postcard::from_bytes);
     let mut files: Vec<(&str, _, _)> = files.and_then(Result::ok).unwrap_or_default();
@@ -67,7 +67,7 @@ fn read_stored(bytes: &[u8]) -> Vec<(&str, FileStamp, Option<FileSummary>)> {
 /// The files of the item folders, in the order in which they may claim an id.
 #[derive(Debug, Default)]
 pub struct FileIndex {
-    files: Vec<IndexedFile>,
+    files: Vec<ListedFile>,
     /// The places of the files that have ids, in the order of their claims.
     by_claim: Vec<usize>,
     by_former_id: HashMap<String, Vec<usize>>,
@@ -88,7 +88,7 @@ impl FileIndex {
                 Some((then, Some(it))) if then == stamp && stamp != FileStamp::Unknown => Some(it),
                 _ => read(&path, stamp),
             };
-            IndexedFile {
+            ListedFile {
                 path,
                 stamp,
                 summary,
@@ -97,7 +97,7 @@ impl FileIndex {
         Self::of(listed.into_iter().map(summarize).collect())
     }
 
-    fn of(files: Vec<IndexedFile>) -> Self {
+    fn of(files: Vec<ListedFile>) -> Self {
         let claims = files.iter().enumerate();
         let mut claims = Vec::from_iter(claims.filter_map(|(at, it)| Some((it.claim()?, at))));
         claims.sort_unstable();
@@ -115,12 +115,12 @@ impl FileIndex {
     }
 
     /// All of them.
-    pub fn files(&self) -> &[IndexedFile] {
+    pub fn files(&self) -> &[ListedFile] {
         &self.files
     }
 
     /// Those that have this id.
-    pub fn claiming(&self, class: FileClass, id: &str) -> Vec<&IndexedFile> {
+    pub fn claiming(&self, class: FileClass, id: &str) -> Vec<&ListedFile> {
         let wanted = Some((class, id));
         let first = (self.by_claim).partition_point(|at| self.files[*at].claim() < wanted);
         let later = self.by_claim[first..].iter().map(|at| &self.files[*at]);
@@ -128,13 +128,13 @@ impl FileIndex {
     }
 
     /// Those that once had this id.
-    pub fn renamed_from(&self, id: &str) -> Vec<&IndexedFile> {
+    pub fn renamed_from(&self, id: &str) -> Vec<&ListedFile> {
         let places = self.by_former_id.get(id).into_iter().flatten();
         places.map(|at| &self.files[*at]).collect()
     }
 
     /// Those that have no summary, or share an id. Loading them tells their author of the mistake.
-    pub fn suspects(&self) -> Vec<&IndexedFile> {
+    pub fn suspects(&self) -> Vec<&ListedFile> {
         let claimants = self.by_claim.iter().map(|at| &self.files[*at]);
         let claims = Vec::from_iter(claimants.map(|it| (it.claim(), it)));
         let twins = claims.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() > 1);
@@ -143,7 +143,7 @@ impl FileIndex {
     }
 
     /// Those that may bring an id that no file claims, such as a recipe whose result lies elsewhere.
-    pub fn with_hidden_ids(&self) -> Vec<&IndexedFile> {
+    pub fn with_hidden_ids(&self) -> Vec<&ListedFile> {
         let summaries: HashMap<_, _> = (self.files.iter())
             .filter_map(|it| Some((it.path.as_str(), it.summary.as_ref()?)))
             .collect();
@@ -169,9 +169,9 @@ impl FileIndex {
     }
 
     /// One item for each [fit](FileSummary::fit).
-    pub fn one_of_each_fit(&self) -> Vec<&IndexedFile> {
+    pub fn one_of_each_fit(&self) -> Vec<&ListedFile> {
         let mut seen = HashSet::new();
-        let fit_of = |file: &IndexedFile| file.summary.as_ref()?.fit;
+        let fit_of = |file: &ListedFile| file.summary.as_ref()?.fit;
         let files = self.files.iter();
         files
             .filter(|it| fit_of(it).is_some_and(|fit| seen.insert(fit)))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ns_backpack_tables::{FileClass, FileIndex, FileStamp, FileSummary, IndexedFile};
+use ns_backpack_tables::{FileClass, FileIndex, FileStamp, FileSummary, ListedFile};
 
 use crate::damaged;
 
@@ -62,7 +62,7 @@ fn only_a_file_with_the_same_stamp_is_taken_from_the_stored_index() {
         ("d.tres", unknown),
         ("gone.tres", old),
     ];
-    let stored = IndexedFile::store_all(index_of(&before, &[]).0.files()).unwrap();
+    let stored = ListedFile::store_all(index_of(&before, &[]).0.files()).unwrap();
     let now = [
         ("a.tres", old),
         ("b.tres", dated(2, 1)),

@@ -2,7 +2,7 @@
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
-use ns_backpack_tables::IndexedFile;
+use ns_backpack_tables::ListedFile;
 
 use super::registry::{self, Listing, RegisterError, key_of};
 use super::versions;
@@ -57,7 +57,7 @@ pub(super) struct FileBatch {
 }
 
 impl FileBatch {
-    pub fn load(files: &[&IndexedFile]) -> Self {
+    pub fn load(files: &[&ListedFile]) -> Self {
         let mut batch = Self::default();
         files.iter().for_each(|file| batch.load_file(file));
         let items = Vec::from_iter(
@@ -69,7 +69,7 @@ impl FileBatch {
         batch
     }
 
-    fn load_file(&mut self, file: &IndexedFile) {
+    fn load_file(&mut self, file: &ListedFile) {
         let path = &file.path;
         let Some(resource) = ResourceLoader::singleton().load(path) else {
             return self.findings.unreadable.push(ScanProblem {

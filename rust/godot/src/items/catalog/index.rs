@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use godot::classes::file_access::CompressionMode;
 use godot::classes::{ConfigFile, FileAccess, ProjectSettings};
 use godot::prelude::*;
-use ns_backpack_tables::{FileIndex, FileStamp, FileSummary, IndexedFile};
+use ns_backpack_tables::{FileIndex, FileStamp, FileSummary, ListedFile};
 use rustc_hash::FxHashSet;
 
 use super::walk::{REMAP, is_on_disk, list_resources};
@@ -67,13 +67,13 @@ pub fn index_for_export(is_mod: bool) -> Option<(&'static str, Vec<u8>)> {
         .files()
         .iter()
         .filter(|it| it.path.starts_with("res://"));
-    let as_packed = |file: &IndexedFile| IndexedFile {
+    let as_packed = |file: &ListedFile| ListedFile {
         stamp: FileStamp::Packed,
         ..file.clone()
     };
     Some((
         STORED,
-        IndexedFile::store_all(&Vec::from_iter(files.map(as_packed)))?,
+        ListedFile::store_all(&Vec::from_iter(files.map(as_packed)))?,
     ))
 }
 
@@ -99,7 +99,7 @@ fn decompress(method: u32, block: &[u8], size: usize) -> Option<Vec<u8>> {
 }
 
 /// Several games may run from one project. If this fails, the next one reads the files again.
-fn store(files: &[IndexedFile]) -> Option<()> {
+fn store(files: &[ListedFile]) -> Option<()> {
     static TURN: Mutex<()> = Mutex::new(());
 
     let _turn = TURN.try_lock().ok()?;
@@ -107,7 +107,7 @@ fn store(files: &[IndexedFile]) -> Option<()> {
         .globalize_path(STORED)
         .to_string();
     let draft = format!("{path}.{}", std::process::id());
-    let written = fs::write(&draft, IndexedFile::store_all(files)?);
+    let written = fs::write(&draft, ListedFile::store_all(files)?);
     let stored = written.and_then(|()| fs::rename(&draft, path));
     stored.or_else(|_| fs::remove_file(&draft)).ok()
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
-use ns_backpack_tables::{FileIndex, FileStamp, IndexedFile};
+use ns_backpack_tables::{FileIndex, FileStamp, ListedFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::{FileBatch, Findings};
@@ -120,7 +120,7 @@ pub(super) fn load_renamed_from(id: &str) {
 pub(super) fn load_section(section: Section) {
     sweep(Sweep::Whole(section), || {
         let is_in_section =
-            |file: &&IndexedFile| file.claim().is_some_and(|it| it.0 == section.file_class());
+            |file: &&ListedFile| file.claim().is_some_and(|it| it.0 == section.file_class());
         load(FileProgress::Followed, |it| {
             it.files().iter().filter(is_in_section).collect()
         });
@@ -203,7 +203,7 @@ fn scan(folders: Vec<String>) {
 fn renew_registry<'a>(
     index: &'a FileIndex,
     released: &[String],
-) -> (Vec<&'a IndexedFile>, FileBatch) {
+) -> (Vec<&'a ListedFile>, FileBatch) {
     let mut loader = ResourceLoader::singleton();
     let load_again = |path: &String| loader.exists(path).then(|| loader.load(path))?;
     let used: Vec<_> = released.iter().filter_map(load_again).collect();
@@ -265,14 +265,14 @@ fn load_unclaimed_ids() {
     }
     load(FileProgress::Followed, FileIndex::with_hidden_ids);
     // A script may have loaded a file by itself, and changed its id.
-    let is_held = |file: &&IndexedFile| ResourceLoader::singleton().has_cached(&file.path);
+    let is_held = |file: &&ListedFile| ResourceLoader::singleton().has_cached(&file.path);
     load(FileProgress::Followed, |it| {
         it.files().iter().filter(is_held).collect()
     });
 }
 
 /// Loads those of the chosen files that have not come as far as `wanted`.
-fn load(wanted: FileProgress, choose: impl FnOnce(&FileIndex) -> Vec<&IndexedFile>) {
+fn load(wanted: FileProgress, choose: impl FnOnce(&FileIndex) -> Vec<&ListedFile>) {
     let index = with_state(|state| state.folders.is_some().then(|| state.scanned.index.clone()));
     let Some(index) = index.filter(|_| !IS_SCANNING.get()) else {
         return;
@@ -288,7 +288,7 @@ fn load(wanted: FileProgress, choose: impl FnOnce(&FileIndex) -> Vec<&IndexedFil
 }
 
 /// Makes known what the files lead to, and reports their mistakes.
-fn follow(files: &[&IndexedFile], mut batch: FileBatch) {
+fn follow(files: &[&ListedFile], mut batch: FileBatch) {
     for successor in std::mem::take(&mut batch.successors) {
         load_rivals(&successor);
         batch.enter(&successor, Listing::Scanned, false);
@@ -310,7 +310,7 @@ fn follow(files: &[&IndexedFile], mut batch: FileBatch) {
 }
 
 impl ScannedFolders {
-    fn advance(&mut self, files: &[&IndexedFile], progress: FileProgress) {
+    fn advance(&mut self, files: &[&ListedFile], progress: FileProgress) {
         for file in files {
             let known = self.progress.entry(file.path.clone()).or_insert(progress);
             *known = progress.max(*known);
