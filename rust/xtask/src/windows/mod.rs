@@ -50,5 +50,5 @@ fn test_core(wine: &Wine, filter: &str) -> Result<TestResults> {
     let mut cargo = build::cargo("test")?;
     cargo.env(cross::setting(build::TARGET, "RUNNER"), wine::PROGRAM);
     wine.admit(&mut cargo);
-    rust_tests::run_with(cargo, workspace::CORE, filter)
+    rust_tests::run_with(cargo, workspace::CORE, filter).map(skips::set_apart)
 }

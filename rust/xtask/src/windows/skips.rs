@@ -1,6 +1,6 @@
-//! Tells the tests that a trimmed engine cannot run from those that have failed.
+//! Tells the tests that Wine or a trimmed engine cannot run from those that have failed.
 
-use crate::scoreboard::{SkippedTest, TestResults};
+use crate::scoreboard::{SkippedTest, TestFailure, TestResults};
 
 /// The classes of engine modules that some tests use, and that the addon does without in a game.
 const OPTIONAL_CLASSES: [&str; 4] = [
@@ -10,18 +10,29 @@ const OPTIONAL_CLASSES: [&str; 4] = [
     "WebSocketMultiplayerPeer",
 ];
 
-/// Only a test's first problem counts, so that a missing class hides no failure before it.
+/// Windows 10 can rename over a file whose reader allows that, and Wine 8 cannot.
+const NEEDS_RENAME_OVER_READER: &str = "files::a_save_that_another_program_is_reading_is_replaced";
+
 pub fn set_apart(mut results: TestResults) -> TestResults {
     for failure in std::mem::take(&mut results.failures) {
-        match failure.problems.first().and_then(|it| missing_class(it)) {
-            Some(class) => results.skipped.push(SkippedTest {
+        match reason_to_skip(&failure) {
+            Some(reason) => results.skipped.push(SkippedTest {
                 name: failure.name,
-                reason: format!("this Godot was built without {class}"),
+                reason,
             }),
             None => results.failures.push(failure),
         }
     }
     results
+}
+
+/// Only a test's first problem counts, so that what is missing hides no failure before it.
+fn reason_to_skip(failure: &TestFailure) -> Option<String> {
+    let problem = failure.problems.first()?;
+    if failure.name == NEEDS_RENAME_OVER_READER && problem.contains("(os error 5)") {
+        return Some("this Wine cannot rename over a file that is open".into());
+    }
+    missing_class(problem).map(|class| format!("this Godot was built without {class}"))
 }
 
 /// The first wording is GDScript's, and the second that of `OptionalClass.make()`.
