@@ -10,6 +10,9 @@ use crate::time::Run;
 
 const VERSION_2: &str = include_str!("fixtures/version_2.ron");
 const SLOT: &str = include_str!("fixtures/version_2_slot.ron");
+const LETTER: &str = include_str!("fixtures/version_2_letter.ron");
+const LETTER_FILE: &str =
+    "mail-bob-81b637d8fcd2c6da6359e6963113a117-01a2b3c4d5e60123456789abcdef.ron";
 const FOLDER: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
     "/tests/saves/fixtures/version_2_folder"
@@ -117,9 +120,31 @@ fn a_version_2_folder_is_a_whole_game_and_its_log_is_finished() {
 }
 
 #[test]
+fn a_letter_of_version_2_arrives_and_is_what_a_sender_writes() {
+    let disk = Disk::default();
+    disk.write(LETTER_FILE, LETTER.as_bytes()).unwrap();
+    let game = Game::open(&disk);
+    let kept = game.keep("bob");
+    game.autosave();
+    let coins = first(&kept.inventory, &COIN);
+
+    game.saves
+        .send("ada", &kept.inventory, coins.id, None)
+        .unwrap();
+    game.saves.close().unwrap();
+
+    let store = store_on(&disk);
+    let [letter] = &store.letters().unwrap()[..] else {
+        panic!("one letter has arrived, and one has left");
+    };
+    assert_eq!(store.read(letter).unwrap().as_deref(), Some(LETTER));
+}
+
+#[test]
 fn the_files_have_not_been_edited_or_had_their_line_endings_converted() {
     let size = |file: &Path| fs::metadata(file).unwrap().len();
     let files = fs::read_dir(FOLDER).unwrap();
     let folder: u64 = files.map(|file| size(&file.unwrap().path())).sum();
-    assert_eq!((VERSION_2.len(), SLOT.len(), folder), (1558, 2727, 3807));
+    let sizes = (VERSION_2.len(), SLOT.len(), LETTER.len(), folder);
+    assert_eq!(sizes, (1558, 2727, 104, 3807));
 }

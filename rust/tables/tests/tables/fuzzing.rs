@@ -1,4 +1,4 @@
-//! The bodies of the fuzz targets for tables and for other addons' files.
+//! The bodies of the fuzz targets for tables, other addons' files and resources.
 
 use ns_backpack_tables::*;
 
@@ -57,6 +57,23 @@ pub fn read_foreign(input: &[u8]) {
     let _ = (class_of_text_resource(&text), keep_uids(&text, &text));
 }
 
+/// As a file of the item folders, and as their stored index.
+pub fn read_resource(input: &[u8]) {
+    let summary = FileSummary::of(input, &|_, block, _| Some(block.to_vec()));
+    let listed = || vec![("res://gem.tres".to_owned(), FileStamp::Packed)];
+    let index = FileIndex::new(listed(), input, |_, _| summary.clone());
+    let _ = (
+        index.suspects(),
+        index.with_hidden_ids(),
+        index.one_of_each_fit(),
+    );
+    let stored = ListedFile::store_all(index.files()).unwrap();
+    assert_eq!(
+        FileIndex::new(listed(), &stored, |_, _| None).files(),
+        index.files()
+    );
+}
+
 /// Asks all that the binding might.
 fn look_at(value: &Literal) {
     let _ = value.to_string();
@@ -76,4 +93,11 @@ fn mutated_sheets_do_no_harm() {
 fn mutated_files_of_other_addons_do_no_harm() {
     let seeds = [crate::foreign::PROTOSET, crate::foreign::DATABASE];
     crate::corpus::exercise("importers", &seeds.map(Vec::from), read_foreign);
+}
+
+#[test]
+fn mutated_resources_do_no_harm() {
+    let mut seeds = Vec::from(crate::index::binary_items());
+    seeds.push(crate::index::ITEM.into());
+    crate::corpus::exercise("resources", &seeds, read_resource);
 }

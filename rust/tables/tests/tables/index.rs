@@ -6,7 +6,7 @@ use ns_backpack_tables::{FileClass, FileIndex, FileStamp, FileSummary, ListedFil
 
 use crate::damaged;
 
-const ITEM: &str = r#"[gd_resource type="ItemDefinition" format=3]
+pub const ITEM: &str = r#"[gd_resource type="ItemDefinition" format=3]
 [ext_resource type="NsItemPreset" path="res://kit.tres" id="1"]
 [ext_resource type="Texture2D" path="res://icon.png" id="2"]
 [sub_resource type="ItemFragment" id="3"]
@@ -18,6 +18,40 @@ former_ids = Array[StringName]([&"jewel"])
 
 fn summarize(file: &[u8]) -> Option<FileSummary> {
     FileSummary::of(file, &|_, block, _| Some(block.to_vec()))
+}
+
+/// An item with the id `gem`, as a plain binary resource and as a packed one.
+pub fn binary_items() -> [Vec<u8>; 2] {
+    let word = |number: usize| (number as u32).to_le_bytes().to_vec();
+    let text = |text: &str| [word(text.len()), text.into()].concat();
+    let class = text("ItemDefinition");
+    let mut body = [vec![0; 16], word(6), class.clone(), vec![0; 64]].concat();
+    body.extend([word(1), text("id"), word(0), word(1), text("main")].concat());
+    let plain = |start: &[u8]| {
+        let place = [word(start.len() + body.len() + 8), word(0)].concat();
+        [
+            start,
+            &body,
+            &place,
+            &class,
+            &word(1),
+            &word(0),
+            &word(44),
+            &text("gem"),
+        ]
+        .concat()
+    };
+    let size = word(plain(b"").len());
+    let packed = [
+        b"RSCC".into(),
+        word(2),
+        word(4_096),
+        size.clone(),
+        size,
+        plain(b""),
+    ]
+    .concat();
+    [plain(b"RSRC"), packed]
 }
 
 fn dated(bytes: u64, seconds: u64) -> FileStamp {
@@ -86,37 +120,8 @@ fn a_damaged_file_gives_a_summary_or_none() {
     let read = damaged(ITEM, 2_000).filter_map(|it| summarize(it.as_bytes()));
     assert!((1..2_000).contains(&read.count()));
 
-    let word = |number: usize| (number as u32).to_le_bytes().to_vec();
-    let text = |text: &str| [word(text.len()), text.into()].concat();
-    let class = text("ItemDefinition");
-    let mut body = [vec![0; 16], word(6), class.clone(), vec![0; 64]].concat();
-    body.extend([word(1), text("id"), word(0), word(1), text("main")].concat());
-    let plain = |start: &[u8]| {
-        let place = [word(start.len() + body.len() + 8), word(0)].concat();
-        [
-            start,
-            &body,
-            &place,
-            &class,
-            &word(1),
-            &word(0),
-            &word(44),
-            &text("gem"),
-        ]
-        .concat()
-    };
-    let size = word(plain(b"").len());
-    let packed = [
-        b"RSCC".into(),
-        word(2),
-        word(4_096),
-        size.clone(),
-        size,
-        plain(b""),
-    ]
-    .concat();
     let mut random = fastrand::Rng::with_seed(7);
-    for file in [plain(b"RSRC"), packed] {
+    for file in binary_items() {
         assert_eq!(summarize(&file).unwrap().id, "gem");
         for _ in 0..5_000 {
             let mut copy = file.clone();
