@@ -143,7 +143,7 @@ func _a_client_sells_and_changes_nothing_itself() -> void:
 	stock(^"Ann/Bag", {pelt = 2, ingot = 1})
 	var pelts := find(^"Ann/Bag", "pelt")
 	await _ann.run("catch_up", ["Ann"])
-	var greedy := [VENDOR, ^"Ann/Bag", pelts, -1, 13]
+	var greedy := [VENDOR, ^"Ann/Bag", pelts, 0, 13]
 	check_eq(await _ann.run("ask", [ANN, "sell", greedy]), NsRefusal.DEAL_CHANGED)
 	check_eq(await _ann.run("ask", [ANN, "sell", [VENDOR, ^"Ann/Bag", pelts]]), OK)
 	check_eq(await _ann.run("invoke", [VENDOR, "get_money_of", [ANN]]), 12)

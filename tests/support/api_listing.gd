@@ -4,20 +4,12 @@ extends Object
 ## A line is a kind, a name, and the rest. Nothing in it may depend on the engine's version or the
 ## OS, so lines are sorted here, and values and types are written by api_text.gd.
 
+const InternalClasses := preload("res://harness/internal_classes.gd")
+
 const Text := preload("api_text.gd")
 
 const ADDON := "res://addons/ns_backpack/"
 const SETTINGS := "ns_backpack/"
-## Registered as internal, which ClassDB does not tell.
-const INTERNAL: Array[String] = [
-	"NsBackpackChannel",
-	"NsBackpackHub",
-	"NsBackpackPauseWatcher",
-	"NsBackpackReview",
-	"NsBackpackSaveDriver",
-	"NsWorldItemProbe2D",
-	"NsWorldItemProbe3D",
-]
 const NOT_A_PROPERTY := (
 	PROPERTY_USAGE_CATEGORY
 	| PROPERTY_USAGE_GROUP
@@ -29,7 +21,7 @@ const NOT_A_PROPERTY := (
 static func of_addon() -> PackedStringArray:
 	var lines := PackedStringArray()
 	for type in get_native_classes():
-		if type not in INTERNAL:
+		if type not in InternalClasses.NAMES:
 			lines += of_native_class(type)
 	var classes := ProjectSettings.get_global_class_list()
 	classes.sort_custom(func(a, b): return String(a["class"]) < String(b["class"]))

@@ -62,11 +62,11 @@ func test_a_new_member_is_an_addition_and_a_private_one_is_nothing() -> void:
 
 func test_no_script_can_name_an_internal_class() -> void:
 	expect_script_error("Parse Error")
-	for type in Listing.INTERNAL + ["NsBackpack"]:
+	for type in Listing.InternalClasses.NAMES + ["NsBackpack"]:
 		var script := GDScript.new()
 		script.source_code = "var node := %s.new()" % type
 		check(ClassDB.class_exists(type), type)
-		check_eq(script.reload() == OK, type not in Listing.INTERNAL, type)
+		check_eq(script.reload() == OK, type not in Listing.InternalClasses.NAMES, type)
 
 
 func _read_record() -> PackedStringArray:

@@ -270,7 +270,7 @@ func _fill_a_level() -> Node:
 func _classes_with_state() -> Array:
 	var has_state := func(type):
 		return type == "NsInventory" or ClassDB.is_parent_class(type, "Node")
-	var is_public := func(type): return type not in Listing.INTERNAL
+	var is_public := func(type): return type not in Listing.InternalClasses.NAMES
 	return Array(Listing.get_native_classes()).filter(has_state).filter(is_public)
 
 

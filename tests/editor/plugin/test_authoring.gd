@@ -2,18 +2,11 @@
 extends "../editor_test_case.gd"
 ## The inspector's tools.
 
+const InternalClasses := preload("res://harness/internal_classes.gd")
 const Catalogue := preload("../catalogue.gd")
 const Edits := preload("res://addons/ns_backpack/editor/edits.gd")
 
 const PLUGIN := "ns_backpack"
-## The editor does not list these, but ClassDB does.
-const HIDDEN_CLASSES := [
-	"NsBackpackChannel",
-	"NsBackpackHub",
-	"NsBackpackSaveDriver",
-	"NsWorldItemProbe2D",
-	"NsWorldItemProbe3D",
-]
 const FRAGMENT_FILE := """[gd_resource type="ItemDefinition" format=3]
 [ext_resource type="Script" path="res://items/broken.gd" id="1"]
 [sub_resource type="ItemFragment" id="glow"]
@@ -334,6 +327,6 @@ func _start_with(item: ItemDefinition, quantity: int) -> NsStartItem:
 
 
 func _is_authored(type: String) -> bool:
-	var is_offered := ClassDB.can_instantiate(type) and type not in HIDDEN_CLASSES
+	var is_offered := ClassDB.can_instantiate(type) and type not in InternalClasses.NAMES
 	var bases := ["Node", "Resource"]
 	return is_offered and bases.any(func(base): return ClassDB.is_parent_class(type, base))

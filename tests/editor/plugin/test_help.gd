@@ -2,6 +2,8 @@
 extends "../editor_test_case.gd"
 ## Opens the F1 page of every class of the addon, and reads it.
 
+const InternalClasses := preload("res://harness/internal_classes.gd")
+
 const MISSING := "There is currently no description"
 
 
@@ -12,8 +14,7 @@ func test_every_class_and_member_has_help() -> void:
 	classes = classes.filter(
 		func(it): return it.begins_with("Ns") or it in ["ItemDefinition", "ItemFragment"]
 	)
-	# No script can name these.
-	for internal in ["NsBackpackHub", "NsBackpackReview", "NsBackpackSaveDriver"]:
+	for internal in InternalClasses.NAMES:
 		classes.erase(internal)
 	check_has(classes, "NsInventory")
 	check_has(await _read_help("NsInventory"), "Signals wait until")
@@ -22,7 +23,7 @@ func test_every_class_and_member_has_help() -> void:
 		var page := await _read_help(type)
 		check_eq(_find_gaps(page), [], type)
 		check_false("_get_setup_problems" in page or "_preview_start_items" in page, type)
-		if type != "NsBackpackChannel" and ClassDB.class_exists(type):
+		if ClassDB.class_exists(type):
 			check_eq(_list_members(type).filter(func(it): return it not in page), [], type)
 
 
