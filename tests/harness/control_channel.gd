@@ -18,6 +18,10 @@ func is_open() -> bool:
 	return _stream.get_status() == StreamPeerTCP.STATUS_CONNECTED
 
 
+func close() -> void:
+	_stream.disconnect_from_host()
+
+
 func send(message: Dictionary) -> void:
 	if is_open():
 		var body := var_to_bytes(message)

@@ -6,6 +6,7 @@ extends RefCounted
 const ControlChannel := preload("control_channel.gd")
 const Supervisor := preload("supervisor.gd")
 const Values := preload("values.gd")
+const KILL_WAIT_MSEC := 10_000
 
 var _case: TestCase
 var _tree: SceneTree
@@ -59,7 +60,11 @@ func until(
 ## Ends the process at once, as a crash would. Await it to know that it is gone.
 func kill() -> void:
 	Supervisor.tell("kill_peer", {"peer": _number})
-	await _wait_for_exit()
+	# Under Wine, the socket of a killed process can stay open.
+	var deadline := Time.get_ticks_msec() + KILL_WAIT_MSEC
+	while is_running() and Time.get_ticks_msec() < deadline:
+		await _next_frame()
+	_channel.close()
 
 
 ## Makes the process leave the game and quit in good order, and waits for that.

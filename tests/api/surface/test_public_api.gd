@@ -65,7 +65,8 @@ func test_no_script_can_name_an_internal_class() -> void:
 	for type in Listing.InternalClasses.NAMES + ["NsBackpack"]:
 		var script := GDScript.new()
 		script.source_code = "var node := %s.new()" % type
-		check(ClassDB.class_exists(type), type)
+		var is_editors: bool = type.begins_with("NsBackpackExport")
+		check_eq(ClassDB.class_exists(type), OS.has_feature("editor") or not is_editors, type)
 		check_eq(script.reload() == OK, type not in Listing.InternalClasses.NAMES, type)
 
 
