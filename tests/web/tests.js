@@ -112,6 +112,7 @@ testOnSite("a_full_storage_is_told_and_quitting_saves_once_there_is_room", async
   await tab.untilEvent("Bag saved");
   await tab.call("set_delay", AN_HOUR);
   await tab.call("add_gems", "Bag", 1);
+  site.hasQuit = true;
   await tab.call("quit");
   await tab.untilPage(() => Object.keys(localStorage).some((it) => it.includes(".lock:")), false);
 
