@@ -6,7 +6,7 @@ extends RefCounted
 const ControlChannel := preload("control_channel.gd")
 const Supervisor := preload("supervisor.gd")
 const Values := preload("values.gd")
-const KILL_WAIT_MSEC := 10_000
+const KILL_WAIT_MSEC := 10_000.0
 
 var _case: TestCase
 var _tree: SceneTree
@@ -61,9 +61,7 @@ func until(
 func kill() -> void:
 	Supervisor.tell("kill_peer", {"peer": _number})
 	# Under Wine, the socket of a killed process can stay open.
-	var deadline := Time.get_ticks_msec() + KILL_WAIT_MSEC
-	while is_running() and Time.get_ticks_msec() < deadline:
-		await _next_frame()
+	await _wait_for_exit(KILL_WAIT_MSEC if OS.has_feature("windows") else INF)
 	_channel.close()
 
 
@@ -97,8 +95,9 @@ func _wait_for_start() -> void:
 	_listener.stop()
 
 
-func _wait_for_exit() -> void:
-	while is_running():
+func _wait_for_exit(limit_msec := INF) -> void:
+	var deadline := Time.get_ticks_msec() + limit_msec
+	while is_running() and Time.get_ticks_msec() < deadline:
 		await _next_frame()
 
 
