@@ -54,7 +54,8 @@ func _initialize() -> void:
 	var game := _project + "_export/game"
 	DirAccess.make_dir_absolute(game.get_base_dir())
 	_write("export_presets.cfg", OS.get_environment("NS_BACKPACK_BENCH_PRESET"))
-	_run(editor, ["--path", _project, "--export-release", "game", game + ".exe"])
+	# The editor's log would get a line for each file, and takes longer for each line that it has.
+	_run(editor, ["--quiet", "--path", _project, "--export-release", "game", game + ".exe"])
 	_report("in an export", _play(game + ".exe", []))
 	quit()
 
@@ -69,7 +70,9 @@ func _report(where: String, costs: Dictionary) -> void:
 
 
 func _play(program: String, arguments: Array) -> Dictionary:
-	return JSON.parse_string(_run(program, arguments).get_slice(Game.MARK, 1))
+	# A script error would else leave the game running.
+	var output := _run(program, arguments + ["--quit-after", "10"])
+	return JSON.parse_string(output.get_slice(Game.MARK, 1))
 
 
 func _run(program: String, arguments: Array) -> String:
