@@ -1,5 +1,7 @@
 //! The targets' bodies live with the tests, which compile and run them on every build.
 
+#![allow(dead_code, reason = "the tests use more of these modules")]
+
 #[path = "../../core/tests/common/mod.rs"]
 mod common;
 #[path = "../../core/tests/saves/disk.rs"]

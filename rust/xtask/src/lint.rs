@@ -86,12 +86,29 @@ fn rust_jobs<'a>() -> impl Iterator<Item = TestJob<'a>> {
     });
     clippy.into_iter().chain([
         TestJob::check("rustfmt", || cargo(&["fmt", "--all", "--check"])),
+        TestJob::check("the fuzz targets", check_fuzz_targets),
         TestJob::check("the core's docs", || {
             cargo(&["doc", "--no-deps", "--package", CORE])
         }),
         TestJob::check("the core's crate", || {
             cargo(&["package", "--allow-dirty", "--package", CORE])
         }),
+    ])
+}
+
+/// They have a workspace of their own, so no other check would notice that they no longer compile.
+fn check_fuzz_targets() -> Result<()> {
+    let manifest = "--manifest-path=rust/fuzz/Cargo.toml";
+    let target = format!("--target-dir={}", workspace::target().display());
+    cargo(&["fmt", manifest, "--check"])?;
+    cargo(&[
+        "clippy",
+        "--quiet",
+        manifest,
+        &target,
+        "--no-default-features",
+        "--",
+        "--deny=warnings",
     ])
 }
 

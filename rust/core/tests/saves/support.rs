@@ -2,12 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::LazyLock;
 use std::task::Poll;
 use std::time::Duration;
-use std::{fs, process};
+use std::{env, fs, process};
 
 pub use ns_backpack_core::*;
 
@@ -194,7 +194,9 @@ pub struct Scratch(pub PathBuf);
 impl Scratch {
     pub fn new(name: &str) -> Self {
         let name = format!("{name}-{}", process::id());
-        Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name))
+        // Cargo names a folder only for tests, and the fuzz targets share this file.
+        let parent = option_env!("CARGO_TARGET_TMPDIR").map_or_else(env::temp_dir, PathBuf::from);
+        Self(parent.join(name))
     }
 }
 
