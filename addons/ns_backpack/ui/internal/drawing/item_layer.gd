@@ -221,6 +221,8 @@ func _note_change() -> void:
 
 
 func _on_item_touched(item: NsItem, from: NsLocation) -> void:
+	# Before the tile's chunk, which would else be drawn once without the tile and once with it.
+	queue_redraw()
 	field.forget(item, from)
 	# What is worn brings its own grids and mounts.
 	if item.location.slot or (from and from.slot):

@@ -214,7 +214,9 @@ func _place(new_view: NsInventoryView, at: NsLocation) -> void:
 	_item_id = id
 	_revision = NsItemLayer.of(view).revision if view else 0
 	set_process(view != null or _stop != null)
-	_overlay.repaint()
+	# A drag shows its preview instead, and repaints when that has changed.
+	if not _overlay.drag.is_active():
+		_overlay.repaint()
 	if is_new_item or is_stale:
 		_overlay.popups.offer_tooltip(item)
 	if is_new_item and had_item and old_view and (old_view != view or not item):

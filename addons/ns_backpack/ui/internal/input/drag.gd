@@ -43,6 +43,8 @@ var _entered: NsDropTarget
 var _plan_inputs := []
 var _tile: NsTile
 var _tile_inputs := []
+# The item hides much of its own preview, so it takes that color too.
+var _tint: Color
 var _note := Label.new()
 
 
@@ -87,12 +89,8 @@ func _input(event: InputEvent) -> void:
 
 func _draw() -> void:
 	if _tile and held and _get_style_source():
-		var style := NsItemLayer.of(_get_style_source()).get_style()
 		_tile.draw(self)
-		# It hides much of its own preview, so it takes that color too.
-		_tile.appearance.draw_highlight(
-			self, Vector2.ZERO, plan.get_color(style) if plan else style.hover_color, 0.1
-		)
+		_tile.appearance.draw_highlight(self, Vector2.ZERO, _tint, 0.1)
 
 
 func is_active() -> bool:
@@ -266,11 +264,14 @@ func _restyle() -> void:
 	if not _tile or _tile_inputs != inputs:
 		_tile_inputs = inputs
 		_tile = NsTile.new(item, held.quantity, items.get_appearance(item, held.turns))
-	queue_redraw()
+		queue_redraw()
+	var tint := plan.get_color(items.get_style()) if plan else items.get_style().hover_color
+	if tint != _tint:
+		_tint = tint
+		_note.self_modulate = tint
+		queue_redraw()
 	var text := plan.describe() if plan else ""
 	_note.visible = not text.is_empty()
-	if _note.visible:
-		_note.self_modulate = plan.get_color(items.get_style())
 	if _note.visible and text != _note.text:
 		_note.text = text
 		_note.reset_size()
