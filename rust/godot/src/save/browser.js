@@ -4,8 +4,9 @@
 
 /** @param {string} lockPrefix */
 (lockPrefix) => {
-  // The last writes of a tab can arrive after the news that it has gone.
-  const GRACE_MILLISECONDS = 500;
+  // The last writes of a tab can arrive after the news that it has gone. One that closes in good
+  // order removes its own locks, so only a crash costs this wait.
+  const GRACE_MILLISECONDS = 3000;
   const id = `ns_backpack.tab:${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
   const { promise: left, leave } = untilLeft();
   const listeners = new AbortController();
