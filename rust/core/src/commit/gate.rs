@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::transaction::in_one_commit;
 use super::{Change, Inventory};
 use crate::refusal::{Refusal, require};
 use crate::tree::Edit;
@@ -89,9 +90,17 @@ impl Inventory {
         self.set_gate(Some(Rc::new(Cell::new(Gate::ReadOnly))));
     }
 
-    /// Runs `body`, which may change it although it waits for its save. This is for what a save is
-    /// meant to replace, such as start items.
-    pub fn regardless_of_save<T>(&self, body: impl FnOnce() -> T) -> T {
+    /// Runs `body`, which may give it start items or a layout although it waits for its save.
+    /// Listeners hear of that behind the gate, or they could move in an item that the load would wipe.
+    pub fn set_up<T>(&self, body: impl FnOnce() -> T) -> T {
+        match self.gate() {
+            Gate::Open => body(),
+            _ => in_one_commit(|| self.regardless_of_save(body)),
+        }
+    }
+
+    /// Opens the gate for the length of `body`, also to the listeners of what that commits.
+    pub(crate) fn regardless_of_save<T>(&self, body: impl FnOnce() -> T) -> T {
         let _reclose = self.shared_gate().map(|gate| {
             let before = gate.replace(Gate::Passing);
             Reclose(gate, before)

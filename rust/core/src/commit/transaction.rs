@@ -127,6 +127,16 @@ pub(crate) fn atomically<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result
     transaction(body)
 }
 
+/// A [`transaction`] that is always kept, so that listeners wait until `body` has ended.
+pub(super) fn in_one_commit<T>(body: impl FnOnce() -> T) -> T {
+    let guard = TransactionGuard::open();
+    let value = body();
+    if guard.keep() {
+        publish();
+    }
+    value
+}
+
 /// Finds out what `body` would answer, by running it and undoing it. Nobody hears of it, so it may
 /// change what this peer could not.
 pub(crate) fn rehearse<T>(body: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {

@@ -38,7 +38,7 @@ impl Inventory {
         let write = || commit::atomically(|| self.write_layout(layout.clone()));
         let is_same_size = layout.slots == self.tree().layout().slots;
         match is_same_size {
-            true => self.regardless_of_save(write),
+            true => self.set_up(write),
             false => write(),
         }
     }

@@ -1,5 +1,7 @@
 //! An inventory that waits for its save takes no change that the load would wipe.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use crate::support::*;
@@ -147,4 +149,29 @@ fn a_games_own_action_is_refused_while_an_inventory_of_the_player_waits() {
     assert_eq!(outcome(), Refusal::NotReady.into());
     kept.saver.configure(SaverSettings::new("a"));
     assert_ne!(outcome(), Refusal::NotReady.into());
+}
+
+#[test]
+fn a_listener_to_its_start_items_or_its_layout_cannot_move_an_item_in() {
+    type Step = fn(&Inventory) -> Result<(), Refusal>;
+    let steps: [Step; 2] = [
+        |it| it.set_up(|| it.add(&COIN, &Data::default(), 1).map(drop)),
+        |it| {
+            let mut layout = it.tree().layout().clone();
+            layout.fittings.max_weight = Weight::limit(1234.0);
+            it.configure(layout)
+        },
+    ];
+    for step in steps {
+        let game = Game::new(&Disk::default());
+        let (kept, other) = (waiting(&game), with_gem());
+        game.tick(Duration::ZERO);
+        let answer = Rc::new(Cell::new(None));
+        let noted = answer.clone();
+        script(&kept.inventory).on_event(move |it, _| noted.set(Some(EXCHANGES[1](it, &other))));
+
+        assert_eq!(step(&kept.inventory), Ok(()));
+
+        assert_eq!(answer.get(), Some(Err(Refusal::NotReady)));
+    }
 }

@@ -193,7 +193,7 @@ macro_rules! backpack_node {
                     (node.core(), arrays, node.contents.get())
                 };
                 arrays.apply(&core, layout::LayoutArrays::NAMES);
-                core.regardless_of_save(|| contents.start(&core));
+                core.set_up(|| contents.start(&core));
             }
 
             pub(super) fn restock(this: &Gd<Self>) {

@@ -30,8 +30,8 @@ pub fn restock(node: &Gd<Node>) {
 }
 
 fn interaction_text(node: &Gd<Node>, inventory: &Inventory) -> GString {
-    let tree = inventory.tree();
-    let Some(item) = tree.slot(0) else {
+    // A translation may be a script, so the tree is not held meanwhile.
+    let Some(item) = inventory.tree().slot(0).cloned() else {
         return GString::new();
     };
     let quantity = item.quantity().get();
@@ -176,7 +176,7 @@ macro_rules! world_item {
                             pass_through::let_agents_pass(&mut self.to_gd().upcast(), true);
                         }
                         let _reentrant = self.base_mut();
-                        core.regardless_of_save(|| start.add_if_new(&core));
+                        core.set_up(|| start.add_if_new(&core));
                     }
                     $notification::PREDELETE => self.view.tell(ItemNews::Freed),
                     _ => {}
