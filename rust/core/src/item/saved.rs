@@ -252,6 +252,11 @@ impl SavedItem {
             || !affixes.is_empty()
     }
 
+    /// Whether it names a game time.
+    pub fn has_dates(&self) -> bool {
+        self.freshness.is_some() || self.rounds.iter().any(|run| run.freshness.is_some())
+    }
+
     /// The game times in it.
     pub fn times(&mut self) -> impl Iterator<Item = &mut Real> {
         let runs = self.rounds.iter_mut().map(|run| &mut run.freshness);

@@ -2,7 +2,7 @@
 
 use super::overlay::Overlay;
 use super::{Edit, Tree};
-use crate::item::{Decay, Item, ItemId, Real};
+use crate::item::{Decay, Item, ItemId, Real, SavedItem};
 
 impl Tree {
     /// The game time at which its next item spoils.
@@ -28,12 +28,12 @@ impl Tree {
 
     /// Whether its save names a game time.
     pub(crate) fn has_dates(&self) -> bool {
+        let mut runs = self
+            .stacks_of_kinds(|it| it.chambering().is_some())
+            .flat_map(|it| it.rounds().runs());
         self.has_perishables()
-            || self
-                .overflow()
-                .entries()
-                .iter()
-                .any(|it| it.freshness.is_some())
+            || runs.any(|it| it.state.extras().decay.is_some())
+            || self.overflow().entries().iter().any(SavedItem::has_dates)
     }
 
     /// The first item that ages at another rate than its place has. One that has spoiled and has to

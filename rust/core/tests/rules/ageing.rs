@@ -285,3 +285,28 @@ fn a_jump_to_another_game_ages_nothing() {
 
     assert_near(freshness(&bag, fish), 0.5);
 }
+
+#[test]
+fn loaded_rounds_are_as_fresh_in_another_game_as_when_they_were_saved() {
+    let dart = define("dart", |it| {
+        (it.max_stack, it.ammo_caliber) = (10, Some("rifle".into()));
+        it.abilities.perishable = lasting(100.0, None);
+    });
+    let mut known = catalog();
+    known.insert(dart.id.clone(), dart.clone());
+    let (bag, clock) = with_clock(list(2));
+    put(&bag, &MAGAZINE, 1, cell(ROOT, 0, 0));
+    let darts = put(&bag, &dart, 3, cell(ROOT, 1, 0));
+    bag.move_to(darts, None, &bag, &cell(ROOT, 0, 0)).unwrap();
+    clock.advance(25.0);
+    let (later, other_clock) = with_clock(list(2));
+    other_clock.advance(5000.0);
+
+    later
+        .deserialize(&bag.serialize().unwrap(), &known)
+        .unwrap();
+
+    let id_in = |slot| later.tree().slot(slot).unwrap().id;
+    later.unload(id_in(0)).unwrap();
+    assert_near(freshness(&later, id_in(1)), 0.75);
+}
