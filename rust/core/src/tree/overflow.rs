@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Tree;
-use crate::item::{Data, Name, Quantity, SavedItem, text};
+use crate::item::{Data, Name, Quantity, SavedItem, bounded, text};
 use crate::limits;
 use crate::refusal::Refusal;
 
@@ -154,6 +154,11 @@ impl Serialize for Overflow {
     }
 }
 
+/// An entry takes many times more memory than text, so a limit on the text is not enough.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct ReceivedEntries(#[serde(deserialize_with = "bounded::deserialize")] Vec<SavedItem>);
+
 impl<'de> Deserialize<'de> for Overflow {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match <&str>::deserialize(deserializer)? {
@@ -163,8 +168,25 @@ impl<'de> Deserialize<'de> for Overflow {
             }
             entries => {
                 let items = text::options().from_str(&format!("[{entries}]"));
-                Self::new(items.map_err(de::Error::custom)?).map_err(de::Error::custom)
+                let ReceivedEntries(items) = items.map_err(de::Error::custom)?;
+                Self::new(items).map_err(de::Error::custom)
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_peer_cannot_send_more_entries_than_a_save_could_have() {
+        let receive = |count: usize| {
+            let bytes = postcard::to_stdvec(&r#"(item:"a"),"#.repeat(count)).unwrap();
+            let overflow = postcard::from_bytes::<Overflow>(&bytes);
+            overflow.ok().map(|it| it.len())
+        };
+        assert_eq!(receive(2), Some(2));
+        assert_eq!(receive(4 * limits::ITEMS + 1), None);
     }
 }
