@@ -42,3 +42,9 @@ func test_a_split_copies_the_data() -> void:
 	check_eq(inventory.get_item(id).data, {"worms": [1]}, "an item is a copy")
 	inventory.set_data(id, {})
 	check_eq(inventory.get_slot_item(1).data, {"worms": [1]})
+
+
+func test_a_forged_node_path_reads_as_empty_and_stays_out_of_the_log() -> void:
+	inventory.set_own_data({"path": ^"door:open"})
+	check(inventory.deserialize(inventory.serialize().replace("door:open", "door::open")).ok)
+	check_eq(inventory.get_own_data(), {"path": ^""})

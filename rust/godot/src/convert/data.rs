@@ -239,6 +239,8 @@ fn variant(value: &Value) -> Variant {
         Value::Float(value) => value.to_variant(),
         Value::String(ref text) => text.to_variant(),
         Value::StringName(ref text) => StringName::from(text).to_variant(),
+        // The engine gives the same for an empty subname, but copies a peer's text to the log.
+        Value::NodePath(ref text) if text.contains("::") => NodePath::default().to_variant(),
         Value::NodePath(ref text) => NodePath::from(text).to_variant(),
         Value::Vector2(x, y) => Vector2::new(x, y).to_variant(),
         Value::Vector2i(x, y) => Vector2i::new(x, y).to_variant(),
