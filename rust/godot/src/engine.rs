@@ -1,9 +1,10 @@
 //! Facts about the running engine.
 
+use std::iter::successors;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use godot::classes::{Engine, SceneTree};
+use godot::classes::{Engine, ResourceUid, SceneTree, Script};
 use godot::prelude::*;
 use godot::sys;
 
@@ -22,6 +23,26 @@ pub fn now() -> Duration {
 pub fn root() -> Option<Gd<Node>> {
     let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>();
     Some(tree.ok()?.get_root()?.upcast())
+}
+
+/// A node, and then each of its ancestors.
+pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    successors(Some(node.clone()), |node| node.get_parent())
+}
+
+/// A resource's script, then that script's base, and so on.
+pub fn scripts_of(resource: &Resource) -> impl Iterator<Item = Gd<Script>> + use<> {
+    successors(resource.get_script(), |script| script.get_base_script())
+}
+
+/// The file that a path or a `uid://` names. `None` for an unknown uid.
+pub fn resolve_uid(name: &str) -> Option<String> {
+    if !name.starts_with("uid://") {
+        return Some(name.to_owned());
+    }
+    let uids = ResourceUid::singleton();
+    let id = uids.text_to_id(name);
+    uids.has_id(id).then(|| uids.get_id_path(id).to_string())
 }
 
 /// A method of `Object` that every change calls, on an object that the caller has just found alive.

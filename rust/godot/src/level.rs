@@ -1,11 +1,10 @@
 //! Which level and physics world a node is in, on a server that has several.
 
-use std::iter::successors;
-
 use godot::classes::Viewport;
 use godot::prelude::*;
 use ns_backpack_core::{Distance, Whereabouts};
 
+use crate::engine::{self, ancestry};
 use crate::pose::Pose;
 
 /// The group that makes a node a level.
@@ -90,7 +89,7 @@ impl Site {
             return Some(MAIN_WORLD);
         }
         let world = world_of(viewport)?;
-        let is_main = world_of(crate::engine::root()?.get_viewport()?) == Some(world);
+        let is_main = world_of(engine::root()?.get_viewport()?) == Some(world);
         Some(if is_main {
             MAIN_WORLD
         } else {
@@ -101,9 +100,4 @@ impl Site {
 
 fn number_of(id: InstanceId) -> u64 {
     id.to_i64().cast_unsigned()
-}
-
-/// A node, and then each of its ancestors.
-pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    successors(Some(node.clone()), |node| node.get_parent())
 }

@@ -5,6 +5,8 @@ use std::mem::discriminant;
 use godot::prelude::*;
 use ns_backpack_core::{Distance, Position};
 
+use crate::engine::ancestry;
+
 /// Where a 3D body drops things: a step ahead, and clear of the ground.
 const DROP_OFFSET: Vector3 = Vector3::new(0.0, 0.6, -0.9);
 
@@ -81,8 +83,7 @@ impl Pose {
     }
 
     fn around(node: &Gd<Node>) -> impl Iterator<Item = Self> {
-        let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent());
-        ancestors.filter_map(|node| Self::of(&node))
+        ancestry(node).filter_map(|node| Self::of(&node))
     }
 
     /// The pose of a node or of its nearest ancestor that is, like this one, in 2D or in 3D.

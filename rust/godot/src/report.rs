@@ -15,6 +15,12 @@ pub fn name_of(node: &Gd<Node>) -> String {
     }
 }
 
+/// The first few of `names` for a message, quoted and cut short, since a save may hold any text.
+pub fn quote_some(names: impl Iterator<Item = impl ToString>) -> String {
+    let quote = |name: String| format!("{:?}", format!("{name:.80}"));
+    Vec::from_iter(names.take(5).map(|it| quote(it.to_string()))).join(", ")
+}
+
 /// Logging and conversion for the result of a call on an inventory.
 pub trait Report {
     /// Logs `error`.

@@ -3,7 +3,8 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
-use crate::level::{Site, ancestry};
+use crate::engine::ancestry;
+use crate::level::Site;
 use crate::pose::Pose;
 use crate::sidecar::{Sidecar, SidecarEntry};
 

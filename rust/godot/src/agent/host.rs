@@ -14,14 +14,14 @@ use ns_backpack_core::{
 
 use super::setup_error::SetupError;
 use super::{DropTarget, NsBackpackAgent, pass_through, request_log};
-use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_name};
-use crate::engine::in_editor;
+use crate::convert::{ExportedArray, NodeRef, data_to_godot, from_count, from_name};
+use crate::engine::{ancestry, in_editor};
 use crate::hooks::{Factor, Hook, ScriptBridge};
 use crate::inventory::{
     NodeHost, NsInventory, NsItem, core_of_backpack, mirror, service_of, thread_pin_of,
 };
 use crate::items::catalog;
-use crate::level::{Site, ancestry};
+use crate::level::Site;
 use crate::net::{Hub, Membership};
 use crate::pose::Pose;
 use crate::report::Report;
@@ -371,7 +371,6 @@ impl AgentHost for NodeAgent {
 }
 
 fn describe_craft(recipe: &Recipe, times: u64) -> Vec<Variant> {
-    let times = i64::try_from(times).unwrap_or(i64::MAX);
     let recipe = catalog::recipe_by_id(&recipe.id);
-    vec![recipe.to_variant(), times.to_variant()]
+    vec![recipe.to_variant(), from_count(times).to_variant()]
 }

@@ -1,6 +1,5 @@
 //! `NsBackpackAgent`, a player's hand.
 
-mod defaults;
 mod drop_target;
 mod host;
 pub mod pass_through;

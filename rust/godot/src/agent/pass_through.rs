@@ -6,6 +6,7 @@ use godot::prelude::*;
 
 use super::NodeAgent;
 use crate::convert::NodeRef;
+use crate::engine::ancestry;
 use crate::net::Hub;
 
 /// The group of the world items that are not `solid`.
@@ -18,7 +19,7 @@ pub fn is_physics_body(node: &Gd<Node>) -> bool {
 
 /// The node, or else its nearest ancestor, that is a physics body.
 pub fn physics_body_of(node: Gd<Node>) -> Option<Gd<Node>> {
-    std::iter::successors(Some(node), |node| node.get_parent()).find(is_physics_body)
+    ancestry(&node).find(is_physics_body)
 }
 
 /// For an agent that has come, gone, or got another body.

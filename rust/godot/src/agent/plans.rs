@@ -10,12 +10,10 @@ use ns_backpack_core::{DropKind, DropPlan, DropPlanner, Inventory, Refusal, Requ
 
 use super::NsBackpackAgent;
 use super::requests::{fold_request, pin_request, sort_request};
-use crate::convert::{Arg, ExportedArray, from_id, to_id, to_part};
-use crate::inventory::{NsInventory, plan_sort};
+use crate::convert::{Arg, from_id, to_id, to_part};
+use crate::inventory::{InventoryArray, NsInventory, plan_sort};
 use crate::report::Report;
 use crate::values::NsLocation;
-
-type Inventories = ExportedArray<Option<Gd<NsInventory>>>;
 
 #[godot_api(secondary)]
 impl NsBackpackAgent {
@@ -100,7 +98,7 @@ impl NsBackpackAgent {
         agent: Arg<Self>,
         source: Arg<NsInventory>,
         id: i64,
-        wearers: Inventories,
+        wearers: InventoryArray,
     ) -> VarDictionary {
         plan(&agent, &source, id, 0, |it| it.equip(&cores(&wearers)))
     }
@@ -115,7 +113,7 @@ impl NsBackpackAgent {
         agent: Arg<Self>,
         source: Arg<NsInventory>,
         id: i64,
-        targets: Inventories,
+        targets: InventoryArray,
     ) -> VarDictionary {
         plan(&agent, &source, id, 0, |it| it.transfer(&cores(&targets)))
     }
@@ -125,7 +123,7 @@ impl NsBackpackAgent {
         agent: Arg<Self>,
         source: Arg<NsInventory>,
         id: i64,
-        targets: Inventories,
+        targets: InventoryArray,
     ) -> bool {
         with_planner(&agent, &source, id, 0, |it| {
             it.offers_transfer(&cores(&targets))
@@ -137,7 +135,7 @@ impl NsBackpackAgent {
         agent: Arg<Self>,
         source: Arg<NsInventory>,
         id: i64,
-        targets: Inventories,
+        targets: InventoryArray,
     ) -> bool {
         with_planner(&agent, &source, id, 0, |it| {
             it.offers_split(&cores(&targets))
@@ -297,7 +295,7 @@ fn apply(inventory: &Inventory, request: &Request<Inventory>) -> i64 {
     inventory.code(refusal.map_or(Ok(()), Err))
 }
 
-fn cores(inventories: &Inventories) -> Vec<Inventory> {
+fn cores(inventories: &InventoryArray) -> Vec<Inventory> {
     let core = |inventory| Arg::<NsInventory>(Some(inventory)).original().ok();
     inventories.values().filter_map(core).collect()
 }

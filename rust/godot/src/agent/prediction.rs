@@ -4,7 +4,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Details, RequestNumber};
 
 use super::NsBackpackAgent;
-use crate::convert::{Arg, from_id, to_id};
+use crate::convert::{Arg, from_count, from_id, to_id};
 use crate::engine::in_editor;
 use crate::inventory::NsInventory;
 use crate::threads;
@@ -45,7 +45,7 @@ impl NsBackpackAgent {
             Some(Details::Ordered(id)) => ("order_id", id),
             _ => return VarDictionary::new(),
         };
-        vdict! { key => i64::try_from(value).unwrap_or(i64::MAX) }
+        vdict! { key => from_count(value) }
     }
 
     // What a view draws. Where answers come within the frame and nothing is hidden, it needs no copy.

@@ -3,10 +3,9 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal, Request, request};
 
-use super::defaults::ActionArgs;
 use super::setup_error::SetupError;
 use super::{NodeAgent, NsBackpackAgent, check_authority, is_local};
-use crate::convert::{Arg, data_from_godot, from_name, to_id, to_part, to_units};
+use crate::convert::{Arg, DictionaryArg, data_from_godot, from_name, to_id, to_part, to_units};
 use crate::inventory::{NsInventory, NsItem, plan_sort};
 use crate::report::Report;
 use crate::threads;
@@ -205,7 +204,7 @@ impl NsBackpackAgent {
         action: StringName,
         #[opt(default = Arg(None))] source: Arg<NsInventory>,
         #[opt(default = 0)] id: i64,
-        #[opt(default = ActionArgs::none())] args: ActionArgs,
+        #[opt(default = DictionaryArg::empty())] args: DictionaryArg,
     ) -> i64 {
         Self::submit(&this, || {
             let args = this
@@ -326,7 +325,7 @@ fn transfer_request(
     }))
 }
 
-pub(super) fn transfer_all_request(
+fn transfer_all_request(
     source: Inventory,
     target: &Arg<NsInventory>,
     only_matching: bool,

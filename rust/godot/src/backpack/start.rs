@@ -25,7 +25,7 @@ pub struct StartContents {
 impl StartContents {
     pub fn note_in_catalog(&self) {
         for entry in entries(&self.items).into_iter().flatten() {
-            catalog::note_start_item(&entry.item);
+            catalog::note_item(&entry.item);
             entry.preset.iter().for_each(catalog::note_preset);
         }
         self.loot

@@ -33,6 +33,11 @@ pub fn to_units(quantity: i64) -> u64 {
     quantity.try_into().unwrap_or(0)
 }
 
+/// A count or a price, which stops at the largest `int`.
+pub fn from_count(count: u64) -> i64 {
+    count.try_into().unwrap_or(i64::MAX)
+}
+
 /// A quantity where 0 means the whole stack.
 pub fn to_part(quantity: i64) -> Option<u64> {
     (quantity != 0).then(|| to_units(quantity))

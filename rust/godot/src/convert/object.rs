@@ -1,5 +1,7 @@
 //! Objects as arguments, and on other threads.
 
+use godot::meta::GodotImmutable;
+use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
@@ -31,6 +33,28 @@ impl<T: GodotClass> FromGodot for Arg<T> {
 impl<T: GodotClass> std::fmt::Debug for Arg<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+// These three let it default to null, which gdext's own types cannot.
+impl<T: GodotClass> Clone for Arg<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: GodotClass> ToGodot for Arg<T> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        self.0.clone()
+    }
+}
+
+// SAFETY: a default is null, whatever was given, so threads share nothing.
+unsafe impl<T: GodotClass> GodotImmutable for Arg<T> {
+    fn into_runtime_immutable(self) -> Self {
+        Self(None)
     }
 }
 

@@ -47,8 +47,8 @@ impl DebuggedInventory {
 
     pub fn row(&self, path: String) -> DebugRow {
         let Self { node, inventory } = self;
-        let hub = node.is_inside_tree().then(|| Hub::locate(node)).flatten();
-        let peer = hub.map(|(hub, _)| match (hub.role(), hub.local_peer()) {
+        let hub = node.is_inside_tree().then(|| Hub::of(node)).flatten();
+        let peer = hub.map(|hub| match (hub.role(), hub.local_peer()) {
             (Role::Dropped, _) | (_, None) => "not connected".to_owned(),
             (_, Some(peer)) => describe_peer(peer),
         });

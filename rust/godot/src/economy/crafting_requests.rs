@@ -4,10 +4,10 @@ use godot::prelude::*;
 use ns_backpack_core::{AgentHost, Distance, Inventory, Recipe, Refusal, Request, limits, request};
 
 use super::station::NsCraftingStation;
-use super::{InventoryArray, from_optional, to_inventories};
+use super::to_inventories;
 use crate::agent::{NodeAgent, NsBackpackAgent, RequestResult, check_authority};
-use crate::convert::{Arg, ExportedArray, to_id, to_units};
-use crate::inventory::{NsInventory, core_of_backpack};
+use crate::convert::{Arg, ExportedArray, from_count, to_id, to_units};
+use crate::inventory::{InventoryArray, NsInventory, core_of_backpack};
 use crate::items::{NsRecipe, catalog};
 use crate::threads;
 
@@ -103,10 +103,10 @@ impl NsBackpackAgent {
         #[opt(default = ExportedArray::default())] chests: InventoryArray,
         #[opt(default = "")] station: StringName,
     ) -> Array<Gd<NsRecipe>> {
-        let (agent, chests) = (Self::core(&this), to_inventories(&chests));
-        let shelf = catalog::RecipeShelf::current();
+        let (agent, chests) = (Self::core(&this), to_chests(&chests));
+        let cache = catalog::RecipeCache::current();
         let find = || agent.craftable(&station.to_string(), &chests.unwrap_or_default());
-        shelf.list(agent.as_predicted(find))
+        cache.list(agent.as_predicted(find))
     }
 
     /// How many times it has the ingredients of `recipe`, with those in `chests`.
@@ -116,10 +116,10 @@ impl NsBackpackAgent {
         recipe: Arg<NsRecipe>,
         #[opt(default = ExportedArray::default())] chests: InventoryArray,
     ) -> i64 {
-        let (agent, chests) = (Self::core(&this), to_inventories(&chests));
+        let (agent, chests) = (Self::core(&this), to_chests(&chests));
         let count = |recipe| agent.count_possible(&recipe, &chests.unwrap_or_default());
         let recipe = to_recipe(&recipe);
-        from_optional(Some(agent.as_predicted(|| recipe.map_or(0, count))))
+        from_count(agent.as_predicted(|| recipe.map_or(0, count)))
     }
 
     /// The backpacks in the 2D or 3D world that it could open now, and so may craft from: the
@@ -156,6 +156,15 @@ pub(super) fn to_recipe(recipe: &Arg<NsRecipe>) -> Result<Recipe, Refusal> {
     NsRecipe::checked(recipe).ok_or(Refusal::Invalid)
 }
 
+fn to_chests(chests: &InventoryArray) -> Result<Vec<Inventory>, Refusal> {
+    let (count, most) = (chests.0.len(), limits::CRAFTING_CHESTS);
+    if count > most {
+        godot_error!("An agent crafts from {most} chests at most, and was given {count}.");
+        return Err(Refusal::Invalid);
+    }
+    to_inventories(chests)
+}
+
 fn inventory_of(station: &Arg<NsCraftingStation>) -> Result<Inventory, Refusal> {
     let station = NsCraftingStation::core(station.0.as_ref().ok_or(Refusal::Invalid)?)?;
     Ok(station.inventory().clone())
@@ -165,7 +174,7 @@ fn craft_request(recipe: &Arg<NsRecipe>, times: i64, chests: &InventoryArray) ->
     Ok(Request::from(request::Craft {
         recipe: to_recipe(recipe)?.id.clone(),
         times: to_units(times),
-        chests: to_inventories(chests)?,
+        chests: to_chests(chests)?,
     }))
 }
 
@@ -192,6 +201,6 @@ fn order_request(
         station: inventory_of(station)?,
         recipe: to_recipe(recipe)?.id.clone(),
         times: to_units(times),
-        chests: to_inventories(chests)?,
+        chests: to_chests(chests)?,
     }))
 }

@@ -17,10 +17,8 @@ use godot::prelude::*;
 use ns_backpack_core::{Inventory, Refusal};
 
 pub use self::vendor::NsVendor;
-use crate::convert::{Arg, ExportedArray};
-use crate::inventory::NsInventory;
-
-type InventoryArray = ExportedArray<Option<Gd<NsInventory>>>;
+use crate::convert::{Arg, from_count};
+use crate::inventory::{InventoryArray, NsInventory};
 
 /// The real ones, in place of any that are predicted. A null among them is `Invalid`.
 fn to_inventories(inventories: &InventoryArray) -> Result<Vec<Inventory>, Refusal> {
@@ -35,5 +33,5 @@ fn to_optional(number: i64) -> Option<u64> {
 
 /// A number, or -1.
 fn from_optional(number: Option<u64>) -> i64 {
-    number.map_or(-1, |it| it.try_into().unwrap_or(i64::MAX))
+    number.map_or(-1, from_count)
 }

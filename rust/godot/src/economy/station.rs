@@ -10,9 +10,9 @@ use super::crafting_requests::to_recipe;
 use super::service::NodeService;
 use super::service_node::service_node;
 use super::station_setup::StationSetup;
-use super::{InventoryArray, from_optional, to_inventories};
-use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, to_units};
-use crate::inventory::{NodeHost, NsInventory};
+use super::to_inventories;
+use crate::convert::{Arg, ExportedArray, IntoGd, NodeRef, from_count, to_units};
+use crate::inventory::{InventoryArray, NodeHost, NsInventory};
 use crate::items::{NsRecipe, catalog};
 use crate::report::Report;
 use crate::threads::{self, ThreadBound};
@@ -70,13 +70,10 @@ impl NsCraftingStation {
         let Some(kind) = Self::service(&this).map(|it| it.setup().kind.to_string()) else {
             return Array::new();
         };
-        let book = catalog::recipe_book();
+        let cache = catalog::RecipeCache::current();
         let is_for_it = |recipe: &Recipe| !kind.is_empty() && *recipe.station == *kind;
-        let recipes = book.recipes().iter().enumerate();
-        recipes
-            .filter(|(_, recipe)| is_for_it(recipe))
-            .filter_map(|(number, _)| catalog::recipe_resource(number))
-            .collect()
+        let recipes = cache.book.recipes().iter().enumerate();
+        cache.list(recipes.filter_map(|(number, recipe)| is_for_it(recipe).then_some(number)))
     }
 
     /// The orders that are not done, the present one first. Each has the keys `id`, `recipe` and
@@ -169,6 +166,6 @@ fn describe(order: &Order) -> VarDictionary {
     let mut entry = VarDictionary::new();
     entry.set("id", order.id as i64);
     entry.set("recipe", &catalog::recipe_by_id(&order.recipe).to_variant());
-    entry.set("times", from_optional(Some(order.times)));
+    entry.set("times", from_count(order.times));
     entry
 }

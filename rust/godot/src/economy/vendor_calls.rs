@@ -7,7 +7,7 @@ use super::offer::NsOffer;
 use super::vendor::NsVendor;
 use super::{from_optional, to_optional};
 use crate::agent::NsBackpackAgent;
-use crate::convert::{Arg, to_id, to_part};
+use crate::convert::{Arg, from_count, to_id, to_part};
 use crate::inventory::{NodeHost, NsItem, ServiceNode};
 use crate::report::Report;
 
@@ -94,7 +94,7 @@ impl NsVendor {
     #[func(gd_self)]
     fn get_money_of(this: Gd<Self>, agent: Arg<NsBackpackAgent>) -> i64 {
         let money = Self::open_core(&this).map_or(0, |it| it.money_of(&customer_of(&agent)));
-        from_optional(Some(money))
+        from_count(money)
     }
 
     /// On the server, gives `offer` another price at this vendor, or with -1 its own again. That is

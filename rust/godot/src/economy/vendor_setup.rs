@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::offer::{NsOffer, OfferError};
 use super::service::{NodeService, ServiceLink, ServiceSetup};
-use super::{NsVendor, from_optional, to_optional};
+use super::{NsVendor, to_optional};
 use crate::agent::NsBackpackAgent;
-use crate::convert::{ExportedArray, to_name};
+use crate::convert::{ExportedArray, from_count, to_name};
 use crate::hooks::{Factor, Hook};
 use crate::inventory::{NsItem, ServiceNode};
 use crate::items::{ItemDefinition, NsItemFilter, catalog, compiled, edits};
@@ -179,7 +179,7 @@ impl ServiceSetup for VendorSetup {
     }
 
     fn watch(&self) -> Vec<InstanceId> {
-        (self.currency.values()).for_each(|coin| catalog::note_start_item(&coin));
+        (self.currency.values()).for_each(|coin| catalog::note_item(&coin));
         let of_offers = self.offers.values().flat_map(|it| NsOffer::watch(&it));
         let of_filter = self.buys.as_ref().map(edits::watch);
         of_offers.chain(of_filter).collect()
@@ -256,7 +256,7 @@ impl VendorHost for ServiceLink {
         let Some(service) = self.service::<VendorSetup>() else {
             return;
         };
-        let number = |number| from_optional(Some(number)).to_variant();
+        let number = |number| from_count(number).to_variant();
         let (agent, price) = (agent_of(customer).to_variant(), number(price));
         let (offer, item, quantity) = match receipt {
             Receipt::BoughtOffer(offer, times) => (self.offer_resource(offer), None, times),

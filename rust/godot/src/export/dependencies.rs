@@ -5,8 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use godot::classes::{FileAccess, ProjectSettings, ResourceLoader, ResourceUid};
+use godot::classes::{FileAccess, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
+
+use crate::engine::resolve_uid;
 
 /// The file of each global class.
 type ClassFiles = BTreeMap<String, String>;
@@ -28,16 +30,6 @@ pub fn with_all(paths: Vec<String>) -> BTreeSet<String> {
     found
 }
 
-/// The file that a path or a `uid://` names. `None` for an unknown uid.
-pub fn path_of(name: &str) -> Option<String> {
-    if !name.starts_with("uid://") {
-        return Some(name.to_owned());
-    }
-    let uids = ResourceUid::singleton();
-    let id = uids.text_to_id(name);
-    uids.has_id(id).then(|| uids.get_id_path(id).to_string())
-}
-
 fn class_files() -> ClassFiles {
     let classes = ProjectSettings::singleton().get_global_class_list();
     let text = |class: &VarDictionary, key: &str| class.get_or_nil(key).stringify().to_string();
@@ -51,7 +43,7 @@ fn of_resource(path: &str) -> Vec<String> {
     let file = |entry: &GString| {
         let entry = entry.to_string();
         let mut parts = entry.split("::");
-        path_of(parts.next()?).or_else(|| parts.last().map(String::from))
+        resolve_uid(parts.next()?).or_else(|| parts.last().map(String::from))
     };
     entries.as_slice().iter().filter_map(file).collect()
 }
@@ -68,7 +60,7 @@ fn of_script(path: &str, classes: &ClassFiles) -> Vec<String> {
 
     let folder = GString::from(path).get_base_dir();
     let locate = |name: &str| match name.contains("://") {
-        true => path_of(name),
+        true => resolve_uid(name),
         false => Some(folder.path_join(name).simplify_path().to_string()),
     };
     let quoted = ["preload(", "extends "].map(|start| code.split(start).skip(1));

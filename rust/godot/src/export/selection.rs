@@ -4,7 +4,7 @@ use godot::classes::editor_export_preset::ExportFilter;
 use godot::classes::{EditorExportPreset, ProjectSettings};
 use godot::prelude::*;
 
-use super::dependencies::path_of;
+use crate::engine::resolve_uid;
 
 const MAIN_SCENE: &str = "application/run/main_scene";
 
@@ -18,7 +18,7 @@ pub fn is_mod(preset: &Gd<EditorExportPreset>, destination: &GString) -> bool {
     let extension = destination.get_extension().to_lower();
     let may_be_pack = extension == "pck" || extension == "zip";
     let main_scene = setting(preset, MAIN_SCENE).stringify().to_string();
-    let has_main_scene = path_of(&main_scene).is_some_and(|it| preset.has_export_file(&it));
+    let has_main_scene = resolve_uid(&main_scene).is_some_and(|it| preset.has_export_file(&it));
     is_selection(preset) && may_be_pack && !has_main_scene
 }
 

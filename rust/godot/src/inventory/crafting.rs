@@ -3,13 +3,11 @@
 use godot::prelude::*;
 use ns_backpack_core::{Inventory, Outcome, Pantry, Recipe, Refusal};
 
-use super::NsInventory;
-use crate::convert::{Arg, ExportedArray, to_id, to_name, to_units};
+use super::{InventoryArray, NsInventory};
+use crate::convert::{Arg, to_id, to_name, to_units};
 use crate::items::NsRecipe;
-use crate::items::catalog::{NsCatalog, RecipeShelf};
+use crate::items::catalog::{NsCatalog, RecipeCache};
 use crate::report::Report;
-
-type Sources = ExportedArray<Option<Gd<NsInventory>>>;
 
 #[godot_api(secondary)]
 impl NsRecipe {
@@ -19,7 +17,7 @@ impl NsRecipe {
     #[func(gd_self)]
     fn craft(
         this: Gd<Self>,
-        sources: Sources,
+        sources: InventoryArray,
         target: Arg<NsInventory>,
         #[opt(default = 1)] times: i64,
     ) -> i64 {
@@ -32,7 +30,7 @@ impl NsRecipe {
     #[func(gd_self)]
     fn check(
         this: Gd<Self>,
-        sources: Sources,
+        sources: InventoryArray,
         target: Arg<NsInventory>,
         #[opt(default = 1)] times: i64,
     ) -> i64 {
@@ -43,7 +41,7 @@ impl NsRecipe {
 
     /// How many times the `sources` have its ingredients. Room for the results is not counted.
     #[func(gd_self)]
-    fn count_possible(this: Gd<Self>, sources: Sources) -> i64 {
+    fn count_possible(this: Gd<Self>, sources: InventoryArray) -> i64 {
         let both = Self::checked(&this).zip(cores_of(&sources).ok());
         both.map_or(0, |(recipe, sources)| {
             recipe.count_possible(&sources) as i64
@@ -93,28 +91,28 @@ impl NsCatalog {
         inventory: Arg<NsInventory>,
         #[opt(default = 0)] parent_id: i64,
     ) -> Option<Gd<NsRecipe>> {
-        let (inventory, shelf) = (grid_of(&inventory)?, RecipeShelf::current());
-        shelf.resource(shelf.book.match_grid(&inventory, to_id(parent_id))?)
+        let (inventory, cache) = (grid_of(&inventory)?, RecipeCache::current());
+        cache.resource(cache.book.match_grid(&inventory, to_id(parent_id))?)
     }
 
     /// The recipes of this `station` whose ingredients the `sources` have, in the order of their
     /// ids. Room for the results is not counted.
     #[func]
     fn get_craftable(
-        sources: Sources,
+        sources: InventoryArray,
         #[opt(default = &StringName::default())] station: StringName,
     ) -> Array<Gd<NsRecipe>> {
         let Ok(sources) = cores_of(&sources) else {
             return Array::new();
         };
-        let (shelf, station) = (RecipeShelf::current(), to_name(&station));
+        let (cache, station) = (RecipeCache::current(), to_name(&station));
         let is_wanted = |recipe: &Recipe| recipe.station == station;
-        shelf.list(shelf.book.craftable(&Pantry::of(&sources), is_wanted))
+        cache.list(cache.book.craftable(&Pantry::of(&sources), is_wanted))
     }
 }
 
 /// `Invalid` if one of them is null.
-fn cores_of(sources: &Sources) -> Result<Vec<Inventory>, Refusal> {
+fn cores_of(sources: &InventoryArray) -> Result<Vec<Inventory>, Refusal> {
     let sources = sources.entries().into_iter();
     sources.map(|source| Arg(source).core()).collect()
 }

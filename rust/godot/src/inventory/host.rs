@@ -345,7 +345,7 @@ impl Host for NodeHost {
     fn announce(&self, inventory: &Inventory, event: Event<'_>) {
         self.listener.iter().for_each(|it| it.on_event(event));
         let names = &self.signals;
-        let item = |state| NsItem::of_state(inventory, state).to_variant();
+        let item = |state| NsItem::of_snapshot(inventory, state).to_variant();
         match event {
             Event::Removed(state) => self.emit_for_item(ItemSignal::Removed, || vec![item(state)]),
             Event::Added(state) => self.emit_for_item(ItemSignal::Added, || vec![item(state)]),

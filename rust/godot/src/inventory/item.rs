@@ -88,7 +88,7 @@ impl NsItem {
             .collect()
     }
 
-    pub fn of_state(inventory: &Inventory, state: &ItemSnapshot) -> Gd<Self> {
+    pub fn of_snapshot(inventory: &Inventory, state: &ItemSnapshot) -> Gd<Self> {
         Self::new(
             &state.item.stack,
             state.weight,

@@ -37,10 +37,12 @@ pub use self::service::{ServiceNode, service_of};
 pub use self::sorting::plan_sort;
 use crate::agent::NsBackpackAgent;
 
-use crate::convert::{Arg, type_name};
+use crate::convert::{Arg, ExportedArray, type_name};
 
 use crate::threads::{self, ThreadBound};
 use crate::values::NsLocation;
+
+pub type InventoryArray = ExportedArray<Option<Gd<NsInventory>>>;
 
 /// The tree of items in a backpack, a chest or an item on the ground.
 ///

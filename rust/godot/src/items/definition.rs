@@ -13,7 +13,7 @@ use super::icon_pose::NsIconPose;
 use super::link::identity_of;
 use super::naming::resolved_id;
 use crate::convert::{Arg, ExportedArray, SharedResource, from_lines, from_pair, to_name};
-use crate::engine::in_editor;
+use crate::engine::{in_editor, scripts_of};
 use crate::sidecar::{Sidecar, SidecarEntry};
 
 /// The rules outlive the handle, which keeps the resource alive and so cannot be kept by it.
@@ -92,8 +92,8 @@ impl ItemDefinition {
     #[func]
     fn find_fragment(&self, fragment_type: Arg<Script>) -> Option<Gd<ItemFragment>> {
         let wanted = fragment_type.0?;
-        let mut fragments = self.fragments.values();
-        fragments.find(|it| fragment::scripts_of(it).any(|script| script == wanted))
+        let mut fragments = self.fragments.values::<Gd<ItemFragment>>();
+        fragments.find(|it| scripts_of(it).any(|script| script == wanted))
     }
 
     /// The cells that it covers after `rotation` clockwise quarter turns, row by row. Four

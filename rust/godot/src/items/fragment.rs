@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use godot::classes::Script;
 use godot::prelude::*;
 use ns_backpack_core::{DataError, Definition, Draft};
 use rustc_hash::FxHashSet;
@@ -11,7 +10,7 @@ use super::built_in::{BUILT_IN, FragmentReader, Properties, SHAPE, successor_pro
 use super::filter::FilterError;
 use super::{ItemDefinition, resource_of};
 use crate::convert::data_from_godot;
-use crate::engine::in_editor;
+use crate::engine::{in_editor, scripts_of};
 use crate::script_methods::MethodName;
 
 const DEFAULT_DATA: &str = "_get_default_data";
@@ -45,11 +44,6 @@ pub(super) enum FragmentError {
     DefaultsNeedItem,
     #[error("its default data cannot be used: {0}")]
     BadDefaults(#[from] DataError),
-}
-
-/// A fragment's script, then that script's base, and so on.
-pub fn scripts_of(fragment: &Gd<ItemFragment>) -> impl Iterator<Item = Gd<Script>> + use<> {
-    std::iter::successors(fragment.get_script(), |script| script.get_base_script())
 }
 
 fn built_in(fragment: &Gd<ItemFragment>) -> Option<(&'static str, FragmentReader)> {

@@ -21,7 +21,7 @@ use super::stall::StallWatch;
 use super::transport::HubTransport;
 use crate::clock;
 use crate::convert::NodeRef;
-use crate::engine::{self, in_editor, now};
+use crate::engine::{self, ancestry, in_editor, now};
 use crate::items::catalog;
 use crate::settings;
 use crate::threads;
@@ -58,14 +58,7 @@ pub struct Hub {
 }
 
 impl Hub {
-    /// The hub of a node in the tree, and the node's address in it. `None` in the editor.
-    pub fn locate(node: &Gd<Node>) -> Option<(Rc<Self>, Address)> {
-        let hub = Self::of(node)?;
-        let (address, _) = hub.root.address_of(node)?;
-        Some((hub, address))
-    }
-
-    /// Like [`locate`](Self::locate), for a node that must hear when its address changes.
+    /// The hub of a node in the tree, and its address there. The node hears when that changes.
     pub(super) fn admit(node: &Gd<Node>) -> Option<(Rc<Self>, Address)> {
         let hub = Self::of(node)?;
         let (address, is_outside) = hub.root.address_of(node)?;
@@ -125,8 +118,7 @@ impl Hub {
             hub.connection.api.replace(api);
             return Some(hub);
         }
-        let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent());
-        let root = ancestors.take_while(has_api).last()?;
+        let root = ancestry(node).take_while(has_api).last()?;
         let host = *HOST.get()?;
         let hub = Rc::new(Self {
             network: Rc::new(Network::new(host.catalog())),

@@ -7,6 +7,7 @@ use ns_backpack_core::NameRole::{Has, Wants};
 use ns_backpack_core::{NameKind, NameRole};
 
 use super::links::Relation;
+use crate::engine::scripts_of;
 
 /// The names are the property's value, its entries or its keys.
 pub(super) fn names_in(class: &str, property: &str) -> Option<(NameKind, NameRole)> {
@@ -68,7 +69,7 @@ impl ReviewedProperty {
 
     /// Those of one resource. Asking the engine is slow, so keep them for its class and script.
     pub fn list(resource: &Gd<Resource>) -> Vec<Self> {
-        let scripts = std::iter::successors(resource.get_script(), |it| it.get_base_script());
+        let scripts = scripts_of(resource);
         let mut classes = Vec::from_iter(scripts.map(|it| it.get_global_name().to_string()));
         classes.push(resource.get_class().to_string());
         let read = |info: VarDictionary| {

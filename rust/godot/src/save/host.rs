@@ -15,12 +15,9 @@ use crate::hooks::{Hook, ScriptBridge};
 use crate::inventory::{NodeHost, NsInventory, NsItem};
 use crate::items::catalog::ProjectCatalog;
 use crate::net::Hub;
-use crate::report::Report;
+use crate::report::{Report, quote_some};
 use crate::values::{NsLoadReport, NsRefusal};
 use crate::world;
-
-/// A save may name any number of ids.
-const MOST_IDS_IN_A_WARNING: usize = 5;
 
 pub struct NodeSaver {
     script: ScriptBridge,
@@ -53,10 +50,7 @@ impl NodeSaver {
         let overflow = self.inventory.tree().overflow().clone();
         let ids: BTreeSet<_> = overflow.iter().map(|(item, _)| item.definition).collect();
         let unknown = ids.iter().filter(|id| ProjectCatalog.find(id).is_none());
-        let named = unknown
-            .take(MOST_IDS_IN_A_WARNING)
-            .map(|id| format!("{:?}", format!("{id:.80}")));
-        let named = named.collect::<Vec<_>>().join(", ");
+        let named = quote_some(unknown);
         if let Some(node) = self.script.node().filter(|_| !named.is_empty()) {
             node.warning(format!(
                 "the catalogue has no item {named}, so it waits in the overflow list. Add its \

@@ -1,4 +1,4 @@
-//! Saves on disk.
+//! Saving: its nodes, and the folders, databases and scripts that keep the saves.
 
 mod browser;
 mod driver;

@@ -4,9 +4,8 @@ use godot::prelude::*;
 use ns_backpack_core::{Key, SaveError, SaveSlot};
 
 use super::stores;
+use crate::report::quote_some;
 use crate::threads;
-
-const MOST_KEYS_IN_A_WARNING: usize = 5;
 
 /// Logs why `run` fails.
 pub fn with_slot(folder: &GString, run: impl FnOnce(&SaveSlot) -> Result<(), SaveError>) -> bool {
@@ -41,10 +40,7 @@ fn warn_of_unloaded(what: &str, is_affected: impl Fn(&Key) -> bool) {
         .unloaded_keys()
         .into_iter()
         .filter(is_affected);
-    let names = keys
-        .take(MOST_KEYS_IN_A_WARNING)
-        .map(|key| format!("{:?}", format!("{:.80}", key.to_string())));
-    let names = names.collect::<Vec<_>>().join(", ");
+    let names = quote_some(keys);
     if !names.is_empty() {
         godot_warn!(
             "NsBackpackSave.{what} the key {names}, which was loaded earlier and is not now. For slots that cover every level, call NsSaveGame.open()."

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
 use super::value_type::ValueType;
+use crate::engine::scripts_of;
 use crate::items::ItemDefinition;
 
 const FRAGMENT: &str = "ItemFragment";
@@ -130,8 +131,7 @@ impl TableClass {
 
     /// Whether its script is this class's, or extends that.
     pub fn is_script_of(&self, resource: &Gd<Resource>) -> bool {
-        let mut scripts = std::iter::successors(resource.get_script(), |it| it.get_base_script());
-        scripts.any(|it| Some(it) == self.script)
+        scripts_of(resource).any(|it| Some(it) == self.script)
     }
 }
 

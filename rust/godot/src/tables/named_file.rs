@@ -3,7 +3,7 @@
 //! Loading a file can run code, so a file is looked at first. One of the project's is loaded if it
 //! has the property's type, as the inspector would load it. Any other must be free of scripts.
 
-use godot::classes::{ClassDb, ConfigFile, FileAccess, ResourceLoader, ResourceUid};
+use godot::classes::{ClassDb, ConfigFile, FileAccess, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 use ns_backpack_tables::{TextResource, excerpt};
@@ -12,6 +12,7 @@ use super::describing::TableContext;
 use super::error::FieldError;
 use super::files;
 use crate::convert::from_text;
+use crate::engine::resolve_uid;
 
 const TEXT_EXTENSIONS: [&str; 2] = ["tres", "tscn"];
 
@@ -31,7 +32,7 @@ pub fn load(name: &str, class: &str, context: &TableContext) -> Result<Gd<Resour
 }
 
 fn find_trusted_file(name: &str) -> Result<String, FieldError> {
-    let path = files::locate(&path_of_uid(name).unwrap_or_else(|| from_text(name)));
+    let path = files::locate(&from_text(resolve_uid(name).as_deref().unwrap_or(name)));
     let path = path.unwrap_or_default();
     let is_in_project = files::is_in_project(&path);
     // Merely looking for a file such as `//host/share` would contact that host.
@@ -45,12 +46,6 @@ fn find_trusted_file(name: &str) -> Result<String, FieldError> {
         true if is_in_project || is_plain_data(&path) => Ok(path),
         true => Err(FieldError::UntrustedFile(excerpt(name))),
     }
-}
-
-fn path_of_uid(name: &str) -> Option<GString> {
-    let uids = ResourceUid::singleton();
-    let id = name.starts_with("uid://").then(|| uids.text_to_id(name))?;
-    uids.has_id(id).then(|| uids.get_id_path(id))
 }
 
 fn is_kind_of(class: &str, base: &str) -> bool {
@@ -92,7 +87,7 @@ fn may_be(path: &str, native: &str) -> bool {
 
 fn is_plain_data(path: &str) -> bool {
     let is_picture = |name: &str| {
-        let path = path_of_uid(name).map_or_else(|| name.to_owned(), String::from);
+        let path = resolve_uid(name).unwrap_or_else(|| name.to_owned());
         files::is_in_project(&path) && may_be(&path, "Texture2D")
     };
     // With one of these beside it, the engine would load some other file.

@@ -19,10 +19,10 @@ impl PlacedItem {
     pub fn add_if_new(self, inventory: &Inventory) {
         match &self {
             Self::Stack(None, _) => return,
-            Self::Stack(Some(item), _) => catalog::note_start_item(item),
+            Self::Stack(Some(item), _) => catalog::note_item(item),
             Self::Preset(preset) => NsItemPreset::definitions(preset)
                 .iter()
-                .for_each(catalog::note_start_item),
+                .for_each(catalog::note_item),
         }
         if NodeHost::claim_start_items(inventory) {
             self.add_again(inventory);

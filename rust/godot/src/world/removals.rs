@@ -4,12 +4,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::iter::successors;
 
 use godot::prelude::*;
 use ns_backpack_core::ItemId;
 
 use crate::convert::NodeRef;
+use crate::engine::ancestry;
 
 /// What one spawner knows of its items' ends, by their entries in its pose list.
 pub struct Removals {
@@ -110,5 +110,5 @@ fn is_swept_out_with(item: &Gd<Node>, spawner: &Gd<Node>) -> bool {
 
 /// The nearest node that is queued for deletion and takes `node` along, which may be itself.
 fn queued_ancestor(node: &Gd<Node>) -> Option<Gd<Node>> {
-    successors(Some(node.clone()), |it| it.get_parent()).find(|it| it.is_queued_for_deletion())
+    ancestry(node).find(|it| it.is_queued_for_deletion())
 }

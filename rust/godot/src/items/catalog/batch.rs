@@ -53,7 +53,7 @@ pub(super) struct FileBatch {
     pub successors: Vec<Gd<Resource>>,
     pub findings: Findings,
     /// Some file does not have the id that the index says.
-    pub belies_index: bool,
+    pub contradicts_index: bool,
 }
 
 impl FileBatch {
@@ -79,7 +79,8 @@ impl FileBatch {
         };
         let key = key_of(&resource);
         let is_foreseen = file.claim() == key.as_ref().map(|it| (it.0.file_class(), &*it.1));
-        self.belies_index |= !is_foreseen && file.summary.as_ref().is_some_and(|it| !it.hides_ids);
+        self.contradicts_index |=
+            !is_foreseen && file.summary.as_ref().is_some_and(|it| !it.hides_ids);
         match_class! { resource.clone(),
             _ @ NsItemPreset => self.findings.unlisted.push(path.clone()),
             _ @ NsItemFilter => self.findings.unlisted.push(path.clone()),

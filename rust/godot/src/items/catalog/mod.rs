@@ -17,7 +17,7 @@ pub use self::batch::ScanProblem;
 pub use self::index::index_for_export;
 pub(super) use self::recipe_calls::follow_renamed_recipe;
 pub use self::recipe_calls::recipe_by_id;
-pub use self::recipes::{RecipeShelf, recipe_book, recipe_resource};
+pub use self::recipes::{RecipeCache, recipe_book};
 use self::registry::{KnownResources, Listed, Listing, RegisterError};
 pub use self::registry::{describe, revision};
 pub use self::validation::{former_id_clashes, problems_of, scan_problems};
@@ -178,8 +178,8 @@ pub(super) fn all<T: Listed>() -> Vec<Gd<T>> {
     scan::read(KnownResources::all)
 }
 
-/// Makes a start item known. One without an id is fine until it is replicated or saved.
-pub fn note_start_item(definition: &Gd<ItemDefinition>) {
+/// Makes known an item that the game makes. One without an id is fine until it is replicated or saved.
+pub fn note_item(definition: &Gd<ItemDefinition>) {
     note_if_named(definition);
     note_successors(definition);
 }
@@ -195,7 +195,7 @@ pub fn note_preset(preset: &Gd<NsItemPreset>) {
                 preset.affixes.clone(),
             )
         };
-        item.iter().for_each(note_start_item);
+        item.iter().for_each(note_item);
         rarity.iter().for_each(note_if_named);
         (affixes.values::<Gd<NsAffix>>()).for_each(|affix| note_if_named(&affix));
     }

@@ -21,7 +21,7 @@ struct RecipeReading {
 }
 
 /// The recipes that can be used, at one moment.
-pub struct RecipeShelf {
+pub struct RecipeCache {
     pub book: Arc<RecipeBook>,
     /// By their numbers in the book.
     resources: Vec<SharedResource<NsRecipe>>,
@@ -31,13 +31,13 @@ pub struct RecipeShelf {
 }
 
 /// No resource is read or freed while this is locked.
-static SHELF: Mutex<Option<Arc<RecipeShelf>>> = Mutex::new(None);
+static CACHE: Mutex<Option<Arc<RecipeCache>>> = Mutex::new(None);
 
-fn lock() -> MutexGuard<'static, Option<Arc<RecipeShelf>>> {
-    SHELF.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock() -> MutexGuard<'static, Option<Arc<RecipeCache>>> {
+    CACHE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl RecipeShelf {
+impl RecipeCache {
     pub fn current() -> Arc<Self> {
         // It does not look up whether the item folders have changed, which would take a good part
         // of the time of matching a grid. Any other call of the catalogue does.
@@ -56,10 +56,10 @@ impl RecipeShelf {
 
     /// What the book has for a recipe, if that is still right. A menu asks about hundreds.
     pub fn recall(recipe: InstanceId) -> Option<Recipe> {
-        let shelf = Self::last()?;
+        let cache = Self::last()?;
         edits::suspect(recipe);
         edits::count();
-        shelf.reading_that_holds(recipe)?.recipe.clone()
+        cache.reading_that_holds(recipe)?.recipe.clone()
     }
 
     /// In the editor nothing is kept, since a definition's rules change too.
@@ -143,10 +143,5 @@ pub(super) fn forget_book() {
 
 /// The recipes of the catalogue that have no mistake. It is the same one until they change.
 pub fn recipe_book() -> Arc<RecipeBook> {
-    RecipeShelf::current().book.clone()
-}
-
-/// The recipe that has this number in [`recipe_book`].
-pub fn recipe_resource(number: usize) -> Option<Gd<NsRecipe>> {
-    RecipeShelf::current().resource(number)
+    RecipeCache::current().book.clone()
 }

@@ -44,7 +44,7 @@ struct ScannedFolders {
     progress: FxHashMap<String, FileProgress>,
     findings: Findings,
     sweeps: BTreeSet<Sweep>,
-    /// The index comes from an export, or a file has belied it.
+    /// The index comes from an export, or a file has contradicted it.
     is_in_doubt: bool,
 }
 
@@ -297,7 +297,7 @@ fn follow(files: &[&ListedFile], mut batch: FileBatch) {
     let findings = std::mem::take(&mut batch.findings);
     let clashes = with_state(|ScanState { scanned, .. }| {
         scanned.advance(files, FileProgress::Followed);
-        if batch.belies_index {
+        if batch.contradicts_index {
             scanned.is_in_doubt = true;
             scanned.sweeps.remove(&Sweep::UnclaimedIds);
         }

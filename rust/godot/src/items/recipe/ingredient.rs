@@ -98,16 +98,16 @@ impl NsIngredient {
     }
 
     /// What is probably not meant in one that can be used.
-    pub(super) fn oddities(&self) -> Vec<String> {
+    pub(super) fn warnings(&self) -> Vec<String> {
         let filter = self.filter.as_ref().and_then(|it| it.bind().to_core().ok());
-        let mut oddities = filter.as_ref().map(filter_problems).unwrap_or_default();
+        let mut warnings = filter.as_ref().map(filter_problems).unwrap_or_default();
         let is_repaired = self.repair != 0.0;
         if self.wear != 0.0 && (self.consumed || is_repaired) {
-            oddities.push("its wear has no effect, because it is not a tool".to_owned());
+            warnings.push("its wear has no effect, because it is not a tool".to_owned());
         }
         if self.leftover.is_some() && (!self.consumed || is_repaired) {
-            oddities.push("its leftover is never made, because it is not consumed".to_owned());
+            warnings.push("its leftover is never made, because it is not consumed".to_owned());
         }
-        oddities
+        warnings
     }
 }

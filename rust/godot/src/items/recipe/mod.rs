@@ -3,7 +3,7 @@
 mod ingredient;
 
 use godot::prelude::*;
-use ns_backpack_core::{Recipe, RecipeDraft, RecipeProblem};
+use ns_backpack_core::{Recipe, RecipeDraft, RecipeProblem, limits};
 
 use self::ingredient::IngredientError;
 pub use self::ingredient::NsIngredient;
@@ -97,7 +97,7 @@ impl NsRecipe {
             let name = catalog::describe(&this.clone().upcast());
             godot_error!("Recipe {name} cannot be used: {error}.");
         };
-        let known = catalog::RecipeShelf::recall(this.instance_id());
+        let known = catalog::RecipeCache::recall(this.instance_id());
         known.or_else(|| Self::to_core(this).inspect_err(report).ok())
     }
 
@@ -112,8 +112,8 @@ impl NsRecipe {
         }
         let ingredients = this.bind().ingredients.values::<Gd<NsIngredient>>();
         for (index, ingredient) in ingredients.enumerate() {
-            let oddities = ingredient.bind().oddities().into_iter();
-            problems.extend(oddities.map(|it| format!("ingredient {index}: {it}")));
+            let warnings = ingredient.bind().warnings().into_iter();
+            problems.extend(warnings.map(|it| format!("ingredient {index}: {it}")));
         }
         problems
     }
@@ -166,7 +166,7 @@ pub fn note_products(ingredients: &Ingredients, results: &Results) {
     for leftover in ingredients.filter_map(|it| it.bind().leftover.clone()) {
         match_class! { leftover,
             preset @ NsItemPreset => catalog::note_preset(&preset),
-            item @ ItemDefinition => catalog::note_start_item(&item),
+            item @ ItemDefinition => catalog::note_item(&item),
             _ => {}
         }
     }
@@ -177,6 +177,10 @@ fn complete(
     ingredients: &Ingredients,
     results: &Results,
 ) -> Result<Recipe, RecipeError> {
+    // Before they are read, since each may be a huge preset.
+    if ingredients.0.len().max(results.0.len()) > limits::INGREDIENTS {
+        return Err(RecipeProblem::TooMany.into());
+    }
     for (index, ingredient) in ingredients.entries().into_iter().enumerate() {
         let ingredient = ingredient.ok_or(IngredientError::Empty);
         let ingredient = ingredient.and_then(|it| NsIngredient::to_core(&it));
