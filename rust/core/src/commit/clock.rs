@@ -33,7 +33,7 @@ pub struct Clock {
     is_paused: Cell<bool>,
     is_following: Cell<bool>,
     /// Counts what a steady flow would not foresee, which clients must be told.
-    edition: Cell<u64>,
+    discontinuities: Cell<u64>,
     /// Every inventory that has a perishable item or a service. One with nothing due waits for ever.
     alarms: RefCell<BTreeMap<Alarm, WeakInventory>>,
 }
@@ -47,7 +47,7 @@ impl Default for Clock {
             speed: Cell::new(1.0),
             is_paused: Cell::new(false),
             is_following: Cell::new(false),
-            edition: Cell::new(0),
+            discontinuities: Cell::new(0),
             alarms: RefCell::default(),
         }
     }
@@ -85,7 +85,7 @@ impl Clock {
     /// Time never runs backwards, so under 0 counts as 0.
     pub fn set_speed(&self, speed: f64) {
         self.speed.set(Real::from(speed).get().max(0.0));
-        self.note_surprise();
+        self.note_discontinuity();
     }
 
     /// Whether it stands still, whatever its speed.
@@ -96,7 +96,7 @@ impl Clock {
     /// See [`is_paused`](Self::is_paused).
     pub fn set_paused(&self, is_paused: bool) {
         if self.is_paused.replace(is_paused) != is_paused {
-            self.note_surprise();
+            self.note_discontinuity();
         }
     }
 
@@ -114,13 +114,13 @@ impl Clock {
         !self.alarms.borrow().is_empty()
     }
 
-    /// Changes whenever the time or its flow does in a way that could not be foreseen.
-    pub fn edition(&self) -> u64 {
-        self.edition.get()
+    /// How often it has jumped, been paused or resumed, or been given a speed.
+    pub fn discontinuities(&self) -> u64 {
+        self.discontinuities.get()
     }
 
-    pub(crate) fn note_surprise(&self) {
-        self.edition.update(|edition| edition + 1);
+    pub(crate) fn note_discontinuity(&self) {
+        self.discontinuities.update(|count| count + 1);
     }
 
     pub(crate) fn set_moment(&self, moment: Moment) {

@@ -39,11 +39,11 @@ impl<'a> Plan<'a> {
         edits.try_for_each(|(inventory, edit)| {
             let tree = inventory.tree();
             if !tree.involves_abilities(edit) {
-                return tree.check_growth(edit);
+                return tree.check_limits(edit);
             }
             let mut edit = edit.clone();
             tree.complete(&mut edit, inventory.now())?;
-            tree.check_growth(&edit)
+            tree.check_limits(&edit)
         })
     }
 

@@ -196,7 +196,7 @@ pub(super) fn write_in_place(inventory: &Inventory, edit: &mut Edit) -> Result<(
     debug_assert!(is_changing(), "every write belongs to a change");
     // A hook may have freed its node since the change began.
     require(!inventory.is_closed(), Refusal::NotFound)?;
-    inventory.tree().check_growth(edit)?;
+    inventory.tree().check_limits(edit)?;
     JOURNAL.with_borrow_mut(|journal| journal.apply(inventory, edit))
 }
 

@@ -147,12 +147,8 @@ impl Draft {
             abilities: Some(Box::new(self.sound_abilities()))
                 .filter(|it| **it != Abilities::default()),
         };
-        if rules.abilities().durability.is_some() {
+        if rules.can_hold() || rules.abilities().durability.is_some() {
             (rules.max_stack, rules.ammo_caliber) = (Quantity::ONE, None);
-        }
-        if rules.can_hold() {
-            rules.max_stack = Quantity::ONE;
-            rules.ammo_caliber = None;
         }
         Ok(rules)
     }

@@ -24,7 +24,7 @@ pub(super) struct ClockReading {
 /// What one client has been told of the clock.
 #[derive(Default)]
 pub(super) struct ClockTold {
-    edition: Option<u64>,
+    discontinuities: Option<u64>,
     at: Duration,
 }
 
@@ -32,8 +32,8 @@ impl ClockTold {
     /// The reading that the client needs now, if any. `has_news` if it is sent something anyway.
     pub fn next(&mut self, clock: &Clock, now: Duration, has_news: bool) -> Option<ClockReading> {
         let needs_reminder = has_news && now >= self.at + REMINDER_INTERVAL && clock.is_awaited();
-        (self.edition != Some(clock.edition()) || needs_reminder).then(|| {
-            (self.edition, self.at) = (Some(clock.edition()), now);
+        (self.discontinuities != Some(clock.discontinuities()) || needs_reminder).then(|| {
+            (self.discontinuities, self.at) = (Some(clock.discontinuities()), now);
             ClockReading {
                 moment: clock.moment(),
                 speed: clock.speed().into(),

@@ -49,7 +49,7 @@ impl Inventory {
         self.transfer_all_but(target, only_matching, Pins::Heeded, &|_| Ok(()))
     }
 
-    /// Also passes over the items that `check` refuses, with what is in them.
+    /// Also passes over the items that `check` refuses. It is asked about their contents in turn.
     pub(crate) fn transfer_all_but(
         &self,
         target: &Self,

@@ -131,15 +131,15 @@ impl Inventory {
         leftovers.add_all_of(&bench.0.tree())
     }
 
-    /// Moves what it can of an item of `bench` to `place`, else into `parents`, else anywhere.
+    /// Moves what it can of an item of `source` to `place`, else into `parents`, else anywhere.
     pub(super) fn rehouse(
         &self,
-        bench: &Self,
+        source: &Self,
         id: ItemId,
         place: Option<&Location>,
         parents: &[ItemId],
     ) {
-        let rest = |units| Portion::take(bench, id, units).map(forced);
+        let rest = |units| Portion::take(source, id, units).map(forced);
         let settle = |place: &Location| {
             let mut portion = rest(None)?;
             portion.stack.quantity = portion

@@ -23,7 +23,7 @@ impl Clock {
     /// Skips `seconds` of game time, as for a night's sleep.
     pub fn advance(&self, seconds: f64) {
         self.add_seconds(seconds);
-        self.note_surprise();
+        self.note_discontinuity();
         self.wake_what_is_due();
     }
 
@@ -32,7 +32,7 @@ impl Clock {
     pub fn jump_to(&self, moment: Moment) {
         let shift = moment.time.get() - self.time();
         self.set_moment(moment);
-        self.note_surprise();
+        self.note_discontinuity();
         // As one change, or a handler could add an item that is then shifted too.
         let _ = commit::atomically(|| {
             let waiting = self.waiting_until(f64::INFINITY);

@@ -17,7 +17,7 @@ pub(super) struct GameTime {
     /// What the next text states.
     pub moment: Cell<Option<Moment>>,
     saved_at: Cell<Option<Duration>>,
-    edition: Cell<u64>,
+    discontinuities: Cell<u64>,
     has_moved: Cell<bool>,
 }
 
@@ -81,7 +81,7 @@ impl Saves {
         if !clock.is_following() {
             clock.jump_to(moment);
         }
-        self.with_time(|time| time.edition.set(clock.edition()));
+        self.with_time(|time| time.discontinuities.set(clock.discontinuities()));
     }
 
     /// Has the time written if it has jumped or has not been for long, or else if that `is_due`.
@@ -105,7 +105,8 @@ impl Saves {
         time.has_moved
             .update(|it| it || time.moment.get() != moment);
         time.moment.set(moment);
-        let has_jumped = time.edition.replace(clock.edition()) != clock.edition();
+        let has_jumped =
+            time.discontinuities.replace(clock.discontinuities()) != clock.discontinuities();
         let saved_at = time.saved_at.get().unwrap_or(now);
         time.saved_at.set(Some(saved_at));
         if (is_due || has_jumped || now >= saved_at + SAVE_INTERVAL)

@@ -60,7 +60,7 @@ impl Edit {
 
 impl Tree {
     /// Whether the tree stays within its limits after `edit`.
-    pub(crate) fn check_growth(&self, edit: &Edit) -> Result<(), Refusal> {
+    pub(crate) fn check_limits(&self, edit: &Edit) -> Result<(), Refusal> {
         let overflow = edit.overflow.as_ref().unwrap_or(&self.overflow);
         let own_state = edit.own_state.as_ref().unwrap_or(&self.own_state);
         let mut bytes =
@@ -182,10 +182,10 @@ impl Tree {
         node.attached = true;
         let (parent, weight) = (item.location.parent, node.weight());
         if item.definition().can_hold() {
-            self.review(id);
+            self.reindex_holder(id);
         }
         self.reweigh(parent, |total| *total += weight);
-        self.review(parent);
+        self.reindex_holder(parent);
         Ok(())
     }
 
@@ -205,11 +205,11 @@ impl Tree {
         node.attached = false;
         let (parent, weight) = (item.location.parent, node.weight());
         self.reweigh(parent, |total| *total -= weight);
-        self.review(parent);
+        self.reindex_holder(parent);
     }
 
     /// Tells the index what is inside an item that can hold others.
-    fn review(&mut self, id: ItemId) {
+    fn reindex_holder(&mut self, id: ItemId) {
         let Some(node) = self.nodes.get(id) else {
             return;
         };

@@ -83,7 +83,7 @@ impl Overlay<'_> {
         &mut self,
         id: ItemId,
         old_size: (u8, u8),
-        homeless: &[(ItemId, (u8, u8))],
+        unplaced: &[(ItemId, (u8, u8))],
     ) -> Result<(), Refusal> {
         let Some((item, old)) = self.item(id).and_then(|it| Some((it, it.location.spot()?))) else {
             return Ok(());
@@ -94,7 +94,7 @@ impl Overlay<'_> {
         let Some(grid) = grid.filter(|_| self.tree.is_shaped(&item.location)) else {
             return Ok(());
         };
-        let is_placed = |other: ItemId| other != id && homeless.iter().all(|(it, _)| *it != other);
+        let is_placed = |other: ItemId| other != id && unplaced.iter().all(|(it, _)| *it != other);
         let grid = self.grid_after_edit(grid, parent, old.grid, is_placed);
         let turns =
             [0, 1, 3, 2].map(|turns| Rotation::new(i64::from(old.rotation.turns()) + turns));

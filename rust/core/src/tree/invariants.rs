@@ -105,7 +105,7 @@ impl Tree {
         let copies = items.iter().copied().cloned().collect();
         let mut edit = Edit::replacing(&fresh, self.layout.clone(), copies);
         let built = fresh
-            .check_growth(&edit)
+            .check_limits(&edit)
             .and_then(|()| fresh.apply(&mut edit));
         built.map_err(Violation::Unsound)?;
 

@@ -70,7 +70,7 @@ impl Handler for CraftOnGrid<Inventory> {
         let mut targets = agent.targets();
         // A result that lay among the ingredients would spoil the next craft.
         targets.sort_by_key(|target| *target == self.source && self.parent.is_root());
-        recipe.craft_off_grid(
+        recipe.craft_from_grid(
             &self.source,
             self.parent,
             &Destination::all_of(&targets),

@@ -31,7 +31,7 @@ impl Recipe {
         times: u64,
     ) -> Result<(), Refusal> {
         target.check_writable()?;
-        self.craft_off_grid(source, parent, &Destination::all_of([target]), times)
+        self.craft_from_grid(source, parent, &Destination::all_of([target]), times)
     }
 
     /// How many times it lies there; 0 if it does not.
@@ -40,7 +40,7 @@ impl Recipe {
         most_times(|times| self.lies_on(&grid, times))
     }
 
-    pub(crate) fn craft_off_grid(
+    pub(crate) fn craft_from_grid(
         &self,
         source: &Inventory,
         parent: ItemId,

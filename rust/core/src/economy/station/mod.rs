@@ -82,7 +82,7 @@ impl StationHost for Arc<RecipeBook> {
 
 /// Why a station that waits has to look at its grids again.
 #[derive(Clone, Copy, PartialEq)]
-enum Review {
+enum Recheck {
     /// Its items changed at this game time, and it can work from then on.
     Changed(f64),
     /// Its own state was replaced, and tells from when.
@@ -94,7 +94,7 @@ enum Review {
 struct StationService {
     host: Box<dyn StationHost>,
     settings: RefCell<Rc<StationSettings>>,
-    review: Cell<Option<Review>>,
+    recheck: Cell<Option<Recheck>>,
 }
 
 /// An inventory as a station. The inventory's clock drives it.
@@ -149,9 +149,9 @@ impl Station {
         let service = Rc::new(StationService {
             host: Box::new(host),
             settings: RefCell::new(Rc::new(settings)),
-            review: Cell::new(Some(match has_state {
-                true => Review::Resumed,
-                false => Review::Changed(inventory.now()),
+            recheck: Cell::new(Some(match has_state {
+                true => Recheck::Resumed,
+                false => Recheck::Changed(inventory.now()),
             })),
         });
         inventory.start_service(service.clone())?;
@@ -223,7 +223,7 @@ impl Station {
 
     fn present_work(&self) -> Work {
         let mut work = self.work();
-        work.stop_at(self.inventory.now(), self.settings().fuel_grid.is_some());
+        work.stop_at(self.inventory.now(), self.needs_fuel());
         work
     }
 
@@ -233,26 +233,26 @@ impl Station {
 }
 
 impl StationService {
-    /// A review that is due already may reach further back.
+    /// A recheck that is due already may reach further back.
     fn note_change(&self, now: f64) {
-        self.review
-            .set(self.review.get().or(Some(Review::Changed(now))));
+        self.recheck
+            .set(self.recheck.get().or(Some(Recheck::Changed(now))));
     }
 }
 
 impl Observer for StationService {
     fn committed(&self, commit: &[Change], index: usize) {
-        if self.review.get() == Some(Review::CaughtUp) {
-            return self.review.set(None);
+        if self.recheck.get() == Some(Recheck::CaughtUp) {
+            return self.recheck.set(None);
         }
         let (change, inventory) = (&commit[index], &commit[index].inventory);
         let tree = inventory.tree();
         let work = &tree.own_state().work;
         let is_replaced = (change.old_own_state.as_ref()).is_some_and(|old| old.work != *work);
-        self.review.set(Some(match is_replaced && work.is_some() {
-            true => Review::Resumed,
+        self.recheck.set(Some(match is_replaced && work.is_some() {
+            true => Recheck::Resumed,
             // Work that is overdue goes on from where it is, so this only affects one that waits.
-            false => Review::Changed(inventory.now()),
+            false => Recheck::Changed(inventory.now()),
         }));
     }
 }
@@ -291,7 +291,7 @@ impl Service for StationService {
 
     fn due(&self, state: &OwnState) -> Option<f64> {
         let needs_fuel = self.settings.borrow().fuel_grid.is_some();
-        match self.review.get() {
+        match self.recheck.get() {
             Some(_) => Some(f64::NEG_INFINITY),
             None => state.work.as_ref()?.next_stop(needs_fuel),
         }
@@ -305,7 +305,7 @@ impl Service for StationService {
 
     fn state_to_save(&self, mut state: OwnState) -> OwnState {
         // A level may be left in the very frame in which its furnace was filled.
-        if let Some(Review::Changed(time)) = self.review.get() {
+        if let Some(Recheck::Changed(time)) = self.recheck.get() {
             state.change(|it| it.work.get_or_insert_default().wait_until(time));
         }
         state

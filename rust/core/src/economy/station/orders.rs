@@ -123,7 +123,7 @@ impl Station {
     /// With the time that it has waited, which a write would otherwise count as worked.
     fn work_to_change(&self, book: &RecipeBook) -> Work {
         let now = self.inventory.now();
-        let mut work = self.reviewed(self.work(), self.service.review.get(), book, now);
+        let mut work = self.rechecked(self.work(), self.service.recheck.get(), book, now);
         work.wait_until(now);
         work
     }

@@ -1,6 +1,6 @@
 //! Works a station from the time that its state tells of, up to the present.
 
-use super::{Review, Station};
+use super::{Recheck, Station};
 use crate::commit;
 use crate::economy::recipe::Need;
 use crate::economy::{Pantry, Recipe, RecipeBook};
@@ -23,11 +23,11 @@ enum Progress {
 
 impl Station {
     pub(super) fn catch_up(&self, now: f64) -> Result<(), Refusal> {
-        let (book, review) = (self.service.host.recipes(), self.service.review.get());
+        let (book, recheck) = (self.service.host.recipes(), self.service.recheck.get());
         let made = commit::atomically(|| {
             self.inventory.check_writable()?;
             let (old, mut made) = (self.work(), Vec::new());
-            let mut work = self.reviewed(old.clone(), review, &book, now);
+            let mut work = self.rechecked(old.clone(), recheck, &book, now);
             let is_behind = self.work_until(now, &mut work, &book, &mut made)?;
             if !is_behind {
                 self.inventory.spoil(now)?;
@@ -43,26 +43,26 @@ impl Station {
             {
                 self.write(work)?;
             }
-            // Before the commit is told, since its listeners may make another review due.
-            self.service.review.set(Some(Review::CaughtUp));
+            // Before the commit is told, since its listeners may make another recheck due.
+            self.service.recheck.set(Some(Recheck::CaughtUp));
             Ok(made)
         })?;
         // A change that came to nothing is not told.
-        (self.service.review).update(|it| it.filter(|review| *review != Review::CaughtUp));
+        (self.service.recheck).update(|it| it.filter(|recheck| *recheck != Recheck::CaughtUp));
         made.iter()
             .for_each(|recipe| self.service.host.crafted(recipe));
         Ok(())
     }
 
     /// A recipe whose ingredients were taken away starts again from nothing.
-    pub(super) fn reviewed(
+    pub(super) fn rechecked(
         &self,
         mut work: Work,
-        review: Option<Review>,
+        recheck: Option<Recheck>,
         book: &RecipeBook,
         now: f64,
     ) -> Work {
-        if let Some(Review::Changed(time)) = review {
+        if let Some(Recheck::Changed(time)) = recheck {
             let recipe = work.recipe.as_ref().and_then(|id| book.find(id));
             if !recipe.is_some_and(|it| it.is_covered_by(&self.input(), 1)) {
                 work.stop_at(time, self.needs_fuel());
