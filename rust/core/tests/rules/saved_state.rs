@@ -248,3 +248,17 @@ fn a_copied_line_of_a_save_gets_a_uid_of_its_own() {
     let uids = [0, 1].map(|slot| bag.tree().slot(slot).unwrap().uid.unwrap().get());
     assert!(uids[0] == 7 && uids[1] != 7, "{uids:?}");
 }
+
+#[test]
+fn of_several_guns_in_one_entry_only_the_first_needs_room_for_the_parts() {
+    let bag = Inventory::new(grid(5, 1));
+    let save = r#"(version: 1, items: [
+        (item: "carbine", id: 1, quantity: 2),
+        (item: "suppressor", parent: 1, slot: "muzzle"),
+    ])"#;
+
+    let report = bag.deserialize(save, &catalog()).unwrap();
+
+    assert_eq!(report.overflow, 0);
+    assert_eq!((total(&bag, &CARBINE), total(&bag, &SUPPRESSOR)), (2, 1));
+}

@@ -286,7 +286,10 @@ impl<'a> Placer<'a> {
             // Its saved place is that of the whole gun, which the bare one may not fit.
             let mut growth = Growth::default();
             growth.add_fold(&stack.definition, stack.is_folded());
-            if self.foresee_parts(index, &stack.definition, 1, &mut growth) || stack.is_folded() {
+            // An entry may become many items, and only the first gets its parts.
+            let has_parts = self.entries[index].placed.is_none()
+                && self.foresee_parts(index, &stack.definition, 1, &mut growth);
+            if has_parts || stack.is_folded() {
                 let outline = Outline::provisional(&stack.definition.shape, growth.margins());
                 stack.state.change(|it| it.outline = outline);
             }

@@ -2,6 +2,8 @@
 //!
 //! It is *shelved*: moved to the corpse's overflow list, where nobody can take it.
 
+use std::collections::BTreeSet;
+
 use super::{Saver, SaverState};
 use crate::commit::{Inventory, act_as, is_changing};
 use crate::item::{Catalog, SavedItem};
@@ -32,7 +34,7 @@ impl SaverState {
     /// A server cannot see a player's keys, so it knows their next body by what that has brought.
     pub(super) fn discard_shelves_that_it_has(&self) {
         let tree = self.inventory().tree();
-        let cases: Vec<_> = tree
+        let cases: BTreeSet<_> = tree
             .kept_on_death()
             .iter()
             .filter_map(|it| it.uid)
