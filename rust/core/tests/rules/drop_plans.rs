@@ -1,10 +1,10 @@
-//! What a drop, or a shortcut such as "equip", is taken to mean.
+//! What a drop on a place or on another item is taken to mean.
 
 use ns_backpack_core::*;
 
 use crate::common::*;
 
-fn planner(source: &Inventory, id: ItemId) -> DropPlanner<'_> {
+pub fn planner(source: &Inventory, id: ItemId) -> DropPlanner<'_> {
     DropPlanner::new(None, source, id, None).unwrap()
 }
 
@@ -14,13 +14,13 @@ fn drop_at(inventory: &Inventory, id: ItemId, at: Location) -> DropPlan {
 }
 
 #[track_caller]
-fn carry_out(plan: DropPlan, kind: DropKind) {
+pub fn carry_out(plan: DropPlan, kind: DropKind) {
     assert_eq!(plan.kind, kind);
     let answer = plan.request.unwrap().unwrap().apply();
     assert_eq!(answer.outcome, Outcome::OK);
 }
 
-fn owner_of(inventory: &Inventory) -> Agent {
+pub fn owner_of(inventory: &Inventory) -> Agent {
     let agent = Agent::new(Standalone);
     agent.set_own(vec![inventory.clone()]);
     agent
@@ -194,31 +194,6 @@ fn neighbors_of_unequal_size_swap_without_overlapping() {
 }
 
 #[test]
-fn an_aimed_swap_needs_a_place_that_the_other_item_alone_is_in_the_way_of() {
-    let bag = Inventory::new(grid(6, 6));
-    let brick = put(&bag, &BRICK, 1, cell(ROOT, 0, 0));
-    let key = put(&bag, &KEY, 1, cell(ROOT, 3, 3));
-    put(&bag, &KEY, 1, cell(ROOT, 4, 4));
-    let before = snapshot(&bag);
-
-    let far = cell(ROOT, u16::MAX, u16::MAX);
-    for aim in [
-        cell(ROOT, 3, 3),
-        cell(ROOT, 0, 4),
-        cell(key, 0, 0),
-        worn("head"),
-        far,
-    ] {
-        assert_eq!(
-            bag.swap_to(brick, &bag, key, Some(&aim)),
-            Err(Refusal::NoRoom)
-        );
-    }
-
-    assert_eq!(snapshot(&bag), before);
-}
-
-#[test]
 fn an_item_is_welcome_where_it_would_join_load_attach_or_go_inside() {
     let bag = Inventory::new(grid(8, 8));
     let rounds = put(&bag, &ROUND, 5, cell(ROOT, 0, 0));
@@ -252,22 +227,6 @@ fn an_item_is_welcome_in_its_own_kind_of_slot_unless_it_is_there() {
 }
 
 #[test]
-fn a_part_that_is_set_aside_becomes_a_stack_of_its_own() {
-    let bag = Inventory::new(list(2));
-    let coins = put(&bag, &COIN, 10, cell(ROOT, 0, 0));
-    let set_aside = || {
-        DropPlanner::new(None, &bag, coins, Some(4))
-            .unwrap()
-            .set_aside()
-    };
-
-    carry_out(set_aside(), DropKind::Place);
-
-    assert_eq!(item(&bag, coins).quantity().units(), 6);
-    assert_eq!(set_aside().refusal(), Some(Refusal::NoRoom));
-}
-
-#[test]
 fn in_a_list_items_of_any_size_swap_but_a_part_of_a_stack_does_not() {
     let (bag, at) = (Inventory::new(list(3)), cell(ROOT, 1, 0));
     let coins = put(&bag, &COIN, 10, cell(ROOT, 0, 0));
@@ -290,100 +249,6 @@ fn in_a_named_slot_a_swap_comes_before_stowing() {
     carry_out(drop_at(&hero, new, worn("pack")), DropKind::Swap);
 
     assert_eq!(item(&hero, old).location, cell(ROOT, 0, 0));
-}
-
-#[test]
-fn equipping_takes_any_empty_slot_before_it_swaps() {
-    let hero = Inventory::new(body());
-    let pack = put(&hero, &PACK, 1, worn("pack"));
-    put(&hero, &RIFLE, 1, worn("weapon"));
-    let [second, third] = [0, 1].map(|x| put(&hero, &RIFLE, 1, cell(ROOT, x, 0)));
-    let key = put(&hero, &KEY, 1, cell(ROOT, 2, 0));
-    let equip = |id| planner(&hero, id).equip(std::slice::from_ref(&hero));
-
-    carry_out(equip(second).unwrap(), DropKind::Place);
-    carry_out(equip(third).unwrap(), DropKind::Swap);
-
-    assert_eq!(item(&hero, second).location.parent, pack);
-    assert_eq!(item(&hero, third).location, worn("weapon"));
-    assert_eq!(equip(key), None);
-}
-
-#[test]
-fn equipping_over_a_locked_item_says_why_not() {
-    let hero = Inventory::new(body());
-    put(&hero, &CURSED_CROWN, 1, worn("head"));
-    let helmet = put(&hero, &HELMET, 1, cell(ROOT, 0, 0));
-
-    let plan = planner(&hero, helmet).equip(std::slice::from_ref(&hero));
-
-    assert_eq!(plan.unwrap().refusal(), Some(Refusal::Locked));
-}
-
-#[test]
-fn unequipping_uses_a_worn_container_but_never_the_item_itself() {
-    let mut layout = list(0);
-    layout.fittings.equipment_slots = names(&["head", "pack"]);
-    let hero = Inventory::new(layout);
-    let pack = put(&hero, &PACK, 1, worn("pack"));
-    let helmet = put(&hero, &HELMET, 1, worn("head"));
-
-    carry_out(planner(&hero, helmet).unequip(), DropKind::Place);
-
-    assert_eq!(item(&hero, helmet).location.parent, pack);
-    let refused = planner(&hero, pack).unequip();
-    assert_eq!(refused.refusal(), Some(Refusal::NoRoom));
-}
-
-#[test]
-fn a_transfer_goes_to_the_first_other_inventory_that_has_room() {
-    let all = [2, 0, 1].map(|slots| Inventory::new(list(slots)));
-    let key = put(&all[0], &KEY, 1, cell(ROOT, 0, 0));
-    let planner = planner(&all[0], key);
-
-    assert_eq!(planner.transfer(&all[..1]), None);
-    let refused = planner.transfer(&all[..2]).unwrap();
-    assert_eq!(refused.refusal(), Some(Refusal::NoRoom));
-    carry_out(planner.transfer(&all).unwrap(), DropKind::Transfer);
-    assert_eq!(total(&all[2], &KEY), 1);
-}
-
-#[test]
-fn a_transfer_is_offered_to_a_full_inventory_but_not_of_a_forbidden_item() {
-    let (bag, full) = (scripted(list(1)), [Inventory::new(list(0))]);
-    let key = put(&bag, &KEY, 1, cell(ROOT, 0, 0));
-    assert!(planner(&bag, key).offers_transfer(&full));
-    assert!(!planner(&bag, key).offers_transfer(&[]));
-
-    let picky = [scripted(list(1))];
-    script(&picky[0]).on_enter(|_, _| false);
-    assert!(!planner(&bag, key).offers_transfer(&picky));
-}
-
-#[test]
-fn a_split_is_offered_where_a_part_of_the_stack_is_allowed() {
-    let (bag, chest) = (scripted(list(3)), [Inventory::new(list(1))]);
-    let coins = put(&bag, &COIN, 2, cell(ROOT, 0, 0));
-    let key = put(&bag, &KEY, 1, cell(ROOT, 1, 0));
-    assert!(planner(&bag, coins).offers_split(&[]));
-    assert!(!planner(&bag, key).offers_split(&chest));
-
-    script(&bag).on_enter(|_, _| false);
-    assert!(!planner(&bag, coins).offers_split(&[]));
-    assert!(planner(&bag, coins).offers_split(&chest));
-}
-
-#[test]
-fn only_an_agent_drops_into_the_world() {
-    let bag = Inventory::new(list(1));
-    let coins = put(&bag, &COIN, 5, cell(ROOT, 0, 0));
-    let agent = owner_of(&bag);
-    assert_eq!(planner(&bag, coins).drop_to_world(), None);
-
-    let by_agent = DropPlanner::new(Some(&agent), &bag, coins, Some(2)).unwrap();
-    let plan = by_agent.drop_to_world().unwrap();
-    assert_eq!((plan.kind, plan.units), (DropKind::Drop, 2));
-    assert_eq!(plan.refusal(), None);
 }
 
 #[test]
@@ -423,14 +288,14 @@ fn an_item_that_is_gone_has_no_planner() {
 }
 
 /// Three cells long, with the slots `sight` and `muzzle`.
-fn carbine() -> Definition {
+pub fn carbine() -> Definition {
     define("carbine", |it| {
         it.size = Some((3, 1));
         (it.worn_in, it.mounts) = (names(&["weapon"]), names(&["sight", "muzzle"]));
     })
 }
 
-fn part_for(slot: &str, mounts: &[&str], grow: [i16; 4]) -> Definition {
+pub fn part_for(slot: &str, mounts: &[&str], grow: [i16; 4]) -> Definition {
     define(slot, |it| {
         (it.worn_in, it.mounts) = (names(&[slot]), names(mounts));
         it.abilities.attachment = Some(Attachment {
@@ -454,31 +319,4 @@ fn a_part_that_is_dropped_on_a_gun_goes_to_the_free_slot_of_its_scope() {
     carry_out(plan, DropKind::Attach);
     let rail = Location::in_slot(scope, Name::from("rail"));
     assert_eq!(item(&bag, dot).location, rail);
-}
-
-#[test]
-fn a_transfer_chooses_the_inventory_that_has_room_for_a_gun_with_its_parts() {
-    let [bag, short, long] = [4, 3, 4].map(|width| Inventory::new(grid(width, 1)));
-    let gun = put(&bag, &carbine(), 1, cell(ROOT, 0, 0));
-    let muzzle = Location::in_slot(gun, Name::from("muzzle"));
-    put(&bag, &part_for("muzzle", &[], [0, 0, 1, 0]), 1, muzzle);
-
-    let plan = planner(&bag, gun).transfer(&[short, long.clone()]).unwrap();
-
-    assert_eq!(plan.target, Some(long));
-    carry_out(plan, DropKind::Transfer);
-}
-
-#[test]
-fn an_aimed_swap_works_in_the_last_cell_of_the_widest_grid() {
-    let bag = Inventory::new(grid(limits::GRID_CELLS.into(), 1));
-    let [start, end] = [0, u16::MAX].map(|x| cell(ItemId::ROOT, x, 0));
-    let (key, gem) = (
-        put(&bag, &KEY, 1, end.clone()),
-        put(&bag, &GEM, 1, start.clone()),
-    );
-
-    assert_eq!(bag.swap_to(key, &bag, gem, Some(&start)), Ok(()));
-
-    assert_eq!(item(&bag, gem).location, end);
 }

@@ -22,6 +22,7 @@ mod placement;
 mod review;
 mod saved_state;
 mod seeds;
+mod shortcuts;
 mod signals;
 mod simulation;
 mod slot_model;

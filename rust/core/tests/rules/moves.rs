@@ -205,3 +205,39 @@ fn neighbors_share_an_edge_and_not_a_corner() {
     let neighbors = [beside, below].map(|id| item(&chest, id));
     assert_eq!(chest.tree().neighbors(brick), neighbors.each_ref());
 }
+
+#[test]
+fn an_aimed_swap_needs_a_place_that_the_other_item_alone_is_in_the_way_of() {
+    let bag = Inventory::new(grid(6, 6));
+    let brick = put(&bag, &BRICK, 1, cell(ROOT, 0, 0));
+    let key = put(&bag, &KEY, 1, cell(ROOT, 3, 3));
+    put(&bag, &KEY, 1, cell(ROOT, 4, 4));
+    let before = snapshot(&bag);
+
+    let far = cell(ROOT, u16::MAX, u16::MAX);
+    for aim in [
+        cell(ROOT, 3, 3),
+        cell(ROOT, 0, 4),
+        cell(key, 0, 0),
+        worn("head"),
+        far,
+    ] {
+        assert_eq!(bag.swap_to(brick, &bag, key, Some(&aim)), Err(NoRoom));
+    }
+
+    assert_eq!(snapshot(&bag), before);
+}
+
+#[test]
+fn an_aimed_swap_works_in_the_last_cell_of_the_widest_grid() {
+    let bag = Inventory::new(grid(limits::GRID_CELLS.into(), 1));
+    let [start, end] = [0, u16::MAX].map(|x| cell(ROOT, x, 0));
+    let (key, gem) = (
+        put(&bag, &KEY, 1, end.clone()),
+        put(&bag, &GEM, 1, start.clone()),
+    );
+
+    assert_eq!(bag.swap_to(key, &bag, gem, Some(&start)), Ok(()));
+
+    assert_eq!(item(&bag, gem).location, end);
+}
