@@ -11,9 +11,9 @@ use crate::item::{ItemId, Real};
 use crate::limits;
 use crate::refusal::{Refusal, require};
 
-/// Each with the seconds that it takes.
+/// What takes a player time, each with its seconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Chores {
+pub(crate) struct Timers {
     /// The first is running, and the others wait for it.
     requests: Vec<(RequestNumber, Real)>,
     /// A placeholder.
@@ -22,7 +22,7 @@ pub(crate) struct Chores {
 
 #[derive(Default)]
 pub(super) struct Activity {
-    chores: Chores,
+    timers: Timers,
     /// The time of the last tick that concerned it.
     now: Duration,
     request_since: Duration,
@@ -31,7 +31,7 @@ pub(super) struct Activity {
     pub searched: Option<(Inventory, ItemId)>,
 }
 
-impl Chores {
+impl Timers {
     fn running(&self) -> Option<RequestNumber> {
         self.requests.first().map(|(number, _)| *number)
     }
@@ -44,7 +44,7 @@ fn progress(since: Duration, now: Duration, seconds: Real) -> f64 {
 impl Agent {
     /// Its requests that take time: the running one, and then those that wait for it.
     pub fn timed_requests(&self) -> Vec<RequestNumber> {
-        self.chores()
+        self.timers()
             .requests
             .iter()
             .map(|(number, _)| *number)
@@ -55,7 +55,7 @@ impl Agent {
     pub fn request_progress(&self, number: RequestNumber, now: Duration) -> Option<f64> {
         let activity = self.0.activity.borrow();
         let (_, seconds) = activity
-            .chores
+            .timers
             .requests
             .first()
             .filter(|it| it.0 == number)?;
@@ -65,12 +65,12 @@ impl Agent {
     /// The placeholder that it is searching, and its progress from 0 to 1.
     pub fn search_progress(&self, now: Duration) -> Option<(ItemId, f64)> {
         let activity = self.0.activity.borrow();
-        let (id, seconds) = activity.chores.search?;
+        let (id, seconds) = activity.timers.search?;
         Some((id, progress(activity.search_since, now, seconds)))
     }
 
-    pub(crate) fn chores(&self) -> Chores {
-        self.0.activity.borrow().chores.clone()
+    pub(crate) fn timers(&self) -> Timers {
+        self.0.activity.borrow().timers.clone()
     }
 
     pub(crate) fn set_time(&self, now: Duration) {
@@ -78,9 +78,9 @@ impl Agent {
     }
 
     /// What has just begun is timed from the last [`set_time`](Self::set_time).
-    pub(crate) fn set_chores(&self, new: Chores) {
+    pub(crate) fn set_timers(&self, new: Timers) {
         let mut activity = self.0.activity.borrow_mut();
-        let old = std::mem::replace(&mut activity.chores, new.clone());
+        let old = std::mem::replace(&mut activity.timers, new.clone());
         let started = new
             .requests
             .first()
@@ -93,7 +93,7 @@ impl Agent {
         }
         drop(activity);
         if old.requests != new.requests {
-            self.0.prediction.doubt();
+            self.0.prediction.invalidate();
         }
         if let Some(&(number, seconds)) = started {
             self.announce(AgentEvent::Started(number, seconds));
@@ -105,14 +105,14 @@ impl Agent {
 
     pub(crate) fn stop_activity(&self) {
         self.0.activity.borrow_mut().searched = None;
-        self.set_chores(Chores::default());
+        self.set_timers(Timers::default());
     }
 
     pub(crate) fn is_timed(&self, number: RequestNumber) -> bool {
         self.0
             .activity
             .borrow()
-            .chores
+            .timers
             .requests
             .iter()
             .any(|it| it.0 == number)
@@ -120,28 +120,28 @@ impl Agent {
 
     /// Has a request wait for its turn, or gives the running one a new length.
     pub(crate) fn schedule(&self, number: RequestNumber, seconds: f64) -> Result<(), Refusal> {
-        let mut chores = self.chores();
-        match chores.requests.iter_mut().find(|it| it.0 == number) {
+        let mut timers = self.timers();
+        match timers.requests.iter_mut().find(|it| it.0 == number) {
             Some(known) => known.1 = seconds.into(),
-            None => chores.requests.push((number, seconds.into())),
+            None => timers.requests.push((number, seconds.into())),
         }
         require(
-            chores.requests.len() <= limits::TIMED_REQUESTS,
+            timers.requests.len() <= limits::TIMED_REQUESTS,
             Refusal::TooFrequent,
         )?;
-        self.set_chores(chores);
+        self.set_timers(timers);
         Ok(())
     }
 
     /// Takes one timed request off its list, or all. Tells whether there was any.
     pub(crate) fn unschedule(&self, number: Option<RequestNumber>) -> bool {
-        let mut chores = self.chores();
-        let count = chores.requests.len();
-        chores
+        let mut timers = self.timers();
+        let count = timers.requests.len();
+        timers
             .requests
             .retain(|it| number.is_some_and(|number| it.0 != number));
-        let was_there = chores.requests.len() < count;
-        self.set_chores(chores);
+        let was_there = timers.requests.len() < count;
+        self.set_timers(timers);
         was_there
     }
 
@@ -149,7 +149,7 @@ impl Agent {
     pub(crate) fn time_served(&self, number: RequestNumber) -> Option<f64> {
         let activity = self.0.activity.borrow();
         let (_, seconds) = activity
-            .chores
+            .timers
             .requests
             .first()
             .filter(|it| it.0 == number)?;
@@ -172,10 +172,10 @@ impl Agent {
         if search.is_none() {
             self.0.activity.borrow_mut().searched = None;
         }
-        if self.0.activity.borrow().chores.search != search {
-            self.set_chores(Chores {
+        if self.0.activity.borrow().timers.search != search {
+            self.set_timers(Timers {
                 search,
-                ..self.chores()
+                ..self.timers()
             });
         }
     }

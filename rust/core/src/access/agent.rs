@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use serde::{Deserialize, Serialize};
 
 use super::activity::Activity;
-use super::history::{Births, History};
+use super::history::{History, ItemNamer};
 use super::prediction::Prediction;
 use super::views::Views;
 use super::{AgentEvent, AgentHost, Answer, Reach, RequestNumber, Trader};
@@ -38,7 +38,7 @@ pub(super) struct AgentData {
     pub activity: RefCell<Activity>,
     pub history: RefCell<History>,
     /// While it carries out a request that can be predicted.
-    pub births: RefCell<Option<Births>>,
+    pub namer: RefCell<Option<ItemNamer>>,
     pub prediction: Rc<Prediction>,
     trader: RefCell<Option<Trader>>,
     told_purchases: RefCell<Vec<(Name, u64)>>,
@@ -72,7 +72,7 @@ impl Agent {
             views: Views::default(),
             activity: RefCell::default(),
             history: RefCell::default(),
-            births: RefCell::default(),
+            namer: RefCell::default(),
             prediction: Prediction::new(WeakAgent(this.clone())),
             trader: RefCell::default(),
             told_purchases: RefCell::default(),
@@ -266,7 +266,7 @@ impl Agent {
     fn tell_of(&self, event: AgentEvent) {
         self.own().iter().for_each(Inventory::audience_changed);
         self.stop_activity();
-        self.0.prediction.doubt();
+        self.0.prediction.invalidate();
         self.close_loot();
         self.announce(event);
     }
@@ -289,8 +289,8 @@ impl Player for AgentData {
     }
 
     fn name_new_item(&self, item: &Item, real: &dyn Fn() -> ItemId) -> ItemId {
-        match &mut *self.births.borrow_mut() {
-            Some(births) => births.name(item, real),
+        match &mut *self.namer.borrow_mut() {
+            Some(namer) => namer.name(item, real),
             None => real(),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::history::{Births, NewItems};
+use super::history::{ItemNamer, NewItems};
 use super::request::{Handler, Timing};
 use super::{Agent, Answer, Outcome, PeerId, Request, RequestNumber, timing};
 use crate::commit::{self, Acting, Inventory, Portion};
@@ -83,7 +83,7 @@ impl Agent {
         let after = ticket.expectation.as_ref().map_or(&[][..], |it| &it.after);
         require(after.len() <= limits::PREDICTED_REQUESTS, Refusal::Invalid)?;
         after.iter().try_for_each(|it| self.check_succeeded(*it))?;
-        let done = self.attempt(ticket, Births::new(None), waited);
+        let done = self.attempt(ticket, ItemNamer::new(None), waited);
         if let Err(Halt::Takes(_)) = done {
             // Its magazine may be gone by then, and its rounds must not just take that place.
             let beneath = self.act(ticket.request.handler().name(), || {
@@ -120,7 +120,7 @@ impl Agent {
     pub(super) fn attempt(
         &self,
         ticket: &mut Ticket,
-        births: Births,
+        namer: ItemNamer,
         waited: f64,
     ) -> Result<(Answer, NewItems), Halt> {
         self.resolve_ids(ticket.request.handler_mut().ids());
@@ -128,18 +128,18 @@ impl Agent {
             *id = self.resolve_id(*id);
         }
         let handler = ticket.request.handler();
-        let carry_out = |births: &Births| {
+        let carry_out = |namer: &ItemNamer| {
             let outer = self
                 .0
-                .births
-                .replace(handler.is_predictable().then(|| births.clone()));
+                .namer
+                .replace(handler.is_predictable().then(|| namer.clone()));
             let answer = handler.carry_out(Some(self));
-            let named = self.0.births.replace(outer).map(|it| it.named);
+            let named = self.0.namer.replace(outer).map(|it| it.named);
             Ok((answer?, named.unwrap_or_default()))
         };
         self.act(handler.name(), || {
             self.check_ticket(handler, ticket.expectation.as_ref())?;
-            self.when_due(handler, waited, || carry_out(&births))
+            self.when_due(handler, waited, || carry_out(&namer))
         })
     }
 

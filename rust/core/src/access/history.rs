@@ -29,14 +29,14 @@ impl NewItems {
 /// Names the items that a request makes. A prediction and the server count them alike, and so agree on
 /// their provisional ids.
 #[derive(Clone)]
-pub(super) struct Births {
+pub(super) struct ItemNamer {
     /// Present in a prediction.
     provisional_for: Option<RequestNumber>,
     count: u32,
     pub named: NewItems,
 }
 
-impl Births {
+impl ItemNamer {
     pub fn new(provisional_for: Option<RequestNumber>) -> Self {
         Self {
             provisional_for,

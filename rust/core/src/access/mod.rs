@@ -21,7 +21,7 @@ mod timing;
 mod trade;
 mod views;
 
-pub(crate) use activity::Chores;
+pub(crate) use activity::Timers;
 pub use agent::{Agent, PeerId};
 pub use agent_host::{AgentEvent, AgentHost};
 pub use answer::{Answer, Details, Outcome, RequestNumber};

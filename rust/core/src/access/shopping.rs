@@ -23,9 +23,13 @@ impl Agent {
     /// What limits per player go by: its host's word, else the key under which this peer saves one
     /// of its inventories, else its peer, which is another one after each join.
     pub fn player_id(&self) -> Name {
-        let key = || self.own().iter().find_map(|it| it.save_link()?.local_key());
-        let peer = || format!("peer {}", self.peer().0).into();
-        self.host().player_id().or_else(key).unwrap_or_else(peer)
+        (self.host().player_id()).unwrap_or_else(|| self.save_key_or_peer())
+    }
+
+    /// Names the player without asking the game.
+    pub(crate) fn save_key_or_peer(&self) -> Name {
+        let key = self.own().iter().find_map(|it| it.save_link()?.local_key());
+        key.unwrap_or_else(|| format!("peer {}", self.peer().0).into())
     }
 
     /// What it has bought of the limited offers of the vendor that it has open.

@@ -95,7 +95,7 @@ impl Agent {
             opened.sharing().viewers.borrow_mut().push(self.downgrade());
             opened.audience_changed();
         }
-        self.0.prediction.doubt();
+        self.0.prediction.invalidate();
         if new.is_empty() {
             self.set_search(None);
         }

@@ -37,7 +37,7 @@ impl<T: Clone + Eq + Hash> Registry<T> {
         self.things.iter().map(|(address, thing)| (*address, thing))
     }
 
-    /// Neither the address nor the thing may be in the register.
+    /// Neither the address nor the thing may be in the registry.
     pub fn insert(&mut self, address: Address, thing: &T) {
         self.things.insert(address, thing.clone());
         self.addresses.insert(thing.clone(), address);

@@ -34,7 +34,7 @@ pub use self::protocol::{Address, PROTOCOL};
 use self::queue::Queued;
 use self::server::{Incoming, Server, TickContext};
 pub use self::stream::Frame;
-use self::throttle::Rota;
+use self::throttle::RoundRobin;
 pub use self::transport::{Capacity, Transport};
 use crate::access::{Agent, LoanId, PeerId, RequestNumber, SaveListener, Trader};
 use crate::commit::{self, Clock, Inventory, Role};
@@ -83,7 +83,7 @@ pub struct Network {
     save_listeners: RefCell<BTreeMap<LoanId, SaveListener>>,
     clock: RefCell<Option<Rc<Clock>>>,
     last_request: Cell<RequestNumber>,
-    reach_checks: Rota,
+    reach_checks: RoundRobin,
     /// Borrowed for the length of a tick, so that a handler cannot start another inside it.
     ticking: RefCell<()>,
 }
@@ -104,7 +104,7 @@ impl Network {
             save_listeners: RefCell::default(),
             clock: RefCell::default(),
             last_request: Cell::default(),
-            reach_checks: Rota::default(),
+            reach_checks: RoundRobin::default(),
             ticking: RefCell::default(),
         }
     }
@@ -287,7 +287,8 @@ impl Network {
             return;
         }
         let agents = self.agents_that(|_| true);
-        let is_busy = |it: &&Agent| it.is_looting() || it.trader().is_some_and(|it| it.has_wish());
+        let is_busy =
+            |it: &&Agent| it.is_looting() || it.trader().is_some_and(|it| it.is_negotiating());
         let crowd = agents.iter().filter(is_busy).count();
         let has_turn = self.reach_checks.take_turns(now, agents.len(), crowd);
         for (index, agent) in agents.iter().enumerate() {

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Capacity;
 use super::clock_sync::ClockReading;
 use crate::access::{
-    Chores, Details, LoadoutProgress, NewItems, Outcome, PeerId, RequestNumber, SaveUpdate,
+    Details, LoadoutProgress, NewItems, Outcome, PeerId, RequestNumber, SaveUpdate, Timers,
     TradeView,
 };
 use crate::item::{ItemId, Name};
@@ -96,7 +96,7 @@ pub(super) struct Dealings {
     /// From the vendor that they have open, of each offer that has a limit.
     pub purchases: Vec<(Name, u64)>,
     pub trading: TradeView<Address>,
-    pub chores: Chores,
+    pub timers: Timers,
 }
 
 /// From the server. The updates of one batch take effect together.

@@ -169,11 +169,7 @@ impl Network {
                 ticket.expectation = queued.agent.take_expectation(queued.number);
             }
             if let Ok(Task::Request(ticket)) = &queued.task {
-                let sender = match queued.origin {
-                    Origin::Peer(sender) => Some(sender),
-                    Origin::Here(_) => None,
-                };
-                (queued.agent.host()).note_request(sender, queued.number, &ticket.request);
+                (queued.agent.host()).note_request(queued.sender(), queued.number, &ticket.request);
             }
             self.dispatch(queued, 0.0);
         }

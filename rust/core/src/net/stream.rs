@@ -4,6 +4,7 @@
 //! ones overtake it. An empty batch marks its place in the row.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::protocol::{self, Greeting, Malformed};
 use super::{Capacity, NetError};
@@ -15,6 +16,8 @@ pub(super) const DATAGRAM_BYTES: usize = 1100;
 const ENVELOPE_BYTES: u64 = 32;
 /// A client confirms after this much, so that small updates cost it no bytes at all.
 const CONFIRM_BYTES: u64 = Capacity::LEAST.window_bytes as u64 / 2;
+/// A player who has waited for something is likely to again, within this time.
+pub(super) const YIELD_TIME: Duration = Duration::from_secs(1);
 /// The window for what nobody waits for, while the player waits for something else. On a reliable
 /// transport, an answer is held up by every packet before it that gets lost.
 const YIELDING_WINDOW_BYTES: usize = 10 * 1024;

@@ -42,12 +42,12 @@ impl Throttle {
 
 /// Spreads a check of every player over several ticks.
 #[derive(Default)]
-pub(super) struct Rota {
+pub(super) struct RoundRobin {
     last_tick: Cell<Duration>,
     next_player: Cell<usize>,
 }
 
-impl Rota {
+impl RoundRobin {
     /// Tells by a player's index whether this tick is their turn. `crowd` of them need the check.
     pub fn take_turns(
         &self,

@@ -30,7 +30,7 @@ impl Saves {
     pub fn open(store: impl Store + 'static, catalog: Rc<dyn Catalog>) -> Rc<Self> {
         let saves = Self::new(store, catalog);
         saves.mode.set(Mode::Game);
-        saves.post.borrow_mut().listing = Some(Duration::ZERO);
+        saves.mail.borrow_mut().listing = Some(Duration::ZERO);
         saves
     }
 
@@ -106,7 +106,7 @@ impl Saves {
         let mut texts = slot::texts_of(&self.savers())?;
         let mut others = self.saved_keys("")?;
         others.retain(|key| !texts.contains_key(key));
-        for key in &self.borrow(others).1 {
+        for key in &self.hold_keys(others).keys {
             if let Some(save) = self.parse(key, self.load(key)?)? {
                 texts.insert(key.clone(), writer::rewrite(&save, None)?);
             }
@@ -125,10 +125,9 @@ impl Saves {
         let texts = texts
             .map(|(key, save)| Ok((key.clone(), writer::rewrite(save, self.stated_key(key))?)));
         let mut texts: BTreeMap<_, _> = texts.collect::<Result<_, SaveError>>()?;
-        let borrowed = self.borrow(keys);
+        let held = self.hold_keys(keys);
         // A save that cannot be read can be replaced all the same.
-        borrowed
-            .1
+        held.keys
             .iter()
             .try_for_each(|key| self.load(key).map(drop))?;
 
@@ -138,9 +137,9 @@ impl Saves {
             self.at_time(moment, || {
                 let loaded = slot::restore(&savers, &mut saves, true)?;
                 // Before any listener runs, so that what it changes is saved on top.
-                for key in &borrowed.1 {
+                for key in &held.keys {
                     self.put(key, texts.remove(key).map(Into::into));
-                    self.autosave.borrow_mut().join(&borrowed.1[0], key);
+                    self.autosave.borrow_mut().join(&held.keys[0], key);
                 }
                 loaded
                     .iter()
@@ -149,11 +148,10 @@ impl Saves {
             })
         });
         savers.iter().for_each(|saver| saver.0.end_restore());
-        borrowed
-            .1
+        held.keys
             .iter()
             .for_each(|key| self.note_letter(key.clone()));
-        drop(borrowed);
+        drop(held);
         let loaded = loaded?;
         // The game is back in any case. A write that fails is told and tried again like any other.
         let _ = self.flush();

@@ -12,7 +12,7 @@ use crate::item::Data;
 use crate::tree::Slots;
 
 /// Between two attempts to get hold of the values.
-const KEEPER_RETRY: Duration = Duration::from_secs(2);
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct GameValues {
@@ -84,7 +84,7 @@ impl Saves {
             (Err(SaveError::Loading(_)), _) => true,
             (Err(error), _) => {
                 self.report_unheard(error.clone());
-                self.values.next_attempt.set(self.now() + KEEPER_RETRY);
+                self.values.next_attempt.set(self.now() + RETRY_INTERVAL);
                 // It may work later, and a game that began without its time would overwrite that.
                 matches!(error, SaveError::Store(_) | SaveError::Unanswered)
             }
@@ -131,7 +131,7 @@ impl Saves {
         };
         self.values.copy.replace(Some(copy));
         if !matches!(error, SaveError::Loading(_)) {
-            self.values.next_attempt.set(self.now() + KEEPER_RETRY);
+            self.values.next_attempt.set(self.now() + RETRY_INTERVAL);
         }
     }
 }

@@ -7,11 +7,16 @@ use super::store::{Key, SaveText};
 use super::{SaveError, Saves};
 
 /// Keys that were taken hold of for one call.
-pub(super) struct Borrowed<'a>(&'a Saves, pub Vec<Key>);
+pub(super) struct KeyGuard<'a> {
+    saves: &'a Saves,
+    pub keys: Vec<Key>,
+}
 
-impl Drop for Borrowed<'_> {
+impl Drop for KeyGuard<'_> {
     fn drop(&mut self) {
-        self.1.iter().for_each(|key| self.0.release_if_unheld(key));
+        self.keys
+            .iter()
+            .for_each(|key| self.saves.release_if_unheld(key));
     }
 }
 
@@ -61,13 +66,16 @@ impl Saves {
     }
 
     /// Waits until the store has answered for all of `keys`, if it can be waited for.
-    pub(super) fn borrow(&self, keys: impl IntoIterator<Item = Key>) -> Borrowed<'_> {
-        let borrowed = Borrowed(self, keys.into_iter().collect());
+    pub(super) fn hold_keys(&self, keys: impl IntoIterator<Item = Key>) -> KeyGuard<'_> {
+        let held = KeyGuard {
+            saves: self,
+            keys: keys.into_iter().collect(),
+        };
         if self.store().is_remote() {
-            borrowed.1.iter().for_each(|key| drop(self.load(key)));
+            held.keys.iter().for_each(|key| drop(self.load(key)));
             self.store().advance(true);
         }
-        borrowed
+        held
     }
 
     /// Removes a key's save as soon as the key is held.

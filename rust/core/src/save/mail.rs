@@ -25,7 +25,7 @@ const LETTERS_AT_ONCE: usize = 64;
 const MAIL_RETRY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub(super) struct Post {
+pub(super) struct MailQueue {
     /// Every letter that is known, by recipient.
     letters: BTreeMap<Key, BTreeMap<Key, LetterState>>,
     /// The recipients that may be loaded and have letters.
@@ -89,32 +89,32 @@ impl Saves {
         let Some(recipient) = letter.recipient_id().and_then(Key::from_id) else {
             return;
         };
-        let post = &mut *self.post.borrow_mut();
-        let letters = post.letters.entry(recipient.clone()).or_default();
+        let mail = &mut *self.mail.borrow_mut();
+        let letters = mail.letters.entry(recipient.clone()).or_default();
         if let Entry::Vacant(new) = letters.entry(letter) {
             new.insert(LetterState::Due);
-            post.due.insert(recipient, Duration::ZERO);
+            mail.due.insert(recipient, Duration::ZERO);
         }
     }
 
     /// For a key that has just been loaded.
     pub(super) fn look_for_mail(&self, key: &Key) {
-        let post = &mut *self.post.borrow_mut();
-        if let Some(letters) = post.letters.get_mut(key) {
+        let mail = &mut *self.mail.borrow_mut();
+        if let Some(letters) = mail.letters.get_mut(key) {
             letters.values_mut().for_each(|it| *it = LetterState::Due);
-            post.due.insert(key.clone(), Duration::ZERO);
+            mail.due.insert(key.clone(), Duration::ZERO);
         }
     }
 
     pub(super) fn deliver_mail(self: &Rc<Self>) {
         self.list_letters();
         let now = self.now();
-        let mut post = self.post.borrow_mut();
-        let due: Vec<_> = post.due.extract_if(.., |_, due| *due <= now).collect();
-        drop(post);
+        let mut mail = self.mail.borrow_mut();
+        let due: Vec<_> = mail.due.extract_if(.., |_, due| *due <= now).collect();
+        drop(mail);
         for (recipient, _) in due {
             if let Some(pause) = self.deliver_to(&recipient) {
-                self.post
+                self.mail
                     .borrow_mut()
                     .due
                     .entry(recipient)
@@ -124,11 +124,11 @@ impl Saves {
     }
 
     fn list_letters(&self) {
-        if self.post.borrow().listing.is_none_or(|at| self.now() < at) {
+        if self.mail.borrow().listing.is_none_or(|at| self.now() < at) {
             return;
         }
         let listed = self.store().letters();
-        self.post.borrow_mut().listing = listed.is_err().then(|| self.now() + MAIL_RETRY);
+        self.mail.borrow_mut().listing = listed.is_err().then(|| self.now() + MAIL_RETRY);
         listed
             .into_iter()
             .flatten()
@@ -143,7 +143,7 @@ impl Saves {
                 .map(|(key, it)| (key.clone(), *it))
                 .collect()
         };
-        let letters: Vec<_> = self.post.borrow().letters.get(recipient).map(oldest)?;
+        let letters: Vec<_> = self.mail.borrow().letters.get(recipient).map(oldest)?;
         let mut pause = MAIL_RETRY;
         for (letter, delivery) in letters {
             // A listener may have closed it.
@@ -172,8 +172,8 @@ impl Saves {
                     Some(LetterState::Refused(u64::MAX))
                 }
             };
-            let mut post = self.post.borrow_mut();
-            let letters = post.letters.get_mut(recipient)?;
+            let mut mail = self.mail.borrow_mut();
+            let letters = mail.letters.get_mut(recipient)?;
             match next {
                 Some(next) => letters.insert(letter, next),
                 None => {
@@ -182,9 +182,9 @@ impl Saves {
                 }
             };
         }
-        let mut post = self.post.borrow_mut();
-        if post.letters.get(recipient)?.is_empty() {
-            post.letters.remove(recipient);
+        let mut mail = self.mail.borrow_mut();
+        if mail.letters.get(recipient)?.is_empty() {
+            mail.letters.remove(recipient);
             return None;
         }
         Some(pause)
@@ -220,17 +220,17 @@ impl Saves {
 
     /// Gives up the letters that were being loaded. A shared store tells of them again.
     fn stop_mail_to(&self, recipient: &Key) {
-        let mut post = self.post.borrow_mut();
-        let letters = post
+        let mut mail = self.mail.borrow_mut();
+        let letters = mail
             .letters
             .get(recipient)
             .into_iter()
             .flat_map(BTreeMap::keys);
         let letters: Vec<_> = letters.take(LETTERS_AT_ONCE).cloned().collect();
         if self.store().as_shared().is_some() && self.holder(recipient).is_none() {
-            post.letters.remove(recipient);
+            mail.letters.remove(recipient);
         }
-        drop(post);
+        drop(mail);
         letters
             .iter()
             .for_each(|letter| self.release_if_unheld(letter));

@@ -14,10 +14,10 @@ use super::format::{SaveFile, text};
 use super::game::Mode;
 use super::game_values::GameValues;
 use super::loans::Loans;
-use super::mail::Post;
+use super::mail::MailQueue;
 use super::partners::Partners;
 use super::restore::Contents;
-use super::servers::Standing;
+use super::servers::LeaseState;
 use super::store::{Key, SaveText, Store};
 use super::{SaveError, Saver, SaverEvent, SaverState};
 use crate::commit::{Clock, is_changing};
@@ -51,8 +51,8 @@ pub struct Saves {
     pub(super) partners: RefCell<Partners>,
     pub(super) loans: RefCell<Loans>,
     pub(super) values: GameValues,
-    pub(super) standing: Standing,
-    pub(super) post: RefCell<Post>,
+    pub(super) lease: LeaseState,
+    pub(super) mail: RefCell<MailQueue>,
     pub(super) flushes: RefCell<Vec<Flush>>,
     /// The keys to erase once the store has answered for them.
     pub(super) erasures: RefCell<BTreeSet<Key>>,
@@ -93,8 +93,8 @@ impl Saves {
             partners: RefCell::default(),
             loans: RefCell::default(),
             values: GameValues::default(),
-            standing: Standing::default(),
-            post: RefCell::default(),
+            lease: LeaseState::default(),
+            mail: RefCell::default(),
             flushes: RefCell::default(),
             erasures: RefCell::default(),
             clock: RefCell::default(),

@@ -11,7 +11,7 @@ use crate::item::Uid;
 use crate::refusal::Refusal;
 
 #[derive(Default)]
-pub(super) struct Standing {
+pub(super) struct LeaseState {
     /// Taken by another server, and not yet given up here.
     lost: RefCell<BTreeSet<Key>>,
     is_frozen: Cell<bool>,
@@ -21,7 +21,7 @@ impl Saves {
     /// False while another server may have taken its keys, so that their inventories take no change.
     /// It is always true for a store that is not shared.
     pub fn has_lease(&self) -> bool {
-        !self.standing.is_frozen.get()
+        !self.lease.is_frozen.get()
     }
 
     /// What the ledger has about one item, oldest first.
@@ -38,15 +38,15 @@ impl Saves {
         for notice in store.take_notices() {
             match notice {
                 StoreNotice::Wanted(key) => wanted.push(key),
-                StoreNotice::Lost(key) => drop(self.standing.lost.borrow_mut().insert(key)),
+                StoreNotice::Lost(key) => drop(self.lease.lost.borrow_mut().insert(key)),
                 StoreNotice::Letter(letter) => self.note_letter(letter),
                 StoreNotice::Trouble(error) => self.report_unheard(error),
             }
         }
         self.give_up_lost_keys();
         let has_lease = store.has_lease();
-        let is_frozen = !has_lease || !self.standing.lost.borrow().is_empty();
-        if self.standing.is_frozen.replace(is_frozen) != is_frozen {
+        let is_frozen = !has_lease || !self.lease.lost.borrow().is_empty();
+        if self.lease.is_frozen.replace(is_frozen) != is_frozen {
             self.savers().iter().for_each(|saver| saver.0.update_gate());
             match has_lease {
                 true => self.forget_unheard(),
@@ -76,16 +76,16 @@ impl Saves {
 
     /// Puts all that depended on a lost key back to its last write, as a crash would.
     fn give_up_lost_keys(&self) {
-        if self.standing.lost.borrow().is_empty() {
+        if self.lease.lost.borrow().is_empty() {
             return;
         }
         self.notice_removed_drops();
         self.join_recent();
         let (mut gone, mut partners, mut carriers) = (Vec::new(), Vec::new(), Vec::new());
-        let lost = self.standing.lost.take();
+        let lost = self.lease.lost.take();
         for key in &lost {
             let Some(undone) = self.autosave.borrow_mut().abandon(key) else {
-                self.standing.lost.borrow_mut().insert(key.clone());
+                self.lease.lost.borrow_mut().insert(key.clone());
                 continue;
             };
             self.fail_flushes(&undone, &SaveError::Lost(key.to_string()));

@@ -121,7 +121,7 @@ impl Observer for Mirror {
             .extend(change.items.iter().map(|it| it.id));
         self.is_stale.set(true);
         if let Some(prediction) = self.prediction.upgrade() {
-            prediction.doubt();
+            prediction.invalidate();
             prediction.update_soon();
         }
     }
@@ -129,7 +129,7 @@ impl Observer for Mirror {
     fn audience_changed(&self) {
         if self.is_searched.get() || self.original.needs_search() {
             self.is_stale.set(true);
-            self.prediction.upgrade().inspect(|it| it.doubt());
+            self.prediction.upgrade().inspect(|it| it.invalidate());
         }
     }
 }

@@ -54,7 +54,7 @@ impl Prediction {
     }
 
     /// Something has changed that a request's result may depend on.
-    pub fn doubt(&self) {
+    pub fn invalidate(&self) {
         self.rehearsed.set(None);
     }
 
@@ -126,7 +126,7 @@ impl Prediction {
 
 impl Observer for Prediction {
     fn committed(&self, _: &[Change], _: usize) {
-        self.doubt();
+        self.invalidate();
     }
 }
 
@@ -242,6 +242,6 @@ impl Agent {
             .pending
             .borrow_mut()
             .retain(|it| it.number != number);
-        prediction.doubt();
+        prediction.invalidate();
     }
 }

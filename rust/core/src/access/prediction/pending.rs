@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use crate::access::execute::{Beneath, Expectation, Halt, Ticket};
-use crate::access::history::Births;
+use crate::access::history::ItemNamer;
 use crate::access::{Agent, Request, RequestNumber};
 use crate::commit::{self, Change, Inventory};
 use crate::item::ItemId;
@@ -81,8 +81,8 @@ impl Pending {
         let builds_on_others = is_new && earlier.iter().any(|it| it.touched.is_some());
         let mut expectation = builds_on_others.then(|| self.expect(agent, earlier));
         if self.ticket.request.handler().is_predictable() {
-            let births = Births::new(Some(self.number));
-            let attempt = || agent.attempt(&mut self.ticket, births, 0.0);
+            let namer = ItemNamer::new(Some(self.number));
+            let attempt = || agent.attempt(&mut self.ticket, namer, 0.0);
             match commit::with_writes_of(attempt, Touched::by) {
                 (Ok(_), touched) => self.touched = Some(touched),
                 (Err(Halt::Takes(_)), _) => {}

@@ -219,8 +219,9 @@ requests! {
 
 impl Request<Inventory> {
     /// What it would come to for `agent`, as far as this peer knows, or with `None` what
-    /// [`apply`](Self::apply) would answer. The rules are asked about a move, a swap, a
-    /// transfer, crafting and dealing with a vendor; other requests are checked only for access and for the game's veto.
+    /// [`apply`](Self::apply) would answer. The rules are asked about a move, a swap, a transfer,
+    /// a fold, crafting and dealing with a vendor. Other requests are checked only for access and for
+    /// the game's veto.
     pub fn preview(&self, agent: Option<&Agent>) -> Result<Landing, Refusal> {
         let handler = self.handler();
         let Some(agent) = agent else {

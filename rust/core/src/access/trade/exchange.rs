@@ -31,7 +31,7 @@ impl Trader {
                 .iter()
                 .try_for_each(|bench| first.take_all_of(&bench.0))?;
             // Before the inventories' listeners run, which may do anything.
-            self.give_up_wish(Outcome::OK);
+            self.end_negotiation(Outcome::OK);
             Ok(())
         });
         exchanged.inspect_err(|obstacle| self.revise(Some(*obstacle)))

@@ -124,9 +124,9 @@ impl Observer for TraderData {
 impl Trader {
     /// Lets `agent` trade. That is `Conflict` if it can already.
     ///
-    /// The `displays` are two new lists of [`OFFERED_STACKS`](crate::limits::OFFERED_STACKS) slots, which
-    /// are not replicated. From now on they show copies
-    /// of its own offer and of its partner's, and take no other change.
+    /// The `displays` are two new lists of [`OFFERED_STACKS`](crate::limits::OFFERED_STACKS) slots,
+    /// which are not replicated. From now on they show copies of its own offer and of its partner's,
+    /// and take no other change.
     pub fn new(
         agent: &Agent,
         displays: [Inventory; 2],

@@ -14,7 +14,7 @@ use crate::refusal::{Refusal, require};
 #[derive(Default)]
 pub(super) struct Negotiation {
     /// Whom it has invited or trades with, and the peer that asked for that.
-    pub wish: Option<(WeakAgent, PeerId)>,
+    pub invitation: Option<(WeakAgent, PeerId)>,
     /// Who has invited it. Some may have changed their minds.
     pub inviters: Vec<WeakAgent>,
     /// Present once each has invited the other.
@@ -38,24 +38,24 @@ fn next_revision() -> u64 {
 
 impl Trader {
     /// Whether it has invited someone, or trades.
-    pub(crate) fn has_wish(&self) -> bool {
-        self.0.negotiation.borrow().wish.is_some()
+    pub(crate) fn is_negotiating(&self) -> bool {
+        self.0.negotiation.borrow().invitation.is_some()
     }
 
     /// On the server, follows changes to offered items, and ends what cannot go on. Only `in_full` does
     /// it ask the game, which is dear.
     pub(crate) fn review(&self, in_full: bool) {
-        let wished = self.wished();
-        if self.has_wish() {
-            let is_checked = in_full || wished.is_none();
+        let invitee = self.invitee();
+        if self.is_negotiating() {
+            let is_checked = in_full || invitee.is_none();
             match if is_checked {
-                self.check_wish()
+                self.check_negotiation()
             } else {
                 Ok(())
             } {
                 Ok(()) if self.0.needs_review.get() => self.review_offer(),
                 Ok(()) => {}
-                Err(reason) => self.give_up_wish(reason.into()),
+                Err(reason) => self.end_negotiation(reason.into()),
             }
         }
         // An inviter that was freed could not say so.
@@ -69,16 +69,16 @@ impl Trader {
         {
             self.0.is_stale.set(true);
         }
-        self.show_with(wished);
+        self.show_with(invitee);
     }
 
     /// On the server, ends its trade and its own invitation, and declines all invitations to it.
     pub fn call_off(&self, reason: Refusal) {
-        let (inviters, wished) = (self.inviters(), self.wished());
+        let (inviters, invitee) = (self.inviters(), self.invitee());
         for trader in inviters.iter().chain([self]) {
-            trader.give_up_wish(reason.into());
+            trader.end_negotiation(reason.into());
         }
-        self.show_with(inviters.into_iter().chain(wished));
+        self.show_with(inviters.into_iter().chain(invitee));
     }
 
     /// An unknown player gets the same answer as one out of reach.
@@ -97,10 +97,10 @@ impl Trader {
             self.side().is_none() && other.side().is_none(),
             Refusal::NotAllowed,
         )?;
-        let former = self.wished();
-        self.give_up_wish(Refusal::Cancelled.into());
-        self.0.negotiation.borrow_mut().wish = Some((other_agent.downgrade(), agent.peer()));
-        if other.wishes_for(self) && other.check_wish().is_ok() {
+        let former = self.invitee();
+        self.end_negotiation(Refusal::Cancelled.into());
+        self.0.negotiation.borrow_mut().invitation = Some((other_agent.downgrade(), agent.peer()));
+        if other.has_invited(self) && other.check_negotiation().is_ok() {
             self.forget_inviter(other);
             for trader in [self, other] {
                 trader.0.negotiation.borrow_mut().side = Some(Rc::default());
@@ -155,8 +155,8 @@ impl Trader {
         let accept = || {
             for trader in [self, &partner] {
                 trader
-                    .check_wish()
-                    .inspect_err(|reason| self.give_up_wish((*reason).into()))?;
+                    .check_negotiation()
+                    .inspect_err(|reason| self.end_negotiation((*reason).into()))?;
                 trader.review_offer();
             }
             require(
@@ -213,14 +213,14 @@ impl Trader {
     }
 
     /// Ends its trade on both sides, or else its invitation.
-    pub(super) fn give_up_wish(&self, outcome: Outcome) {
-        let (wished, partner) = (self.wished(), self.partner());
-        if let Some(wished) = wished {
-            wished.forget_inviter(self);
+    pub(super) fn end_negotiation(&self, outcome: Outcome) {
+        let (invitee, partner) = (self.invitee(), self.partner());
+        if let Some(invitee) = invitee {
+            invitee.forget_inviter(self);
         }
         for trader in partner.iter().chain([self]) {
             let mut negotiation = trader.0.negotiation.borrow_mut();
-            negotiation.wish = None;
+            negotiation.invitation = None;
             if negotiation.side.take().is_some() {
                 trader
                     .0
@@ -241,16 +241,16 @@ impl Trader {
         self.0.is_stale.set(true);
     }
 
-    fn check_wish(&self) -> Result<(), Refusal> {
-        let other = self.wished().ok_or(Refusal::Disconnected)?;
+    fn check_negotiation(&self) -> Result<(), Refusal> {
+        let other = self.invitee().ok_or(Refusal::Disconnected)?;
         require(
             self.side().is_none() || self.partner().is_some(),
             Refusal::Disconnected,
         )?;
         let (agent, _) = self.check_can_trade(&other)?;
-        let wish = self.0.negotiation.borrow().wish.clone();
+        let invitation = self.0.negotiation.borrow().invitation.clone();
         require(
-            wish.is_some_and(|(_, peer)| peer == agent.peer()),
+            invitation.is_some_and(|(_, peer)| peer == agent.peer()),
             Refusal::Disconnected,
         )
     }
@@ -266,25 +266,25 @@ impl Trader {
         Ok((ours, theirs))
     }
 
-    pub(super) fn wished(&self) -> Option<Self> {
+    pub(super) fn invitee(&self) -> Option<Self> {
         self.0
             .negotiation
             .borrow()
-            .wish
+            .invitation
             .as_ref()?
             .0
             .upgrade()?
             .trader()
     }
 
-    fn wishes_for(&self, other: &Self) -> bool {
-        self.wished().is_some_and(|it| Rc::ptr_eq(&it.0, &other.0))
+    fn has_invited(&self, other: &Self) -> bool {
+        self.invitee().is_some_and(|it| Rc::ptr_eq(&it.0, &other.0))
     }
 
     pub(super) fn partner(&self) -> Option<Self> {
         let is_trading = |it: &Self| it.0.negotiation.borrow().side.is_some();
-        self.wished()
-            .filter(|it| is_trading(self) && is_trading(it) && it.wishes_for(self))
+        self.invitee()
+            .filter(|it| is_trading(self) && is_trading(it) && it.has_invited(self))
     }
 
     pub(super) fn inviters(&self) -> Vec<Self> {
@@ -294,7 +294,7 @@ impl Trader {
             .iter()
             .filter_map(|it| it.upgrade()?.trader());
         traders
-            .filter(|it| it.wishes_for(self) && it.side().is_none())
+            .filter(|it| it.has_invited(self) && it.side().is_none())
             .collect()
     }
 

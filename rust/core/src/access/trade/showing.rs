@@ -36,7 +36,7 @@ impl Trader {
         let view = TradeView {
             inviters: self.inviters().iter().filter_map(Self::agent).collect(),
             invitee: self
-                .wished()
+                .invitee()
                 .and_then(|it| it.agent())
                 .filter(|_| sides.is_none()),
             trade: sides.as_ref().map(|(ours, theirs)| TradeStatus {

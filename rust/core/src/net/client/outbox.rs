@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use crate::net::protocol::{self, Handle, Message, Subject};
-use crate::net::stream::DATAGRAM_BYTES;
+use crate::net::stream::{DATAGRAM_BYTES, YIELD_TIME};
 
-/// A player who has waited for something is likely to again, within this time.
-const YIELD_TIME: Duration = Duration::from_secs(1);
-/// Meanwhile the rest goes in one small packet per this time. On a reliable transport, a request is
-/// held up by every packet before it that gets lost.
+/// Within [`YIELD_TIME`] of a request, the rest goes in one small packet per this time. On a reliable
+/// transport, a request is held up by every packet before it that gets lost.
 const YIELDING_INTERVAL: Duration = Duration::from_millis(50);
 /// The most that a `Watch`, a `Received` or the head of a `Part` takes.
 const SHORT_MESSAGE_BYTES: usize = 16;

@@ -242,11 +242,11 @@ impl Network {
         agent.set_peer(state.peer);
         agent.set_alive(state.alive);
         let mut dealings = *state.dealings.unwrap_or_default();
-        let chores = std::mem::take(&mut dealings.chores);
+        let timers = std::mem::take(&mut dealings.timers);
         self.adopt_dealings(agent, dealings, offers);
         self.note_view(agent, state.loot);
         agent.set_time(self.now.get());
-        agent.set_chores(chores);
+        agent.set_timers(timers);
     }
 
     fn note_view(&self, agent: &Agent, open: Vec<Address>) {

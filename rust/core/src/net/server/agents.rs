@@ -42,7 +42,7 @@ pub(super) fn agent_state(agent: &Agent, directory: &Directory) -> AgentState {
     let trading = agent.trader().map(|it| it.view()).unwrap_or_default();
     let dealings = Dealings {
         purchases: agent.purchases(),
-        chores: agent.chores(),
+        timers: agent.timers(),
         trading: trading.rename(|agent| directory.agents.address_of(&agent)),
     };
     AgentState {

@@ -219,9 +219,9 @@ impl Server {
         };
         (topic.feed, topic.agent) = (start_feed(subject, directory, &self.feeds), None);
         for (&peer, watcher) in &mut topic.watchers {
-            let rank = watcher.place(peer, topic.feed.as_deref(), &self.survey);
+            let urgency = watcher.place(peer, topic.feed.as_deref(), &self.survey);
             if let Some(session) = session_of(&mut self.peers, peer) {
-                session.refresh(watcher.handle, rank);
+                session.refresh(watcher.handle, urgency);
             }
         }
     }
@@ -290,10 +290,10 @@ impl Server {
             is_near: false,
             is_at_hand: false,
         };
-        let rank = watcher.place(from.sender, topic.feed.as_deref(), &self.survey);
+        let urgency = watcher.place(from.sender, topic.feed.as_deref(), &self.survey);
         topic.watchers.insert(from.sender, watcher);
         session.watches.insert(handle, Watch::new(subject));
-        session.refresh(handle, rank);
+        session.refresh(handle, urgency);
     }
 
     fn unwatch(&mut self, peer: PeerId, handle: Handle) {

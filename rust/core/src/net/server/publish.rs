@@ -100,17 +100,17 @@ impl Server {
             else {
                 continue;
             };
-            let rank = match (is_at_hand || causes.contains(&peer), is_linked) {
+            let urgency = match (is_at_hand || causes.contains(&peer), is_linked) {
                 (true, _) => Urgency::Awaited,
                 (false, true) => Urgency::Linked,
                 (false, false) => Urgency::Background,
             };
             let sight = watcher.sight(inventory, &audience, peer);
-            session.update_watch(watcher.handle, rank, |watch| {
+            session.update_watch(watcher.handle, urgency, |watch| {
                 watch.needs_snapshot |= watch.sight != sight
                     || new_layout
                     || new_overflow && sight == Some(Sight::Full);
-                let own = match watch.share.as_deref_mut() {
+                let own = match watch.own_part.as_deref_mut() {
                     Some(OwnPart::Searched(shown)) if sight == watch.sight => {
                         let mut own = Changes::showing(shown, inventory.items_found_by_peer(peer));
                         own.note_own_state(full.known_own_state.as_ref());

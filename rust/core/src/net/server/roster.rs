@@ -19,7 +19,7 @@ const ENTRIES: usize = 96;
 pub(super) struct RosterEntries {
     /// `None` for all.
     pub near: Option<FxHashSet<ItemId>>,
-    /// RosterEntries take turns, so that one that keeps changing does not hold the others back.
+    /// Entries take turns, so that one that keeps changing does not hold the others back.
     last_sent: ItemId,
 }
 

@@ -11,7 +11,7 @@ use crate::access::{RequestNumber, SaveUpdate};
 use crate::commit::Clock;
 use crate::net::clock_sync::{ClockReading, ClockTold};
 use crate::net::protocol::{self, Greeting, Handle, Subject, Update};
-use crate::net::stream::{DATAGRAM_BYTES, Sender};
+use crate::net::stream::{DATAGRAM_BYTES, Sender, YIELD_TIME};
 use crate::net::throttle::Throttle;
 use crate::net::{Capacity, Frame};
 
@@ -23,8 +23,6 @@ const BATCH_BYTES: usize = 1 << 20;
 const OVERLOAD_BYTES: usize = 2 << 20;
 /// Only a client that keeps asking and never listens has this many turns waiting.
 const TURNS: usize = 4 * WATCHES;
-/// A player who has waited for something is likely to again, within this time.
-const YIELD_TIME: Duration = Duration::from_secs(1);
 
 /// Appends what a watch is owed to a batch, or as much as it can within about so many bytes.
 pub(super) trait WriteOwed: FnMut(Handle, &mut Watch, usize, &mut Vec<u8>) {}
@@ -44,7 +42,7 @@ pub(super) struct Session {
     throttle: Throttle,
     clock_told: ClockTold,
     clock: Option<ClockReading>,
-    /// One for each rank. A watch that has risen leaves a dead turn behind.
+    /// One for each urgency. A watch that has risen leaves a dead turn behind.
     queues: [VecDeque<Handle>; 4],
     /// The watch that the stream's bulk is about.
     in_bulk: Option<Handle>,
@@ -90,27 +88,33 @@ impl Session {
     }
 
     /// Has the whole state sent, or word that there is none.
-    pub fn refresh(&mut self, handle: Handle, rank: Urgency) {
-        self.update_watch(handle, rank, |watch| watch.needs_snapshot = true);
+    pub fn refresh(&mut self, handle: Handle, urgency: Urgency) {
+        self.update_watch(handle, urgency, |watch| watch.needs_snapshot = true);
     }
 
-    /// Lets `change` add to what a watch is owed, and queues it at `rank` or above.
-    pub fn update_watch(&mut self, handle: Handle, rank: Urgency, change: impl FnOnce(&mut Watch)) {
+    /// Lets `change` add to what a watch is owed, and queues it at `urgency` or above.
+    pub fn update_watch(
+        &mut self,
+        handle: Handle,
+        urgency: Urgency,
+        change: impl FnOnce(&mut Watch),
+    ) {
         let Some(watch) = self.watches.get_mut(&handle) else {
             return;
         };
         change(watch);
         let is_in_bulk = self.in_bulk == Some(handle);
-        let rank = match (watch.subject, rank) {
+        let urgency = match (watch.subject, urgency) {
             (Subject::Agent(_), _) => Urgency::Agent,
             // The client has no items yet that another replica could repeat.
             (_, Urgency::Linked) if watch.sight.is_none() || is_in_bulk => Urgency::Background,
-            _ => rank,
+            _ => urgency,
         };
-        if (watch.is_behind() || is_in_bulk && rank == Urgency::Awaited) && watch.rank < Some(rank)
+        if (watch.is_behind() || is_in_bulk && urgency == Urgency::Awaited)
+            && watch.urgency < Some(urgency)
         {
-            watch.rank = Some(rank);
-            self.queues[rank as usize].push_back(handle);
+            watch.urgency = Some(urgency);
+            self.queues[urgency as usize].push_back(handle);
         }
         if watch.needs_snapshot {
             self.throttle.hurry();
@@ -166,7 +170,7 @@ impl Session {
         let mut batch = Vec::new();
         let mut is_whole = [Urgency::Awaited, Urgency::Linked]
             .into_iter()
-            .all(|rank| self.write_all(rank, &mut write, &mut batch));
+            .all(|urgency| self.write_all(urgency, &mut write, &mut batch));
         if is_whole {
             // A little costs no time, and in a quiet game keeps every change ahead of a later answer.
             let most = if is_awaited {
@@ -198,12 +202,12 @@ impl Session {
     /// False if the batch became too large first.
     fn write_all(
         &mut self,
-        rank: Urgency,
+        urgency: Urgency,
         write: &mut impl WriteOwed,
         batch: &mut Vec<u8>,
     ) -> bool {
         while batch.len() < BATCH_BYTES {
-            let Some(handle) = self.write_next(rank, DATAGRAM_BYTES, write, batch) else {
+            let Some(handle) = self.write_next(urgency, DATAGRAM_BYTES, write, batch) else {
                 return true;
             };
             if self.in_bulk == Some(handle) {
@@ -245,17 +249,17 @@ impl Session {
     /// Gives the watch whose turn it was.
     fn write_next(
         &mut self,
-        rank: Urgency,
+        urgency: Urgency,
         room: usize,
         write: &mut impl WriteOwed,
         batch: &mut Vec<u8>,
     ) -> Option<Handle> {
         loop {
-            let handle = self.queues[rank as usize].pop_front()?;
+            let handle = self.queues[urgency as usize].pop_front()?;
             let Some(watch) = self
                 .watches
                 .get_mut(&handle)
-                .filter(|it| it.rank == Some(rank))
+                .filter(|it| it.urgency == Some(urgency))
             else {
                 continue;
             };
@@ -263,8 +267,8 @@ impl Session {
                 self.throttle.hurry();
             }
             write(handle, watch, room, batch);
-            watch.rank = watch.is_behind().then_some(Urgency::Background);
-            self.queues[Urgency::Background as usize].extend(watch.rank.map(|_| handle));
+            watch.urgency = watch.is_behind().then_some(Urgency::Background);
+            self.queues[Urgency::Background as usize].extend(watch.urgency.map(|_| handle));
             return Some(handle);
         }
     }

@@ -129,7 +129,7 @@ impl Server {
                 continue;
             };
             session.update_watch(watcher.handle, Urgency::Background, |watch| {
-                match watch.share.as_deref_mut() {
+                match watch.own_part.as_deref_mut() {
                     Some(OwnPart::Roster(entries)) if !has_crossed => {
                         match (&entries.near, survey.is_limited()) {
                             (Some(old), true) => {

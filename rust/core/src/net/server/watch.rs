@@ -32,11 +32,11 @@ pub(super) struct Watch {
     pub subject: Subject,
     /// How much the client has been sent, if anything. An agent is always seen in full.
     pub sight: Option<Sight>,
-    pub share: Option<Box<OwnPart>>,
+    pub own_part: Option<Box<OwnPart>>,
     pub needs_snapshot: bool,
     pub changes: Option<Rc<Changes>>,
     /// The queue that it waits in.
-    pub rank: Option<Urgency>,
+    pub urgency: Option<Urgency>,
 }
 
 impl Watch {
@@ -44,10 +44,10 @@ impl Watch {
         Self {
             subject,
             sight: None,
-            share: None,
+            own_part: None,
             needs_snapshot: true,
             changes: None,
-            rank: None,
+            urgency: None,
         }
     }
 
@@ -57,7 +57,7 @@ impl Watch {
 
     pub fn owe(&mut self, changes: &Rc<Changes>, feed: &Feed) {
         let tree = feed.inventory.tree();
-        let is_present = |id| match (self.share.as_deref(), self.sight) {
+        let is_present = |id| match (self.own_part.as_deref(), self.sight) {
             (Some(OwnPart::Searched(shown)), _) => shown.contains_key(&id),
             (Some(OwnPart::Roster(entries)), _) => entries.present(&tree, id).is_some(),
             (None, Some(Sight::Outward)) => feed.outward.borrow().contains_key(&id),

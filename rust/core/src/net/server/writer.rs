@@ -49,7 +49,7 @@ impl UpdateWriter<'_> {
                 (None, None) => None,
             };
             if std::mem::replace(&mut watch.sight, sight).is_some() && sight.is_none() {
-                watch.share = None;
+                watch.own_part = None;
                 protocol::write(batch, &Update::Lost(handle));
                 // A player's save must go another way now.
                 feed.inspect(|feed| feed.inventory.audience_changed());
@@ -70,7 +70,7 @@ impl UpdateWriter<'_> {
         batch: &mut Vec<u8>,
     ) -> Option<Sight> {
         let (inventory, tree) = (&feed.inventory, feed.inventory.tree());
-        let (snapshot, share) = match sight {
+        let (snapshot, own_part) = match sight {
             Sight::Outward => (
                 encode_snapshot(&tree, sight, feed.outward.borrow().values()),
                 None,
@@ -101,7 +101,7 @@ impl UpdateWriter<'_> {
         match snapshot {
             Ok(snapshot) => {
                 protocol::write(batch, &Update::Snapshot(handle, &snapshot));
-                watch.share = share.map(Box::new);
+                watch.own_part = own_part.map(Box::new);
                 Some(sight)
             }
             Err(error) => {
@@ -122,7 +122,7 @@ impl UpdateWriter<'_> {
         changes: &Changes,
         batch: &mut Vec<u8>,
     ) {
-        let is_shown = |id| match (watch.sight, watch.share.as_deref()) {
+        let is_shown = |id| match (watch.sight, watch.own_part.as_deref()) {
             (_, Some(OwnPart::Searched(shown))) => shown.contains_key(&id),
             (Some(Sight::Outward), _) => feed.outward.borrow().contains_key(&id),
             (sight, _) => sight.is_some(),
@@ -178,7 +178,7 @@ fn write_patch(
         feed.outward.borrow(),
         &mut Ok(Vec::new()),
     );
-    let patch = match watch.share.as_deref_mut() {
+    let patch = match watch.own_part.as_deref_mut() {
         Some(OwnPart::Roster(entries)) => {
             *part = Ok(entries.next_patch(Rc::make_mut(changes), &tree, room)?);
             watch.changes = (!changes.known.is_empty()).then(|| changes.clone());

@@ -56,12 +56,7 @@ impl SaverState {
 }
 
 fn acting_player() -> Option<Name> {
-    let agent = Agent::of(&acting()?.actor)?;
-    let key = agent
-        .own()
-        .iter()
-        .find_map(|it| it.save_link()?.local_key());
-    key.or_else(|| Some(format!("peer {}", agent.peer().0).into()))
+    Some(Agent::of(&acting()?.actor)?.save_key_or_peer())
 }
 
 fn tally(change: &Change) -> Tally {

@@ -133,7 +133,7 @@ impl Saver {
         self.0.inventory()
     }
 
-    /// A new key or file_owner first saves under the old one, and then loads anew.
+    /// A new key or file owner first saves under the old one, and then loads anew.
     pub fn configure(&self, settings: SaverSettings) {
         self.0.configure(settings);
     }
