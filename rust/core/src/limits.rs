@@ -36,6 +36,12 @@ pub const CRAFTING_CHESTS: usize = 64;
 pub const ORDERS: usize = 32;
 /// One price or purse. Up to here a float counts exactly.
 pub const MONEY: u64 = 1_000_000_000_000_000;
+/// A stat, a durability or a number of seconds. It is far from overflowing, however many are added.
+pub const NUMBER: f64 = 1e15;
+/// Game seconds that the clock can be advanced to. Up to here a float still counts one frame.
+pub const GAME_SECONDS: f64 = 1e12;
+/// Game seconds for each real one.
+pub const CLOCK_SPEED: f64 = 1e6;
 /// Stacks in one side's offer of a trade.
 pub const OFFERED_STACKS: usize = 32;
 /// The same, with all that is in them.

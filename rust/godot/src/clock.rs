@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
-use ns_backpack_core::{Clock, Moment};
+use ns_backpack_core::{Clock, Moment, limits};
 
 use crate::threads;
 
@@ -46,10 +46,12 @@ impl NsClock {
     }
 
     /// Skips `seconds` of game time, as for a night's sleep, and spoils what is then due. A
-    /// transaction does not undo it. Returns false, with an error, on a client or under 0.
+    /// transaction does not undo it. Returns false, with an error, on a client, under 0, or if the
+    /// time would pass 10^12 seconds.
     #[func]
     fn advance(seconds: f64) -> bool {
-        writable("advance", seconds)
+        let left = |clock: &Clock| (limits::GAME_SECONDS - clock.time()).max(0.0);
+        writable("advance", seconds, left)
             .inspect(|clock| clock.advance(seconds))
             .is_some()
     }
@@ -60,10 +62,11 @@ impl NsClock {
         readable().map_or(1.0, |clock| clock.speed())
     }
 
-    /// With 0, time passes only by `advance()`. Returns false, with an error, on a client or under 0.
+    /// With 0, time passes only by `advance()`. Returns false, with an error, on a client, under 0 or
+    /// over a million.
     #[func]
     fn set_speed(speed: f64) -> bool {
-        writable("set_speed", speed)
+        writable("set_speed", speed, |_| limits::CLOCK_SPEED)
             .inspect(|clock| clock.set_speed(speed))
             .is_some()
     }
@@ -75,16 +78,20 @@ enum ClockError {
     NotAuthority,
     #[error("it needs a finite number that is 0 or more, and got {0}")]
     BadNumber(f64),
+    #[error("it takes {most:.0} at most, and got {number:?}")]
+    TooLarge { number: f64, most: f64 },
 }
 
 fn readable() -> Option<Rc<Clock>> {
     threads::require_main("NsClock").then(shared)?
 }
 
-fn writable(call: &str, number: f64) -> Option<Rc<Clock>> {
+fn writable(call: &str, number: f64, most: impl Fn(&Clock) -> f64) -> Option<Rc<Clock>> {
     let clock = readable()?;
+    let most = most(&clock);
     let error = match number {
         _ if clock.is_following() => ClockError::NotAuthority,
+        0.0..=f64::MAX if number > most => ClockError::TooLarge { number, most },
         0.0..=f64::MAX => return Some(clock),
         _ => ClockError::BadNumber(number),
     };

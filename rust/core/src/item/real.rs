@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits;
+
 /// A finite number. Unlike a float, it always equals itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(from = "f64", into = "f64")]
 pub struct Real(f64);
-
-/// Far from overflowing, however many are added and multiplied.
-const LARGEST: f64 = 1e15;
 
 impl Eq for Real {}
 
@@ -28,7 +27,7 @@ impl From<f64> for Real {
         Self(if number.is_nan() {
             0.0
         } else {
-            number.clamp(-LARGEST, LARGEST)
+            number.clamp(-limits::NUMBER, limits::NUMBER)
         })
     }
 }

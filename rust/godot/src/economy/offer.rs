@@ -14,7 +14,7 @@ pub enum OfferError {
     Recipe(#[from] RecipeError),
     #[error("its price is over {}", limits::MONEY)]
     TooDear,
-    #[error("its restock_time is under 0, or not a number")]
+    #[error("its restock_time is under 0, too large, or not a number")]
     RestockTime,
     #[error("it has a price, but the vendor has no currency")]
     NoCurrency,

@@ -1,7 +1,7 @@
 //! Affixes, and which of them an item may roll.
 
 use godot::prelude::*;
-use ns_backpack_core::{Affix, AffixRoll};
+use ns_backpack_core::{Affix, AffixRoll, limits};
 
 use super::filter::{FilterError, filter_problems};
 use super::naming::{NAME_MARK, resolved_id};
@@ -76,6 +76,8 @@ impl NsAffix {
         if !(self.weight.is_finite() && self.weight >= 0.0) {
             problems.push(format!("weight is {}, but must be 0 or more", self.weight));
         }
+        let ranges = self.modifiers.values::<Gd<NsStatRange>>();
+        problems.extend(ranges.filter_map(|it| it.bind().size_problem()));
         for [least, most] in &affix.ranges {
             let stat = &least.stat;
             if stat.is_empty() {
@@ -105,6 +107,10 @@ pub fn affix_roll(rarity: Option<&Gd<NsRarity>>, affixes: &[Gd<NsAffix>], level:
         };
         affix.to_core().inspect_err(report).ok()
     };
-    let pool = pool.iter().filter_map(convert).collect();
+    let pool: Vec<_> = pool.iter().filter_map(convert).collect();
+    let (wanted, most) = (pool.len().min(count.unwrap_or(usize::MAX)), limits::AFFIXES);
+    if wanted > most {
+        godot_warn!("An item is to get {wanted} affixes, but has {most} at most.");
+    }
     AffixRoll { pool, count, level }
 }

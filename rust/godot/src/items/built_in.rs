@@ -6,6 +6,7 @@ use ns_backpack_core::{Attachment, ContainerDraft, Draft, Filter, Firearm, Lifes
 use super::filter::{FilterError, filter_problems, named_values};
 use super::fragment::ItemFragment;
 use super::link::link_to;
+use super::stats::size_problem;
 use super::{NsItemFilter, NsStatModifier};
 use crate::convert::{to_name, to_pair};
 
@@ -105,8 +106,11 @@ pub(super) const BUILT_IN: [(&str, FragmentReader); 12] = [
     ("NsStatsFragment", |stats, draft| {
         let abilities = &mut draft.abilities;
         let bases = stats.named::<f64>("stats").into_iter();
+        let bases =
+            bases.inspect(|(name, base)| stats.problems.extend(size_problem(name, &[*base])));
         abilities.stats = bases.map(|(name, base)| (name, base.into())).collect();
         let modifiers = stats.list::<Gd<NsStatModifier>>("modifiers");
+        let modifiers = modifiers.inspect(|it| stats.problems.extend(it.bind().size_problem()));
         abilities.modifiers = modifiers.map(|it| it.bind().to_core()).collect();
         if abilities.modifiers.iter().any(|it| it.stat.is_empty()) {
             stats.report("a modifier names no stat".to_owned());

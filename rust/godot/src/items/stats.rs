@@ -1,7 +1,9 @@
 //! Changes to a stat.
 
+use std::fmt::Display;
+
 use godot::prelude::*;
-use ns_backpack_core::Modifier;
+use ns_backpack_core::{Modifier, limits};
 
 use crate::convert::{from_name, to_name};
 
@@ -59,6 +61,10 @@ impl NsStatModifier {
     pub(super) fn to_core(&self) -> Modifier {
         modifier(&self.stat, self.flat, self.percent)
     }
+
+    pub(super) fn size_problem(&self) -> Option<String> {
+        size_problem(&self.stat, &[self.flat, self.percent / PERCENT])
+    }
 }
 
 impl NsStatRange {
@@ -68,6 +74,18 @@ impl NsStatRange {
             modifier(&self.stat, self.max_flat, self.max_percent),
         ]
     }
+
+    pub(super) fn size_problem(&self) -> Option<String> {
+        let [least, most] = [self.min_percent, self.max_percent].map(|it| it / PERCENT);
+        size_problem(&self.stat, &[self.min_flat, self.max_flat, least, most])
+    }
+}
+
+/// The core cuts such numbers down without a word.
+pub(super) fn size_problem(stat: &impl Display, numbers: &[f64]) -> Option<String> {
+    let most = limits::NUMBER;
+    let is_cut = numbers.iter().any(|it| it.abs() > most);
+    is_cut.then(|| format!("a number of the stat \"{stat}\" is too large, and counts as {most:e}"))
 }
 
 fn modifier(stat: &StringName, flat: f64, percent: f64) -> Modifier {

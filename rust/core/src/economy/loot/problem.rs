@@ -23,7 +23,7 @@ pub enum LootProblem {
     Rolls(String),
     #[error("{0} could make more than {max} draws or stacks in one roll", max = limits::LOOT_DRAWS)]
     TooMuch(String),
-    #[error("entry {1} of {0} has a weight that is under 0 or not a number")]
+    #[error("entry {1} of {0} has a weight that is under 0, too large, or not a number")]
     Weight(String, usize),
     #[error("entry {1} of {0} has a chance that is not from 0 to 1")]
     Chance(String, usize),

@@ -109,9 +109,9 @@ pub enum RecipeProblem {
     TooMany,
     #[error("the quantity of ingredient {0} must be from 1 to 2,147,483,647")]
     Quantity(usize),
-    #[error("the wear or repair of ingredient {0} is under 0, or not a number")]
+    #[error("the wear or repair of ingredient {0} is under 0, too large, or not a number")]
     Wear(usize),
-    #[error("its duration is under 0, or not a number")]
+    #[error("its duration is under 0, too large, or not a number")]
     Duration,
     #[error("its pattern is more than {0} cells wide or high")]
     PatternTooLarge(usize),
