@@ -1,14 +1,14 @@
 //! Lists the resource files under a folder.
 
 use std::fs::{self, Metadata};
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use godot::classes::{DirAccess, Os, ProjectSettings};
 use godot::prelude::*;
 use ns_backpack_tables::FileStamp;
 
-/// A link may lead back to a folder above it.
+/// Levels of subfolders. It also ends a loop of links that the disk cannot resolve.
 const DEEPEST_FOLDER: usize = 32;
 /// On the coarsest disks, two changes within this time can leave the same date.
 const DATE_STEP: Duration = Duration::from_secs(2);
@@ -18,7 +18,7 @@ pub(super) const REMAP: &str = ".remap";
 /// A file's or a folder's name. Only a file has a stamp.
 type FolderEntry = (String, Option<FileStamp>);
 
-/// The `.tres` and `.res` files at any depth, in order, and under the names that they had before an
+/// The `.tres` and `.res` files of it and its subfolders, in order, and under the names that they had before an
 /// export. `ResourceLoader.list_directory()` would take a long look at each, icons too.
 pub fn list_resources(folder: &str) -> Vec<(String, FileStamp)> {
     let mut files = Vec::new();
@@ -28,7 +28,7 @@ pub fn list_resources(folder: &str) -> Vec<(String, FileStamp)> {
         } else {
             list_in_engine
         };
-        walk(folder, list, 0, &mut files);
+        walk(folder, list, &mut Vec::new(), &mut files);
     }
     // The engine follows a remap even if the file is there too, and its stamp is then the lesser.
     files.sort_by(|a, b| (&a.0, a.1 != FileStamp::Unknown).cmp(&(&b.0, b.1 != FileStamp::Unknown)));
@@ -45,9 +45,19 @@ pub(super) fn is_on_disk(folder: &str) -> bool {
 fn walk(
     folder: &str,
     list: fn(&str) -> Vec<FolderEntry>,
-    depth: usize,
+    above: &mut Vec<Option<PathBuf>>,
     files: &mut Vec<(String, FileStamp)>,
 ) {
+    let real = fs::canonicalize(to_disk_path(folder)).ok();
+    // A link may lead back to a folder above it.
+    if real.is_some() && above.contains(&real) {
+        return;
+    }
+    if above.len() > DEEPEST_FOLDER {
+        godot_warn!("{folder} is not read, as it is more than {DEEPEST_FOLDER} folders deep.");
+        return;
+    }
+    above.push(real);
     let slash = if folder.ends_with('/') { "" } else { "/" };
     for (name, stamp) in list(folder) {
         match stamp {
@@ -55,10 +65,14 @@ fn walk(
                 let name = name.strip_suffix(REMAP).unwrap_or(&name);
                 files.push(([folder, slash, name].concat(), stamp));
             }
-            None if depth == DEEPEST_FOLDER => {}
-            None => walk(&[folder, slash, &name].concat(), list, depth + 1, files),
+            None => walk(&[folder, slash, &name].concat(), list, above, files),
         }
     }
+    above.pop();
+}
+
+fn to_disk_path(folder: &str) -> PathBuf {
+    String::from(&ProjectSettings::singleton().globalize_path(folder)).into()
 }
 
 fn is_resource(name: &str) -> bool {
@@ -91,9 +105,6 @@ fn list_in_engine(folder: &str) -> Vec<FolderEntry> {
 }
 
 fn list_on_disk(folder: &str) -> Vec<FolderEntry> {
-    let folder = ProjectSettings::singleton()
-        .globalize_path(folder)
-        .to_string();
     let now = SystemTime::now()
         .duration_since(UNIX_EPOCH)
         .unwrap_or_default();
@@ -117,7 +128,7 @@ fn list_on_disk(folder: &str) -> Vec<FolderEntry> {
         };
         is_resource(&name).then_some((name, Some(stamp)))
     };
-    let entries = fs::read_dir(Path::new(&folder)).into_iter().flatten();
+    let entries = fs::read_dir(to_disk_path(folder)).into_iter().flatten();
     entries.filter_map(|it| describe(it.ok()?)).collect()
 }
 
