@@ -25,6 +25,7 @@ pub fn check_references<T: Clone + Eq + Hash>(
 ) -> impl Iterator<Item = (usize, ReferenceError)> {
     let mut walk = ReferenceWalk {
         named_by,
+        named: HashMap::new(),
         lengths: HashMap::new(),
         path: HashSet::new(),
     };
@@ -36,6 +37,8 @@ pub fn check_references<T: Clone + Eq + Hash>(
 
 struct ReferenceWalk<T, F> {
     named_by: F,
+    /// A walk that fails leaves no length, so each later start comes by the same files.
+    named: HashMap<T, Vec<T>>,
     lengths: HashMap<T, usize>,
     path: HashSet<T>,
 }
@@ -53,7 +56,8 @@ impl<T: Clone + Eq + Hash, F: Fn(&T) -> Vec<T>> ReferenceWalk<T, F> {
             return Err(ReferenceError::Loop);
         }
         let mut length = 1;
-        for next in (self.named_by)(file) {
+        let named = self.named.entry(file.clone());
+        for next in named.or_insert_with_key(&self.named_by).clone() {
             length = length.max(self.longest_chain(&next)? + 1);
         }
         self.path.remove(file);

@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use ns_backpack_tables::{
@@ -28,6 +29,17 @@ fn loops_and_long_chains_of_files_are_found() {
     let starts = [limits::CHAIN - 1, limits::CHAIN];
     let expected = [(1, ReferenceError::TooLong)];
     assert_eq!(check(&starts, |it| (0..*it).collect()), expected);
+}
+
+#[test]
+fn each_file_of_a_chain_that_is_far_too_long_is_read_once() {
+    let (starts, reads) = (Vec::from_iter(0..1_000_usize), Cell::new(0));
+    let next = |file: &usize| {
+        reads.update(|it| it + 1);
+        Vec::from_iter(starts.get(file + 1).copied())
+    };
+    let refused = check_references(&starts, next).count();
+    assert_eq!((refused, reads.get()), (1_000 - limits::CHAIN, 1_000));
 }
 
 #[test]
