@@ -127,9 +127,9 @@ impl FolderStore {
     }
 
     fn claim(worker: &Worker, key: &Key) -> Result<(), SaveError> {
-        let mut holdings = lock(&worker.holdings);
-        holdings.released.remove(key);
-        holdings.seat.claim(key)
+        let mut seat_state = lock(&worker.seat_state);
+        seat_state.released.remove(key);
+        seat_state.seat.claim(key)
     }
 
     fn take_hold(&self, key: &Key) -> Result<Record, SaveError> {
@@ -188,7 +188,7 @@ impl FolderStore {
     }
 
     fn unnamed_keys(&self) -> Result<BTreeSet<Key>, SaveError> {
-        let recover = |worker: Arc<Worker>| lock(&worker.holdings).seat.recover_neighbors();
+        let recover = |worker: Arc<Worker>| lock(&worker.seat_state).seat.recover_neighbors();
         if_writable(self.worker().and_then(recover))?;
         // Before the files, since a text that is being placed moves from here to there.
         let unplaced = lock(&*self.unplaced()?).clone();
@@ -233,7 +233,7 @@ impl Store for FolderStore {
         self.revisions.borrow_mut().remove(key);
         self.unclaimed.borrow_mut().remove(key);
         if let Some(worker) = &*self.worker.borrow() {
-            lock(&worker.holdings).released.insert(key.clone());
+            lock(&worker.seat_state).released.insert(key.clone());
             self.wake(worker);
         }
     }

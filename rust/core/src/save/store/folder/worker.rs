@@ -19,7 +19,7 @@ pub(super) struct Mailbox {
 }
 
 /// The keys that this program holds.
-pub(super) struct Holdings {
+pub(super) struct SeatState {
     pub seat: Seat,
     /// Those that the game is done with. Each is freed once the log no longer names it.
     pub released: BTreeSet<Key>,
@@ -27,7 +27,7 @@ pub(super) struct Holdings {
 
 pub(super) struct Worker {
     pub mailbox: Mutex<Mailbox>,
-    pub holdings: Mutex<Holdings>,
+    pub seat_state: Mutex<SeatState>,
     writer: Mutex<FolderWriter>,
     progress: Condvar,
 }
@@ -37,7 +37,7 @@ impl Worker {
         let released = seat.keys().clone();
         Arc::new(Self {
             mailbox: Mutex::default(),
-            holdings: Mutex::new(Holdings { seat, released }),
+            seat_state: Mutex::new(SeatState { seat, released }),
             writer: Mutex::new(writer),
             progress: Condvar::new(),
         })
@@ -57,7 +57,7 @@ impl Worker {
 
     /// Frees the seat now. The thread may keep the rest alive for a moment after its last step.
     pub fn vacate(&self) {
-        lock(&self.holdings).seat.vacate();
+        lock(&self.seat_state).seat.vacate();
     }
 
     fn run(self: Arc<Self>) {
@@ -121,7 +121,7 @@ impl Worker {
     }
 
     fn free_released_keys(&self, writer: &FolderWriter) {
-        let Holdings { seat, released } = &mut *lock(&self.holdings);
+        let SeatState { seat, released } = &mut *lock(&self.seat_state);
         let free: Vec<_> = released
             .extract_if(.., |key| !writer.log.names(key))
             .collect();

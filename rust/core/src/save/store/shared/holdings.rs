@@ -45,7 +45,7 @@ struct HeldKey {
 }
 
 #[derive(Default)]
-pub(super) struct KeyHolds {
+pub(super) struct Holdings {
     holds: FxHashMap<Key, KeyHold>,
     to_ask: BTreeMap<Key, bool>,
     to_release: BTreeSet<Key>,
@@ -53,7 +53,7 @@ pub(super) struct KeyHolds {
     round: u64,
 }
 
-impl KeyHolds {
+impl Holdings {
     pub fn ask(&mut self, key: &Key, insists: bool, now: Duration) {
         let is_asked = match self.holds.get(key) {
             Some(KeyHold::Asked(asking)) => asking.insists || !insists,
@@ -183,7 +183,7 @@ impl KeyHolds {
         }
     }
 
-    pub fn fence(&self, writes: Vec<KeyWrite>) -> Result<Vec<FencedWrite>, CommitError> {
+    pub fn add_fences(&self, writes: Vec<KeyWrite>) -> Result<Vec<FencedWrite>, CommitError> {
         let fence = |write: KeyWrite| match self.holds.get(&write.key) {
             Some(KeyHold::Held(held)) if held.revision == write.revision => Ok(FencedWrite {
                 write,

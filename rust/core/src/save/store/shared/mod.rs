@@ -9,7 +9,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use self::answers::Awaited;
-use self::holdings::KeyHolds;
+use self::holdings::Holdings;
 use super::database::{Database, LedgerLine, Query, Terms};
 use super::{CommitId, Completion, Key, KeyWrite, Record, SaveText, Store};
 use crate::item::Uid;
@@ -40,7 +40,7 @@ pub struct SharedStore {
 
 #[derive(Default)]
 struct SharedState {
-    holdings: KeyHolds,
+    holdings: Holdings,
     /// One for each query that has no answer yet, oldest first.
     awaited: VecDeque<Awaited>,
     /// When the last renewal that was answered was sent. The database began to count later.
@@ -178,7 +178,7 @@ impl Store for SharedStore {
     fn commit(&self, id: CommitId, writes: Vec<KeyWrite>) {
         let texts = writes.iter().map(|it| (it.key.clone(), it.text.clone()));
         let awaited = Awaited::Commit(id, texts.collect());
-        let fenced = self.state.borrow().holdings.fence(writes);
+        let fenced = self.state.borrow().holdings.add_fences(writes);
         match fenced {
             Ok(writes) => self.send(Query::Commit(writes), awaited),
             Err(error) => self.state.borrow_mut().completions.push((id, Err(error))),
