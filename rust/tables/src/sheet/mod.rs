@@ -26,7 +26,10 @@ const END_ROW: &str = "\0";
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant's text documents it")]
 pub enum SheetError {
-    #[error("The file has no header row with a column named \"id\".")]
+    #[error(
+        "The file has no header row with a column named \"id\". At most {} rows may be above it.",
+        limits::TITLE_ROWS
+    )]
     NoHeader,
     #[error("Row {0}: a quote is opened, and never closed.")]
     OpenQuote(u64),
@@ -84,6 +87,10 @@ impl SheetRow {
         let is_id = |cell: &str| !cell.starts_with(NOTE) && loosely(cell) == "id";
         self.trimmed().any(is_id)
     }
+
+    fn begins_an_export(&self) -> bool {
+        self.number == 1 && self.cells.get(0) == Some("id")
+    }
 }
 
 impl Sheet {
@@ -97,7 +104,9 @@ impl Sheet {
             Some((header.ok()?, rows, separator))
         };
         let readings = SEPARATORS.into_iter().filter_map(with_header);
-        let best = readings.max_by_key(|(header, ..)| header.filled().count());
+        // With another separator, a line inside one of an export's cells can look like a header.
+        let rank = |header: &SheetRow| (header.begins_an_export(), header.filled().count());
+        let best = readings.max_by_key(|(header, ..)| rank(header));
         let (header, rows, separator) = best.ok_or(SheetError::NoHeader)?;
         if header.filled().count() > limits::COLUMNS {
             return Err(SheetError::TooManyColumns);

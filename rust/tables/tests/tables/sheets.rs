@@ -140,3 +140,13 @@ fn no_damage_makes_it_panic() {
         .collect();
     assert!(results.iter().any(Result::is_ok) && results.iter().any(Result::is_err));
 }
+
+#[test]
+fn a_table_inside_an_exported_cell_stays_text() {
+    for separator in ["|", "\t", ";"] {
+        let text = ["Loot:\nid", "weight", "chance\ngem", "1", "2\n."].join(separator);
+        let row = vec![Some("note".to_owned()), Some(text.clone())];
+        let written = write_sheet(&["id", "name"].map(String::from), [row]).unwrap();
+        assert_eq!(read(&written).unwrap(), [["note", &text]]);
+    }
+}
