@@ -259,15 +259,44 @@ impl Stack {
 
     /// One of its stats, with the modifiers that its parts had at some moment.
     pub fn stat_with(&self, stat: &str, of_parts: &[Modifier]) -> f64 {
-        let mut sum = self.stat_sum(stat);
-        sum.add(stat, of_parts);
-        sum.value()
+        self.stat_sum_with(stat, of_parts).value()
+    }
+
+    /// Its own stats, and then those that only its affixes or parts name.
+    pub fn stat_names(&self, of_parts: &[Modifier]) -> Vec<Name> {
+        let own = self.definition.abilities().stats.iter();
+        let modified = self.rolled_modifiers().chain(of_parts).map(|it| &it.stat);
+        distinct(own.map(|(name, _)| name).chain(modified))
     }
 
     /// Those of its definition, and then the rolled ones.
     pub fn modifiers(&self) -> impl Iterator<Item = &Modifier> {
-        let rolled = self.affixes().iter().flat_map(|it| &it.modifiers);
-        self.definition.abilities().modifiers.iter().chain(rolled)
+        let fixed = self.definition.abilities().modifiers.iter();
+        fixed.chain(self.rolled_modifiers())
+    }
+
+    /// What its affixes add to a stat, without their percentages.
+    pub fn rolled_flat(&self, stat: &str) -> f64 {
+        let mut sum = StatSum::default();
+        sum.add(stat, self.rolled_modifiers());
+        sum.flat
+    }
+
+    /// What wearing it does to [`Tree::worn_stat`](crate::Tree::worn_stat), one for each stat.
+    pub fn wearer_modifiers(&self, of_parts: &[Modifier]) -> Vec<Modifier> {
+        let fixed = self.definition.abilities().modifiers.iter();
+        let own = self.stat_names(of_parts);
+        let names = distinct(own.iter().chain(fixed.map(|it| &it.stat)));
+        let to_modifier = |stat: Name| {
+            let mut total = StatSum::default();
+            self.add_to_wearer(&stat, self.stat_sum_with(&stat, of_parts), &mut total);
+            Modifier {
+                stat,
+                flat: total.flat.into(),
+                percent: total.percent.into(),
+            }
+        };
+        names.into_iter().map(to_modifier).collect()
     }
 
     /// Where its definition's own shape lies within its unrotated [`shape`](Self::shape).
@@ -287,11 +316,27 @@ impl Stack {
             flat: base.map_or(0.0, |(_, value)| value.get()),
             percent: 0.0,
         };
-        sum.add(
-            stat,
-            self.affixes().iter().flat_map(|affix| &affix.modifiers),
-        );
+        sum.add(stat, self.rolled_modifiers());
         sum
+    }
+
+    /// `own` is its sum of that stat, with its parts.
+    pub(crate) fn add_to_wearer(&self, stat: &str, own: StatSum, total: &mut StatSum) {
+        total.flat += own.value();
+        if own.flat == 0.0 {
+            total.percent += self.stat_sum(stat).percent;
+        }
+        total.add(stat, &self.definition.abilities().modifiers);
+    }
+
+    fn stat_sum_with(&self, stat: &str, of_parts: &[Modifier]) -> StatSum {
+        let mut sum = self.stat_sum(stat);
+        sum.add(stat, of_parts);
+        sum
+    }
+
+    fn rolled_modifiers(&self) -> impl Iterator<Item = &Modifier> {
+        self.affixes().iter().flat_map(|it| &it.modifiers)
     }
 
     /// Units that can still join. A stack that a script overfilled has none.
@@ -310,4 +355,15 @@ impl Stack {
         const FIELDS: usize = 64;
         FIELDS + self.definition.id_bytes + self.state.save_bytes()
     }
+}
+
+/// In the order of their first mention.
+fn distinct<'a>(names: impl Iterator<Item = &'a Name>) -> Vec<Name> {
+    let mut found = Vec::new();
+    for name in names {
+        if !found.contains(name) {
+            found.push(name.clone());
+        }
+    }
+    found
 }

@@ -92,11 +92,7 @@ impl Tree {
         let mut sum = StatSum::default();
         for worn in self.mounted(ItemId::ROOT) {
             let own = self.stat_sum(worn, stat);
-            sum.flat += own.value();
-            if own.flat == 0.0 {
-                sum.percent += worn.stack.stat_sum(stat).percent;
-            }
-            sum.add(stat, &worn.definition().abilities().modifiers);
+            worn.stack.add_to_wearer(stat, own, &mut sum);
         }
         let mut known = totals.borrow_mut();
         if known.len() < MOST_REMEMBERED {

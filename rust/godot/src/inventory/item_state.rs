@@ -1,7 +1,7 @@
 //! What an `NsItem` tells of its wear, freshness, stats and shape, and what a filter makes of it.
 
 use godot::prelude::*;
-use ns_backpack_core::{Footprint, Modifier, Name, Rotation, Stack};
+use ns_backpack_core::{Footprint, Modifier, Rotation, Stack};
 
 use super::{NsItem, core_of};
 use crate::convert::{Arg, from_name, from_pair};
@@ -31,19 +31,6 @@ impl StatSources {
 
     pub fn attach_to(self, item: &Gd<NsItem>) -> SidecarEntry<Self> {
         STATS.attach(item.instance_id_unchecked(), self)
-    }
-
-    fn names(&self) -> Vec<Name> {
-        let own = self.stack.definition.abilities().stats.iter();
-        let rolled = self.stack.affixes().iter().flat_map(|it| &it.modifiers);
-        let modified = rolled.chain(&self.of_parts).map(|it| &it.stat);
-        let mut names = Vec::new();
-        for name in own.map(|(name, _)| name).chain(modified) {
-            if !names.contains(name) {
-                names.push(name.clone());
-            }
-        }
-        names
     }
 }
 
@@ -96,14 +83,31 @@ impl NsItem {
     /// Its own stats, and then those that only its affixes or parts name.
     #[func(gd_self)]
     fn get_stat_names(this: Gd<Self>) -> Array<StringName> {
-        let names = STATS.with(&this, |it| it.names()).unwrap_or_default();
-        names.iter().map(|name| from_name(name)).collect()
+        let names = STATS.with(&this, |it| it.stack.stat_names(&it.of_parts));
+        names.iter().flatten().map(|name| from_name(name)).collect()
     }
 
     /// The modifiers of its definition, and then those that its affixes have rolled.
     #[func]
     fn get_modifiers(&self) -> Array<Gd<NsStatModifier>> {
         let modifiers = self.stack().into_iter().flat_map(Stack::modifiers);
+        modifiers.map(NsStatModifier::from_core).collect()
+    }
+
+    // What its affixes add to a stat, without their percentages.
+    #[func]
+    fn _get_rolled_flat(&self, name: StringName) -> f64 {
+        let name = name_cache::converted(&name);
+        self.stack().map_or(0.0, |it| it.rolled_flat(&name))
+    }
+
+    // What wearing it does to the wearer's total of each stat.
+    #[func(gd_self)]
+    fn _get_wearer_modifiers(this: Gd<Self>) -> Array<Gd<NsStatModifier>> {
+        let of_parts = STATS.with(&this, |it| it.of_parts.clone());
+        let of_parts = of_parts.unwrap_or_default();
+        let modifiers = this.bind().stack().map(|it| it.wearer_modifiers(&of_parts));
+        let modifiers = modifiers.iter().flatten();
         modifiers.map(NsStatModifier::from_core).collect()
     }
 
