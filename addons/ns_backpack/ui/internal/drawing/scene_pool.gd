@@ -3,17 +3,10 @@ extends Control
 ## The instances of a game's scene that stand for tiles or empty slots. Those that leave the screen
 ## are used again.
 
+const NsScriptMembers := preload("../script_members.gd")
+
 ## No more than this many wait to be used again.
 const MAX_SPARE := 128
-## What a C# script calls the variables that it may be given.
-const CSHARP_NAMES: Dictionary[StringName, StringName] = {
-	&"item": &"Item",
-	&"lines": &"Lines",
-	&"location": &"Location",
-	&"price": &"Price",
-	&"view": &"View",
-	&"worn": &"Worn",
-}
 
 var _scene: PackedScene
 var _in_use: Dictionary[Variant, Control] = {}
@@ -57,19 +50,17 @@ static func fill(root: Control, item: NsItem, values: Dictionary[StringName, Var
 		return
 	for property in values:
 		_give(root, property, values[property])
-	if root.has_method(&"set_item"):
-		root.call(&"set_item", item)
-	elif root.has_method(&"SetItem"):
-		root.call(&"SetItem", item)
+	var setter := NsScriptMembers.find_method(root, &"set_item")
+	if setter:
+		root.call(setter, item)
 	else:
 		_give(root, &"item", item)
 
 
 static func _give(root: Control, property: StringName, value: Variant) -> void:
-	if property in root:
-		root.set(property, value)
-	elif CSHARP_NAMES[property] in root:
-		root.set(CSHARP_NAMES[property], value)
+	var found := NsScriptMembers.find_property(root, property)
+	if found:
+		root.set(found, value)
 
 
 ## Another scene than before frees all instances.

@@ -1,6 +1,8 @@
 extends RefCounted
 ## Translated names and figures.
 
+const NsScriptMembers := preload("../script_members.gd")
+
 
 ## With its affixes.
 static func get_item_name(item: NsItem) -> String:
@@ -34,12 +36,10 @@ static func get_loot_name(loot: NsInventory, open: Array[NsInventory] = []) -> S
 	return holder.tr(given) if given else get_node_name(holder, _tr("Loot"))
 
 
-## The [code]display_name[/code] of a game's node, which C# calls [code]DisplayName[/code].
+## The [code]display_name[/code] of a game's node, or "".
 static func get_display_name(node: Node) -> String:
-	for property: StringName in [&"display_name", &"DisplayName"]:
-		if node and node.get(property):
-			return str(node.get(property))
-	return ""
+	var property := NsScriptMembers.find_property(node, &"display_name") if node else &""
+	return str(node.get(property)) if property and node.get(property) else ""
 
 
 ## The name that its author gave [param node], else [param fallback].
