@@ -166,6 +166,18 @@ func test_a_gun_shows_its_parts_on_its_tile_and_in_its_tooltip() -> void:
 	check_eq(["Muzzle", "Sight", "   Rail"].map(read_figure), ["Suppressor", "Scope", "Dot"])
 
 
+func test_a_guns_tooltip_lists_the_chambered_round_once() -> void:
+	mine = add_grid(Vector2i(4, 3))
+	var view := add_view(mine)
+	var rifle := put(mine, &"rifle", cell(0, 0))
+	put(mine, &"magazine", cell(0, 1))
+	put(mine, &"long_round", cell(0, 1), 7)
+	check_eq(mine.reload(rifle), OK)
+	await hover(view, rifle)
+	var figures := ["Rounds", "   Chamber", "   Long Round"].map(read_figure)
+	check_eq(figures, ["7 / 30", "Long Round", "6"])
+
+
 func test_a_magazines_tooltip_lists_its_rounds_and_says_that_it_is_pinned() -> void:
 	mine = add_grid(Vector2i(2, 2))
 	var view := add_view(mine)

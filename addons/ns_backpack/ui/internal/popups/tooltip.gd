@@ -166,14 +166,16 @@ func _add_gun_figures(item: NsItem) -> void:
 	var capacity := _holder.get_round_capacity(item.id)
 	if capacity == 0:
 		return
-	var rounds := _holder.get_round_count(item.id)
-	NsWidgets.add_row(_rows, tr("Rounds"), "%d / %d" % [rounds, capacity])
-	for run in _list_runs(_holder.get_rounds(item.id)):
-		var kind: ItemDefinition = run[0]
-		NsWidgets.add_row(_rows, INDENT + NsTextFormat.get_kind_name(kind), str(run[1]))
+	var count := _holder.get_round_count(item.id)
+	NsWidgets.add_row(_rows, tr("Rounds"), "%d / %d" % [count, capacity])
+	var rounds := _holder.get_rounds(item.id)
 	var chambered := _holder.get_chambered(item.id)
 	if chambered:
-		NsWidgets.add_row(_rows, tr("Chamber"), NsTextFormat.get_kind_name(chambered))
+		NsWidgets.add_row(_rows, INDENT + tr("Chamber"), NsTextFormat.get_kind_name(chambered))
+		rounds.pop_front()
+	for run in _list_runs(rounds):
+		var kind: ItemDefinition = run[0]
+		NsWidgets.add_row(_rows, INDENT + NsTextFormat.get_kind_name(kind), str(run[1]))
 
 
 ## Each entry is a kind of round and how many, the next to be fired first.
