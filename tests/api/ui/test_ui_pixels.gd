@@ -127,6 +127,21 @@ func test_a_filter_on_a_parent_reaches_lists_windows_and_the_item_in_hand() -> v
 	await player.release()
 
 
+func test_a_tooltip_leaves_a_bag_of_small_cells_in_sight_at_320_by_180() -> void:
+	get_tree().root.size = Vector2i(320, 180)
+	var view := add_small_view()
+	view.theme = load(PIXEL_THEME)
+	var coin := put(mine, &"coin", cell(0, 0))
+	for at in [Vector2(10, 10), Vector2(230, 10), Vector2(120, 10), Vector2(120, 130)]:
+		await player.move_to(Vector2(1, 1))
+		view.position = at
+		await hover(view, coin)
+		await frames(2)
+		var rect: Rect2 = find_shown(PanelContainer)[0].get_global_rect()
+		check_false(rect.intersects(view.get_global_rect()), str(at, rect))
+		check(Rect2(0, 0, 320, 180).encloses(rect), str(at, rect))
+
+
 func test_a_large_bags_window_and_a_long_tooltip_stay_inside_480_by_270() -> void:
 	get_tree().root.size = Vector2i(480, 270)
 	var view := add_small_view()

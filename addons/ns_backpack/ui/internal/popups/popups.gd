@@ -169,11 +169,14 @@ func _show_tooltip() -> void:
 		return
 	var item := _overlay.find_item(view, _tooltip_id)
 	if item:
-		_tooltip = _add_tooltip(self, view, item, _get_item_rect(view, item.id))
+		var beside := _get_item_rect(view, item.id)
+		_tooltip = _add_tooltip(self, view, item, beside, _get_small_grid_rect(view, item))
 
 
 ## Null if a handler has freed the view.
-func _add_tooltip(parent: Control, view: NsInventoryView, item: NsItem, beside: Rect2) -> NsTooltip:
+func _add_tooltip(
+	parent: Control, view: NsInventoryView, item: NsItem, beside: Rect2, avoided := Rect2()
+) -> NsTooltip:
 	var lines: Array[String] = []
 	for panel in NsPanelWidgets.get_panels_of(view):
 		panel.extend_tooltip(item, lines)
@@ -183,7 +186,7 @@ func _add_tooltip(parent: Control, view: NsInventoryView, item: NsItem, beside: 
 	var tooltip := NsTooltip.new(item, lines, view)
 	_match_theme(tooltip, view)
 	parent.add_child(tooltip)
-	var place := _place.bind(tooltip, beside, tooltip.scale)
+	var place := _place.bind(tooltip, beside, tooltip.scale, avoided)
 	# Wrapped text finds its height a frame late.
 	tooltip.minimum_size_changed.connect(place)
 	place.call()
@@ -228,6 +231,16 @@ func _get_item_rect(view: NsInventoryView, id: int) -> Rect2:
 	return NsViewportSpace.to_viewport(view, view.get_item_rect(id))
 
 
+## The grid that the item lies on, if its cells are so small that a tooltip would hide whole rows.
+func _get_small_grid_rect(view: NsInventoryView, item: NsItem) -> Rect2:
+	var items := NsItemLayer.of(view)
+	var area := items.get_layout().find_area(item.location)
+	if not area or not items.get_style().is_small or view.has_meta(NsViewportSpace.STANDS_IN):
+		return Rect2()
+	var rect := NsViewportSpace.to_viewport(view, area.rect)
+	return rect.intersection(NsViewportSpace.get_visible_rect(view))
+
+
 func _match_theme(popup: Control, like: Control) -> void:
 	popup.theme = find_theme(like)
 	popup.texture_filter = NsThemeLookup.get_filter(like)
@@ -235,16 +248,31 @@ func _match_theme(popup: Control, like: Control) -> void:
 	popup.layout_direction = LAYOUT_DIRECTION_RTL if like.is_layout_rtl() else LAYOUT_DIRECTION_LTR
 
 
-## To the right of [param beside] if there is room, else to its left, and inside the viewport.
+## Next to [param beside], as clear of [param avoided] as it can be, and inside the viewport.
 ## It has [param full_scale], unless it would then not fit.
-func _place(popup: Control, beside: Rect2, full_scale: Vector2) -> void:
+func _place(popup: Control, beside: Rect2, full_scale: Vector2, avoided := Rect2()) -> void:
 	popup.reset_size()
 	var room := get_viewport_rect().size / (popup.size * full_scale).maxf(1.0)
 	popup.scale = full_scale * minf(minf(room.x, room.y), 1.0)
 	var extent := popup.size * popup.scale
 	var gap := GAP * popup.scale.x if beside.has_area() else 0.0
-	var last := get_viewport_rect().size - extent
-	var at := Vector2(beside.end.x + gap, beside.position.y)
-	if at.x > last.x:
-		at.x = beside.position.x - gap - extent.x
-	popup.position = at.min(last).max(Vector2.ZERO).round()
+	var at := _find_corner(extent, beside.position, avoided.grow(gap))
+	if not avoided.has_area() or Rect2(at, extent).intersects(beside):
+		at = _find_corner(extent, beside.position, beside.grow(gap))
+	popup.position = at.round()
+
+
+## Where a box of [param extent] goes, in line with [param anchor]: right of [param rect], left,
+## below or above. The first side with room wins, or else the one that lacks least.
+func _find_corner(extent: Vector2, anchor: Vector2, rect: Rect2) -> Vector2:
+	var last := (get_viewport_rect().size - extent).maxf(0.0)
+	var best := anchor
+	var least_lack := INF
+	for axis: int in [Vector2.AXIS_X, Vector2.AXIS_Y]:
+		for start: float in [rect.end[axis], rect.position[axis] - extent[axis]]:
+			var lack := absf(start - clampf(start, 0.0, last[axis]))
+			if lack < least_lack:
+				least_lack = lack
+				best = anchor
+				best[axis] = start
+	return best.clamp(Vector2.ZERO, last)
