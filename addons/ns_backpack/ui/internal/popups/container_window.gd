@@ -6,6 +6,7 @@ const NsContainerWindow := preload("container_window.gd")
 const NsEvents := preload("../input/events.gd")
 const NsOverlay := preload("../overlay.gd")
 const NsTextFormat := preload("../style/text_format.gd")
+const NsViewOptions := preload("../panels/view_options.gd")
 const NsViewSignals := preload("../view_signals.gd")
 const NsViewportSpace := preload("../viewport_space.gd")
 const NsWidgets := preload("../style/widgets.gd")
@@ -16,20 +17,11 @@ const SMALLEST_WIDTH := 180.0 / 44.0
 ## It leaves this share of a small viewport free for its own title and for the views behind it.
 const FREE_SHARE := 0.25
 const SCROLL_BAR_ROOM := 14.0
-## What its view takes from the one that it was opened from.
+## What its view takes from the one that it was opened from, beside what all views share.
 const INHERITED: Array[StringName] = [
 	&"agent",
 	&"transfer_target",
-	&"usable_tags",
-	&"audio_bus",
 	&"slot_sizes",
-	&"carry_mode",
-	&"device",
-	&"tile_scene",
-	&"keep_stock_tile",
-	&"empty_slot_scene",
-	&"tooltip_scene",
-	&"lower_is_better",
 	&"draw_tile",
 	&"draw_empty_slot",
 	&"color_of",
@@ -61,7 +53,7 @@ func _init(opener: NsInventoryView, item: NsItem) -> void:
 	origin = around(opener).origin if around(opener) else opener
 	NsViewSignals.forward(view, origin)
 	origin.tree_exiting.connect(_on_origin_leaving)
-	for setting in INHERITED:
+	for setting: StringName in NsViewOptions.SHARED.keys() + INHERITED:
 		view.set(setting, opener.get(setting))
 	view.parent_id = item.id
 	view.columns = 8
