@@ -39,7 +39,7 @@ var _pages: Array[Object] = []
 var _page: Object
 var _selected: Object
 var _shown: Control
-var _stacked_into: NsInventory
+var _shown_loot: NsInventory
 # The requests of tabs that were chosen. Until the last is answered, the loot may be an earlier one.
 var _choices: Dictionary[int, bool] = {}
 # The requests of its buttons and of drops on its tabs.
@@ -114,7 +114,7 @@ func note_answer(request: int) -> bool:
 
 
 func update() -> void:
-	var before := [get_shown(), _stacked_into]
+	var before := [get_shown(), _shown_loot]
 	_list_pages()
 	if _pages.size() > 1:
 		column.hold_width()
@@ -124,7 +124,7 @@ func update() -> void:
 	visible = _page != null
 	_show_page()
 	update_texts()
-	if before != [get_shown(), _stacked_into]:
+	if before != [get_shown(), _shown_loot]:
 		page_changed.emit()
 
 
@@ -207,7 +207,7 @@ func _show_page() -> void:
 		_views.rest(LOOT)
 	if _shown:
 		_shown.show()
-	_stacked_into = loot
+	_shown_loot = loot
 	# Taking all from a station would empty its input and its fuel too.
 	var plain := loot if not panel else null
 	var takes := _screen.parts & NsInventoryScreen.PART_TAKE_ALL
