@@ -51,11 +51,7 @@ func _use(item: NsItem) -> int:
 	var healing := item.definition.find_fragment(HealingFragment) as HealingFragment
 	if healing == null or _character.health == Character.MAX_HEALTH:
 		return NsRefusal.INVALID
-	var result := (
-		item.inventory.set_quantity(item.id, item.quantity - 1)
-		if item.quantity > 1
-		else item.inventory.remove(item.id)
-	)
+	var result := item.inventory.remove_quantity(item.id, 1)
 	if result == OK:
 		_character.health = mini(_character.health + healing.health, Character.MAX_HEALTH)
 	return result
