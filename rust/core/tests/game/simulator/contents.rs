@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use ns_backpack_core::*;
+use rustc_hash::FxHashMap;
 
 use super::market::{lot_of_goods, vendor_account, vendor_settings};
 use crate::common::*;
 use crate::stage::SLOTS;
+
+const MOST_REMEMBERED: usize = 2_000;
 
 /// Units that were made together. Each has its lot in its data, wherever it goes. Those under 0 are
 /// the goods of the [market](super::market).
@@ -28,18 +31,38 @@ pub fn goods(lot: Lot) -> (&'static Definition, Data) {
 
 /// An item's lot, and what it adds to that.
 pub fn lot_of(item: &Item) -> Option<(Lot, i64)> {
-    units_of(
-        &item.definition().id,
-        &item.stack.state.data,
-        item.quantity(),
-    )
+    // Every item is counted after every step, and decoding its data would take a quarter of a run.
+    thread_local!(static DECODED: RefCell<FxHashMap<ItemId, (Data, Option<Lot>)>> = RefCell::default());
+    let data = &item.stack.state.data;
+    let lot = DECODED.with_borrow_mut(|decoded| {
+        if decoded.len() == MOST_REMEMBERED {
+            decoded.clear();
+        }
+        let known = decoded.entry(item.id).or_default();
+        if known.0 != *data {
+            *known = (data.clone(), lot_in(data));
+        }
+        known.1
+    });
+    units_of_lot(&item.definition().id, lot, item.quantity())
 }
 
 /// `None` for a secure case, and for an item that has no id, which no save has.
 pub fn units_of(definition: &str, data: &Data, quantity: Quantity) -> Option<(Lot, i64)> {
-    let (lot, each) = match data.entries().0.first() {
-        Some((_, Value::Int(lot))) => (*lot, 1),
-        _ => lot_of_goods(definition)?,
+    units_of_lot(definition, lot_in(data), quantity)
+}
+
+fn lot_in(data: &Data) -> Option<Lot> {
+    match data.entries().0.first() {
+        Some((_, Value::Int(lot))) => Some(*lot),
+        _ => None,
+    }
+}
+
+fn units_of_lot(definition: &str, lot: Option<Lot>, quantity: Quantity) -> Option<(Lot, i64)> {
+    let (lot, each) = match lot {
+        Some(lot) => (lot, 1),
+        None => lot_of_goods(definition)?,
     };
     Some((lot, each * quantity.units() as i64))
 }
@@ -98,7 +121,6 @@ impl Contents {
 
     /// Each look at a disk finds mostly the texts of the last one, which need not be parsed again.
     pub fn of_save(text: &SaveText) -> Self {
-        const MOST_REMEMBERED: usize = 2_000;
         thread_local!(static KNOWN: RefCell<HashMap<Arc<str>, Contents>> = RefCell::default());
         let Some(text) = text else {
             return Self::default();
