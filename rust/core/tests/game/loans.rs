@@ -144,6 +144,22 @@ fn a_body_that_lives_again_is_saved_again() {
 }
 
 #[test]
+fn what_is_secured_between_two_deaths_in_one_frame_reaches_the_file() {
+    let (mut visit, body, _copy) = Visit::begin(true);
+    let inventory = &body.inventory;
+    inventory.add(&SECURE_CASE, &Data::default(), 1).unwrap();
+    body.agent().set_alive(false);
+    assert_eq!(visit.file(), Some(0));
+
+    body.agent().set_alive(true);
+    let first = |kind: &Definition| inventory.tree().stacks(kind).next().unwrap().id;
+    let (coins, inside) = (first(&COIN), cell(first(&SECURE_CASE), 0, 0));
+    (inventory.move_to(coins, Some(5), inventory, &inside)).unwrap();
+    body.agent().set_alive(false);
+    assert_eq!(visit.file(), Some(5));
+}
+
+#[test]
 fn a_corpse_that_lives_again_leaves_the_next_bodys_file_alone() {
     let (mut visit, corpse, _copy) = Visit::begin(true);
     corpse.agent().set_alive(false);

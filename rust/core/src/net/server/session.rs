@@ -127,8 +127,10 @@ impl Session {
         self.throttle.hurry();
     }
 
+    /// It replaces an older text, but not the news of another life: a client that missed one would
+    /// take the second death for the first, and lose what was secured in between.
     pub fn send_save(&mut self, update: SaveUpdate) {
-        self.saves.retain(|older| older.loan != update.loan);
+        (self.saves).retain(|older| older.loan != update.loan || older.is_alive != update.is_alive);
         self.saves.push_back(update);
         self.throttle.hurry();
     }
