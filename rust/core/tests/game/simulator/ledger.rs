@@ -73,6 +73,14 @@ impl Ledger {
         self.holders.retain(|it| it.inventory != node.inventory);
     }
 
+    /// Its units are still counted, as requests that are on their way may move them.
+    pub fn stop_saving(&mut self, inventory: &Inventory) {
+        let mut holders = self.holders.iter_mut();
+        let holder = holders.find(|it| it.inventory == *inventory).unwrap();
+        holder.standing = Standing::Corpse;
+        holder.contents = holder.look();
+    }
+
     pub fn standing(&self, node: &Node) -> Option<Standing> {
         let mut holders = self.holders.iter();
         Some(holders.find(|it| it.inventory == node.inventory)?.standing)

@@ -157,18 +157,22 @@ fn leave_tree(world: &mut World) -> Option<()> {
     Some(())
 }
 
-/// Its first player's file stays as it is then, so what becomes of the body is in no account.
+/// Its first player's file stays as it is then, so what becomes of the body is in no save.
 fn hand_over(world: &mut World) -> Option<()> {
     let place = world.pick_body(|_, standing| standing == Standing::Playing)?;
     let (player, heir) = (world.bodies[place].player, world.rng.usize(..MACHINES));
     (world.account_of(player).0 != SERVER && heir != player).then_some(())?;
     let node = world.bodies[place].copies[SERVER].as_ref()?;
     node.agent().set_peer(world.stage.machines[heir].id());
-    world.ledger.forget(node);
     let inventory = node.inventory.clone();
+    // The last update is sent at the end of this frame, after its requests.
+    world.frame(SERVER, usize::MAX);
+    world.ledger.stop_saving(&inventory);
     world.run(2);
     let (definition, data) = goods(0);
-    assert_ne!(inventory.add(definition, &data, 1), Err(Refusal::NotReady));
+    let added = inventory.add(definition, &data, 1);
+    assert_ne!(added, Err(Refusal::NotReady));
+    world.ledger.declare(0, added.unwrap_or(0) as i64);
     world.run(2);
     free(world, place, SERVER)
 }
