@@ -189,6 +189,26 @@ func test_a_magazines_tooltip_lists_its_rounds_and_says_that_it_is_pinned() -> v
 	check_has(read_screen(), "Pinned")
 
 
+func test_a_comparison_says_what_the_wearers_totals_would_gain() -> void:
+	mine = add_grid(Vector2i(4, 2))
+	mine.backpack.equipment_slots = [&"head"]
+	var view := add_view(mine)
+	var haste := NsStatModifier.new()
+	haste.stat = &"speed"
+	haste.percent = 10.0
+	var stats := NsStatsFragment.new()
+	stats.stats[&"damage"] = -2.0
+	var hood := Items._define("hood", Vector2i.ONE)
+	Items._attach(hood, NsEquipmentFragment.new(), {slots = [&"head"]})
+	Items._attach(hood, stats, {modifiers = [haste]})
+	var found := mine.add_at(hood, 1, cell(0, 0))
+	mine.roll_affixes(found, null, [NsCatalog.find_affix(&"ui_keen")])
+	put(mine, &"cap", slot(&"head"))
+	await hover(view, found)
+	check_has(read_screen(), "+2 Damage")
+	check_eq(["Speed", "Damage"].map(read_figure), ["+10%", null], "the affix only makes up for -2")
+
+
 func test_a_tooltip_compares_with_what_the_agent_wears() -> void:
 	add_level()
 	var view := add_view(chest)

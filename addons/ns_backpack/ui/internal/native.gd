@@ -162,6 +162,16 @@ static func get_ids_in(
 	return inventory._get_ids_in(parent_id, grid, cells)
 
 
+## What the item's affixes add to a stat, without their percentages.
+static func get_rolled_flat(item: NsItem, stat: StringName) -> float:
+	return item._get_rolled_flat(stat)
+
+
+## What wearing the item does to the wearer's total of each stat.
+static func get_wearer_modifiers(item: NsItem) -> Array[NsStatModifier]:
+	return item._get_wearer_modifiers()
+
+
 ## Rises when the catalog learns of a definition.
 static func get_catalog_revision() -> int:
 	return NsCatalog._get_revision()

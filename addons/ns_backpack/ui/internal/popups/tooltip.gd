@@ -3,6 +3,7 @@ extends PanelContainer
 
 const NsIconLayout := preload("../drawing/icon_layout.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
+const NsNative := preload("../native.gd")
 const NsScenePool := preload("../drawing/scene_pool.gd")
 const NsTextFormat := preload("../style/text_format.gd")
 const NsWidgets := preload("../style/widgets.gd")
@@ -96,7 +97,7 @@ func _add_stats(item: NsItem) -> void:
 	for stat: StringName in item.get_stat_names():
 		var value := item.get_stat(stat)
 		# A part that only modifies a stat has none of it, and an affix has a line of its own.
-		if value != 0.0 and not is_equal_approx(value, _sum_rolled(item, stat)):
+		if value != 0.0 and not is_equal_approx(value, NsNative.get_rolled_flat(item, stat)):
 			var figure := NsTextFormat.format_number(value)
 			NsWidgets.add_row(_rows, NsTextFormat.get_id_name(stat), figure)
 	for modifier: NsStatModifier in item.get_modifiers():
@@ -104,20 +105,6 @@ func _add_stats(item: NsItem) -> void:
 		if change:
 			var words := {"change": change, "stat": NsTextFormat.get_id_name(modifier.stat)}
 			_add_paragraph(tr("{change} {stat}").format(words), &"NsModifier")
-
-
-## What the item's affixes add to a stat, without their percentages.
-func _sum_rolled(item: NsItem, stat: StringName) -> float:
-	var sum := 0.0
-	for modifier: NsStatModifier in item.get_modifiers():
-		if modifier.stat == stat:
-			sum += modifier.flat
-	var stats := item.definition.find_fragment(NsStatsFragment) as NsStatsFragment
-	if stats:
-		for modifier in stats.modifiers:
-			if modifier and modifier.stat == stat:
-				sum -= modifier.flat
-	return sum
 
 
 # Both are rounded up, so that nothing reads 0 while it lasts.

@@ -61,18 +61,10 @@ static func compare(item: NsItem, worn: NsItem, lower: Array[StringName]) -> Arr
 	return differences
 
 
-## Each total is a flat amount and a percentage. The modifiers of a worn item act on its wearer, and
-## so do its affixes where it lacks their stat.
+## Each total is a flat amount and a percentage.
 static func _add_stats(
 	totals: Dictionary[StringName, Vector2], item: NsItem, factor: float
 ) -> void:
-	for stat: StringName in item.get_stat_names():
-		totals[stat] = totals.get(stat, Vector2.ZERO) + Vector2(item.get_stat(stat) * factor, 0.0)
-	var stats := item.definition.find_fragment(NsStatsFragment) as NsStatsFragment
-	var fixed := stats.modifiers.size() - stats.modifiers.count(null) if stats else 0
-	var modifiers := item.get_modifiers()
-	for index in modifiers.size():
-		var modifier := modifiers[index]
-		if index < fixed or item.get_stat(modifier.stat) == 0.0:
-			var change := Vector2(modifier.flat, modifier.percent) * factor
-			totals[modifier.stat] = totals.get(modifier.stat, Vector2.ZERO) + change
+	for modifier in NsNative.get_wearer_modifiers(item):
+		var change := Vector2(modifier.flat, modifier.percent) * factor
+		totals[modifier.stat] = totals.get(modifier.stat, Vector2.ZERO) + change
