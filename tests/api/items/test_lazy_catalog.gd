@@ -29,6 +29,26 @@ func test_a_find_loads_one_file_of_any_format() -> void:
 	check_eq(NsCatalog.get_all().size(), 3)
 
 
+func test_folders_are_read_32_deep() -> void:
+	var deepest := _folder + "/d".repeat(32)
+	ResourceSaver.save(_item(), _made(deepest) + "/near.tres")
+	ResourceSaver.save(_item(), _made(deepest + "/d") + "/far.tres")
+	expect_warning("more than 32 folders deep")
+	use_folders([_folder])
+	check_eq([NsCatalog.find(&"near") != null, NsCatalog.find(&"far")], [true, null])
+
+
+func test_a_link_back_to_a_folder_above_is_not_followed() -> void:
+	_save(_item(), "linked.tres")
+	# Only there can any user make a link.
+	if OS.get_name() in ["Linux", "macOS"]:
+		var path := ProjectSettings.globalize_path(_folder)
+		for link in ["a", "b"]:
+			check_eq(DirAccess.open(path).create_link(path, path.path_join(link)), OK)
+	use_folders([_folder])
+	check_eq(NsCatalog.find(&"linked").resource_path, _folder + "/linked.tres")
+
+
 func test_a_remap_is_followed() -> void:
 	ResourceSaver.save(_item({"id": &"moved"}), _made(_outside) + "/converted.res")
 	var remap := FileAccess.open(_made(_folder) + "/file.tres.remap", FileAccess.WRITE)

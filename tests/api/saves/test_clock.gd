@@ -40,6 +40,20 @@ func test_time_never_runs_backwards() -> void:
 	check_eq([NsClock.get_time(), NsClock.get_speed()], [start, 0.0])
 
 
+func test_time_stops_short_of_where_a_frame_would_not_count() -> void:
+	check(NsSaveGame.open(""))
+	expect_error("at most")
+	check_false(NsClock.advance(1e300))
+	check_false(NsClock.set_speed(1e300))
+	check(NsClock.advance(1e12))
+	check_false(NsClock.advance(1.0))
+	check(NsClock.set_speed(1.0))
+	await until(func(): return NsClock.get_time() > 1e12)
+	# A new game starts at 0.
+	NsSaveGame.close()
+	check(NsSaveGame.open(""))
+
+
 func test_time_passes_for_an_unloaded_chest_and_not_while_the_game_is_shut() -> void:
 	check(NsSaveGame.open(folder + "/game"))
 	check_eq(NsClock.get_time(), 0.0)
