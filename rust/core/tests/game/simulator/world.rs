@@ -37,6 +37,8 @@ pub struct Body {
     pub copies: [Option<Node>; MACHINES],
     /// Its player has had a later one, so its key is not its own for a second life.
     pub is_superseded: bool,
+    /// Its player's node had lent the file to it when the link last broke.
+    pub was_lent: bool,
 }
 
 impl Body {

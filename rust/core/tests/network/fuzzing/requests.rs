@@ -60,6 +60,8 @@ pub fn run(input: &[u8]) {
     client.carry_frames(usize::MAX);
     assert!(!wire::contains(&client.traffic(), SECRET.as_bytes()));
     assert!(server.errors().len() <= 1);
+    // As the engine does. Two who are trading hold each other until then.
+    server.names().iter().for_each(|name| server.free(name));
 }
 
 /// Requests with an expectation and a provisional id, in packets so small that one goes in parts.

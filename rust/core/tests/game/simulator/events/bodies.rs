@@ -58,6 +58,7 @@ fn spawn_beside(world: &mut World, living: usize) -> Option<()> {
         name,
         copies,
         is_superseded: living > 0,
+        was_lent: false,
     });
     Some(())
 }

@@ -97,6 +97,8 @@ fn craft(world: &mut World) -> Option<()> {
 fn craft_on_grid(world: &mut World) -> Option<()> {
     let player = Player::pick(world)?;
     let name = node(&player.open(world)?).name.clone();
+    // A client that has yet to follow the server's tree may have freed it since.
+    player.peer(world).find(&name)?;
     let chest = world
         .stage
         .server()

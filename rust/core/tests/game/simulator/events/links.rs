@@ -15,6 +15,10 @@ pub const EVENTS: &[Event] = &[
 pub fn cut(world: &mut World, client: usize) -> Option<()> {
     world.stage.machines[client].is_connected().then_some(())?;
     world.trace(format_args!("  machine {client}"));
+    // Asked now, since a node that is offline loads the file by itself.
+    for body in world.bodies.iter_mut().filter(|it| it.player == client) {
+        body.was_lent = body.copies[client].iter().any(|it| it.has_loaded());
+    }
     world.stage.disconnect(client);
     let account = world.account_of(client);
     if account.0 == client {
@@ -43,7 +47,7 @@ fn join(world: &mut World) -> Option<()> {
 
 /// Only the node that lent a file can prove that the body is its own.
 fn rejoin(world: &mut World) -> Option<()> {
-    let has_lent = |body: &Body| body.copies[body.player].iter().any(|it| it.has_loaded());
+    let has_lent = |body: &Body| body.was_lent && body.copies[body.player].is_some();
     let place =
         world.pick_body(|body, it| it == Standing::Playing && body.is_alive() && has_lent(body))?;
     let client = world.bodies[place].player;
