@@ -22,6 +22,9 @@ func _initialize() -> void:
 	_channel = ControlChannel.new(stream)
 	while _channel.is_open():
 		for request in _channel.receive():
+			if request.has("crash"):
+				OS.kill(OS.get_process_id())
+				return
 			if request.has("stop"):
 				await _case._tear_down()
 				quit()

@@ -59,8 +59,12 @@ func until(
 
 ## Ends the process at once, as a crash would. Await it to know that it is gone.
 func kill() -> void:
+	# Wine never closes a socket whose process is killed while it polls, and then spins on it. So
+	# there the peer ends itself between two polls, unless it hangs.
+	if OS.has_feature("windows"):
+		_channel.send({"crash": true})
+		await _wait_for_exit(KILL_WAIT_MSEC)
 	Supervisor.tell("kill_peer", {"peer": _number})
-	# Under Wine, the socket of a killed process can stay open.
 	await _wait_for_exit(KILL_WAIT_MSEC if OS.has_feature("windows") else INF)
 	_channel.close()
 
