@@ -56,13 +56,16 @@ pub fn run(input: &[u8]) {
     assert_eq!(answers, [request]);
 }
 
-/// Does what a view would. A replica takes the server's word on rules, but its structure is sound.
+/// Does what a view would. A replica takes the server's word on rules, and on what follows from
+/// parts and places that it may not see, but its structure is sound.
 fn look_at(replica: &Inventory) {
     let verdict = replica.tree().check_invariants();
     let breaks_only_rules = matches!(
         verdict,
         Err(Violation::StackedHolder(_)
             | Violation::BadRounds(_)
+            | Violation::WrongOutline(_)
+            | Violation::WrongSpoilRate(_)
             | Violation::Misplaced(_, Refusal::NotAllowed | Refusal::WrongCaliber))
     );
     assert!(verdict.is_ok() || breaks_only_rules, "{verdict:?}");
