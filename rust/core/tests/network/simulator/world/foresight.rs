@@ -40,6 +40,10 @@ impl World<'_> {
         let mut inventories = agent.open_inventories();
         inventories.push(peer.inventory(&name));
         let shown = Vec::from_iter(inventories.iter().map(|it| agent.predicted(it)));
+        // What has spoiled and waits for room turns as soon as a request makes some.
+        let now = self.server.clock().time();
+        let mut items = inventories.iter().flat_map(|it| snapshot(it).1);
+        let is_any_overdue = items.any(|it| it.stack.freshness(now) == 0.0);
         for _ in 0..BURST {
             let mut wisher = Wisher {
                 rng: &mut self.rng,
@@ -55,7 +59,7 @@ impl World<'_> {
         }
         let foreseen = Vec::from_iter(shown.iter().map(|it| snapshot(it).1));
         self.run_until_quiet();
-        if self.starts != started {
+        if self.starts != started || is_any_overdue {
             return;
         }
         for (inventory, foreseen) in inventories.iter().zip(foreseen) {
