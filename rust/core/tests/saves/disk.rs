@@ -150,6 +150,11 @@ impl Disk {
         (state.fault, state.steps) = (fault, 0);
     }
 
+    /// Whether a file shows bytes that no sync will write.
+    pub fn has_spoiled_file(&self) -> bool {
+        self.state().files.has_spoiled_file()
+    }
+
     pub fn fill_up(&self) {
         self.set_fault(Some(Fault {
             step: 0,

@@ -111,7 +111,12 @@ impl History {
         if !states.is_cut_off {
             states.received = states.newest();
         }
-        states.on_disk = states.on_disk.max(states.received);
+        let (known, before) = (states.received, states.on_disk);
+        states.on_disk = before.max(known);
+        // A key that is back at what its disk has need not be written, and then takes no partner along.
+        if known > before && states.states[known] == states.states[before] {
+            self.needs.retain(|(effect, _)| effect.0 != *account);
+        }
     }
 
     pub fn is_cut_off(&self, account: &Account) -> bool {

@@ -126,6 +126,10 @@ impl Files {
         }
     }
 
+    pub fn has_spoiled_file(&self) -> bool {
+        self.names.values().any(|at| self.contents[*at].is_spoiled)
+    }
+
     pub fn sync_names(&mut self) -> io::Result<()> {
         for change in self.unsynced.drain(..) {
             change.apply(&mut self.synced_names);

@@ -148,6 +148,11 @@ fn restart_client(world: &mut World, end: End) -> Option<()> {
 fn written_back(disk: Disk) -> Disk {
     (disk.list().unwrap().iter()).for_each(|name| disk.sync_file(name).unwrap());
     disk.sync_names().unwrap();
+    // A commit whose sync has failed can be read, but lasts only once a program opens the folder.
+    if disk.has_spoiled_file() {
+        let store = FolderStore::new(disk.clone()).without_thread(1);
+        assert!(store.load(&Key::new("unused")).is_ready());
+    }
     disk
 }
 
