@@ -18,6 +18,8 @@ pub enum SaveError {
     Empty,
     #[error("the save is larger than the limit of {} MiB", .0 >> 20)]
     TooLarge(usize),
+    #[error("the ground has more than the {0} stacks that a save can hold")]
+    CrowdedGround(usize),
     #[error(
         "an item's definition has no id, so it cannot be saved: give it an id, and register it in the catalogue"
     )]

@@ -129,10 +129,9 @@ pub(in crate::save) fn write_ground(
     let trees: Vec<_> = drops.iter().map(|(pose, it)| (*pose, it.tree())).collect();
     let items = trees.iter().flat_map(|(_, tree)| tree.unordered_items());
     let stacks: usize = items.map(|item| 1 + item.rounds().runs().len()).sum();
-    require(
-        stacks + waiting.len() <= MOST_STACKS_ON_THE_GROUND,
-        Refusal::TooBig,
-    )?;
+    if stacks + waiting.len() > MOST_STACKS_ON_THE_GROUND {
+        return Err(SaveError::CrowdedGround(MOST_STACKS_ON_THE_GROUND));
+    }
     let has_dates = listed.has_dates() || trees.iter().any(|(_, tree)| tree.has_dates());
     let clock = roster.moment().filter(|_| has_dates);
     let trees = trees.iter().map(|(pose, tree)| (Some(*pose), &**tree));
