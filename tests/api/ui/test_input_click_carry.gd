@@ -32,6 +32,26 @@ func test_one_click_picks_up_and_the_next_puts_down() -> void:
 	check_eq(read_hand(), "")
 
 
+func test_what_is_put_down_is_hovered_without_a_further_motion() -> void:
+	var coins := put(mine, &"coin", cell(0, 0), 9)
+	put(mine, &"apple", cell(1, 0))
+	await click(0)
+	var hovers := record(view.item_hovered)
+	await player.move_to(point(mine, cell(1, 0)))
+	check_eq(hovers.count, 0, "what it is carried over")
+	await click(2)
+	await frames(2)
+	check_eq(hovers.calls[-1][0].id, coins)
+
+
+func test_keys_carry_an_item_on_from_where_the_mouse_has_it() -> void:
+	var coins := put(mine, &"coin", cell(0, 0), 9)
+	await click(0)
+	await player.move_to(point(mine, cell(2, 0)))
+	await player.type([KEY_RIGHT, KEY_ENTER])
+	check_at(mine, coins, cell(3, 0))
+
+
 func test_a_click_that_slips_still_picks_up_and_a_real_drag_still_moves() -> void:
 	var apple := put(mine, &"apple", cell(0, 0))
 	await player.drag(point(mine, cell(0, 0)), point(mine, cell(0, 0)) + Vector2(9, 3))

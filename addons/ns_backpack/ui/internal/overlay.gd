@@ -84,9 +84,15 @@ static func get_origin(view: NsInventoryView) -> NsInventoryView:
 
 ## Redraws the highlights of all views, and not their tiles.
 func repaint() -> void:
-	if is_inside_tree():
-		for view: NsInventoryView in get_tree().get_nodes_in_group(NsViewportSpace.VIEWS):
-			NsHighlightLayer.of(view).queue_redraw()
+	for view: NsInventoryView in _get_all_views():
+		NsHighlightLayer.of(view).queue_redraw()
+
+
+## The same, and their progress rings.
+func repaint_requests() -> void:
+	repaint()
+	for view: NsInventoryView in _get_all_views():
+		NsHighlightLayer.of(view).progress.queue_redraw()
 
 
 func get_commands(view: NsInventoryView, item: NsItem) -> NsItemCommands:
@@ -128,6 +134,10 @@ func open_sort_menu(view: NsInventoryView, parent_id: int, point: Vector2) -> vo
 
 static func _get_by_device(node: Node) -> Dictionary:
 	return node.get_viewport().get_meta(KEY, {}) if node.is_inside_tree() else {}
+
+
+func _get_all_views() -> Array:
+	return get_tree().get_nodes_in_group(NsViewportSpace.VIEWS) if is_inside_tree() else []
 
 
 func _sort(mode: int, view: NsInventoryView, parent_id: int) -> void:

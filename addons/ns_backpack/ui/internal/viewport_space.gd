@@ -22,6 +22,8 @@ static func get_views(node: Node) -> Array[NsInventoryView]:
 		var is_seen := view.is_visible_in_tree() and view.get_viewport() == node.get_viewport()
 		if is_seen and view.inventory and view.device == device:
 			views.append(view)
+	if views.size() < 2:
+		return views
 	views.sort_custom(is_above)
 	for view in views:
 		var screen := find_screen(view)
@@ -67,7 +69,7 @@ static func get_scale(control: Control) -> Vector2:
 
 
 static func get_rect(control: Control) -> Rect2:
-	return to_viewport(control, Rect2(Vector2.ZERO, control.size))
+	return control.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, control.size)
 
 
 static func get_layer(control: Control) -> int:
@@ -95,17 +97,17 @@ static func get_ancestors(control: Control) -> Array[Control]:
 
 
 static func find_screen(control: Control) -> NsInventoryScreen:
-	for ancestor in get_ancestors(control):
-		if ancestor is NsInventoryScreen:
-			return ancestor
-	return null
+	var ancestor := control.get_parent_control()
+	while ancestor and ancestor is not NsInventoryScreen:
+		ancestor = ancestor.get_parent_control()
+	return ancestor
 
 
 static func find_scroller(control: Control) -> ScrollContainer:
-	for ancestor in get_ancestors(control):
-		if ancestor is ScrollContainer:
-			return ancestor
-	return null
+	var ancestor := control.get_parent_control()
+	while ancestor and ancestor is not ScrollContainer:
+		ancestor = ancestor.get_parent_control()
+	return ancestor
 
 
 ## Scrolls by [param offset], in the scroller's own pixels.

@@ -29,11 +29,20 @@ func _draw() -> void:
 	for area in areas:
 		area.draw(self, style, _items.region)
 	_scenes.use(style.empty_slot_scene)
-	if style.empty_slot_scene or _view.draw_empty_slot.is_valid():
+	if _has_empty_slot_hook():
 		_show_empty_slots(areas, style)
 	else:
 		_draw_blockers(style)
 	_draw_headings(style)
+
+
+## Whether any change of an item may alter it, and not only one that makes the layout anew.
+func depends_on_items() -> bool:
+	return _has_empty_slot_hook() or _view.show_sort_buttons
+
+
+func _has_empty_slot_hook() -> bool:
+	return _items.get_style().empty_slot_scene != null or _view.draw_empty_slot.is_valid()
 
 
 func _draw_blockers(style: NsViewStyle) -> void:

@@ -41,8 +41,6 @@ func _init(view: NsInventoryView, items: NsItemLayer) -> void:
 	add_child(candidates)
 	progress = NsProgressLayer.new(view, items)
 	add_child(progress)
-	draw.connect(progress.queue_redraw)
-	items.work_changed.connect(progress.queue_redraw)
 
 
 func _draw() -> void:

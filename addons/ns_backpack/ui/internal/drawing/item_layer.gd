@@ -29,6 +29,8 @@ const NsViewStyle := preload("../style/view_style.gd")
 const NODE := ^"NsItemLayer"
 ## A view of no more cells than this is built whole, and need not watch where it is.
 const FEW_CELLS := 256
+## The built region grows and shrinks by this many cells at a time.
+const REGION_STEP := 4.0
 ## Rolled names would let the kept appearances grow without end.
 const MAX_APPEARANCES := 1024
 
@@ -85,7 +87,8 @@ func _process(_delta: float) -> void:
 func _draw() -> void:
 	_measure_screen()
 	field.update()
-	_cells.queue_redraw()
+	if _cells.depends_on_items():
+		_cells.queue_redraw()
 
 
 static func of(view: NsInventoryView) -> NsItemLayer:
@@ -134,6 +137,7 @@ func get_style() -> NsViewStyle:
 func get_layout() -> NsLayout:
 	if not _layout or not (_is_layout_checked or _layout.is_current()):
 		_layout = NsLayout.new(_view, get_shown(), get_style(), is_hotbar)
+		_cells.queue_redraw()
 		var geometry := _layout.get_geometry()
 		if geometry != _geometry:
 			_geometry = geometry
@@ -160,7 +164,7 @@ func get_ids_on_screen() -> PackedInt64Array:
 
 ## The item that covers a place of this view, or null.
 func get_item_at(location: NsLocation) -> NsItem:
-	return get_shown().get_item_at(location) if get_layout().rect_of(location).has_area() else null
+	return get_shown().get_item_at(location) if get_layout().has_place(location) else null
 
 
 ## With an empty [param box], the appearance has the item's own shape.
@@ -234,7 +238,6 @@ func _follow_screen() -> void:
 		set_process(false)
 	elif _measure_screen():
 		field.update()
-		_cells.queue_redraw()
 
 
 ## Returns whether the region or the scale has changed.
@@ -243,7 +246,7 @@ func _measure_screen() -> bool:
 	var style := get_style()
 	var is_large := layout.cell_count > FEW_CELLS
 	set_process(is_large and not Engine.is_editor_hint())
-	var step := NsTileField.CHUNK.y * style.cell_size
+	var step := REGION_STEP * style.cell_size
 	var seen := NsScreenRegion.find(_view, layout.bounds, step) if is_large else layout.bounds
 	# Asking for it also has the engine tell of the next move.
 	get_global_transform()
@@ -254,5 +257,6 @@ func _measure_screen() -> bool:
 		style.pixel = pixel
 		field.redraw()
 	region = seen
+	_cells.queue_redraw()
 	scrolled.emit()
 	return true

@@ -10,8 +10,6 @@ const NsTextFormat := preload("../style/text_format.gd")
 const NsViewStyle := preload("../style/view_style.gd")
 
 const DEFAULT_COLUMNS := 10
-## A layout of no more areas than this is simply made anew after each change.
-const FEW_AREAS := 32
 
 
 ## The areas of one parent, under one heading.
@@ -87,9 +85,9 @@ func _init(view: NsInventoryView, shown: NsInventory, style: NsViewStyle, is_hot
 		minimum_size.y = _arrange(view.size.x).y
 
 
-## Whether it is worth keeping, and still holds after a change that touched no named slot.
+## Whether it still holds after a change that touched no named slot.
 func is_current() -> bool:
-	return areas.size() > FEW_AREAS and _inputs == _list_inputs()
+	return _inputs == _list_inputs()
 
 
 ## With their captions.
@@ -123,9 +121,13 @@ func location_at(point: Vector2) -> NsLocation:
 
 func rect_of(location: NsLocation) -> Rect2:
 	var area := find_area(location)
-	if not area or not area.has_cell(area.get_cell(location)):
-		return Rect2()
-	return area.get_cell_rect(area.get_cell(location))
+	var cell := area.get_cell(location) if area else Vector2i.ZERO
+	return area.get_cell_rect(cell) if area and area.has_cell(cell) else Rect2()
+
+
+func has_place(location: NsLocation) -> bool:
+	var area := find_area(location)
+	return area != null and area.has_cell(area.get_cell(location))
 
 
 ## Equal for two layouts that put every item in the same place.

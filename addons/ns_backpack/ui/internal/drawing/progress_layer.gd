@@ -15,6 +15,8 @@ var _items: NsItemLayer
 func _init(view: NsInventoryView, items: NsItemLayer) -> void:
 	_view = view
 	_items = items
+	for change: Signal in [items.invalidated, items.scrolled, items.work_changed]:
+		change.connect(queue_redraw)
 
 
 func _ready() -> void:

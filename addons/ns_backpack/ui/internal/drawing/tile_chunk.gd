@@ -9,8 +9,10 @@ var _tiles: Dictionary[NsTile, bool] = {}
 
 # A layer at a time, so that the renderer can batch what shares a texture.
 func _draw() -> void:
-	var all: Array[NsTile] = _tiles.keys()
-	var stock: Array[NsTile] = all.filter(func(tile: NsTile) -> bool: return tile.has_stock_look)
+	var stock: Array[NsTile] = []
+	for tile in _tiles:
+		if tile.has_stock_look:
+			stock.append(tile)
 	for tile in stock:
 		tile.appearance.draw_border(self, tile.rect.position)
 	for tile in stock:
@@ -21,7 +23,7 @@ func _draw() -> void:
 		tile.draw_text(self)
 	for tile in stock:
 		tile.draw_marks(self)
-	for tile in all:
+	for tile in _tiles:
 		tile.draw_on_top(self)
 
 

@@ -8,8 +8,8 @@ const NsScenePool := preload("scene_pool.gd")
 const NsTile := preload("tile.gd")
 const NsTileChunk := preload("tile_chunk.gd")
 
-## The cells whose tiles are drawn together.
-const CHUNK := Vector2(16.0, 4.0)
+## The cells whose tiles are drawn together, and so are drawn again when one of them changes.
+const CHUNK := Vector2(16.0, 2.0)
 ## How often the bars of perishable items are brought up to date, while any can be seen.
 const FRESHNESS_SECONDS := 1.0
 
@@ -68,21 +68,30 @@ func redraw() -> void:
 
 ## Makes the tiles that the layer's region lacks, and drops those that have left it.
 func update() -> void:
-	var wanted: Dictionary[int, bool] = {}
-	for id in _items.get_ids_on_screen():
-		wanted[id] = true
+	var wanted := _items.get_ids_on_screen()
 	_forget_hosts()
-	for id: int in _tiles.keys():
-		if id not in wanted:
-			_remove(id)
-	_scenes.use(_items.get_style().tile_scene)
-	_scenes.keep_only(wanted)
+	var missing := PackedInt64Array()
 	for id in wanted:
 		if id not in _tiles:
-			_add(id)
+			missing.append(id)
+	_scenes.use(_items.get_style().tile_scene)
+	if _tiles.size() + missing.size() != wanted.size() or _items.get_style().tile_scene:
+		_keep_only(wanted)
+	for id in missing:
+		_add(id)
 	_free_empty_chunks()
 	if not _freshness_timer and not _perishable.is_empty():
 		_update_freshness()
+
+
+func _keep_only(ids: PackedInt64Array) -> void:
+	var wanted: Dictionary[int, bool] = {}
+	for id in ids:
+		wanted[id] = true
+	for id: int in _tiles.keys():
+		if id not in wanted:
+			_remove(id)
+	_scenes.keep_only(wanted)
 
 
 func _add(id: int) -> void:

@@ -5,15 +5,14 @@ const NsHeldItem := preload("held_item.gd")
 const NsHighlightLayer := preload("../drawing/highlight_layer.gd")
 const NsItemLayer := preload("../drawing/item_layer.gd")
 const NsNative := preload("../native.gd")
-const NsViewportSpace := preload("../viewport_space.gd")
 
 # By the instance id of each view, what its candidates were worked out from.
 var _inputs: Dictionary[int, Array] = {}
 
 
 ## To be called in each frame.
-func refresh(held: NsHeldItem) -> void:
-	for view in NsViewportSpace.get_views(held.view):
+func refresh(held: NsHeldItem, views: Array[NsInventoryView]) -> void:
+	for view in views:
 		var items := NsItemLayer.of(view)
 		var inputs := [held, held.revision, items.revision, items.region]
 		if _inputs.get(view.get_instance_id()) != inputs:

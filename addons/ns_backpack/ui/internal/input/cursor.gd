@@ -36,10 +36,13 @@ func _init(overlay: NsOverlay) -> void:
 
 
 func _process(_delta: float) -> void:
+	if not _is_by_keys and _overlay.drag.is_active():
+		_directions.stop()
+		return
 	if not view or not NsOverlay.is_showing(view, view.inventory):
 		_place(null, null)
 	elif NsItemLayer.of(view).revision != _revision:
-		_place(view, location)
+		_catch_up()
 	var is_steered := is_shown() or (_is_by_keys and _overlay.drag.is_active())
 	if not is_steered or _overlay.popups.has_dialog():
 		_directions.stop()
@@ -90,6 +93,14 @@ func hover(hovered: NsInventoryView, at: NsLocation) -> void:
 	_is_by_keys = false
 	_stop = null
 	_place(hovered, at)
+
+
+## As [method hover], at a point of the viewport. [param hovered] may be null.
+func hover_at(hovered: NsInventoryView, point: Vector2) -> void:
+	if hovered and hovered.is_visible_in_tree() and is_inside_tree():
+		hover(hovered, hovered.get_location_at(NsViewportSpace.to_local(hovered, point)))
+	else:
+		hover(null, null)
 
 
 ## Gives the keys to [param entered], at [param at], or where the cursor was, or at its first place.
@@ -200,9 +211,23 @@ func _get_item() -> NsItem:
 	return NsItemLayer.of(view).get_item_at(location) if view and location else null
 
 
+## After a change of its view, which has repainted itself.
+func _catch_up() -> void:
+	if NsItemLayer.of(view).get_layout().has_place(location):
+		_point_at(view, location)
+	else:
+		_place(view, null)
+
+
 func _place(new_view: NsInventoryView, at: NsLocation) -> void:
-	if new_view and not new_view.get_location_rect(at).has_area():
-		at = null
+	var is_there := new_view != null and NsItemLayer.of(new_view).get_layout().has_place(at)
+	# A drag shows its preview instead, and repaints when that has changed.
+	if not _overlay.drag.is_active():
+		_overlay.repaint()
+	_point_at(new_view, at if is_there else null)
+
+
+func _point_at(new_view: NsInventoryView, at: NsLocation) -> void:
 	var item := NsItemLayer.of(new_view).get_item_at(at) if at else null
 	var id := item.id if item else 0
 	var old_view := view
@@ -214,9 +239,6 @@ func _place(new_view: NsInventoryView, at: NsLocation) -> void:
 	_item_id = id
 	_revision = NsItemLayer.of(view).revision if view else 0
 	set_process(view != null or _stop != null)
-	# A drag shows its preview instead, and repaints when that has changed.
-	if not _overlay.drag.is_active():
-		_overlay.repaint()
 	if is_new_item or is_stale:
 		_overlay.popups.offer_tooltip(item)
 	if is_new_item and had_item and old_view and (old_view != view or not item):

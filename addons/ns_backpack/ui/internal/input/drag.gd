@@ -5,6 +5,7 @@ extends Control
 
 const NsCandidates := preload("candidates.gd")
 const NsDragInput := preload("drag_input.gd")
+const NsDragNote := preload("drag_note.gd")
 const NsDragScroller := preload("drag_scroller.gd")
 const NsDropSite := preload("drop_site.gd")
 const NsHeldItem := preload("held_item.gd")
@@ -35,7 +36,7 @@ var _overlay: NsOverlay
 var _controls: NsDragInput
 var _map: NsInterfaceMap
 var _candidates := NsCandidates.new()
-var _scroller := NsDragScroller.new(self)
+var _scroller := NsDragScroller.new()
 var _point: Vector2
 var _follows_cursor := false
 var _entered: NsDropTarget
@@ -45,7 +46,7 @@ var _tile: NsTile
 var _tile_inputs := []
 # The item hides much of its own preview, so it takes that color too.
 var _tint: Color
-var _note := Label.new()
+var _note := NsDragNote.new()
 
 
 func _init(overlay: NsOverlay) -> void:
@@ -55,8 +56,6 @@ func _init(overlay: NsOverlay) -> void:
 	layout_direction = LAYOUT_DIRECTION_LTR
 	self_modulate.a = OPACITY
 	set_meta(NsViewportSpace.PASSING, true)
-	_note.theme_type_variation = &"NsNote"
-	_note.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	add_child(_note)
 
 
@@ -72,18 +71,22 @@ func _notification(what: int) -> void:
 
 
 func _process(_delta: float) -> void:
-	if check_item() and not _follows_cursor and _controls.is_pointing():
-		_scroller.follow_edge(_point)
-		# The game has taken the mouse back, and its next click is a shot.
-		if _controls.has_mouse() and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
-			cancel()
+	# The game has taken the mouse back, and its next click is a shot.
+	if _follows_mouse() and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED and check_item():
+		cancel()
 	update()
-	if held:
-		_candidates.refresh(held)
+	if not held:
+		return
+	var views := NsViewportSpace.get_views(self)
+	if not _follows_cursor and _controls.is_pointing():
+		_scroller.follow_edge(_point, views)
+	_candidates.refresh(held, views)
 
 
 func _input(event: InputEvent) -> void:
-	if check_item() and _controls.handle(event) and is_inside_tree():
+	if held and event is InputEventMouseMotion:
+		_controls.follow_mouse(event as InputEventMouseMotion)
+	elif check_item() and _controls.handle(event) and is_inside_tree():
 		accept_event()
 
 
@@ -117,6 +120,7 @@ func begin(view: NsInventoryView, lifted: NsItem, quantity: int, grab_point := V
 	held = NsHeldItem.new(view, lifted, quantity, grab_point)
 	_map = _map if _map else NsInterfaceMap.new(get_tree())
 	texture_filter = NsThemeLookup.get_filter(view)
+	_note.clear()
 	theme = _overlay.popups.find_theme(view)
 	_overlay.popups.hide_tooltip()
 	_set_running(true)
@@ -133,8 +137,7 @@ func follow_pointer(point: Vector2) -> void:
 	update()
 
 
-## As [method follow_pointer], but the plan waits for the frame. A mouse may report 8,000 times
-## a second.
+## As [method follow_pointer], but the plan waits for the frame.
 func point_at(point: Vector2) -> void:
 	_follows_cursor = false
 	_point = point
@@ -145,8 +148,14 @@ func follow_cursor() -> void:
 	update()
 
 
+## The cursor stays behind while the mouse carries an item, until it is needed again.
+func bring_cursor() -> void:
+	if _follows_mouse():
+		_overlay.cursor.hover_at(site.view, _point)
+
+
 func scroll(event: InputEvent) -> void:
-	_scroller.follow_event(event, _point)
+	NsDragScroller.follow_event(event, _point, NsViewportSpace.get_views(self))
 
 
 func rotate_item() -> void:
@@ -174,6 +183,8 @@ func cancel() -> void:
 func end() -> void:
 	if not held:
 		return
+	var pointed := site.view
+	var had_mouse := _follows_mouse()
 	held.release()
 	held = null
 	plan = null
@@ -183,9 +194,12 @@ func end() -> void:
 	_plan_inputs = []
 	_controls.let_go()
 	_candidates.clear()
+	_note.clear()
 	_set_running(false)
 	_overlay.cursor.leave_stop()
 	_enter(null)
+	if had_mouse and not held:
+		_overlay.cursor.hover_at(pointed if is_instance_valid(pointed) else null, _point)
 
 
 ## Ends the drag if the item has been taken, moved or has spoiled, and returns whether it goes on.
@@ -212,10 +226,15 @@ func update() -> void:
 			return
 		plan = previewed
 		_restyle()
-	scale = NsViewportSpace.get_scale(_get_style_source())
-	var grip := held.grab_offset * NsItemLayer.of(_get_style_source()).get_style().cell_size
+	var source := _get_style_source()
+	scale = NsViewportSpace.get_scale(source)
+	var grip := held.grab_offset * NsItemLayer.of(source).get_style().cell_size
 	position = _point + ((LIFT if _follows_cursor else Vector2.ZERO) - grip) * scale
-	_place_note()
+	_note.place(_tile.rect.size.x, Rect2(-position / scale, get_viewport_rect().size / scale))
+
+
+func _follows_mouse() -> bool:
+	return _controls.has_mouse() and not _follows_cursor
 
 
 func _find_site() -> NsDropSite:
@@ -260,26 +279,16 @@ func _get_style_source() -> NsInventoryView:
 
 func _restyle() -> void:
 	var items := NsItemLayer.of(_get_style_source())
-	var inputs := [items.get_style(), held.item, held.turns, held.quantity]
+	var style := items.get_style()
+	var inputs := [style, held.item, held.turns, held.quantity]
 	if not _tile or _tile_inputs != inputs:
 		_tile_inputs = inputs
 		_tile = NsTile.new(item, held.quantity, items.get_appearance(item, held.turns))
 		queue_redraw()
-	var tint := plan.get_color(items.get_style()) if plan else items.get_style().hover_color
+	var tint := plan.get_color(style) if plan else style.hover_color
 	if tint != _tint:
 		_tint = tint
-		_note.self_modulate = tint
+		_note.modulate = tint
 		queue_redraw()
-	var text := plan.describe() if plan else ""
-	_note.visible = not text.is_empty()
-	if _note.visible and text != _note.text:
-		_note.text = text
-		_note.reset_size()
+	_note.show_text(plan.describe() if plan else "")
 	_overlay.repaint()
-
-
-## Above the item, where neither pointer nor finger hides it, and inside the viewport.
-func _place_note() -> void:
-	var wanted := Vector2((_tile.rect.size.x - _note.size.x) / 2.0, -_note.size.y - 8.0)
-	var lowest := (get_viewport_rect().size - position) / scale - _note.size
-	_note.position = wanted.min(lowest).max(-position / scale).round()

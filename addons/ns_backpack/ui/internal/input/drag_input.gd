@@ -62,6 +62,13 @@ func may_go_on() -> bool:
 	return not _is_first_press
 
 
+## It does no more than it must, since a mouse may report 8,000 times a second.
+func follow_mouse(motion: InputEventMouseMotion) -> void:
+	if motion.device != InputEvent.DEVICE_ID_EMULATION and _finger in [NOTHING, MOUSE]:
+		_has_mouse = true
+		_drag.point_at(motion.position)
+
+
 ## Returns whether the event was used. What was not, such as the keys for walking, is the game's.
 func handle(event: InputEvent) -> bool:
 	if not NsEvents.is_for(event, _overlay.device):
@@ -82,6 +89,10 @@ func handle(event: InputEvent) -> bool:
 
 
 func _handle_key(event: InputEvent) -> bool:
+	if _finger == NOTHING and NsDirectionKeys.is_pressed_by(event):
+		_drag.bring_cursor()
+	if not _drag.is_active():
+		return false
 	if _finger == NOTHING and _overlay.cursor.run_direction(event, _drag.held.view):
 		_drag.follow_cursor()
 	elif NsEvents.presses(event, NsInventoryInput.GRAB):

@@ -13,37 +13,33 @@ const EDGE_SHARE := 0.15
 const STEP := 1.0 / 8.0
 const LONGEST_FRAME := 0.1
 
-var _drag: Node
 var _last_usec := 0
 
 
-func _init(drag: Node) -> void:
-	_drag = drag
-
-
 ## To be called in each frame. It goes by the clock, since the game's time may stand still.
-func follow_edge(point: Vector2) -> void:
+func follow_edge(point: Vector2, views: Array[NsInventoryView]) -> void:
 	var seconds := minf((Time.get_ticks_usec() - _last_usec) / 1e6, LONGEST_FRAME)
 	_last_usec = Time.get_ticks_usec()
-	var scroller := _find_scroller(point)
+	var scroller := _find_scroller(point, views)
 	if not scroller:
 		return
 	var local := NsViewportSpace.to_local(scroller, point)
 	var edge := (scroller.size * EDGE_SHARE).minf(EDGE).maxf(1.0)
 	var push := (local - scroller.size + edge).max(Vector2.ZERO) + (local - edge).min(Vector2.ZERO)
-	NsViewportSpace.scroll(scroller, push / edge * EDGE_SPEED * (edge / EDGE) * seconds)
+	if push:
+		NsViewportSpace.scroll(scroller, push / edge * EDGE_SPEED * (edge / EDGE) * seconds)
 
 
 ## Takes a turn of the wheel or a pan gesture.
-func follow_event(event: InputEvent, point: Vector2) -> void:
+static func follow_event(event: InputEvent, point: Vector2, views: Array[NsInventoryView]) -> void:
 	var steps := NsWheelSteps.measure(event)
-	var scroller := _find_scroller(point)
+	var scroller := _find_scroller(point, views)
 	if scroller:
 		NsViewportSpace.scroll(scroller, scroller.size * steps * STEP)
 
 
-func _find_scroller(point: Vector2) -> ScrollContainer:
-	for view in NsViewportSpace.get_views(_drag):
+static func _find_scroller(point: Vector2, views: Array[NsInventoryView]) -> ScrollContainer:
+	for view in views:
 		var scroller := NsViewportSpace.find_scroller(view)
 		if scroller and NsViewportSpace.get_rect(scroller).has_point(point):
 			return scroller

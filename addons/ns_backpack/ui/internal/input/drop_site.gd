@@ -26,9 +26,11 @@ var _corner := Vector2i.ZERO
 ## Looks at [param control], which is the topmost at [param point], and then at those around it.
 func aim(control: Control, point: Vector2, held: NsHeldItem) -> void:
 	var shown := control as NsInventoryView
-	if shown and shown.inventory and NsOverlay.find(shown) == NsOverlay.find(held.view):
+	if shown and shown.inventory and _is_same_players(shown, held.view):
 		view = shown
-		_aim_at_cell(NsViewportSpace.to_local(view, point), held)
+		_aim_at_cell(NsViewportSpace.to_local(shown, point), held)
+	if not control.get_tree().has_group(NsViewportSpace.TARGETS):
+		return
 	var has_cell := _area != null and not NsNative.is_for_show(held.view.agent, view.inventory)
 	var around := NsViewportSpace.get_ancestors(control)
 	around.push_front(control)
@@ -90,6 +92,10 @@ func describe(held: NsHeldItem, plan: NsPlan) -> NsItemDrop:
 func get_other_item(held: NsHeldItem) -> NsItem:
 	var other := NsItemLayer.of(view).get_item_at(_area.get_location(_cell)) if _area else null
 	return other if other and other.id != held.item.id else null
+
+
+static func _is_same_players(first: NsInventoryView, second: NsInventoryView) -> bool:
+	return first == second or NsOverlay.find(first) == NsOverlay.find(second)
 
 
 func _aim_at_cell(local: Vector2, held: NsHeldItem) -> void:

@@ -11,7 +11,10 @@ const NsViewportSpace := preload("../viewport_space.gd")
 var view: NsInventoryView:
 	get:
 		return view if is_instance_valid(view) else null
-var item: NsItem
+var item: NsItem:
+	set(value):
+		item = value
+		_inventory = item.inventory
 var quantity: int
 var turns: int
 ## The point that is held, in cells from the item's corner.
@@ -22,6 +25,8 @@ var revision := 0
 var awaited: NsPlan
 
 var _overlay: NsOverlay
+# That of the item, which is asked for several times in a frame.
+var _inventory: NsInventory
 var _view_revision: int
 # Where the item may reappear, if one of the requests that were open when it was lifted is refused.
 var _former_views := []
@@ -73,8 +78,8 @@ func release() -> void:
 
 ## Reads the item anew after a change. False if it has been taken, moved or has spoiled.
 func refresh(is_over_target: bool) -> bool:
-	if not NsOverlay.is_showing(view, item.inventory):
-		if not is_over_target or not NsOverlay.is_showing(_spare, item.inventory):
+	if not NsOverlay.is_showing(view, _inventory):
+		if not is_over_target or not NsOverlay.is_showing(_spare, _inventory):
 			return false
 		view = _spare
 	elif awaited:

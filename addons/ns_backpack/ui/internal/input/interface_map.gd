@@ -130,11 +130,7 @@ func _find_near(viewport: Viewport, point: Vector2, margin: float) -> Array[Cont
 
 
 func _collect(control: Control, point: Vector2, margin: float, found: Array[Control]) -> void:
-	if (
-		not control.visible
-		or control.modulate.a <= 0.0
-		or control.has_meta(NsViewportSpace.PASSING)
-	):
+	if control.modulate.a <= 0.0 or control.has_meta(NsViewportSpace.PASSING):
 		return
 	var is_near := NsViewportSpace.get_rect(control).grow(margin).has_point(point)
 	if is_near and not control.is_in_group(NsInventoryInput.WORLD_GROUP):
@@ -143,8 +139,9 @@ func _collect(control: Control, point: Vector2, margin: float, found: Array[Cont
 		return
 	if is_near or not (control is Container or control.clip_contents):
 		for child in control.get_children(true):
-			if child is Control:
-				_collect(child as Control, point, margin, found)
+			var inner := child as Control
+			if inner and inner.visible:
+				_collect(inner, point, margin, found)
 
 
 func _stops_drops(control: Control) -> bool:

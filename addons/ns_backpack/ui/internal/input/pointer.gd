@@ -33,13 +33,27 @@ func handle(event: InputEvent) -> void:
 		if overlay.cursor.handle(event, _view):
 			viewport.set_input_as_handled()
 		return
-	var location := _view.get_location_at(NsEvents.get_position(event))
 	if overlay.drag.is_active():
 		_press = null
 		_view.accept_event()
-		if event is InputEventMouseMotion and not NsEvents.is_emulated(event):
-			overlay.cursor.hover(_view, location)
-	elif NsEvents.is_emulated(event):
+	else:
+		_handle_pointer(overlay, event)
+
+
+func leave() -> void:
+	var overlay := NsOverlay.find(_view)
+	if overlay and overlay.cursor.is_hovering(_view):
+		overlay.cursor.hover(_view, null)
+
+
+func take_focus() -> void:
+	if is_instance_valid(_view) and _view.has_focus() and not _press:
+		NsOverlay.of(_view).cursor.follow_focus(_view)
+
+
+func _handle_pointer(overlay: NsOverlay, event: InputEvent) -> void:
+	var location := _view.get_location_at(NsEvents.get_position(event))
+	if NsEvents.is_emulated(event):
 		# A ScrollContainer pans by these, which it should do only from an empty place.
 		if (_press and _pressed_id) or (event.is_pressed() and _get_item(location)):
 			_view.accept_event()
@@ -57,17 +71,6 @@ func handle(event: InputEvent) -> void:
 	elif event.is_pressed():
 		# The wheel moves other cells under a mouse that reports no motion.
 		leave()
-
-
-func leave() -> void:
-	var overlay := NsOverlay.find(_view)
-	if overlay and overlay.cursor.is_hovering(_view):
-		overlay.cursor.hover(_view, null)
-
-
-func take_focus() -> void:
-	if is_instance_valid(_view) and _view.has_focus() and not _press:
-		NsOverlay.of(_view).cursor.follow_focus(_view)
 
 
 func _move(overlay: NsOverlay, event: InputEvent, location: NsLocation) -> void:

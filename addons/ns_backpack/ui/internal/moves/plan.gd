@@ -88,15 +88,21 @@ func describe() -> String:
 		return NsRefusal.describe(result)
 	if kind == NsKind.CUSTOM:
 		return _hint
-	var texts: Dictionary[NsKind, String] = {
-		NsKind.JOIN: tr("Add {0}"),
-		NsKind.LOAD: tr("Load {0}"),
-		NsKind.SWAP: tr("Swap"),
-		NsKind.ATTACH: tr("Attach"),
-		NsKind.STOW: tr("Put inside"),
-		NsKind.DROP: tr("Drop"),
-	}
-	return texts[kind].format([arriving]) if kind in texts else ""
+	var text := ""
+	match kind:
+		NsKind.JOIN:
+			text = tr("Add {0}").format([arriving])
+		NsKind.LOAD:
+			text = tr("Load {0}").format([arriving])
+		NsKind.SWAP:
+			text = tr("Swap")
+		NsKind.ATTACH:
+			text = tr("Attach")
+		NsKind.STOW:
+			text = tr("Put inside")
+		NsKind.DROP:
+			text = tr("Drop")
+	return text
 
 
 ## Its pick-up sound if it ends with the player, and its drop sound anywhere else.

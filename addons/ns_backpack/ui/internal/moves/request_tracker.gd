@@ -144,14 +144,14 @@ func _wait_for_answer(pending: NsPending, agent: NsBackpackAgent) -> void:
 		agent.request_finished.connect(on_answer)
 		agent.loot_changed.connect(_cancel_out_of_reach, CONNECT_REFERENCE_COUNTED)
 		agent.tree_exited.connect(_forget.bind(pending.agent_id))
-	_overlay.repaint()
+	_overlay.repaint_requests()
 
 
 func _on_answer(number: int, result: int, agent_id: int) -> void:
 	for pending in _pending:
 		if pending.agent_id == agent_id and pending.plan.number == number:
 			_pending.erase(pending)
-			_overlay.repaint()
+			_overlay.repaint_requests()
 			if result != OK:
 				_show_refusal(pending, result)
 			elif pending.plan.item and not pending.is_shown:
@@ -177,7 +177,7 @@ func _forget(agent_id: int) -> void:
 	_pending = _pending.filter(
 		func(pending: NsPending) -> bool: return pending.agent_id != agent_id
 	)
-	_overlay.repaint()
+	_overlay.repaint_requests()
 
 
 func _show_arrival(pending: NsPending, sound: AudioStream) -> void:
