@@ -42,8 +42,9 @@ pub use access::{
     TradeView, Trader, TraderHost, Visibility, request,
 };
 pub use commit::{
-    Actor, Clock, Event, Host, Inventory, ItemSnapshot, Moment, Portion, Position, Revocation,
-    Role, Standalone, Whereabouts, is_changing, is_rehearsing, transaction,
+    Actor, Clock, ClockError, Event, FailedChanges, Host, Inventory, ItemSnapshot, Moment, Portion,
+    Position, ROUNDS_SLOT, Role, Standalone, Whereabouts, is_changing, is_rehearsing, transaction,
+    undo_on_failure,
 };
 pub use drops::{HeapBody, HeapChange, HeapDepth, HeapKey, HeapMotion, Heaps, PileRules, Piles};
 pub use economy::{
@@ -66,7 +67,7 @@ pub use net::{
 };
 pub use refusal::Refusal;
 pub use review::{Finding, Flaw, GameReview, NameKind, NameRole, Vocabulary, find_misfit};
-pub use rules::{Landing, Preset, ROUNDS_SLOT, SortMode, SortOptions};
+pub use rules::{Landing, Preset, SortMode, SortOptions};
 pub use save::{
     Backend, BrowserFolder, BrowserTab, Budget, CommitError, CommitId, Completion, CustomStore,
     FORMAT_VERSION, FileOwner, Folder, FolderStore, Ground, Key, KeyWrite, LoadReport, LockGuard,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
-use ns_backpack_core::{Clock, Moment, limits};
+use ns_backpack_core::{Clock, ClockError, Moment};
 
 use crate::threads;
 
@@ -50,8 +50,7 @@ impl NsClock {
     /// time would pass 10^12 seconds.
     #[func]
     fn advance(seconds: f64) -> bool {
-        let left = |clock: &Clock| (limits::GAME_SECONDS - clock.time()).max(0.0);
-        writable("advance", seconds, left)
+        writable("advance", |clock| clock.check_advance(seconds))
             .inspect(|clock| clock.advance(seconds))
             .is_some()
     }
@@ -66,37 +65,20 @@ impl NsClock {
     /// over a million.
     #[func]
     fn set_speed(speed: f64) -> bool {
-        writable("set_speed", speed, |_| limits::CLOCK_SPEED)
+        writable("set_speed", |clock| clock.check_speed(speed))
             .inspect(|clock| clock.set_speed(speed))
             .is_some()
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum ClockError {
-    #[error("only the server can change the time")]
-    NotAuthority,
-    #[error("it needs a finite number that is 0 or more, and got {0}")]
-    BadNumber(f64),
-    #[error("it takes {most:.0} at most, and got {number:?}")]
-    TooLarge { number: f64, most: f64 },
 }
 
 fn readable() -> Option<Rc<Clock>> {
     threads::require_main("NsClock").then(shared)?
 }
 
-fn writable(call: &str, number: f64, most: impl Fn(&Clock) -> f64) -> Option<Rc<Clock>> {
+fn writable(call: &str, check: impl FnOnce(&Clock) -> Result<(), ClockError>) -> Option<Rc<Clock>> {
     let clock = readable()?;
-    let most = most(&clock);
-    let error = match number {
-        _ if clock.is_following() => ClockError::NotAuthority,
-        0.0..=f64::MAX if number > most => ClockError::TooLarge { number, most },
-        0.0..=f64::MAX => return Some(clock),
-        _ => ClockError::BadNumber(number),
-    };
-    godot_error!("NsClock.{call}(): {error}.");
-    None
+    let report = |error: &ClockError| godot_error!("NsClock.{call}(): {error}.");
+    check(&clock).inspect_err(report).ok().and(Some(clock))
 }
 
 /// Lets one frame pass.

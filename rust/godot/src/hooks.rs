@@ -26,6 +26,14 @@ macro_rules! hooks {
 
         impl Hook {
             const NAMES: &[&str] = &[$($name,)*];
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+
+            fn bit(self) -> u32 {
+                1 << self as u32
+            }
         }
     };
 }
@@ -225,7 +233,7 @@ impl ScriptBridge {
         refusal: T,
         arguments: impl FnOnce() -> Vec<Variant>,
     ) -> Option<T> {
-        let (running, bit) = (self.running.get(), 1 << hook as u32);
+        let (running, bit) = (self.running.get(), hook.bit());
         if running & bit != 0 {
             return None;
         }
@@ -247,6 +255,11 @@ impl ScriptBridge {
     /// Whether the script has this hook.
     pub fn has_hook(&self, hook: Hook) -> bool {
         self.find(hook).is_some()
+    }
+
+    /// Whether the script has this hook, and is not inside it.
+    pub fn would_call(&self, hook: Hook) -> bool {
+        self.running.get() & hook.bit() == 0 && self.has_hook(hook)
     }
 
     /// The name under which the script has this hook.

@@ -9,6 +9,7 @@ use std::sync::Once;
 
 use godot::classes::{ClassDb, Os, Script};
 use godot::prelude::*;
+use ns_backpack_core::{FailedChanges, undo_on_failure};
 
 use crate::scoped;
 
@@ -34,6 +35,14 @@ pub fn watch<T>(body: impl FnOnce() -> T) -> (T, bool) {
         START.call_once(|| add_logger().unwrap_or_default());
     }
     apart(|| (body(), HAS_FAILED.get()))
+}
+
+/// Runs `body`, and undoes what it did to inventories if a script error was reported meanwhile.
+pub fn undo_on_error<T>(body: impl FnOnce() -> T) -> Result<T, FailedChanges> {
+    undo_on_failure(|| {
+        let (value, has_died) = watch(body);
+        (!has_died).then_some(value)
+    })
 }
 
 /// Counts as a script error for the [`watch`] that is running.

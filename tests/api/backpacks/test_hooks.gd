@@ -241,6 +241,36 @@ func test_a_handler_during_an_override_gets_the_override() -> void:
 	check_slots(node, "2 apple, 2 coin")
 
 
+func test_an_override_that_dies_is_undone_and_refuses_where_godot_reports_errors() -> void:
+	var source := """
+func _add_item(item: ItemDefinition, _quantity: int) -> int:
+	return add_item(item, 1) + range(0)[0]
+func _move_slot(from: int, to: int) -> bool:
+	return move_slot(from, to) and range(0)[0]
+func _find_empty_slot() -> int:
+	return range(0)[0]
+"""
+	var can_tell := ClassDB.class_exists("Logger")
+	expect_script_error("Out of bounds")
+	for override in ["_add_item", "_move_slot", "_find_empty_slot"] if can_tell else []:
+		expect_error(override + "() hit a script error, which counts as a refusal. Its changes to")
+	var other := row(1)
+	var plainly := func(body: Callable): body.call()
+	var in_a_handler := func(body: Callable):
+		other.changed.connect(body, CONNECT_ONE_SHOT)
+		other.add_item(coin)
+	for run: Callable in [plainly, NsInventory.transaction, in_a_handler]:
+		var node := row(3, source)
+		node.inventory.add(key)
+		var answers := []
+		var call_each := func():
+			answers.assign([node.add_item(apple, 3), node.move_slot(0, 2), node.find_empty_slot()])
+			return true
+		run.call(call_each)
+		check_eq(answers, [3, false, -1] if can_tell else [0, false, 0])
+		check_slots(node, "1 key, -, -" if can_tell else "-, 1 apple, 1 key")
+
+
 func test_an_override_of_the_wrong_type_refuses() -> void:
 	var source := """
 func _add_item(_item, _quantity): return "all"

@@ -40,6 +40,14 @@ func test_a_preset_is_made_whole_or_not_at_all() -> void:
 	check_idle([bag], bag.add_preset.bind(NsItemPreset.new()), NsRefusal.INVALID)
 
 
+func test_a_preset_whose_part_names_a_slot_that_its_gun_lacks_says_so() -> void:
+	var bag := grid().inventory
+	var part := Kit.preset(&"suppressor", {slot = &"muzle"})
+	expect_error('suppressor" does not go into')
+	var misspelt := Kit.preset(&"rifle", {contents = [part]})
+	check_idle([bag], bag.add_preset.bind(misspelt), NsRefusal.INVALID)
+
+
 func test_a_backpack_starts_with_presets_and_says_which_do_not_fit() -> void:
 	var start := [Items.fill(NsStartItem.new(), {preset = Kit.rifle_preset()})]
 	check_eq(grid(4, 1, "", {start_items = start}).inventory.get_items().size(), 4)

@@ -76,6 +76,48 @@ func test_a_slot_that_is_written_back_keeps_the_items_state() -> void:
 	check_eq(Kit.describe_all(node.inventory), before)
 
 
+func test_slots_that_are_swapped_by_their_copies_keep_each_items_state() -> void:
+	var node := row(3)
+	var id := give(node.inventory, &"sword", at(0))
+	give(node.inventory, &"sword", at(1))
+	give(node.inventory, &"fish", at(2))
+	node.inventory.wear(id, 3.0)
+	node.inventory.roll_affixes(id, Kit.rare(), Kit.affixes())
+	NsClock.advance(40.0)
+	var read := func(index: int) -> Array:
+		var held: NsItem = node.inventory.get_slot_item(index)
+		var freshness := snappedf(held.get_freshness(), 0.001)
+		return [held.get_display_name(), held.get_rarity(), held.get_durability(), freshness]
+	var before := [0, 1, 2].map(read)
+	var copies: Array = node.get_slots()
+	for index in 3:
+		check(node.set_slot((index + 1) % 3, copies[index]))
+	check_eq([1, 2, 0].map(read), before)
+
+
+func test_an_old_copy_of_a_slot_does_not_mend_its_own_item() -> void:
+	var node := row()
+	var id := give(node.inventory, &"sword", at(0))
+	var copy: NsBackpackSlot = node.get_slot(0)
+	node.inventory.wear(id, 3.0)
+	var left: float = node.inventory.get_item(id).get_durability()
+	check(node.set_slot(0, copy))
+	check_eq(node.inventory.get_item(id).get_durability(), left)
+
+
+func test_food_on_the_ground_spoils_into_several_stacks_and_all_are_picked_up() -> void:
+	var mush := Items.fill(ItemDefinition.new(), {max_stack = 5})
+	var spoiling := Items.fill(NsPerishableFragment.new(), {lifetime = 10.0, turns_into = mush})
+	var plum := Items.fill(ItemDefinition.new(), {max_stack = 20, fragments = [spoiling]})
+	var lying: NsWorldItem2D = add(NsWorldItemSpawner.new()).spawn_item(plum, 12, Vector2.ZERO)
+	var bag := grid().inventory
+	NsClock.advance(11.0)
+	bag.add(plum, 8)
+	var agent := agent_of([bag.backpack])
+	check_eq(await answer(agent, agent.request_pick_up(lying.inventory)), OK)
+	check_eq([bag.count(plum), bag.count(mush), bag.get_items().size()], [8, 12, 4])
+
+
 func test_food_ages_at_its_backpacks_rate_and_spoils() -> void:
 	var bag := grid().inventory
 	var fridge := grid(4, 4, "", {spoil_rate = 0.25})

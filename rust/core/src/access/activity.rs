@@ -168,6 +168,12 @@ impl Agent {
             .as_secs_f64()
     }
 
+    /// After a find, even if the next item has come to lie under the same placeholder.
+    pub(super) fn restart_search(&self) {
+        let mut activity = self.0.activity.borrow_mut();
+        activity.search_since = activity.now;
+    }
+
     pub(super) fn set_search(&self, search: Option<(ItemId, Real)>) {
         if search.is_none() {
             self.0.activity.borrow_mut().searched = None;

@@ -252,6 +252,7 @@ impl Agent {
         let search = next.map(|it| (searches.placeholder_id(&tree, it), seconds.into()));
         drop(tree);
         if found > 0 {
+            self.restart_search();
             inventory.audience_changed();
             self.update_prediction();
         }

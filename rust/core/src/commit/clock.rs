@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Inventory;
 use super::inventory::WeakInventory;
 use crate::item::Real;
+use crate::limits;
 use crate::tree::AlarmTime;
 
 /// One moment of one game.
@@ -19,6 +20,25 @@ pub struct Moment {
     pub timeline: u32,
     /// Seconds since the game began.
     pub time: Real,
+}
+
+/// Why a game may not change its [`Clock`] in that way.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum ClockError {
+    /// It follows a server.
+    #[error("only the server can change the time")]
+    NotAuthority,
+    /// The number is negative, infinite or NaN.
+    #[error("it needs a finite number that is 0 or more, and got {0}")]
+    BadNumber(f64),
+    /// The number is past a limit.
+    #[error("it takes {most:.0} at most, and got {number:?}")]
+    TooLarge {
+        /// What was given.
+        number: f64,
+        /// The greatest that would do.
+        most: f64,
+    },
 }
 
 /// An inventory's place among those that wait: when it is due, and who it is.
@@ -34,7 +54,7 @@ pub struct Clock {
     is_following: Cell<bool>,
     /// Counts what a steady flow would not foresee, which clients must be told.
     discontinuities: Cell<u64>,
-    /// Every inventory that has a perishable item or a service. One with nothing due waits for ever.
+    /// Every inventory that names a game time or has a service. One with nothing due waits for ever.
     alarms: RefCell<BTreeMap<Alarm, WeakInventory>>,
 }
 
@@ -86,6 +106,25 @@ impl Clock {
     pub fn set_speed(&self, speed: f64) {
         self.speed.set(Real::from(speed).get().max(0.0));
         self.note_discontinuity();
+    }
+
+    /// Whether the game may [set](Self::set_speed) this speed.
+    pub fn check_speed(&self, speed: f64) -> Result<(), ClockError> {
+        self.check_number(speed, limits::CLOCK_SPEED)
+    }
+
+    /// Whether the game may [skip](Self::advance) this many seconds.
+    pub fn check_advance(&self, seconds: f64) -> Result<(), ClockError> {
+        self.check_number(seconds, (limits::GAME_SECONDS - self.time()).max(0.0))
+    }
+
+    fn check_number(&self, number: f64, most: f64) -> Result<(), ClockError> {
+        match number {
+            _ if self.is_following() => Err(ClockError::NotAuthority),
+            0.0..=f64::MAX if number > most => Err(ClockError::TooLarge { number, most }),
+            0.0..=f64::MAX => Ok(()),
+            _ => Err(ClockError::BadNumber(number)),
+        }
     }
 
     /// Whether it stands still, whatever its speed.
@@ -172,7 +211,7 @@ impl Inventory {
 
     #[inline]
     fn depends_on_time(&self) -> bool {
-        self.tree().has_perishables() || self.has_service()
+        self.tree().has_dates() || self.has_service()
     }
 
     #[inline(never)]

@@ -42,7 +42,7 @@ impl<'a> Plan<'a> {
                 return tree.check_limits(edit);
             }
             let mut edit = edit.clone();
-            tree.complete(&mut edit, inventory.now())?;
+            inventory.complete(&mut edit)?;
             tree.check_limits(&edit)
         })
     }
@@ -71,12 +71,14 @@ impl<'a> Plan<'a> {
 
 impl Inventory {
     #[inline]
-    pub(super) fn complete(&self, edit: &mut Edit) -> Result<(), Refusal> {
+    pub(crate) fn complete(&self, edit: &mut Edit) -> Result<(), Refusal> {
         let tree = self.tree();
-        match tree.involves_abilities(edit) {
-            true => tree.complete(edit, self.now()),
-            false => Ok(()),
+        if !tree.involves_abilities(edit) {
+            return Ok(());
         }
+        // A workbench is no place: what passes over it ages as it does where it ends.
+        let now = (!self.host().is_workbench()).then(|| self.now());
+        tree.complete(edit, now, &|item, to| self.check_shift(item, to))
     }
 
     /// Gives an item its id, and a uid if it needs one.

@@ -115,6 +115,9 @@ impl Change {
             let (before, after) = (change.before.as_ref(), change.after.as_ref());
             before.map(|state| &state.item) != after.map(|state| &state.item)
         });
+        if self.fits.is_empty() {
+            return self.alters_state();
+        }
         for fit in std::mem::take(&mut self.fits) {
             let is_repeat = self.fits.iter().any(|other| other.part == fit.part);
             let states = ItemSnapshot::of(&tree, fit.host).zip(ItemSnapshot::of(&tree, fit.part));

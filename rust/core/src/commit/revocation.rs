@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use super::{Change, Inventory, atomically, write};
+use super::{Change, Inventory, atomically, is_asking, is_changing, write};
 use crate::refusal::Refusal;
 use crate::tree::Edit;
 
@@ -16,8 +16,16 @@ thread_local! {
     static RECORDED: RefCell<Option<Inverses>> = const { RefCell::new(None) };
 }
 
-/// What some code has committed. Dropping it keeps those changes.
-pub struct Revocation(Inverses);
+/// What became of the changes of code that has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FailedChanges {
+    /// The inventories are as they were.
+    #[error("Its changes to inventories were undone.")]
+    Undone,
+    /// For example because one of the inventories has closed since.
+    #[error("Its changes could not be undone: {0}")]
+    Kept(Refusal),
+}
 
 /// Puts the outer recording back, even after a panic.
 struct RecordingGuard(Option<Inverses>);
@@ -28,24 +36,32 @@ impl Drop for RecordingGuard {
     }
 }
 
-impl Revocation {
-    /// Runs `body` as usual, and records all that it and its listeners commit.
-    pub fn record<T>(body: impl FnOnce() -> T) -> (T, Self) {
-        let mut outer = RecordingGuard(RECORDED.replace(Some(Vec::new())));
-        let value = body();
-        let inverses = RECORDED.take().unwrap_or_default();
-        if let Some(outer) = &mut outer.0 {
-            outer.extend_from_slice(&inverses);
-        }
-        (value, Self(inverses))
+/// Runs `body` as usual. If that gives `None`, all that it and its listeners have committed is undone
+/// as one new change.
+pub fn undo_on_failure<T>(body: impl FnOnce() -> Option<T>) -> Result<T, FailedChanges> {
+    if is_asking() {
+        return body().ok_or(FailedChanges::Undone);
     }
-
-    /// Undoes it all as one new change, before anything else has changed. It is refused if one of
-    /// the inventories has closed since.
-    pub fn apply(self) -> Result<(), Refusal> {
-        let mut newest_first = self.0.into_iter().rev();
+    // Nothing is committed while a transaction is open.
+    if is_changing() {
+        return atomically(|| body().ok_or(Refusal::Invalid)).or(Err(FailedChanges::Undone));
+    }
+    let (value, inverses) = with_inverses(body);
+    value.ok_or_else(|| {
+        let mut newest_first = inverses.into_iter().rev();
         atomically(|| newest_first.try_for_each(|(inventory, edit)| write(&inventory, edit)))
+            .map_or_else(FailedChanges::Kept, |()| FailedChanges::Undone)
+    })
+}
+
+fn with_inverses<T>(body: impl FnOnce() -> T) -> (T, Inverses) {
+    let mut outer = RecordingGuard(RECORDED.replace(Some(Vec::new())));
+    let value = body();
+    let inverses = RECORDED.take().unwrap_or_default();
+    if let Some(outer) = &mut outer.0 {
+        outer.extend_from_slice(&inverses);
     }
+    (value, inverses)
 }
 
 #[inline]

@@ -54,7 +54,7 @@ impl Data {
             return Ok(Self::default());
         }
         let likeness = hash_entries(entries, None, None, 1)?;
-        let bytes = encode(entries)?;
+        let bytes = with_encoded(entries, |bytes| Box::<[u8]>::from(bytes))?;
         if bytes.len() > limits::DATA_BYTES {
             return Err(DataError::TooLarge);
         }
@@ -62,7 +62,7 @@ impl Data {
         Ok(Self(Some(Arc::new(Packed {
             likeness,
             save_bytes: save_bytes.map_err(|_| DataError::Malformed)?,
-            bytes: bytes.into(),
+            bytes,
         }))))
     }
 
@@ -189,12 +189,15 @@ impl<'de> Deserialize<'de> for Data {
     }
 }
 
-fn encode(value: &impl Serialize) -> Result<Vec<u8>, DataError> {
-    postcard::to_stdvec(value).map_err(|_| DataError::Malformed)
+/// Most values are short, and need no allocation.
+fn with_encoded<T>(value: &impl Serialize, read: impl Fn(&[u8]) -> T) -> Result<T, DataError> {
+    let short = postcard::to_slice(value, &mut [0; 128]).map(|bytes| read(bytes));
+    let any = short.or_else(|_| postcard::to_stdvec(value).map(|bytes| read(&bytes)));
+    any.map_err(|_| DataError::Malformed)
 }
 
 fn hash(kind: Option<Kind>, parts: &impl Serialize) -> Result<u128, DataError> {
-    Ok(xxh3_128(&encode(&(kind, parts))?))
+    with_encoded(&(kind, parts), xxh3_128)
 }
 
 /// Checks a value that sits in a collection on `level`, and gives its likeness.

@@ -1,5 +1,7 @@
 //! A number that can be a part of a state.
 
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
@@ -11,6 +13,13 @@ pub struct Real(f64);
 
 impl Eq for Real {}
 
+impl Hash for Real {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        // Adding 0 turns -0 into the 0 that it equals.
+        (self.0 + 0.0).to_bits().hash(hasher);
+    }
+}
+
 impl Real {
     /// 1.
     pub const ONE: Self = Self(1.0);
@@ -18,6 +27,10 @@ impl Real {
     /// The number.
     pub fn get(self) -> f64 {
         self.0
+    }
+
+    pub(crate) fn shift(&mut self, by: f64) {
+        *self = (self.0 + by).into();
     }
 }
 

@@ -1,5 +1,7 @@
 //! An item as a save states it. Every later release must read what this writes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Item, ItemId, Location, Name, Place, Quantity, Rotation, Stack};
@@ -65,6 +67,9 @@ pub(crate) struct SavedItem {
     /// How fresh it was, and at what game time.
     #[serde(default, skip_serializing_if = "is_default")]
     pub freshness: Option<(Real, Real)>,
+    /// How fast it has aged from then on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spoil_rate: Option<Real>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rarity: Option<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -81,6 +86,8 @@ pub(crate) struct SavedRounds {
     pub data: Data,
     #[serde(default, skip_serializing_if = "is_default")]
     pub freshness: Option<(Real, Real)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spoil_rate: Option<Real>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rarity: Option<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -107,6 +114,7 @@ impl SavedRounds {
             quantity,
             data,
             freshness,
+            spoil_rate,
             rarity,
             affixes,
             uid: _,
@@ -128,6 +136,7 @@ impl SavedRounds {
             quantity,
             data,
             freshness,
+            spoil_rate,
             rarity,
             affixes,
         })
@@ -140,12 +149,14 @@ impl SavedRounds {
             quantity,
             data,
             freshness,
+            spoil_rate,
             rarity,
             affixes,
         } = self;
         SavedItem {
             data,
             freshness,
+            spoil_rate,
             rarity,
             affixes,
             ..SavedItem::plain(item, quantity)
@@ -173,6 +184,7 @@ impl SavedItem {
             folded: false,
             durability: None,
             freshness: None,
+            spoil_rate: None,
             rarity: None,
             affixes: Vec::new(),
         }
@@ -187,8 +199,14 @@ impl SavedItem {
         Ok(saved)
     }
 
-    pub fn of(item: &Item, id: u64, parent: u64) -> Result<Self, UnnamedDefinition> {
-        let mut saved = Self::of_stack(&item.stack)?;
+    /// It states the freshness at the game time `now`, so that a later change of the item's lifetime
+    /// applies only to what is left.
+    pub fn of(item: &Item, id: u64, parent: u64, now: f64) -> Result<Self, UnnamedDefinition> {
+        let mut stack = Cow::Borrowed(&item.stack);
+        if stack.is_or_has_perishables() {
+            (stack.to_mut()).change_decay(now, &|decay, lifetime| decay.as_of(now, lifetime));
+        }
+        let mut saved = Self::of_stack(&stack)?;
         (saved.id, saved.parent, saved.uid) = (id, parent, item.uid);
         saved.overfilled = item.quantity() > item.definition().max_stack;
         match &item.location.place {
@@ -216,7 +234,8 @@ impl SavedItem {
     /// Whether it has a field that format 1 lacks.
     pub fn needs_version_2(&self) -> bool {
         let is_new = |it: &SavedRounds| {
-            it.freshness.is_some() || it.rarity.is_some() || !it.affixes.is_empty()
+            let ages = it.freshness.is_some() || it.spoil_rate.is_some();
+            ages || it.rarity.is_some() || !it.affixes.is_empty()
         };
         self.uid.is_some() || self.has_extras() || self.rounds.iter().any(is_new)
     }
@@ -228,6 +247,7 @@ impl SavedItem {
             folded,
             durability,
             freshness,
+            spoil_rate,
             rarity,
             affixes,
             id: _,
@@ -248,6 +268,7 @@ impl SavedItem {
             || *folded
             || durability.is_some()
             || freshness.is_some()
+            || spoil_rate.is_some()
             || rarity.is_some()
             || !affixes.is_empty()
     }

@@ -133,10 +133,9 @@ impl Stack {
 
     /// The same for stacks of one definition that [may join](Self::may_join).
     pub(crate) fn digest(&self) -> u64 {
-        if self.has_merge_hook() {
-            0
-        } else {
-            self.data().likeness() as u64
+        match self.has_merge_hook() {
+            true => self.state.digest(),
+            false => self.state.digest() ^ self.data().likeness() as u64,
         }
     }
 

@@ -4,8 +4,10 @@
 //! therefore does not compile until it says how it stacks, how it is sent, who may see it and how
 //! it is saved.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::saved::{SavedItem, SavedRounds};
@@ -121,6 +123,32 @@ impl ItemState {
                 && (rarity, affixes) == (&other.rarity, &other.affixes)
     }
 
+    /// The same for [compatible](Self::is_compatible) states. It tells rolled ones apart, of which an
+    /// inventory may have thousands.
+    pub(crate) fn digest(&self) -> u64 {
+        let rolled =
+            (self.extras.as_ref()).filter(|it| it.rarity.is_some() || !it.affixes.is_empty());
+        rolled.map_or(0, |it| FxBuildHasher.hash_one((&it.rarity, &it.affixes)))
+    }
+
+    /// Takes on the wear, age, rarity and affixes of `other`.
+    pub(crate) fn copy_qualities(&mut self, other: &Self) {
+        let Extras {
+            rounds: _,
+            is_pinned: _,
+            is_folded: _,
+            durability,
+            decay,
+            rarity,
+            affixes,
+            outline: _,
+        } = other.extras().clone();
+        self.change(|it| {
+            (it.durability, it.decay) = (durability, decay);
+            (it.rarity, it.affixes) = (rarity, affixes);
+        });
+    }
+
     /// What it adds to the weight of its stack.
     pub(crate) fn weight(&self) -> Weight {
         self.extras
@@ -185,11 +213,15 @@ impl ItemState {
             outline,
         } = self.extras();
         let (old_data, old) = (&old.data, old.extras());
+        let data = (self.data != *old_data).then(|| match old_data.is_empty() {
+            true => FieldChange::FirstData(self.data.clone()),
+            false => FieldChange::Data(DataDiff::between(old_data, &self.data)),
+        });
+        if std::ptr::eq(self.extras(), old) {
+            return Vec::from_iter(data);
+        }
         let changes = [
-            (self.data != *old_data).then(|| match old_data.is_empty() {
-                true => FieldChange::FirstData(self.data.clone()),
-                false => FieldChange::Data(DataDiff::between(old_data, &self.data)),
-            }),
+            data,
             (*is_pinned != old.is_pinned).then_some(FieldChange::Pinned(*is_pinned)),
             (*is_folded != old.is_folded).then_some(FieldChange::Folded(*is_folded)),
             (*durability != old.durability).then_some(FieldChange::Durability(*durability)),
@@ -269,6 +301,7 @@ impl ItemState {
             .collect::<Result<_, _>>()?;
         (entry.pinned, entry.folded, entry.durability) = (*is_pinned, *is_folded, *durability);
         entry.freshness = decay.map(|decay| (decay.freshness, decay.since));
+        entry.spoil_rate = decay.and_then(|decay| decay.rate);
         (entry.rarity, entry.affixes) = (rarity.clone(), affixes.clone());
         Ok(())
     }
@@ -288,8 +321,13 @@ impl ItemState {
             is_folded: entry.folded && abilities.fold_shrink.is_some(),
             durability: (entry.durability.filter(|it| Some(*it) < most))
                 .map(|it| it.get().max(0.0).into()),
-            decay: freshness
-                .map(|(freshness, since)| Decay::new(freshness.get(), since.get(), None)),
+            decay: freshness.map(|(freshness, since)| {
+                Decay::new(
+                    freshness.get(),
+                    since.get(),
+                    entry.spoil_rate.map(Real::get),
+                )
+            }),
             rarity: entry.rarity.clone(),
             affixes: entry
                 .affixes
@@ -319,7 +357,7 @@ impl Extras {
     /// Kept out of line, so that a plain item does not pay for setting it up.
     #[inline(never)]
     fn save_bytes(&self) -> usize {
-        const NUMBERS_AND_FLAGS: usize = 160;
+        const NUMBERS_AND_FLAGS: usize = 200;
         let Self {
             rounds,
             is_pinned,

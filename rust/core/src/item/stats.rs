@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Filter, Name, Real, Stack};
 
 /// A change to one stat.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Modifier {
     /// Which stat.
@@ -40,7 +40,7 @@ impl StatSum {
 
 /// An affix as one item has it. The values are the item's own, so they stay as the player knows
 /// them when the affix is changed or removed from the game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RolledAffix {
     /// The id of its [`Affix`].

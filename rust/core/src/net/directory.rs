@@ -33,6 +33,10 @@ impl<T: Clone + Eq + Hash> Registry<T> {
         self.addresses.get(thing).copied()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.things.is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Address, &T)> {
         self.things.iter().map(|(address, thing)| (*address, thing))
     }

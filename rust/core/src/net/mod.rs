@@ -283,7 +283,7 @@ impl Network {
     /// Ends the views and trades that could not begin now, and lets the others go on. A request is
     /// checked in any case.
     fn review_agents(&self, now: Duration) {
-        if !self.is_server() {
+        if !self.is_server() || self.directory.borrow().agents.is_empty() {
             return;
         }
         let agents = self.agents_that(|_| true);

@@ -94,6 +94,9 @@ impl ByteQueue {
     }
 
     fn pop(&mut self) -> Result<Option<Vec<u8>>, Malformed> {
+        if self.0.is_empty() {
+            return Ok(None);
+        }
         let bytes = self.0.make_contiguous();
         let (length, rest) = match postcard::take_from_bytes::<usize>(bytes) {
             Ok((length, rest)) if length <= rest.len() => (length, rest),
@@ -106,8 +109,10 @@ impl ByteQueue {
     }
 
     fn discard(&mut self, count: usize) {
-        self.0.drain(..count);
-        if self.0.is_empty() {
+        if count < self.0.len() {
+            self.0.drain(..count);
+        } else {
+            self.0.clear();
             self.0.shrink_to(Capacity::MOST.message_bytes);
         }
     }

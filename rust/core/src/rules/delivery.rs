@@ -3,6 +3,7 @@
 use crate::commit::{self, Inventory, Plan, Portion};
 use crate::item::{Decay, Item, ItemId, Location, Quantity, Stack};
 use crate::refusal::{Refusal, require};
+use crate::tree::FutureGrid;
 
 /// A checked step.
 pub(crate) struct Delivery<'a> {
@@ -32,6 +33,9 @@ impl<'a> Delivery<'a> {
         target.check_nesting(&portion, location.parent)?;
         match tree.check_free(portion.shape(), &location, vacating.as_slice()) {
             Ok(()) => return Self::settling(portion, target, location),
+            Err(Refusal::NoRoom) if target.is_vacated_for(&portion, &location) => {
+                return Self::settling(portion, target, location);
+            }
             Err(Refusal::NoRoom) => {}
             Err(refusal) => return Err(refusal),
         }
@@ -130,6 +134,24 @@ impl<'a> Delivery<'a> {
 }
 
 impl Inventory {
+    /// If `portion` is a part that comes off a gun of this inventory, the grid on which that shrinks.
+    #[inline]
+    pub(super) fn grid_vacated_by(&self, portion: &Portion) -> Option<FutureGrid> {
+        let is_own_part =
+            |(source, item): &(&Self, &Item)| *source == self && item.location.is_mount();
+        let (_, part) = portion.whole().filter(is_own_part)?;
+        self.tree().grid_without_part(part)
+    }
+
+    fn is_vacated_for(&self, portion: &Portion, location: &Location) -> bool {
+        let vacated = self.grid_vacated_by(portion).zip(location.spot());
+        vacated.is_some_and(|(it, spot)| {
+            let footprint = self.tree().footprint_at(portion.shape(), location);
+            location.is_on_grid(it.parent, it.index)
+                && it.grid.fits(footprint, (spot.x, spot.y), &[])
+        })
+    }
+
     /// The item that `portion` would be dropped onto.
     pub(crate) fn beneath(&self, portion: &Portion, location: &Location) -> Option<ItemId> {
         let tree = self.tree();
@@ -169,12 +191,12 @@ impl Inventory {
                         .freshness_at(now, lifetime)
                 })
             };
-            let sum: f64 = [&stack.stack, &portion.stack]
-                .map(|it| freshness(it) * f64::from(it.quantity.get()))
-                .iter()
-                .sum();
+            let both = [&stack.stack, &portion.stack];
+            let [ours, theirs] = both.map(|it| freshness(it) * f64::from(it.quantity.get()));
+            // What has spoiled and waits to be replaced must not become food again.
+            require((ours > 0.0) == (theirs > 0.0), Refusal::NoRoom)?;
             let mean = Decay::new(
-                sum / f64::from(joined.quantity.get()),
+                (ours + theirs) / f64::from(joined.quantity.get()),
                 now,
                 Some(decay.rate()),
             );

@@ -4,14 +4,10 @@ use std::cmp::Reverse;
 
 use super::delivery::Delivery;
 use super::placement::Scope;
-use super::vetoes::loaded_rounds;
-use crate::commit::{self, Inventory, Portion};
+use crate::commit::{self, Inventory, Plan, Portion, ROUNDS_SLOT, loaded_rounds};
 use crate::item::{Item, ItemId, Location, Rounds, Stack};
 use crate::refusal::{Refusal, require};
-use crate::tree::Tree;
-
-/// The slot that hooks are shown for rounds on their way into a magazine or chamber.
-pub const ROUNDS_SLOT: &str = "rounds";
+use crate::tree::{Edit, Tree};
 
 impl Tree {
     /// The magazine that is fitted to a gun.
@@ -120,6 +116,7 @@ impl Inventory {
         self.change(|| {
             self.feed_chamber(gun)?;
             let mut fired = self.tree().find(gun)?.clone();
+            loaded_rounds(&fired).try_for_each(|round| self.check_leave(&round))?;
             let round = fired.change_rounds(Rounds::pop).ok_or(Refusal::NoAmmo)?;
             self.put(fired)?;
             self.feed_chamber(gun).and(Ok(round))
@@ -199,9 +196,36 @@ impl Inventory {
         };
         let portion = Portion::take(self, old, None)?;
         portion.check_departure(self)?;
-        let (portion, location) = self.find_free(Scope::Tree, &portion).map_err(|_| refusal)?;
-        Delivery::admitted(portion, self, location)?.carry_out()?;
-        fit_spare()
+        let stow_first = || {
+            let (portion, location) = self.find_free(Scope::Tree, &portion).map_err(|_| refusal)?;
+            Delivery::admitted(portion, self, location)?.carry_out()?;
+            fit_spare()
+        };
+        commit::atomically(stow_first).or_else(|refusal| {
+            commit::atomically(|| self.fit_first(spare, &portion, well)).or(Err(refusal))
+        })
+    }
+
+    /// For a magazine that grows its gun: the old one goes where there is room after that.
+    fn fit_first(&self, spare: ItemId, old: &Portion, well: &Location) -> Result<(), Refusal> {
+        let (spare, old_item) = (self.tree().find(spare)?.clone(), old.to_item()?);
+        require(
+            spare.definition().abilities().attachment.is_some(),
+            Refusal::NoRoom,
+        )?;
+        let location = commit::rehearse(|| {
+            let mut edit = Edit::default();
+            edit.remove_whole(&self.tree(), old_item.id);
+            commit::write_checked(self, edit)?;
+            self.shift(&spare, well.clone())?;
+            let loose = Portion::new(old.stack.clone()).carried_by(self, well.parent);
+            Ok(self.find_free(Scope::Tree, &loose)?.1)
+        })?;
+        self.check_admission(old, &location, None)?;
+        let mut plan = Plan::default();
+        plan.relocate(self, &old_item, self, location)?;
+        plan.relocate(self, &spare, self, well.clone())?;
+        plan.carry_out().map(drop)
     }
 
     pub(super) fn feed_chamber(&self, gun: ItemId) -> Result<(), Refusal> {

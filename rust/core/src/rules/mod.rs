@@ -18,14 +18,12 @@ mod spoiling;
 mod stacks;
 mod states;
 mod swap;
-mod vetoes;
 mod workbench;
 
 pub(crate) use bulk::Pins;
 pub(crate) use delivery::Delivery;
 pub(crate) use destination::Destination;
 
-pub use guns::ROUNDS_SLOT;
 pub use moves::Landing;
 pub(crate) use placement::Scope;
 pub use presets::Preset;

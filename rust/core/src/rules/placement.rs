@@ -135,6 +135,16 @@ impl<'b> Search<'_, 'b> {
             .or_else(|| self.within(tree, ItemId::ROOT))
     }
 
+    /// The last resort for a part: the cells that its gun gives up.
+    fn in_vacated_cells(&mut self, tree: &Tree, scope: Scope) -> Option<(Portion<'b>, Location)> {
+        let vacated = self.inventory.grid_vacated_by(self.portion)?;
+        let (parent, grid) = (vacated.parent, (vacated.index.into(), &vacated.grid));
+        [Scope::Tree, Scope::Within(parent)]
+            .contains(&scope)
+            .then_some(())?;
+        self.first_of(tree.free_locations(self.portion.shape(), parent, grid))
+    }
+
     fn within(&mut self, tree: &Tree, parent: ItemId) -> Option<(Portion<'b>, Location)> {
         self.on_grids(tree, parent, |_| true)
     }
@@ -287,6 +297,7 @@ impl Inventory {
             Scope::Grid(grid) => search.on_grids(&tree, ItemId::ROOT, |it| it == grid.into()),
             Scope::Slots => search.first_of(tree.free_slots(portion.shape())),
         };
+        let found = found.or_else(|| search.in_vacated_cells(&tree, scope));
         found.ok_or(search.refusal)
     }
 
@@ -342,6 +353,9 @@ impl Inventory {
             return Vec::new();
         }
         let tree = self.tree();
+        if !tree.has_stack_with_room(&portion.stack.definition) {
+            return Vec::new();
+        }
         if scope == Scope::Slots {
             return tree.in_slot_order(tree.stacks_with_room(&portion.stack.definition));
         }

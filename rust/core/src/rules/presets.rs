@@ -22,7 +22,7 @@ pub struct Preset {
     pub data: Data,
     /// The named slot that it goes to, on its parent or on the inventory.
     pub slot: Option<Name>,
-    /// Mounted if they name a slot, loaded if they are its ammunition, and else packed.
+    /// Mounted if they name a slot or it has no grids, loaded if they are its ammunition, and else packed.
     pub contents: Vec<Self>,
     /// The id of its rarity.
     pub rarity: Option<Name>,
@@ -172,8 +172,25 @@ impl Inventory {
                 .map(|gun| &gun.magazine_slot)
                 .filter(|_| preset.definition.magazine.is_some())
         };
+        // What has no grids can only have meant a mount.
+        let free_mount = || {
+            let host = holder
+                .as_ref()
+                .filter(|it| it.definition().grids.is_empty())?;
+            let is_free = |slot: &Name| {
+                let location = Location::in_slot(parent, slot.clone());
+                self.tree().item_at(&location).is_none()
+            };
+            let mut slots = host.definition().slots.iter();
+            slots.find(|slot| preset.definition.worn_in.contains(slot) && is_free(slot))
+        };
         let all = || next(Quantity::new(units).ok_or(Refusal::NoRoom)?);
-        if let Some(slot) = preset.slot.as_ref().or_else(magazine_slot) {
+        if let Some(slot) = preset
+            .slot
+            .as_ref()
+            .or_else(magazine_slot)
+            .or_else(free_mount)
+        {
             let location = Location::in_slot(parent, slot.clone());
             self.tree()
                 .check_free(&preset.definition.shape, &location, &[])?;

@@ -87,6 +87,32 @@ impl Inventory {
         })
     }
 
+    /// [`set_slot`](Self::set_slot) with a copy of `original`, which brings its wear, age, rarity and
+    /// affixes along. Written back over that item itself, it leaves those as they are by now.
+    pub fn set_slot_to_copy(
+        &self,
+        index: usize,
+        mut stack: Stack,
+        original: &Item,
+        rotation: Option<Rotation>,
+    ) -> Result<(), Refusal> {
+        let is_there = self
+            .tree()
+            .slot(index)
+            .is_some_and(|it| it.id == original.id);
+        if is_there || stack.definition != *original.definition() {
+            return self.set_slot(index, Some(stack), rotation);
+        }
+        stack.state.copy_qualities(&original.stack.state);
+        self.change(|| {
+            self.set_slot(index, Some(stack), rotation)?;
+            // It may have been written over an item of its kind, whose state has stayed.
+            let mut written = self.in_slot(index)?;
+            written.stack.state.copy_qualities(&original.stack.state);
+            self.put(written)
+        })
+    }
+
     /// Whether an item of this kind could be written to a slot.
     pub fn can_accept(&self, definition: &Definition, index: usize) -> bool {
         self.can_place(definition, index, self.rotation_at(index), None)

@@ -48,29 +48,28 @@ fn name_parts(item: &Item) -> NameParts<'_> {
 /// Copied out, since comparing through the items would miss the cache.
 struct SortKey<'a> {
     rules: &'a Rules,
-    name_rank: usize,
-    area: usize,
+    /// By its name in the player's language, or for [`SortMode::Size`] by its area.
+    rank: usize,
     id: ItemId,
     item: &'a Item,
 }
 
 impl SortMode {
     fn compare(self, a: &SortKey, b: &SortKey) -> Ordering {
-        let text = |of: fn(&Rules) -> &String| match std::ptr::eq(a.rules, b.rules) {
-            true => Ordering::Equal,
-            false => of(a.rules).cmp(of(b.rules)),
-        };
-        let by_name = || {
-            a.name_rank
-                .cmp(&b.name_rank)
-                .then_with(|| text(|it| &it.sort_name))
-        };
-        let order = match self {
-            Self::Name => by_name(),
-            Self::Type => text(|it| &it.sort_category).then_with(by_name),
-            Self::Size => b.area.cmp(&a.area),
-        };
-        order.then(a.id.cmp(&b.id))
+        match self == Self::Size || std::ptr::eq(a.rules, b.rules) {
+            true => (a.rank, a.id).cmp(&(b.rank, b.id)),
+            false => self.compare_kinds(a, b).then(a.id.cmp(&b.id)),
+        }
+    }
+
+    /// Kept out of line, so that the sort's own loop stays short.
+    #[inline(never)]
+    fn compare_kinds(self, a: &SortKey, b: &SortKey) -> Ordering {
+        let by_name = || (a.rank, &a.rules.sort_name).cmp(&(b.rank, &b.rules.sort_name));
+        match self {
+            Self::Type => (a.rules.sort_category.cmp(&b.rules.sort_category)).then_with(by_name),
+            Self::Name | Self::Size => by_name(),
+        }
     }
 }
 
@@ -109,8 +108,11 @@ impl Tree {
         let key = |item| SortKey {
             item,
             rules: Item::definition(item),
-            name_rank: ranks.get(&name_parts(item)).copied().unwrap_or(usize::MAX),
-            area: item.shape().area(),
+            rank: match mode {
+                SortMode::Size => usize::MAX - item.shape().area(),
+                _ if ranks.is_empty() => 0,
+                _ => ranks.get(&name_parts(item)).copied().unwrap_or(usize::MAX),
+            },
             id: item.id,
         };
         let on_grids = self

@@ -1,7 +1,8 @@
 //! Time passes: items spoil, and services do what is due.
 
+use super::replacing::Replacement;
 use crate::commit::{self, Clock, Inventory, Moment};
-use crate::item::Decay;
+use crate::item::{Decay, Item, Stack};
 use crate::refusal::Refusal;
 use crate::tree::{Edit, Leftovers};
 
@@ -77,53 +78,43 @@ impl Inventory {
             if spoiled.is_empty() {
                 break;
             }
+            let dated = |due: f64| if generation == GENERATIONS { now } else { due };
+            let replacement = |stack: &Stack| {
+                let due = stack.spoils_at().filter(|at| *at <= now)?;
+                let lifespan = stack.definition.abilities().perishable.as_ref()?;
+                Some(Replacement::at_end_of(lifespan, dated(due)))
+            };
             for id in spoiled {
                 // The container that it was in may have spoiled first, and moved it.
-                let item = self.tree().item(id).cloned();
-                let Some((due, mut item)) =
-                    item.and_then(|it| Some((it.stack.spoils_at().filter(|at| *at <= now)?, it)))
-                else {
+                let Some(item) = self.tree().item(id).cloned() else {
                     continue;
                 };
-                let successor = item
-                    .definition()
-                    .abilities()
-                    .perishable
-                    .as_ref()
-                    .and_then(|it| it.becomes.as_ref()?.resolve());
-                let since = if generation == GENERATIONS { now } else { due };
-                if self
-                    .replace_item(id, successor.as_ref(), since, &mut leftovers)
-                    .is_err()
-                {
-                    // It waits as it is, and is tried again when it next moves.
-                    item.stack
-                        .state
-                        .change(|it| it.decay = Some(Decay::new(0.0, now, Some(0.0))));
-                    let mut edit = Edit::default();
-                    edit.put(item);
-                    commit::write(self, edit)?;
-                }
+                let replaced = match replacement(&item.stack) {
+                    Some(replacement) => self.replace_item(&item, &replacement, &mut leftovers),
+                    None => self.replace_rounds(&item, replacement, &mut leftovers),
+                };
+                replaced.or_else(|_| self.leave_spoiled(item, now))?;
             }
         }
         self.keep_leftovers(leftovers)
     }
 
-    fn shift_times(&self, shift: f64) -> Result<(), Refusal> {
+    /// It waits as it is, and is tried again when it next moves.
+    fn leave_spoiled(&self, mut item: Item, now: f64) -> Result<(), Refusal> {
+        let stop = |decay: Decay, lifetime| match decay.spoils_at(lifetime) {
+            Some(due) if due <= now => Decay::new(0.0, now, Some(0.0)),
+            _ => decay,
+        };
+        item.stack.change_decay(now, &stop);
         let mut edit = Edit::default();
-        for mut item in self.tree().perishables().cloned() {
-            item.stack.state.change(|it| {
-                it.decay
-                    .iter_mut()
-                    .for_each(|decay| decay.since = (decay.since.get() + shift).into())
-            });
-            edit.put(item);
-        }
+        edit.put(item);
+        commit::write(self, edit)
+    }
+
+    fn shift_times(&self, shift: f64) -> Result<(), Refusal> {
+        let mut edit = self.tree().shift_times(shift)?;
         let mut state = self.own_state_to_save();
-        state.change(|it| {
-            it.times()
-                .for_each(|time| *time = (time.get() + shift).into())
-        });
+        state.change(|it| it.times().for_each(|time| time.shift(shift)));
         edit.own_state = Some(state);
         commit::write(self, edit)
     }

@@ -1,5 +1,6 @@
 //! Pinning, folding, wearing out and repairing an item where it is.
 
+use super::replacing::Replacement;
 use crate::commit::{self, Inventory};
 use crate::item::{AffixRoll, Item, ItemId, Name};
 use crate::refusal::{Refusal, require};
@@ -40,8 +41,7 @@ impl Inventory {
 
     /// What [`set_folded`](Self::set_folded) would answer where this inventory can change.
     pub fn check_fold(&self, id: ItemId, is_folded: bool) -> Result<(), Refusal> {
-        self.tree()
-            .complete(&mut self.plan_fold(id, is_folded)?, self.now())
+        self.complete(&mut self.plan_fold(id, is_folded)?)
     }
 
     fn plan_fold(&self, id: ItemId, is_folded: bool) -> Result<Edit, Refusal> {
@@ -62,16 +62,14 @@ impl Inventory {
             if self.add_durability(id, -amount)? > 0.0 {
                 return Ok(());
             }
-            let definition = self.tree().find(id)?.definition().clone();
-            let successor = definition
-                .abilities()
-                .durability
-                .as_ref()
-                .and_then(|it| it.becomes.as_ref()?.resolve());
+            let item = self.tree().find(id)?.clone();
+            let durability = item.definition().abilities().durability.as_ref();
+            let replacement =
+                Replacement::at_end_of(durability.ok_or(Refusal::Invalid)?, self.now());
             // A world item has nowhere to spill to. It stays at 0, and breaks when it is next worn.
             let _ = commit::atomically(|| {
                 let mut leftovers = Leftovers::default();
-                self.replace_item(id, successor.as_ref(), self.now(), &mut leftovers)?;
+                self.replace_item(&item, &replacement, &mut leftovers)?;
                 self.keep_leftovers(leftovers)
             });
             Ok(())

@@ -1,8 +1,6 @@
 //! A scratch inventory, for items that are being put together or taken apart within one change.
 
-use std::rc::Rc;
-
-use crate::commit::{Clock, Host, Inventory, Portion};
+use crate::commit::{Host, Inventory, Moment, Portion};
 use crate::item::{Data, Item, ItemId, Location};
 use crate::refusal::Refusal;
 use crate::tree::Slots;
@@ -15,8 +13,8 @@ impl Host for WorkbenchHost {
         self.0.unused_id()
     }
 
-    fn clock(&self) -> Option<Rc<Clock>> {
-        self.0.host().clock()
+    fn moment(&self) -> Option<Moment> {
+        self.0.moment()
     }
 
     fn is_workbench(&self) -> bool {

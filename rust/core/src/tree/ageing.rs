@@ -2,7 +2,8 @@
 
 use super::overlay::Overlay;
 use super::{Edit, Tree};
-use crate::item::{Decay, Item, ItemId, Real, SavedItem};
+use crate::item::{Decay, Item, ItemId, Real};
+use crate::refusal::Refusal;
 
 impl Tree {
     /// The game time at which its next item spoils.
@@ -17,23 +18,41 @@ impl Tree {
         due.map(|(_, id)| *id).collect()
     }
 
-    pub(crate) fn perishables(&self) -> impl Iterator<Item = &Item> {
+    fn perishables(&self) -> impl Iterator<Item = &Item> {
         self.resolve(self.index.perishables.iter().flat_map(|it| &it.all))
     }
 
-    /// Whether it has an item that spoils.
+    /// Whether it has an item or a loaded round that spoils.
     pub fn has_perishables(&self) -> bool {
         self.index.perishables.is_some()
     }
 
-    /// Whether its save names a game time.
+    /// Whether any of its items, waiting ones too, names a game time.
+    #[inline]
     pub(crate) fn has_dates(&self) -> bool {
-        let mut runs = self
-            .stacks_of_kinds(|it| it.chambering().is_some())
-            .flat_map(|it| it.rounds().runs());
-        self.has_perishables()
-            || runs.any(|it| it.state.extras().decay.is_some())
-            || self.overflow().entries().iter().any(SavedItem::has_dates)
+        self.has_perishables() || self.overflow.has_dates()
+    }
+
+    /// The edit that adds `seconds` to each of those times.
+    pub(crate) fn shift_times(&self, seconds: f64) -> Result<Edit, Refusal> {
+        let mut edit = self.change_decays(0.0, |mut decay, _| {
+            decay.since.shift(seconds);
+            decay
+        });
+        if self.overflow.has_dates() {
+            edit.overflow = Some(self.overflow.with_times_shifted(seconds)?);
+        }
+        Ok(edit)
+    }
+
+    /// The edit that changes the decay of all that spoils. What has none yet is fresh at `now`.
+    pub(crate) fn change_decays(&self, now: f64, change: impl Fn(Decay, f64) -> Decay) -> Edit {
+        let mut edit = Edit::default();
+        for mut item in self.perishables().cloned() {
+            item.stack.change_decay(now, &change);
+            edit.put(item);
+        }
+        edit
     }
 
     /// The first item that ages at another rate than its place has. One that has spoiled and has to
@@ -42,8 +61,11 @@ impl Tree {
         let mut nothing = Edit::default();
         let overlay = Overlay::new(self, &mut nothing);
         let is_right = |item: &Item| {
-            item.stack.state.extras().decay.is_some_and(|it| {
-                it.freshness.get() == 0.0 || it.rate == Some(overlay.spoil_rate(item).into())
+            let rate = Some(overlay.spoil_rate(item).into());
+            let mut stacks = item.stack.with_rounds();
+            stacks.all(|stack| match stack.state.extras().decay {
+                Some(decay) => decay.freshness.get() == 0.0 || decay.rate == rate,
+                None => stack.definition.abilities().perishable.is_none(),
             })
         };
         self.perishables()
@@ -73,14 +95,10 @@ impl Overlay<'_> {
 
     /// `None` if it needs no change.
     fn at_its_rate(&self, item: &Item, now: f64) -> Option<Item> {
-        let lifetime = item.definition().abilities().lifetime()?;
-        let old = item.stack.state.extras().decay;
-        let decay =
-            old.unwrap_or(Decay::new(1.0, now, None))
-                .at_rate(self.spoil_rate(item), now, lifetime);
-        let mut item = (old != Some(decay)).then(|| item.clone())?;
-        item.stack.state.change(|it| it.decay = Some(decay));
-        Some(item)
+        let mut changed = item.stack.is_or_has_perishables().then(|| item.clone())?;
+        let rate = self.spoil_rate(item);
+        (changed.stack).change_decay(now, &|decay, lifetime| decay.at_rate(rate, now, lifetime));
+        (changed.stack.state != item.stack.state).then_some(changed)
     }
 
     fn spoil_rate(&self, item: &Item) -> f64 {

@@ -7,7 +7,35 @@ use super::{Edit, Grid, Tree};
 use crate::item::{Growth, Item, ItemId, Location, Margins, Outline, Rotation, Spot};
 use crate::refusal::Refusal;
 
+/// Whether an item that has grown may go to another place to make room for that.
+pub(crate) type ShiftVeto<'a> = &'a dyn Fn(&Item, &Location) -> Result<(), Refusal>;
+
+const NO_VETO: ShiftVeto = &|_, _| Ok(());
+
+/// One grid of a parent, as it would be after a change.
+pub(crate) struct FutureGrid {
+    pub parent: ItemId,
+    pub index: u16,
+    pub grid: Grid,
+}
+
 impl Tree {
+    /// The grid that a part's gun lies on, once the part is off. `None` if the gun keeps its size.
+    pub(crate) fn grid_without_part(&self, part: &Item) -> Option<FutureGrid> {
+        let mut edit = Edit::default();
+        edit.remove_whole(self, part.id);
+        let mut overlay = Overlay::new(self, &mut edit);
+        overlay.update_outlines(NO_VETO).ok()?;
+        let on_grid = |gun: &Item| Some((gun.location.parent, gun.location.spot()?.grid));
+        let (parent, index) = overlay.edited().find_map(on_grid)?;
+        let grid = self.grids(parent).get(usize::from(index))?;
+        Some(FutureGrid {
+            parent,
+            index,
+            grid: overlay.grid_after_edit(grid, parent, index, |_| true),
+        })
+    }
+
     /// The first item whose outline is not the one that its parts give it.
     pub(super) fn find_wrong_outline(&self, items: &[&Item]) -> Option<ItemId> {
         let mut nothing = Edit::default();
@@ -21,7 +49,7 @@ impl Tree {
 }
 
 impl Overlay<'_> {
-    pub fn update_outlines(&mut self) -> Result<(), Refusal> {
+    pub fn update_outlines(&mut self, may_shift: ShiftVeto) -> Result<(), Refusal> {
         let mut reshaped = Vec::new();
         for id in self.affected_by_parts() {
             let Some(item) = self.item(id) else {
@@ -41,9 +69,22 @@ impl Overlay<'_> {
         }
         // One that has yet to find its place does not stand in the way of the others.
         while let Some((id, old_size)) = reshaped.pop() {
-            self.make_room(id, old_size, &reshaped)?;
+            // No veto may keep a part from breaking.
+            let may_shift = if self.has_grown(id) {
+                may_shift
+            } else {
+                NO_VETO
+            };
+            self.make_room(id, old_size, &reshaped, may_shift)?;
         }
         Ok(())
+    }
+
+    fn has_grown(&self, id: ItemId) -> bool {
+        let margins = |it: &Item| Outline::margins_of(&it.stack.state.extras().outline);
+        let [old, new] =
+            [self.tree.item(id), self.item(id)].map(|it| it.map(margins).unwrap_or_default());
+        old.iter().zip(new).any(|(old, new)| new > *old)
     }
 
     /// The edited items, and those that they are or were parts of.
@@ -84,6 +125,7 @@ impl Overlay<'_> {
         id: ItemId,
         old_size: (u8, u8),
         unplaced: &[(ItemId, (u8, u8))],
+        may_shift: ShiftVeto,
     ) -> Result<(), Refusal> {
         let Some((item, old)) = self.item(id).and_then(|it| Some((it, it.location.spot()?))) else {
             return Ok(());
@@ -98,7 +140,7 @@ impl Overlay<'_> {
         let grid = self.grid_after_edit(grid, parent, old.grid, is_placed);
         let turns =
             [0, 1, 3, 2].map(|turns| Rotation::new(i64::from(old.rotation.turns()) + turns));
-        let spot = turns.into_iter().find_map(|rotation| {
+        let spots = turns.into_iter().flat_map(|rotation| {
             let footprint = item.shape().turned(rotation);
             let overlapping = |at: u16, new: u8, old: u8| {
                 at.saturating_sub(u16::from(new) - 1)..=at.saturating_add(u16::from(old) - 1)
@@ -108,16 +150,21 @@ impl Overlay<'_> {
                 overlapping(old.y, footprint.size().1, old_size.1),
             );
             let corners = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
-            let free = corners.filter(|corner| grid.fits(footprint, *corner, &[]));
-            let (x, y) = free.min_by_key(|(x, y)| x.abs_diff(old.x) + y.abs_diff(old.y))?;
-            Some(Spot {
+            let mut free = Vec::from_iter(corners.filter(|at| grid.fits(footprint, *at, &[])));
+            free.sort_by_key(|(x, y)| x.abs_diff(old.x) + y.abs_diff(old.y));
+            free.into_iter().map(move |(x, y)| Spot {
                 x,
                 y,
                 rotation,
                 ..old
             })
         });
-        let moved = item.moved_to(Location::at(parent, spot.ok_or(Refusal::NoRoom)?));
+        let mut refusal = Refusal::NoRoom;
+        let agrees = |at: &Location| {
+            *at == item.location || may_shift(item, at).map_err(|it| refusal = it).is_ok()
+        };
+        let place = spots.map(|spot| Location::at(parent, spot)).find(agrees);
+        let moved = item.moved_to(place.ok_or(refusal)?);
         self.put(moved);
         Ok(())
     }

@@ -63,6 +63,7 @@ pub(super) struct Inside {
     pub has_free_cell: bool,
 }
 
+/// The items that spoil, or are loaded with rounds that do.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Perishables {
     pub all: BTreeSet<ItemId>,
@@ -102,7 +103,11 @@ impl Index {
         let bytes = |item: Option<&Item>| item.map_or(0, Item::save_bytes);
         self.save_bytes = self.save_bytes - bytes(before) + bytes(after);
         if definition.abilities.is_some() {
-            self.update_abilities(definition, before, after);
+            self.with_abilities =
+                self.with_abilities + usize::from(after.is_some()) - usize::from(before.is_some());
+        }
+        if definition.abilities.is_some() || definition.chambering().is_some() {
+            self.update_perishables(before, after);
         }
         if definition.magazine.is_some() {
             let id = |item: &Item| item.id;
@@ -122,26 +127,22 @@ impl Index {
         }
     }
 
-    fn update_abilities(
-        &mut self,
-        definition: &Definition,
-        before: Option<&Item>,
-        after: Option<&Item>,
-    ) {
-        self.with_abilities =
-            self.with_abilities + usize::from(after.is_some()) - usize::from(before.is_some());
-        if definition.abilities().perishable.is_some() {
-            let id = |item: &Item| item.id;
-            let due = |item: &Item| Some((AlarmTime(item.stack.spoils_at()?), item.id));
-            let perishables = self.perishables.get_or_insert_default();
-            update_set(&mut perishables.all, before.map(id), after.map(id));
-            update_set(
-                &mut perishables.spoiling,
-                before.and_then(due),
-                after.and_then(due),
-            );
-            self.perishables.take_if(|it| it.all.is_empty());
+    fn update_perishables(&mut self, before: Option<&Item>, after: Option<&Item>) {
+        let [before, after] =
+            [before, after].map(|it| it.filter(|it| it.stack.is_or_has_perishables()));
+        if before.is_none() && after.is_none() {
+            return;
         }
+        let id = |item: &Item| item.id;
+        let due = |item: &Item| Some((AlarmTime(item.stack.next_spoil_time()?), item.id));
+        let perishables = self.perishables.get_or_insert_default();
+        update_set(&mut perishables.all, before.map(id), after.map(id));
+        update_set(
+            &mut perishables.spoiling,
+            before.and_then(due),
+            after.and_then(due),
+        );
+        self.perishables.take_if(|it| it.all.is_empty());
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = &Definition> {

@@ -33,6 +33,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use edit::Edit;
 pub(crate) use grid::Grid;
+pub(crate) use growth::FutureGrid;
 use holder::Holder;
 pub(crate) use index::AlarmTime;
 use index::Index;
@@ -248,6 +249,10 @@ impl Tree {
     pub fn stacks(&self, definition: &Definition) -> impl Iterator<Item = &Item> {
         let kind = self.index.of(definition);
         self.resolve(kind.into_iter().flat_map(|it| it.stacks.ids()))
+    }
+
+    pub(crate) fn has_stack_with_room(&self, definition: &Definition) -> bool {
+        (self.index.of(definition)).is_some_and(|it| !it.open.is_empty())
     }
 
     pub(crate) fn stacks_with_room(&self, definition: &Definition) -> impl Iterator<Item = &Item> {

@@ -21,6 +21,7 @@ struct WaitingList {
     /// The entries as they stand in a save.
     text: String,
     save_bytes: usize,
+    has_dates: bool,
 }
 
 /// The text says all, and unlike a float it always equals itself.
@@ -59,11 +60,11 @@ impl Leftovers {
     }
 
     /// Adds every item of `tree`, or none.
-    pub fn add_all_of(&mut self, tree: &Tree) -> Result<(), Refusal> {
+    pub fn add_all_of(&mut self, tree: &Tree, now: f64) -> Result<(), Refusal> {
         let (mut numbers, mut added) = (FxHashMap::default(), Vec::new());
         for (number, item) in (self.0.len() as u64 + 1..).zip(tree.items()) {
             let parent = numbers.get(&item.location.parent).copied().unwrap_or(0);
-            let mut saved = SavedItem::of(item, number, parent).or(Err(Refusal::NoRoom))?;
+            let mut saved = SavedItem::of(item, number, parent, now).or(Err(Refusal::NoRoom))?;
             if parent == 0 {
                 saved.forget_place();
             }
@@ -84,6 +85,7 @@ impl Overflow {
         }
         let list = WaitingList {
             save_bytes: text.len().max(least),
+            has_dates: items.iter().any(SavedItem::has_dates),
             items,
             text,
         };
@@ -104,6 +106,18 @@ impl Overflow {
             ..entry
         });
         Self::new(self.entries().iter().cloned().chain(added).collect())
+    }
+
+    /// This list, with `seconds` added to each game time in it.
+    pub(super) fn with_times_shifted(&self, seconds: f64) -> Result<Self, Refusal> {
+        let mut entries = self.entries().to_vec();
+        let times = entries.iter_mut().flat_map(SavedItem::times);
+        times.for_each(|time| time.shift(seconds));
+        Self::new(entries)
+    }
+
+    pub(super) fn has_dates(&self) -> bool {
+        self.0.as_ref().is_some_and(|list| list.has_dates)
     }
 
     /// The number of items that wait.

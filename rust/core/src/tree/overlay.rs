@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::growth::ShiftVeto;
 use super::{Edit, Layout, Tree};
 use crate::item::{Item, ItemId};
 use crate::limits;
@@ -21,14 +22,16 @@ impl Tree {
     #[inline]
     pub(crate) fn involves_abilities(&self, edit: &Edit) -> bool {
         let has_abilities = |(_, item): &(_, Option<Item>)| {
-            item.as_ref()
-                .is_some_and(|it| it.definition().abilities.is_some())
+            item.as_ref().is_some_and(|it| {
+                it.definition().abilities.is_some() || it.stack.has_perishable_rounds()
+            })
         };
         if edit.items.iter().any(has_abilities) {
             return true;
         }
         if let Some(layout) = &edit.layout {
-            return self.has_abilities() || !layout.fittings.slot_filters.is_empty();
+            let has_filters = !layout.fittings.slot_filters.is_empty();
+            return self.has_abilities() || self.has_perishables() || has_filters;
         }
         // No rule reaches a plain item on the root's grids.
         let is_beyond_rules = |item: &Item| {
@@ -49,12 +52,19 @@ impl Tree {
 
     /// Adds to `edit` what follows from it at the game time `now`, such as a gun that grows or food
     /// that ages at another rate. Refuses it if it breaks a rule that an item brings along.
-    pub(crate) fn complete(&self, edit: &mut Edit, now: f64) -> Result<(), Refusal> {
+    pub(crate) fn complete(
+        &self,
+        edit: &mut Edit,
+        now: Option<f64>,
+        may_shift: ShiftVeto,
+    ) -> Result<(), Refusal> {
         let mut overlay = Overlay::new(self, edit);
         overlay.drop_default_data()?;
         overlay.check_constraints()?;
-        overlay.update_outlines()?;
-        overlay.update_spoil_rates(now);
+        overlay.update_outlines(may_shift)?;
+        if let Some(now) = now {
+            overlay.update_spoil_rates(now);
+        }
         Ok(())
     }
 }

@@ -152,6 +152,40 @@ fn adding_many_containers_at_once_is_not_quadratic() {
     assert!(many < 20 * few, "{few} visits, then {many}");
 }
 
+#[test]
+fn adding_and_merging_stacks_that_differ_only_in_their_affixes_is_not_quadratic() {
+    let [few, many] = [100, 1000].map(|count| {
+        let (inventory, coin) = (Inventory::new(Slots::list(count).unwrap()), coin());
+        let add = |roll| {
+            let mut stack = Stack::new(&coin, Quantity::ONE);
+            let modifiers = vec![Modifier {
+                stat: "luck".into(),
+                flat: (roll as f64).into(),
+                percent: Real::default(),
+            }];
+            let id = "lucky".into();
+            (stack.state).change(|it| it.affixes.push(RolledAffix { id, modifiers }));
+            let source = Inventory::new(Slots::SINGLE);
+            let id = source.add_at(stack, &cell(ItemId::ROOT, 0, 0)).unwrap();
+            source.transfer(id, None, &inventory).unwrap();
+        };
+        let options = SortOptions {
+            merges: true,
+            ..SortOptions::default()
+        };
+        let sort = || inventory.sort_with(ItemId::ROOT, SortMode::Name, &options);
+        let counted = [
+            visits(|| (0..count).for_each(add)),
+            visits(|| sort().unwrap()),
+        ];
+        assert_eq!(inventory.tree().len(), count as usize);
+        counted
+    });
+    for (few, many) in few.into_iter().zip(many) {
+        assert!(many < 20 * few, "{few} visits, then {many}");
+    }
+}
+
 const PACK: ItemId = ItemId::new(1);
 const COIN: ItemId = ItemId::new(2);
 

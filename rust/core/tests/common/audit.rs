@@ -197,7 +197,12 @@ impl<'a> Audit<'a> {
 
     /// The freshness that it loses each second where it lies.
     pub fn ageing(&self, item: &Item) -> f64 {
-        let Some(span) = &item.definition().abilities().perishable else {
+        self.ageing_within(item, &item.stack)
+    }
+
+    /// The same for the item's own stack, or a run of its rounds.
+    fn ageing_within(&self, item: &Item, stack: &Stack) -> f64 {
+        let Some(span) = &stack.definition.abilities().perishable else {
             return 0.0;
         };
         let rates = self
@@ -212,12 +217,14 @@ impl<'a> Audit<'a> {
     }
 
     fn check_ageing(&self, item: &Item, now: f64) {
-        let expected = (item.stack.freshness(now) - self.ageing(item)).max(0.0);
-        let found = item.stack.freshness(now + 1.0);
-        assert!(
-            (found - expected).abs() < 1e-9,
-            "{item:?} ages to {found}, not {expected}"
-        );
+        for stack in item.rounds().runs().iter().chain([&item.stack]) {
+            let expected = (stack.freshness(now) - self.ageing_within(item, stack)).max(0.0);
+            let found = stack.freshness(now + 1.0);
+            assert!(
+                (found - expected).abs() < 1e-9,
+                "{item:?} ages to {found}, not {expected}"
+            );
+        }
     }
 
     /// The base and flat modifiers, times one and the percentages.
@@ -274,4 +281,28 @@ pub fn made_by(preset: &Preset) -> Vec<(&Definition, i64)> {
     let inner = preset.contents.iter().flat_map(made_by);
     let inner = inner.map(|(definition, units)| (definition, units * count));
     inner.chain([(&preset.definition, count)]).collect()
+}
+
+/// A save states freshness as of its own time, so only what that comes to is the same.
+#[track_caller]
+pub fn assert_same_stack(loaded: &Stack, saved: &Stack, now: f64) {
+    if saved.definition.abilities().perishable.is_none() && !saved.definition.can_hold() {
+        return assert_eq!(loaded, saved);
+    }
+    let rest = |it: &Stack| {
+        let flags = (it.is_pinned(), it.is_folded(), it.durability());
+        let rolled = (it.rarity().cloned(), it.affixes().to_vec());
+        (
+            it.definition.clone(),
+            it.quantity,
+            it.data().clone(),
+            it.shape().clone(),
+            flags,
+            rolled,
+        )
+    };
+    assert_eq!(rest(loaded), rest(saved));
+    for time in [now, now + 1.0] {
+        assert_near(loaded.freshness(time), saved.freshness(time));
+    }
 }

@@ -69,7 +69,10 @@ gear! {
         (it.size, it.weight, it.worn_in) = (Some((2, 1)), 2.0, names(&["weapon"]));
         it.mounts = names(&["muzzle", "stock", "rail"]);
         it.firearm = Some(Firearm { caliber: "rifle".into(), magazine_slot: "magazine".into() });
-        it.abilities.slot_filters = vec![("magazine".into(), only(&MAGAZINE))];
+        it.abilities.slot_filters = vec![("magazine".into(), Filter {
+            definitions: vec![(&*MAGAZINE).into(), (&*LONG_MAGAZINE).into()],
+            ..Filter::default()
+        })];
         it.abilities.durability = lasting(100.0, Some(&SCRAP));
         it.abilities.stats = vec![("damage".into(), 10.0.into())];
     }
@@ -152,6 +155,24 @@ gear! {
         it.abilities.perishable = lasting(150.0, Some(&TWIGS));
         it.abilities.durability = lasting(5.0, Some(&POUCH));
     }
+    WET_BOX "wet_box" |it| {
+        it.container = Some(container(&[(2, 1)]));
+    }
+    FREEZER "freezer" |it| {
+        (it.container, it.abilities.spoil_rate) = (Some(container(&[(2, 1)])), Some(0.0.into()));
+        it.abilities.perishable = lasting(200.0, Some(&WET_BOX));
+    }
+    DUD "dud" |it| {
+        (it.max_stack, it.ammo_caliber) = (10, Some("rifle".into()));
+    }
+    DART "dart" |it| {
+        (it.max_stack, it.ammo_caliber) = (10, Some("rifle".into()));
+        it.abilities.perishable = lasting(100.0, Some(&DUD));
+    }
+    LONG_MAGAZINE "long_magazine" |it| {
+        attach(it, "magazine", [0, 0, 0, 1], false);
+        (it.worn_in, it.magazine) = (vec![], Some(("rifle".into(), 20)));
+    }
     SHRINE "shrine" |it| {
         (it.container, it.abilities.has_entry_hook) = (Some(container(&[(2, 2)])), true);
     }
@@ -178,6 +199,8 @@ pub fn family(id: &str) -> Name {
         "fish" | "rot" => "compost",
         "dough" => "loaf",
         "basket" => "twigs",
+        "freezer" => "wet_box",
+        "dart" => "dud",
         other => other,
     }
     .into()
@@ -272,6 +295,14 @@ pub fn kits() -> Vec<Preset> {
             vec![some(&super::BRICK, 1), some(&FISH, 3), some(&DOUGH, 4)],
         ),
         holding(&ICE_BOX, vec![some(&FISH, 12)]),
+        holding(
+            &FREEZER,
+            vec![
+                some(&FISH, 3),
+                holding(&LONG_MAGAZINE, vec![some(&DART, 4)]),
+            ],
+        ),
+        holding(&CARBINE, vec![some(&LONG_MAGAZINE, 1), some(&DART, 3)]),
         holding(&DUFFEL, vec![holding(&POUCH, vec![some(&super::COIN, 5)])]),
         holding(&SECURE_CASE, vec![some(&super::KEY, 2), some(&MAGAZINE, 1)]),
         sword,

@@ -56,6 +56,21 @@ fn items_are_found_one_by_one_and_contents_after_their_container() {
 }
 
 #[test]
+fn an_item_that_comes_to_lie_where_the_last_one_was_found_takes_its_own_time() {
+    let stage = Stage::new();
+    let gems = id_at(&stage.chest, cell(ROOT, 0, 0));
+    let key = stage.put("chest", &KEY, 1, cell(ROOT, 1, 0));
+    begin_search(&stage);
+    stage.game.play(0.5);
+    stage.game.wait(std::time::Duration::from_secs(1));
+    stage.chest.swap(gems, &stage.chest, key).unwrap();
+
+    stage.game.play(0.5);
+
+    assert_eq!(kinds(&stage.shown("chest")), [UNKNOWN, "gem"]);
+}
+
+#[test]
 fn a_placeholder_has_the_cells_of_a_turned_item() {
     let stage = Stage::new();
     let turned = Location::on_grid(ROOT, 0, (2, 2), Rotation::new(1));

@@ -192,21 +192,23 @@ fn a_long_sleep_follows_a_chain_from_when_each_link_spoiled() {
 }
 
 #[test]
-fn a_successor_that_must_move_has_aged_as_the_old_item_would_have() {
+fn a_successor_that_must_move_has_aged_where_it_went_however_time_has_passed() {
     let mould = define("mould", |it| {
         (it.size, it.abilities.perishable) = (Some((3, 1)), lasting(100.0, None))
     });
     let cheese = define("cheese", |it| {
         it.abilities.perishable = lasting(10.0, Some(&mould))
     });
-    let (bag, clock) = with_clock(list(2));
-    let ice_box = put(&bag, &ICE_BOX, 1, cell(ROOT, 0, 0));
-    put(&bag, &cheese, 1, cell(ice_box, 0, 0));
+    for steps in [1, 80] {
+        let (bag, clock) = with_clock(list(2));
+        let ice_box = put(&bag, &ICE_BOX, 1, cell(ROOT, 0, 0));
+        put(&bag, &cheese, 1, cell(ice_box, 0, 0));
 
-    clock.advance(80.0);
+        (0..steps).for_each(|_| clock.advance(80.0 / f64::from(steps)));
 
-    let id = bag.tree().slot(1).unwrap().id;
-    assert_near(freshness(&bag, id), 0.9);
+        let id = bag.tree().slot(1).unwrap().id;
+        assert_near(freshness(&bag, id), 0.6);
+    }
 }
 
 #[test]
@@ -277,36 +279,262 @@ fn a_jump_to_another_game_ages_nothing() {
     let fish = put(&bag, &FISH, 1, cell(ROOT, 0, 0));
     clock.advance(25.0);
 
-    clock.jump_to(Moment {
-        time: 5000.0.into(),
-        ..Moment::new_game()
-    });
+    jump_to_another_game(&clock, 5000.0);
     clock.tick(25.0);
 
     assert_near(freshness(&bag, fish), 0.5);
 }
 
+/// Loads a magazine in the first slot with three darts.
+fn load_darts(bag: &Inventory) -> ItemId {
+    let magazine = put(bag, &MAGAZINE, 1, cell(ROOT, 0, 0));
+    let darts = put(bag, &DART, 3, cell(ROOT, 1, 0));
+    bag.move_to(darts, None, bag, &cell(ROOT, 0, 0)).unwrap();
+    magazine
+}
+
+fn cold(mut layout: Layout, rate: f64) -> Layout {
+    layout.fittings.spoil_rate = rate.into();
+    layout
+}
+
+fn loaded_freshness(bag: &Inventory, id: ItemId) -> f64 {
+    bag.tree().rounds(id).next().unwrap().freshness(bag.now())
+}
+
+fn jump_to_another_game(clock: &Clock, time: f64) {
+    clock.jump_to(Moment {
+        time: time.into(),
+        ..Moment::new_game()
+    });
+}
+
+#[test]
+fn a_jump_to_another_game_ages_no_loaded_round() {
+    for time in [0.0, 5000.0] {
+        let (bag, clock) = with_clock(list(2));
+        load_darts(&bag);
+        clock.advance(25.0);
+
+        jump_to_another_game(&clock, time);
+        clock.tick(25.0);
+
+        let id_in = |slot| bag.tree().slot(slot).unwrap().id;
+        bag.unload(id_in(0)).unwrap();
+        assert_near(freshness(&bag, id_in(1)), 0.5);
+    }
+}
+
+#[test]
+fn a_jump_to_another_game_ages_nothing_that_waits_in_the_overflow() {
+    for time in [0.0, 5000.0] {
+        let (bag, clock) = with_clock(list(1));
+        put(&bag, &FISH, 1, cell(ROOT, 0, 0));
+        let mut without_fish = catalog();
+        without_fish.remove(&FISH.id);
+        bag.deserialize(&bag.serialize().unwrap(), &without_fish)
+            .unwrap();
+        assert_eq!(waiting(&bag), [("fish".into(), 1)]);
+        clock.advance(25.0);
+
+        jump_to_another_game(&clock, time);
+        clock.tick(25.0);
+
+        assert_eq!(bag.reclaim_overflow(&catalog()), Ok(0));
+        assert_near(freshness(&bag, snapshot(&bag).1[0].id), 0.5);
+    }
+}
+
 #[test]
 fn loaded_rounds_are_as_fresh_in_another_game_as_when_they_were_saved() {
-    let dart = define("dart", |it| {
-        (it.max_stack, it.ammo_caliber) = (10, Some("rifle".into()));
-        it.abilities.perishable = lasting(100.0, None);
-    });
-    let mut known = catalog();
-    known.insert(dart.id.clone(), dart.clone());
     let (bag, clock) = with_clock(list(2));
-    put(&bag, &MAGAZINE, 1, cell(ROOT, 0, 0));
-    let darts = put(&bag, &dart, 3, cell(ROOT, 1, 0));
-    bag.move_to(darts, None, &bag, &cell(ROOT, 0, 0)).unwrap();
+    load_darts(&bag);
     clock.advance(25.0);
     let (later, other_clock) = with_clock(list(2));
     other_clock.advance(5000.0);
 
     later
-        .deserialize(&bag.serialize().unwrap(), &known)
+        .deserialize(&bag.serialize().unwrap(), &catalog())
         .unwrap();
 
     let id_in = |slot| later.tree().slot(slot).unwrap().id;
     later.unload(id_in(0)).unwrap();
     assert_near(freshness(&later, id_in(1)), 0.75);
+}
+
+#[test]
+fn food_in_a_freezer_that_melts_ages_from_then_on_in_small_steps_in_one_or_unloaded() {
+    for (steps, is_loaded) in [(250, true), (1, true), (1, false)] {
+        let (bag, clock) = with_clock(list(1));
+        bag.add_preset(&holding(&FREEZER, vec![Preset::new(&FISH, 3)]), 0)
+            .unwrap();
+        let save = bag.serialize().unwrap();
+
+        (0..steps).for_each(|_| clock.advance(250.0 / f64::from(steps)));
+        if !is_loaded {
+            bag.deserialize(&save, &catalog()).unwrap();
+        }
+
+        assert_eq!([&WET_BOX, &FISH].map(|it| total(&bag, it)), [1, 3]);
+        assert_near(freshness(&bag, snapshot(&bag).1[1].id), 0.5);
+    }
+}
+
+#[test]
+fn a_stack_on_the_ground_spoils_into_more_than_a_stack_and_is_split_when_it_is_taken() {
+    let (ground, clock) = with_clock(list(1));
+    ground.set_world_item(true);
+    put(&ground, &DOUGH, 4, cell(ROOT, 0, 0));
+
+    clock.advance(50.0);
+
+    let (bag, loaves) = (timed(list(2), &clock), snapshot(&ground).1.remove(0));
+    assert_eq!(loaves.stack, stack(&LOAF, 4));
+    assert_eq!(ground.transfer(loaves.id, None, &bag), Ok(4));
+    assert_eq!(bag.tree().len(), 2);
+}
+
+#[test]
+fn what_has_spoiled_and_waits_joins_nothing_fresh_and_no_freezer_keeps_it() {
+    let gourd = define("gourd", |it| {
+        (it.max_stack, it.abilities.perishable) = (5, lasting(1.0, Some(&SAFE)))
+    });
+    let (ground, clock) = with_clock(list(1));
+    ground.set_world_item(true);
+    let waiting = put(&ground, &gourd, 2, cell(ROOT, 0, 0));
+    clock.advance(10.0);
+    let freezer = timed(cold(list(3), 0.0), &clock);
+    let fresh = put(&freezer, &gourd, 3, cell(ROOT, 0, 0));
+
+    assert_eq!(ground.transfer(waiting, None, &freezer), Ok(2));
+    clock.tick(0.0);
+
+    assert_eq!([&gourd, &SAFE].map(|it| total(&freezer, it)), [3, 2]);
+    assert_near(freshness(&freezer, fresh), 1.0);
+}
+
+#[test]
+fn loaded_rounds_age_as_fast_as_the_place_of_their_magazine_has_it() {
+    let (bag, clock) = with_clock(list(2));
+    let freezer = timed(cold(list(1), 0.0), &clock);
+    bag.add_preset(&holding(&MAGAZINE, vec![Preset::new(&DART, 3)]), 0)
+        .unwrap();
+    let magazine = snapshot(&bag).1[0].id;
+
+    clock.advance(10.0);
+    bag.transfer(magazine, None, &freezer).unwrap();
+    clock.advance(500.0);
+    assert_near(loaded_freshness(&freezer, magazine), 0.9);
+
+    freezer.set_layout(cold(list(1), 0.5)).unwrap();
+    clock.advance(20.0);
+    freezer.transfer(magazine, None, &bag).unwrap();
+    clock.advance(30.0);
+    assert_near(loaded_freshness(&bag, magazine), 0.5);
+}
+
+#[test]
+fn loaded_rounds_spoil_where_they_are_in_the_order_of_firing() {
+    let (bag, clock) = with_clock(list(2));
+    let rounds = vec![
+        Preset::new(&MAGAZINE, 1),
+        Preset::new(&DART, 2),
+        Preset::new(&ROUND, 1),
+    ];
+    bag.add_preset(&holding(&CARBINE, rounds), 0).unwrap();
+    let gun = snapshot(&bag).1[0].id;
+
+    clock.advance(100.0);
+
+    let fired = [(); 3].map(|()| bag.consume_round(gun).unwrap().definition);
+    assert_eq!(fired, [ROUND.clone(), DUD.clone(), DUD.clone()]);
+}
+
+#[test]
+fn loaded_rounds_that_spoil_into_something_else_spill_or_vanish_and_none_is_lost() {
+    let spoiling_into = |successor| {
+        define("paper_round", |it| {
+            (it.max_stack, it.ammo_caliber) = (10, Some("rifle".into()));
+            it.abilities.perishable = lasting(1.0, successor);
+        })
+    };
+    for (successor, placed, left) in [
+        (Some(&*COMPOST), 3, vec![("compost".into(), 2)]),
+        (None, 0, vec![]),
+    ] {
+        let (bag, clock) = with_clock(list(2));
+        let rounds = vec![
+            Preset::new(&spoiling_into(successor), 5),
+            Preset::new(&ROUND, 1),
+        ];
+        bag.add_preset(&holding(&MAGAZINE, rounds), 0).unwrap();
+
+        clock.advance(1.0);
+
+        assert_eq!((total(&bag, &COMPOST), waiting(&bag)), (placed, left));
+        assert_eq!(bag.tree().round_count(snapshot(&bag).1[0].id), 1);
+    }
+}
+
+#[test]
+fn a_successor_that_the_container_bans_does_not_stay_loaded_in_it() {
+    let live = define("live_round", |it| {
+        (it.max_stack, it.ammo_caliber) = (10, Some("rifle".into()));
+        it.abilities.perishable = lasting(1.0, Some(&ROUND));
+    });
+    let (bag, clock) = with_clock(list(2));
+    let magazine = holding(&MAGAZINE, vec![Preset::new(&live, 5)]);
+    bag.add_preset(&holding(&SECURE_CASE, vec![magazine]), 0)
+        .unwrap();
+
+    clock.advance(1.0);
+
+    assert_eq!(bag.tree().slot(1).unwrap().stack, stack(&ROUND, 5));
+    assert_eq!((total(&bag, &ROUND), total(&bag, &live)), (5, 0));
+}
+
+#[test]
+fn food_has_aged_as_it_lay_when_it_was_saved_wherever_it_is_loaded() {
+    for (saved_rate, loaded_rate, expected) in [(0.0, 1.0, 1.0), (1.0, 0.0, 0.1), (0.5, 1.0, 0.55)]
+    {
+        let (fridge, clock) = with_clock(cold(list(1), saved_rate));
+        put(&fridge, &FISH, 3, cell(ROOT, 0, 0));
+        clock.advance(40.0);
+        let save = fridge.serialize().unwrap();
+        clock.advance(50.0);
+        let later = timed(cold(list(1), loaded_rate), &clock);
+
+        later.deserialize(&save, &catalog()).unwrap();
+
+        let fish = snapshot(&later).1[0].id;
+        assert_near(freshness(&later, fish), expected);
+        clock.advance(5.0);
+        assert_near(freshness(&later, fish), expected - 0.05 * loaded_rate);
+    }
+}
+
+#[test]
+fn what_spills_keeps_to_the_entry_hooks_of_the_items_around() {
+    let bag = scripted(list(2));
+    let shrine = put(&bag, &SHRINE, 1, cell(ROOT, 0, 0));
+    let purse = holding(&SAFE, vec![Preset::new(&COIN, 2)]);
+    let sack = define("sack", |it| {
+        it.container = Some(container(&[(4, 4)]));
+        it.abilities.durability = lasting(1.0, Some(&TWIGS));
+    });
+    let contents = vec![Preset::new(&COIN, 1), purse, Preset::new(&KEY, 1)];
+    let bench = Inventory::new(list(1));
+    bench.add_preset(&holding(&sack, contents), 0).unwrap();
+    let sack = snapshot(&bench).1[0].id;
+    bench.move_to(sack, None, &bag, &cell(ROOT, 1, 0)).unwrap();
+
+    bag.wear(sack, 1.0).unwrap();
+
+    let inside = Vec::from_iter(
+        bag.tree()
+            .contents(shrine)
+            .iter()
+            .map(|it| it.stack.clone()),
+    );
+    assert_eq!((inside, waiting(&bag).len()), (vec![stack(&KEY, 1)], 3));
 }

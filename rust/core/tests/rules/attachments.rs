@@ -230,3 +230,96 @@ fn a_preset_makes_a_scoped_loaded_gun_whole_or_not_at_all() {
         (11, 1)
     );
 }
+
+#[test]
+fn a_gun_makes_room_for_a_part_only_where_the_vetoes_let_it_go() {
+    let vetoes: [fn(&Script); 3] = [
+        |script| script.on_accept(|_, slot| slot != 0),
+        |script| script.on_enter(|_, at| at.spot().is_none_or(|it| it.x != 0)),
+        |script| script.on_leave(|item| *item.definition() != *CARBINE),
+    ];
+    for veto in vetoes {
+        let bag = scripted(grid(3, 1));
+        let gun = put(&bag, &CARBINE, 1, cell(ROOT, 1, 0));
+        veto(script(&bag));
+
+        let mounted = try_mount(&bag, gun, &SUPPRESSOR);
+
+        assert_eq!(
+            (mounted.err(), size(&bag, gun)),
+            (Some(Refusal::NotAllowed), (2, 1))
+        );
+        assert_eq!(item(&bag, gun).location.spot().unwrap().x, 1);
+    }
+}
+
+#[test]
+fn a_gun_that_may_not_leave_its_place_still_grows_where_it_is() {
+    let bag = scripted(grid(3, 1));
+    let gun = put(&bag, &CARBINE, 1, cell(ROOT, 0, 0));
+    script(&bag).on_leave(|_| false);
+
+    mount(&bag, gun, &SUPPRESSOR);
+
+    assert_eq!(size(&bag, gun), (3, 1));
+}
+
+#[test]
+fn a_part_comes_off_in_a_full_bag_into_the_cell_that_its_gun_gives_up() {
+    let (bag, gun) = carbine_in(grid(3, 1), cell(ROOT, 0, 0));
+    let suppressor = mount(&bag, gun, &SUPPRESSOR);
+    let (muzzle, last) = (item(&bag, suppressor).location, cell(ROOT, 2, 0));
+    let ways: [&dyn Fn() -> bool; 3] = [
+        &|| bag.move_to(suppressor, None, &bag, &last).is_ok(),
+        &|| bag.transfer(suppressor, None, &bag) == Ok(1),
+        &|| {
+            let plan = DropPlanner::new(None, &bag, suppressor, None)
+                .unwrap()
+                .unequip();
+            plan.request.unwrap().unwrap().apply().outcome == Outcome(0)
+        },
+    ];
+    for take_off in ways {
+        let onto_the_gun = cell(ROOT, 1, 0);
+        assert_eq!(
+            bag.check_move(suppressor, None, &bag, &onto_the_gun),
+            Err(Refusal::NoRoom)
+        );
+        assert_eq!(
+            bag.check_move(suppressor, None, &bag, &last),
+            Ok(Landing::Settles)
+        );
+
+        assert!(take_off());
+
+        assert_eq!(
+            (item(&bag, suppressor).location, size(&bag, gun)),
+            (last.clone(), (2, 1))
+        );
+        bag.move_to(suppressor, None, &bag, &muzzle).unwrap();
+    }
+}
+
+#[test]
+fn a_reload_with_a_magazine_that_grows_the_gun_puts_the_old_one_out_of_the_way() {
+    let (bag, gun) = carbine_in(grid(2, 3), cell(ROOT, 0, 0));
+    let old = put(&bag, &MAGAZINE, 1, Location::in_slot(gun, "magazine"));
+    let long = put(&bag, &LONG_MAGAZINE, 1, cell(ROOT, 0, 1));
+    assert_eq!(put(&bag, &ROUND, 15, cell(ROOT, 0, 1)), long);
+
+    assert_eq!(bag.reload(gun), Ok(()));
+
+    assert_eq!((size(&bag, gun), bag.tree().round_count(gun)), ((2, 2), 15));
+    assert_eq!(item(&bag, old).location, cell(ROOT, 0, 2));
+}
+
+#[test]
+fn a_preset_mounts_a_part_that_names_no_slot() {
+    let bag = Inventory::new(list(1));
+
+    bag.add_preset(&holding(&CARBINE, vec![Preset::new(&SUPPRESSOR, 1)]), 0)
+        .unwrap();
+
+    let items = snapshot(&bag).1;
+    assert_eq!(items[1].location, Location::in_slot(items[0].id, "muzzle"));
+}

@@ -105,7 +105,7 @@ fn a_stack_that_joins_another_as_it_loads_brings_its_age_along() {
 }
 
 #[test]
-fn saved_food_has_aged_by_the_lifetime_that_the_game_has_now() {
+fn a_changed_lifetime_applies_to_the_freshness_that_saved_food_has_left() {
     let (bag, clock) = half_fresh_fish();
     let loaded = |lifetime: Option<f64>| {
         let fish = define("fish", |it| {
@@ -113,12 +113,12 @@ fn saved_food_has_aged_by_the_lifetime_that_the_game_has_now() {
             it.abilities.perishable = lifetime.and_then(|it| lasting(it, Some(&ROT)));
         });
         let stack = first(&reload(&bag, &clock, &fish).0).stack;
-        (stack.definition.id.to_string(), stack.freshness(50.0))
+        [50.0, 60.0].map(|time| stack.freshness(time))
     };
 
-    assert_eq!(loaded(Some(200.0)), ("fish".into(), 0.75));
-    assert_eq!(loaded(Some(25.0)), ("rot".into(), 1.0 - 25.0 / 400.0));
-    assert_eq!(loaded(None), ("fish".into(), 1.0));
+    assert_eq!(loaded(Some(200.0)), [0.5, 0.45]);
+    assert_eq!(loaded(Some(40.0)), [0.5, 0.25]);
+    assert_eq!(loaded(None), [1.0, 1.0]);
 }
 
 #[test]
@@ -189,14 +189,18 @@ fn a_gun_whose_part_has_grown_finds_room_and_loses_nothing() {
 }
 
 #[test]
-fn a_gun_whose_part_has_grown_past_the_bag_waits() {
-    let bag = silenced_carbine_beside_a_key(grid(4, 1));
+fn a_gun_whose_part_has_grown_past_the_bag_comes_back_without_it() {
     let huge = define("suppressor", |it| attach(it, "muzzle", [0, 0, 9, 0], true));
+    let bag = silenced_carbine_beside_a_key(grid(4, 1));
 
     let (copy, report) = reload(&bag, &Rc::default(), &huge);
 
-    assert_eq!(copy.tree().len() + report.overflow, 3);
-    assert_eq!(total(&copy, &KEY), 1);
+    assert_eq!(report.overflow, 0);
+    assert_eq!(
+        [&CARBINE, &huge, &KEY].map(|it| copy.tree().count(it)),
+        [1; 3]
+    );
+    assert_eq!(first(&copy).location, first(&bag).location);
 }
 
 #[test]

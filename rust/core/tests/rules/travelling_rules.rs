@@ -244,3 +244,16 @@ fn a_secure_case_goes_to_its_old_place_on_the_next_body_whatever_forbids_it() {
     );
     assert_eq!((old.tree().len(), total(&old, &KEY)), (1, 1));
 }
+
+#[test]
+fn a_round_that_may_not_leave_is_not_fired() {
+    let bag = scripted(list(1));
+    let rounds = [&*MAGAZINE, &TRACER, &ROUND].map(|it| Preset::new(it, 1));
+    let gun = make(&bag, &holding(&CARBINE, rounds.to_vec()));
+    script(&bag).on_leave(|item| *item.definition() == *ROUND);
+
+    let shots = [(); 2].map(|()| bag.consume_round(gun).map(|it| it.definition));
+
+    assert_eq!(shots, [Ok(ROUND.clone()), Err(Refusal::NotAllowed)]);
+    assert_eq!(total(&bag, &TRACER), 1);
+}

@@ -146,5 +146,5 @@ fn the_files_have_not_been_edited_or_had_their_line_endings_converted() {
     let files = fs::read_dir(FOLDER).unwrap();
     let folder: u64 = files.map(|file| size(&file.unwrap().path())).sum();
     let sizes = (VERSION_2.len(), SLOT.len(), LETTER.len(), folder);
-    assert_eq!(sizes, (1558, 2727, 104, 3807));
+    assert_eq!(sizes, (1575, 2744, 104, 3824));
 }

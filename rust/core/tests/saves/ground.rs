@@ -230,3 +230,29 @@ fn nothing_is_picked_up_from_a_ground_that_waits_for_its_save() {
     agent.execute(PeerId::SERVER, &pick_up);
     assert_eq!(level.coins(), [15, 0]);
 }
+
+#[test]
+fn a_ground_with_more_stacks_than_a_save_can_hold_says_so_and_keeps_its_file() {
+    let level = Level::open(&disk_with_coins());
+    level.game.saves.flush().unwrap();
+    let file = level.game.file("ground");
+    let belt = define("belt_of_rounds", |it| {
+        it.magazine = Some(("rifle".into(), 100_000))
+    });
+    let runs = r#"(item: "round"), (item: "tracer"),"#.repeat(50_000);
+    let save = save_of(&format!(r#"(item: "{}", rounds: [{runs}])"#, belt.id));
+    let known = catalog_with(&belt);
+    let fill = |lying: &Inventory| {
+        lying
+            .deserialize(&save, &known)
+            .map(drop)
+            .or(Err(Refusal::Invalid))
+    };
+    (0..2).for_each(|_| level.field.lay(pose(0.0), &fill).unwrap());
+
+    assert_eq!(
+        level.saver.save_now(),
+        Err(SaveError::CrowdedGround(200_000))
+    );
+    assert_eq!(level.game.file("ground"), file);
+}

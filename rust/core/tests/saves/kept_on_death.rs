@@ -222,3 +222,32 @@ fn one_that_the_catalogue_lacks_stays_on_the_corpse() {
         assert_eq!(census(&keep(&game).inventory).get("gem"), None);
     }
 }
+
+#[test]
+fn a_text_of_the_corpse_does_not_have_it() {
+    let game = game();
+    let (corpse, _agent) = corpse(&game);
+
+    let (grave, _) = restore(body(), &text(&corpse.inventory));
+
+    assert_eq!(
+        (placed(&grave), grave.tree().overflow().len()),
+        ([0, 0, 5], 0)
+    );
+    assert_eq!(placed(&keep(&game).inventory), [1, 3, 0]);
+}
+
+#[test]
+fn a_corpse_that_loads_its_own_text_has_it_once_when_it_lives_again() {
+    let game = game();
+    let (corpse, agent) = corpse(&game);
+
+    (corpse
+        .inventory
+        .deserialize(&text(&corpse.inventory), &catalog()))
+    .unwrap();
+    assert_eq!(placed(&corpse.inventory), [0, 0, 5]);
+    agent.set_alive(true);
+
+    assert_eq!(placed(&corpse.inventory), [1, 3, 5]);
+}

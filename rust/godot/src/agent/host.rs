@@ -9,7 +9,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use ns_backpack_core::{
     Agent, AgentEvent, AgentHost, Answer, Data, Distance, Inventory, Name, Outcome, PeerId,
-    Portion, Recipe, RecipeBook, Refusal, Request, RequestNumber, Revocation, Whereabouts,
+    Portion, Recipe, RecipeBook, Refusal, Request, RequestNumber, Whereabouts,
 };
 
 use super::setup_error::SetupError;
@@ -199,19 +199,6 @@ impl NodeAgent {
         }
     }
 
-    /// An action that has died half way must not keep what it has taken from the player.
-    fn take_back(&self, action: &str, changes: Revocation) {
-        let outcome = match changes.apply() {
-            Ok(()) => "Its changes to inventories were undone.".to_owned(),
-            Err(refusal) => format!("Its changes could not be undone: {refusal}"),
-        };
-        if let Some(node) = self.script.node() {
-            node.error(format!(
-                "_handle_action() hit a script error, so {action:?} is refused. {outcome}"
-            ));
-        }
-    }
-
     /// The spawner that takes its drops, and where they appear.
     pub fn drop_target(&self) -> Option<(DropTarget, Pose)> {
         let body = self.body()?;
@@ -313,11 +300,15 @@ impl AgentHost for NodeAgent {
             ]
         };
         let handle = || self.script.call(Hook::HandleAction, invalid, arguments);
-        let ((answer, has_died), changes) = Revocation::record(|| script_errors::watch(handle));
-        if has_died {
-            self.take_back(action, changes);
-            return Outcome(invalid);
-        }
+        // An action that has died half way must not keep what it has taken from the player.
+        let answer = script_errors::undo_on_error(handle).unwrap_or_else(|failure| {
+            if let Some(node) = self.script.node() {
+                node.error(format!(
+                    "_handle_action() hit a script error, so {action:?} is refused. {failure}"
+                ));
+            }
+            Some(invalid)
+        });
         if answer.is_none() {
             self.warn(SetupError::NoHandler(action.to_owned()));
         }

@@ -125,9 +125,11 @@ impl NsBackpackGrid {
     /// `set_slot()` with a rotation.
     #[func(gd_self)]
     fn set_grid_slot(this: Gd<Self>, index: i64, slot: Arg<NsBackpackSlot>, rotation: i64) -> bool {
-        let (core, rotation) = (Self::core_for_call(&this), Some(Rotation::new(rotation)));
-        let write = |stack| core.done(core.set_slot(to_index(index), stack, rotation));
-        core.accept(slot.stack()).is_some_and(write)
+        slot.write_to(
+            &Self::core_for_call(&this),
+            index,
+            Some(Rotation::new(rotation)),
+        )
     }
 
     /// How the item in a slot lies, from 0 to 3. It is 0 for an empty slot.

@@ -8,16 +8,27 @@ use crate::hooks::{Hook, HookAnswer};
 use crate::inventory::NodeHost;
 use crate::items::ItemArg;
 use crate::report::Report;
+use crate::script_errors;
 
-fn overridden<T: HookAnswer>(
+/// A typed override that dies returns 0, which would say that all has fitted or that slot 0 is empty.
+fn overridden<T: HookAnswer + Copy>(
     inventory: &Inventory,
     hook: Hook,
     refusal: T,
     arguments: impl FnOnce() -> Vec<Variant>,
 ) -> Option<T> {
-    NodeHost::of(inventory)?
-        .script
-        .call(hook, refusal, arguments)
+    let script = &NodeHost::of(inventory)?.script;
+    if !script.would_call(hook) {
+        return None;
+    }
+    let call = || script.call(hook, refusal, arguments);
+    script_errors::undo_on_error(call).unwrap_or_else(|failure| {
+        let name = hook.name();
+        inventory.error(format!(
+            "{name}() hit a script error, which counts as a refusal. {failure}"
+        ));
+        Some(refusal)
+    })
 }
 
 pub fn add_item(inventory: &Inventory, item: &ItemArg, quantity: i64) -> i64 {

@@ -62,9 +62,7 @@ macro_rules! slot_calls {
             /// contents, and any other write destroys them.
             #[func(gd_self)]
             fn set_slot(this: Gd<Self>, index: i64, slot: Arg<NsBackpackSlot>) -> bool {
-                let core = Self::core_for_call(&this);
-                let write = |stack| core.done(core.set_slot(to_index(index), stack, None));
-                core.accept(slot.stack()).is_some_and(write)
+                slot.write_to(&Self::core_for_call(&this), index, None)
             }
 
             /// A copy of a slot. Out of range, it is empty.

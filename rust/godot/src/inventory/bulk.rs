@@ -1,7 +1,7 @@
 //! The tree calls that take a filter or a preset, or move many items.
 
 use godot::prelude::*;
-use ns_backpack_core::{Filter, Preset, Refusal};
+use ns_backpack_core::{Filter, Preset, Refusal, find_misfit};
 
 use super::{NsInventory, NsItem};
 use crate::convert::{Arg, to_seed, to_units};
@@ -45,7 +45,14 @@ impl NsInventory {
         #[opt(default = -1)] seed: i64,
     ) -> i64 {
         let inventory = Self::core(&this);
-        let add = |preset| inventory.add_preset(&preset, to_seed(seed));
+        let add = |preset| {
+            let added = inventory.add_preset(&preset, to_seed(seed));
+            let is_mistake = added == Err(Refusal::Invalid);
+            if let Some(misfit) = is_mistake.then(|| find_misfit(&preset)).flatten() {
+                inventory.error(misfit);
+            }
+            added
+        };
         inventory.code(preset.preset().and_then(add))
     }
 

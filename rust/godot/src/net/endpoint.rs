@@ -39,10 +39,12 @@ impl Hub {
             self.renew_addresses();
         }
         let (old, own) = (self.endpoint.node.get(), self.own_node.get());
-        let is_in_place = match self.node() {
-            _ if self.root.is_branch() => old == own,
-            Some(node) => node.get_parent() == self.root.node(),
-            None => old == NodeRef::default() && self.root.node().is_none(),
+        let is_in_place = match self.root.is_branch() {
+            true => old == own,
+            false => match self.node() {
+                Some(node) => node.get_parent() == self.root.node(),
+                None => old == NodeRef::default() && self.root.node().is_none(),
+            },
         };
         if is_in_place {
             return false;

@@ -221,10 +221,11 @@ impl Hub {
         };
         let frames = (self.channels.borrow_mut().values_mut().next()).map(Channel::take_arrived);
         let frames = frames.unwrap_or_default();
-        if !frames.is_empty() {
-            self.stall_watch.has_heard_server.set(true);
+        if frames.is_empty() {
+            return false;
         }
-        let has_ended = !frames.is_empty() && self.role() == Role::Dropped;
+        self.stall_watch.has_heard_server.set(true);
+        let has_ended = self.role() == Role::Dropped;
         if has_ended || self.connection.read() == known {
             frames
                 .into_iter()

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::RpcConfig;
 use ns_backpack_core::PeerId;
@@ -33,11 +32,12 @@ impl INode for NsBackpackHub {
             hub.tick();
         }
     }
+}
 
-    fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::PREDELETE
-            && let Some(hub) = self.hub.take()
-        {
+/// Not `on_notification`, for which gdext would take its lock in every frame.
+impl Drop for NsBackpackHub {
+    fn drop(&mut self) {
+        if let Some(hub) = self.hub.take() {
             hub.lose_node(self.this);
         }
     }

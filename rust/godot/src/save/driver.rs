@@ -3,7 +3,6 @@
 use std::cell::Cell;
 
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::{browser, pause, stores};
@@ -21,19 +20,23 @@ struct NsBackpackSaveDriver {}
 #[godot_api]
 impl INode for NsBackpackSaveDriver {
     #[func(gd_self)]
-    fn process(_this: Gd<Self>, delta: f64) {
-        let tree = engine::root().map(|root| root.get_tree());
-        clock::tick(delta, tree.is_some_and(|tree| tree.is_paused()));
+    fn process(this: Gd<Self>, delta: f64) {
+        clock::tick(delta, this.upcast::<Node>().get_tree().is_paused());
         stores::tick_all(engine::now());
     }
 
-    fn on_notification(&mut self, what: NodeNotification) {
-        match what {
-            _ if !threads::is_main_thread() => {}
-            NodeNotification::EXIT_TREE => stores::flush_all(),
-            NodeNotification::PREDELETE => IS_STARTED.set(false),
-            _ => {}
+    #[func(gd_self)]
+    fn exit_tree(_this: Gd<Self>) {
+        if threads::is_main_thread() {
+            stores::flush_all();
         }
+    }
+}
+
+/// Not `on_notification`, for which gdext would take its lock in every frame.
+impl Drop for NsBackpackSaveDriver {
+    fn drop(&mut self) {
+        IS_STARTED.set(false);
     }
 }
 

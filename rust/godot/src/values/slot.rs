@@ -1,10 +1,12 @@
 use godot::prelude::*;
-use ns_backpack_core::{Item, ItemId, ItemState, Quantity, Stack};
+use ns_backpack_core::{Inventory, Item, ItemId, ItemState, Quantity, Rotation, Stack};
 
-use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, to_units};
+use crate::convert::{Arg, data_from_godot, data_to_godot, from_id, to_index, to_units};
 use crate::items::{ItemDefinition, compiled, resource_of};
+use crate::report::Report;
 
-/// A copy of what is in one numbered slot. It does not carry the item's contents.
+/// A copy of what is in one numbered slot. It carries the item's wear, freshness, rarity and affixes,
+/// but not its contents, parts or rounds.
 ///
 /// To change the slot, change the copy and write it back with `set_slot()`.
 #[derive(GodotClass)]
@@ -22,6 +24,8 @@ pub struct NsBackpackSlot {
     /// The item's id in its `NsInventory`, or 0. Writing a slot ignores it.
     #[var]
     id: i64,
+    /// What `get_slot()` has copied.
+    original: Option<Item>,
 }
 
 /// Why a slot's value is no stack.
@@ -47,6 +51,7 @@ impl NsBackpackSlot {
             quantity,
             data: VarDictionary::new(),
             id: 0,
+            original: None,
         })
     }
 
@@ -71,16 +76,26 @@ impl IRefCounted for NsBackpackSlot {
 
 impl NsBackpackSlot {
     pub fn of(item: Option<&Item>) -> Gd<Self> {
-        item.map_or_else(Self::new_gd, |item| Self::of_stack(item.id, &item.stack))
+        item.map_or_else(Self::new_gd, |item| {
+            Gd::from_object(Self {
+                original: Some(item.clone()),
+                ..Self::new(item.id, &item.stack)
+            })
+        })
     }
 
     pub fn of_stack(id: ItemId, stack: &Stack) -> Gd<Self> {
-        Gd::from_object(Self {
+        Gd::from_object(Self::new(id, stack))
+    }
+
+    fn new(id: ItemId, stack: &Stack) -> Self {
+        Self {
             item: resource_of(&stack.definition),
             quantity: stack.quantity.get().into(),
             data: data_to_godot(&stack.full_data()),
             id: from_id(id),
-        })
+            original: None,
+        }
     }
 }
 
@@ -98,6 +113,22 @@ impl Arg<NsBackpackSlot> {
         };
         stack.drop_default_data().or(Err(SlotError::DeclaredType))?;
         Ok(Some(stack))
+    }
+
+    /// Writes it to a numbered slot, and tells whether that has happened.
+    pub fn write_to(&self, inventory: &Inventory, index: i64, rotation: Option<Rotation>) -> bool {
+        let (index, original) = (
+            to_index(index),
+            self.0.as_ref().and_then(|it| it.bind().original.clone()),
+        );
+        let write = |stack| match (stack, original) {
+            (Some(stack), Some(original)) => {
+                inventory.set_slot_to_copy(index, stack, &original, rotation)
+            }
+            (stack, _) => inventory.set_slot(index, stack, rotation),
+        };
+        let written = inventory.accept(self.stack()).map(write);
+        written.is_some_and(|result| inventory.done(result))
     }
 
     pub fn id(&self) -> ItemId {

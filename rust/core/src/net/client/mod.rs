@@ -225,8 +225,9 @@ impl Client {
         capacity: Capacity,
         directory: &Directory,
     ) -> Option<Vec<u8>> {
-        let due = self.broken.take_due(now);
-        self.watch_anew(due);
+        if let Some(due) = self.broken.take_due(now) {
+            self.watch_anew(due);
+        }
         // Until the server has spoken, any agent may be this peer's.
         if self.outbox.has_watches() {
             directory

@@ -42,13 +42,13 @@ impl Broken {
         self.all.iter().copied().collect()
     }
 
-    /// Those to ask for again now.
-    pub fn take_due(&mut self, now: Duration) -> BTreeSet<Subject> {
+    /// Those to ask for again now, if there are any.
+    pub fn take_due(&mut self, now: Duration) -> Option<BTreeSet<Subject>> {
         if self.changed.is_empty() || now < self.next_retry {
-            return BTreeSet::new();
+            return None;
         }
         self.next_retry = now + RETRY_INTERVAL;
-        std::mem::take(&mut self.changed)
+        Some(std::mem::take(&mut self.changed))
     }
 }
 

@@ -27,6 +27,9 @@ pub(super) struct Changes {
 impl Changes {
     /// Replaces `shown`, and gives the difference.
     pub fn showing(shown: &mut Shown, items: Vec<Item>) -> Self {
+        if shown.is_empty() && items.is_empty() {
+            return Self::default();
+        }
         let old = std::mem::replace(shown, items.into_iter().map(|it| (it.id, it)).collect());
         let added = shown.keys().filter(|id| !old.contains_key(id));
         let mut known: BTreeMap<_, _> = added.map(|id| (*id, None)).collect();

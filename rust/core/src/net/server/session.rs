@@ -146,13 +146,13 @@ impl Session {
     /// Encodes what the stream has room for. What the player waits for is one batch with their answers,
     /// so that a client never sees a request's result without its answer.
     pub fn fill_stream(&mut self, capacity: Capacity, now: Duration, mut write: impl WriteOwed) {
-        for handle in std::mem::take(&mut self.named) {
+        while let Some(handle) = self.named.pop_first() {
             self.update_watch(handle, Urgency::Awaited, |_| {});
         }
         self.stream.capacity = capacity.shared_with(self.capacity);
         self.stream.is_yielding = now < self.yields_until;
         self.in_bulk.take_if(|_| !self.stream.has_bulk());
-        if !self.stream.has_room() {
+        if !self.owes_anything() || !self.stream.has_room() {
             return;
         }
         if let Some(reading) = self.clock.take() {
@@ -195,6 +195,14 @@ impl Session {
             self.stream
                 .push_batch(&protocol::encode(&Update::Save(save)));
         }
+    }
+
+    /// Beside what is in the stream already.
+    fn owes_anything(&self) -> bool {
+        self.clock.is_some()
+            || !self.closing.is_empty()
+            || !self.saves.is_empty()
+            || self.queues.iter().any(|it| !it.is_empty())
     }
 
     fn give_way(&mut self, now: Duration) {
@@ -283,8 +291,7 @@ impl Session {
 
     pub fn next_frame(&mut self, now: Duration) -> Frame {
         let frame = self.stream.next_frame();
-        let is_done = self.stream.is_drained() && self.closing.is_empty() && self.saves.is_empty();
-        match is_done && self.queues.iter().all(VecDeque::is_empty) {
+        match self.stream.is_drained() && !self.owes_anything() {
             true => self.throttle = Throttle::done_at(now),
             false => self.throttle.hurry(),
         }

@@ -104,6 +104,9 @@ impl Server {
             (survey.round_size, survey.round_end) = (survey.round.len(), now + ROUND);
             survey.was_limited = survey.is_limited();
         }
+        if survey.round.is_empty() {
+            return;
+        }
         let time_left = survey.round_end.saturating_sub(now).div_duration_f64(ROUND);
         let left = (survey.round_size as f64 * time_left) as usize;
         for subject in survey.round.split_off(left.min(survey.round.len())) {

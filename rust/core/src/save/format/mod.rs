@@ -109,7 +109,7 @@ impl SaveFile {
         let mut own = self.own_state();
         let entries = self.items.iter_mut().chain(&mut self.overflow);
         let times = entries.flat_map(SavedItem::times).chain(own.times());
-        times.for_each(|time| *time = (time.get() + shift).into());
+        times.for_each(|time| time.shift(shift));
         OwnFields {
             data: self.data,
             work: self.station,

@@ -28,9 +28,10 @@ pub(in crate::save) enum Unnamed {
     LeaveOut,
 }
 
-/// A save's text. `key` is stated in it, if given.
+/// A save's text, with `waiting` as its overflow list. `key` is stated in it, if given.
 pub(in crate::save) fn write(
     inventory: &Inventory,
+    waiting: &Overflow,
     key: Option<&str>,
     unnamed: Unnamed,
 ) -> Result<String, SaveError> {
@@ -47,7 +48,7 @@ pub(in crate::save) fn write(
             .filter(|_| tree.has_dates() || own.has_dates())
     });
     let text = header(key, size, &own, clock)?;
-    write_lists(text, [(None, tree)], tree.overflow(), unnamed)
+    write_lists(text, [(None, tree)], waiting, unnamed, inventory.now())
 }
 
 /// The text of a save that was read, in the usual layout.
@@ -140,6 +141,7 @@ pub(in crate::save) fn write_ground(
         trees,
         waiting,
         unnamed,
+        roster.now(),
     )?;
     require(text.len() <= limits::SAVE_BYTES, Refusal::TooBig)?;
     Ok(text)
@@ -150,6 +152,7 @@ fn write_lists<'a>(
     trees: impl IntoIterator<Item = (Option<GroundPose>, &'a Tree)>,
     waiting: &Overflow,
     unnamed: Unnamed,
+    now: f64,
 ) -> Result<String, SaveError> {
     // Only parents are numbered, from 1, so the same contents always give the same text.
     let mut numbers = FxHashMap::default();
@@ -166,7 +169,7 @@ fn write_lists<'a>(
                 true => *numbers.entry(item.id).or_insert(next),
                 false => 0,
             };
-            let mut saved = match SavedItem::of(item, id, parent) {
+            let mut saved = match SavedItem::of(item, id, parent, now) {
                 Err(_) if unnamed == Unnamed::LeaveOut => continue,
                 saved => saved?,
             };

@@ -21,7 +21,12 @@ impl Contents {
     pub fn serialize(&self, key: Option<&str>, unnamed: Unnamed) -> Result<String, SaveError> {
         match &self.ground {
             Some(ground) => ground::serialize(&self.inventory, &**ground, key, unnamed),
-            None => writer::write(&self.inventory, key, unnamed),
+            None => writer::write(
+                &self.inventory,
+                self.inventory.tree().overflow(),
+                key,
+                unnamed,
+            ),
         }
     }
 

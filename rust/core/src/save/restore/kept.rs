@@ -6,9 +6,10 @@ use super::parents::{self, Parent};
 use crate::commit::{self, Inventory};
 use crate::item::{Catalog, ItemId, SavedItem};
 use crate::limits;
+use crate::refusal::Refusal;
 use crate::save::SaveError;
 use crate::save::format::SaveFile;
-use crate::tree::{Edit, Overflow, Tree};
+use crate::tree::{Edit, Overflow};
 
 /// The catalogue decides, since a text and the next body know nothing but the id.
 fn is_case(id: &str, catalog: &dyn Catalog) -> bool {
@@ -26,7 +27,8 @@ struct Cases {
 }
 
 impl Cases {
-    fn of(tree: &Tree, catalog: &dyn Catalog) -> Self {
+    fn of(inventory: &Inventory, catalog: &dyn Catalog) -> Self {
+        let (tree, now) = (inventory.tree(), inventory.now());
         let mut cases = Self::default();
         // For each item that is kept, the entry that takes its contents, and whether that is its own.
         let mut holders = FxHashMap::<ItemId, (u64, bool)>::default();
@@ -38,7 +40,7 @@ impl Cases {
             let (parent, has_place) = holder.unwrap_or((0, item.location.parent.is_root()));
             let number = cases.entries.len() as u64 + 1;
             cases.outermost.extend(holder.is_none().then_some(item.id));
-            let Ok(mut entry) = SavedItem::of(item, number, parent) else {
+            let Ok(mut entry) = SavedItem::of(item, number, parent, now) else {
                 cases.lacks_unnamed = true;
                 holders.insert(item.id, (parent, false));
                 continue;
@@ -123,18 +125,48 @@ impl Inventory {
         catalog: &dyn Catalog,
     ) -> (Option<SaveFile>, bool) {
         let tree = self.tree();
-        let cases = Cases::of(&tree, catalog);
+        let cases = Cases::of(self, catalog);
         let mut save = SaveFile::of(cases.entries);
         save.overflow = tree.overflow().entries().to_vec();
         save.clock = self.moment().filter(|_| tree.has_dates());
         (save.after_death(catalog), cases.lacks_unnamed)
     }
 
-    /// Moves what is kept on death into the overflow list. There it is still in every text of the
-    /// inventory, but nobody can take or change it.
+    /// Its overflow list without what belongs to its owner's next body, of which a copy would be a
+    /// second one.
+    pub(super) fn unshelved_overflow(&self) -> Result<Overflow, Refusal> {
+        match self.split_shelf() {
+            Some([_, rest]) => Overflow::new(rest),
+            None => Ok(self.tree().overflow().clone()),
+        }
+    }
+
+    /// Runs `replace`, and then puts back what was shelved, since a text does not have that.
+    pub(super) fn keeping_shelf<T>(
+        &self,
+        replace: impl FnOnce() -> Result<T, SaveError>,
+    ) -> Result<T, SaveError> {
+        let Some([shelf, _]) = self.split_shelf() else {
+            return replace();
+        };
+        commit::transaction(|| {
+            let value = replace()?;
+            let waiting = self.tree().overflow().entries().to_vec();
+            self.write_overflow(Overflow::new(joined([shelf, waiting]))?)?;
+            Ok(value)
+        })
+    }
+
+    fn split_shelf(&self) -> Option<[Vec<SavedItem>; 2]> {
+        let catalog = self.shelf_catalog()?;
+        Some(split(self.tree().overflow().entries().to_vec(), &*catalog))
+    }
+
+    /// Moves what is kept on death into the overflow list. There it is still in what its saver
+    /// writes, but nobody can take or change it.
     pub(in crate::save) fn shelve_kept(&self, catalog: &dyn Catalog) -> Result<(), SaveError> {
         let (tree, mut edit) = (self.tree(), Edit::default());
-        let cases = Cases::of(&tree, catalog);
+        let cases = Cases::of(self, catalog);
         if cases.outermost.is_empty() {
             return Ok(());
         }

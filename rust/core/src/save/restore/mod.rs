@@ -67,26 +67,26 @@ pub(in crate::save) struct Restored {
 }
 
 impl Inventory {
-    /// The contents as RON text, without placeholders. A predicted inventory gives its original's.
+    /// The contents as RON text, without placeholders and without what a corpse keeps for its owner's
+    /// next body. A predicted inventory gives its original's.
     pub fn serialize(&self) -> Result<String, SaveError> {
-        writer::write(&self.original(), None, writer::Unnamed::Refuse)
+        let original = self.original();
+        let waiting = original.unshelved_overflow()?;
+        writer::write(&original, &waiting, None, writer::Unnamed::Refuse)
     }
 
     /// Replaces the contents with a save's. No hook is asked, and every item gets a fresh id. What
     /// has no place or no definition waits in the overflow list.
     pub fn deserialize(&self, text: &str, catalog: &dyn Catalog) -> Result<LoadReport, SaveError> {
         self.check_writable()?;
-        self.restore(
-            text::read_save(text, limits::SAVE_BYTES)?,
-            catalog,
-            Size::Saved,
-        )
+        let save = text::read_save(text, limits::SAVE_BYTES)?;
+        self.keeping_shelf(|| self.restore(save, catalog, Size::Saved))
     }
 
     /// Places what it can of the overflow list, and gives the number of items that still wait.
     pub fn reclaim_overflow(&self, catalog: &dyn Catalog) -> Result<usize, SaveError> {
         self.check_writable()?;
-        require(!self.has_shelved_items(), Refusal::NotAllowed)?;
+        require(self.shelf_catalog().is_none(), Refusal::NotAllowed)?;
         transaction(|| {
             let waiting = self.tree().overflow().entries().to_vec();
             self.write_overflow(Overflow::default())?;

@@ -27,6 +27,8 @@ struct Entry {
     /// The item that it became, or the first of them.
     placed: Option<ItemId>,
     is_done: bool,
+    /// It has found no room with its parts, so it is placed without them.
+    is_bare: bool,
 }
 
 pub(super) struct Placer<'a> {
@@ -162,6 +164,12 @@ impl<'a> Placer<'a> {
     fn rehouse(&mut self, index: usize) {
         let before = self.entries[index].saved.quantity;
         while !self.entries[index].is_done && self.rehouse_one_stack(index).is_some() {}
+        let entry = &self.entries[index];
+        let is_mounted = |child: &usize| self.entries[*child].saved.slot.is_some();
+        if entry.placed.is_none() && !entry.is_done && entry.children.iter().any(is_mounted) {
+            self.entries[index].is_bare = true;
+            let _ = (self.return_to_place(index)).or_else(|| self.rehouse_one_stack(index));
+        }
         let entry = &mut self.entries[index];
         self.moved += usize::from(entry.is_done || entry.saved.quantity != before);
         let children = std::mem::take(&mut entry.children);
@@ -287,12 +295,16 @@ impl<'a> Placer<'a> {
             let mut growth = Growth::default();
             growth.add_fold(&stack.definition, stack.is_folded());
             // An entry may become many items, and only the first gets its parts.
-            let has_parts = self.entries[index].placed.is_none()
+            let entry = &self.entries[index];
+            let has_parts = entry.placed.is_none()
+                && !entry.is_bare
                 && self.foresee_parts(index, &stack.definition, 1, &mut growth);
-            if has_parts || stack.is_folded() {
-                let outline = Outline::provisional(&stack.definition.shape, growth.margins());
-                stack.state.change(|it| it.outline = outline);
-            }
+            let (shape, margins) = (&stack.definition.shape, growth.margins());
+            let outline = match has_parts {
+                true => Outline::provisional(shape, margins),
+                false => Outline::new(shape, margins).unwrap_or_default(),
+            };
+            stack.state.change(|it| it.outline = outline);
         }
         Some(stack)
     }
@@ -330,6 +342,7 @@ impl Entry {
             children: Vec::new(),
             placed: None,
             is_done: false,
+            is_bare: false,
         }
     }
 }

@@ -12,7 +12,13 @@ pub(super) fn plain_items(
     entries: &[SavedItem],
     catalog: &dyn Catalog,
 ) -> Option<Vec<Item>> {
-    let is_loose = |it: &SavedItem| it.parent == 0 && it.slot.is_none() && it.rounds.is_empty();
+    let (width, height) = (slots.size().width().into(), slots.size().height().into());
+    // The tree would find this out too, but only after all the work.
+    let is_outside =
+        |it: &SavedItem| it.grid == 0 && it.at.is_some_and(|(x, y)| x >= width || y >= height);
+    let is_loose = |it: &SavedItem| {
+        it.parent == 0 && it.slot.is_none() && it.rounds.is_empty() && !is_outside(it)
+    };
     let mut uids: Vec<_> = entries.iter().filter_map(|it| it.uid).collect();
     uids.sort_unstable();
     if !entries.iter().all(is_loose) || !uids.is_sorted_by(|a, b| a < b) {

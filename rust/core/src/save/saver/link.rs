@@ -8,7 +8,7 @@ use super::role::SaveRole;
 use super::state::Phase;
 use crate::access::{LoadoutPart, LoadoutProgress, PeerId, SaveLink, Sight};
 use crate::commit::Inventory;
-use crate::item::Name;
+use crate::item::{Catalog, Name};
 use crate::refusal::{Refusal, require};
 use crate::save::store::Key;
 
@@ -73,10 +73,10 @@ impl Inventory {
             .is_some_and(|saver| saver.inventory() == self)
     }
 
-    /// Whether its overflow list has what belongs to its owner's next body.
-    pub(in crate::save) fn has_shelved_items(&self) -> bool {
-        self.linked_saver()
-            .is_some_and(|saver| saver.has_shelf.get())
+    /// If its overflow list has what belongs to its owner's next body, the catalogue that tells which.
+    pub(in crate::save) fn shelf_catalog(&self) -> Option<Rc<dyn Catalog>> {
+        let saver = self.linked_saver().filter(|saver| saver.has_shelf.get())?;
+        Some(saver.saves().catalog.clone())
     }
 
     /// Its own saver, or that of the ground which it lies on.

@@ -239,7 +239,7 @@ impl Game<'_> {
             let has_spills = items.iter().any(|it| is_spilt(it));
             for old in &items {
                 match self.state.items.get(&old.id) {
-                    Some((_, new)) if new.quantity() == old.quantity() => {
+                    Some((_, new)) if new.quantity() == old.quantity() && !is_spilt(old) => {
                         assert_near(new.stack.freshness(then + seconds), freshness(old));
                     }
                     Some(_) => {}
@@ -251,7 +251,7 @@ impl Game<'_> {
                 self.tally.note("a container spoiled with items in it");
             }
         }
-        let mut stacks = self.state.items.values().map(|(_, item)| &item.stack);
+        let mut stacks = self.state.items.values().flat_map(|(_, it)| stacks_of(it));
         assert!(
             stacks.all(|it| it.freshness(then + seconds) > 0.0),
             "something is overdue"
@@ -277,18 +277,30 @@ impl Game<'_> {
                 |it: &Item| *it.definition() == *POUCH && f64::from(tree.weight(it.id)) > 5.5;
             if self.state.inventory(owner).2.is_empty() && !items.iter().any(is_overloaded) {
                 assert_eq!(report, LoadReport::default());
-                assert_eq!(without_ids(&loaded), without_ids(&items));
+                assert_same_items(&loaded, &items, self.clock.time());
                 self.tally.note("a save came back the same");
             }
         }
     }
 }
 
-/// Each item with the position of its parent in the list.
-fn without_ids(items: &[Item]) -> Vec<(Option<usize>, &Place, &Stack, Option<Uid>)> {
-    let parent = |item: &Item| items.iter().position(|it| it.id == item.location.parent);
-    items
-        .iter()
-        .map(|it| (parent(it), &it.location.place, &it.stack, it.uid))
-        .collect()
+/// But for their ids, and for the time as of which their freshness is stated.
+fn assert_same_items(loaded: &[Item], saved: &[Item], now: f64) {
+    let places = |items: &[Item]| {
+        let parent = |item: &Item| items.iter().position(|it| it.id == item.location.parent);
+        let place = |it: &Item| (parent(it), it.location.place.clone(), it.uid);
+        Vec::from_iter(items.iter().map(place))
+    };
+    assert_eq!(places(loaded), places(saved));
+    for (loaded, saved) in loaded.iter().zip(saved) {
+        let [loaded, saved] = [loaded, saved].map(|item| {
+            let unit =
+                |it: &Stack| vec![it.with_quantity(Quantity::ONE); it.quantity.get() as usize];
+            let rounds = item.rounds().runs().iter().flat_map(unit);
+            Vec::from_iter(rounds.chain([item.stack.clone()]))
+        });
+        assert_eq!(loaded.len(), saved.len());
+        (loaded.iter().zip(&saved))
+            .for_each(|(loaded, saved)| assert_same_stack(loaded, saved, now));
+    }
 }

@@ -151,10 +151,7 @@ impl Game<'_> {
         };
         let units = |state: &State, id| state.items.get(id).map(|(_, item)| item.quantity());
         for id in before.items.keys().chain(self.state.items.keys()) {
-            // An item that only makes room for its new outline has not left its place.
-            let shapes = [before, &self.state].map(|it| Some(it.items.get(id)?.1.shape()));
-            let is_reshaped = matches!(shapes, [Some(old), Some(new)] if old != new);
-            let has_moved = place(before, id) != place(&self.state, id) && !is_reshaped;
+            let has_moved = place(before, id) != place(&self.state, id);
             let growth = units(&self.state, id).cmp(&units(before, id));
             if let Some((_, old)) = before.items.get(id).filter(|_| has_moved || growth.is_lt()) {
                 assert!(self.vetoes.may_leave(old), "{old:?} left");

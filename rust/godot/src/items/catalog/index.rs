@@ -61,6 +61,7 @@ pub(super) fn read(
 
 /// The path and the bytes of the file that spares an exported game from reading every item. A mod's
 /// is empty and hides the game's, since the mod may replace any file.
+#[cfg(not(target_family = "wasm"))]
 pub fn index_for_export(is_mod: bool) -> Option<(&'static str, Vec<u8>)> {
     let index = read(&folders(), PackedFiles::ReadAgain, |_| !is_mod);
     let files = index

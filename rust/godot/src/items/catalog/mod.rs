@@ -14,6 +14,7 @@ use godot::prelude::*;
 use ns_backpack_core::{Catalog, Definition};
 
 pub use self::batch::ScanProblem;
+#[cfg(not(target_family = "wasm"))]
 pub use self::index::index_for_export;
 pub(super) use self::recipe_calls::follow_renamed_recipe;
 pub use self::recipe_calls::recipe_by_id;

@@ -3,14 +3,16 @@
 //! A veto that protects an item protects it inside any container, magazine or gun. So whatever
 //! travels inside an item is asked about too.
 
-use super::ROUNDS_SLOT;
-use crate::commit::{self, Acting, Inventory, Portion};
+use super::{Acting, Inventory, Portion, acting, ask, is_acting};
 use crate::item::{Item, ItemId, Location};
 use crate::refusal::{Refusal, require};
 use crate::tree::Tree;
 
+/// The slot that hooks are shown for rounds on their way into a magazine or chamber.
+pub const ROUNDS_SLOT: &str = "rounds";
+
 /// Each run of an item's rounds as hooks see it: an item without an id, in the slot `rounds`.
-pub(super) fn loaded_rounds(holder: &Item) -> impl Iterator<Item = Item> + use<'_> {
+pub(crate) fn loaded_rounds(holder: &Item) -> impl Iterator<Item = Item> + use<'_> {
     holder.rounds().runs().iter().map(|run| Item {
         id: ItemId::ROOT,
         uid: None,
@@ -24,12 +26,12 @@ impl Tree {
     fn try_for_each_inside(
         &self,
         item: &Item,
-        mut ask: impl FnMut(&Item) -> Result<(), Refusal>,
+        mut check: impl FnMut(&Item) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        loaded_rounds(item).try_for_each(|run| ask(&run))?;
+        loaded_rounds(item).try_for_each(|run| check(&run))?;
         for inner in self.contents(item.id) {
-            ask(inner)?;
-            loaded_rounds(inner).try_for_each(|run| ask(&run))?;
+            check(inner)?;
+            loaded_rounds(inner).try_for_each(|run| check(&run))?;
         }
         Ok(())
     }
@@ -53,7 +55,7 @@ impl Portion<'_> {
 impl Inventory {
     /// Whether an item, or a part of it, may leave its place.
     pub(crate) fn check_leave(&self, item: &Item) -> Result<(), Refusal> {
-        commit::ask(|| self.host().can_leave(self, item))
+        ask(|| self.host().can_leave(self, item))
     }
 
     /// Whether it may leave the inventory, or be destroyed, with all that is in it.
@@ -80,7 +82,7 @@ impl Inventory {
         portion: &Portion,
         location: Option<&Location>,
     ) -> Result<(), Refusal> {
-        match commit::is_acting() {
+        match is_acting() {
             true => self.ask_about_request(portion, location),
             false => Ok(()),
         }
@@ -95,11 +97,11 @@ impl Inventory {
         let Some(Acting {
             actor,
             action: Some(action),
-        }) = commit::acting()
+        }) = acting()
         else {
             return Ok(());
         };
-        commit::ask(|| {
+        ask(|| {
             self.host()
                 .can_request(&actor, action, Some(portion), location)
         })
@@ -112,11 +114,11 @@ impl Inventory {
         location: &Location,
     ) -> Result<(), Refusal> {
         if portion.is_forced {
-            return Ok(());
+            return self.check_items_around(portion, location);
         }
         self.check_service_entry(portion, location)?;
         let slot = self.tree().slot_index(location);
-        commit::ask(|| {
+        ask(|| {
             if let Some(slot) = slot {
                 self.host().can_accept(&portion.stack.definition, slot)?;
             }
@@ -125,6 +127,36 @@ impl Inventory {
                 self.check_entry_of_contents(holder, location)?;
             }
             self.check_requested(portion, Some(location))
+        })
+    }
+
+    /// Whether an item that grows may make room for that by going to `location`.
+    pub(super) fn check_shift(&self, grown: &Item, location: &Location) -> Result<(), Refusal> {
+        let Ok(mut portion) = Portion::take(self, grown.id, None) else {
+            return Ok(());
+        };
+        portion.check_departure(self)?;
+        portion.stack = grown.stack.clone();
+        self.check_hooks(&portion, location)
+    }
+
+    /// Only the rules that items bring along, which hold even for what spills.
+    #[inline(never)]
+    fn check_items_around(&self, portion: &Portion, location: &Location) -> Result<(), Refusal> {
+        let parent = location.parent;
+        if parent.is_root() || !self.tree().has_abilities() {
+            return Ok(());
+        }
+        ask(|| {
+            self.check_entry_hooks(portion, location, parent)?;
+            let Some((source, holder)) = portion.holder() else {
+                return Ok(());
+            };
+            self.with_arrival(source, holder.moved_to(location.clone()), || {
+                source.tree().try_for_each_inside(holder, |inner| {
+                    self.check_entry_hooks(&Portion::of(source, inner), &inner.location, parent)
+                })
+            })
         })
     }
 
