@@ -106,9 +106,9 @@ func test_an_old_copy_of_a_slot_does_not_mend_its_own_item() -> void:
 
 
 func test_food_on_the_ground_spoils_into_several_stacks_and_all_are_picked_up() -> void:
-	var mush := Items.fill(ItemDefinition.new(), {max_stack = 5})
-	var spoiling := Items.fill(NsPerishableFragment.new(), {lifetime = 10.0, turns_into = mush})
-	var plum := Items.fill(ItemDefinition.new(), {max_stack = 20, fragments = [spoiling]})
+	var mush = Items.fill(ItemDefinition.new(), {max_stack = 5})
+	var spoiling = Items.fill(NsPerishableFragment.new(), {lifetime = 10.0, turns_into = mush})
+	var plum = Items.fill(ItemDefinition.new(), {max_stack = 20, fragments = [spoiling]})
 	var lying: NsWorldItem2D = add(NsWorldItemSpawner.new()).spawn_item(plum, 12, Vector2.ZERO)
 	var bag := grid().inventory
 	NsClock.advance(11.0)

@@ -25,7 +25,7 @@ func show_text(text: String) -> void:
 		_shown.show()
 
 
-## Above an item of [param width], where neither pointer nor finger hides it, and within [param room].
+## Above an item of [param width], where no pointer or finger hides it, and within [param room].
 func place(width: float, room: Rect2) -> void:
 	if _shown:
 		var wanted := Vector2((width - _shown.size.x) / 2.0, -_shown.size.y - GAP)

@@ -1,0 +1,5 @@
+extends "test_overrides.gd"
+
+
+func _init() -> void:
+	node_class = "NsBackpackGrid"
