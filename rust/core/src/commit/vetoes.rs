@@ -184,6 +184,9 @@ impl Inventory {
         parent: ItemId,
     ) -> Result<(), Refusal> {
         let tree = self.tree();
+        if !tree.has_abilities() {
+            return Ok(());
+        }
         let mut hooked = tree
             .ancestors(parent)
             .filter(|it| it.definition().abilities().has_entry_hook);

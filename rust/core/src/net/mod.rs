@@ -229,15 +229,17 @@ impl Network {
             return;
         };
         self.now.set(now);
-        for inventory in self.unwatched.take() {
-            inventory.drop_placeholders();
+        if !self.unwatched.borrow().is_empty() {
+            (self.unwatched.take().iter()).for_each(Inventory::drop_placeholders);
         }
         self.follow_server();
         self.forget_old_sessions();
         self.work_off_queue();
         self.work_off_timed();
-        self.review_agents(now);
-        self.update_predictions();
+        if !self.directory.borrow().agents.is_empty() {
+            self.review_agents(now);
+            self.update_predictions();
+        }
 
         let (mut frames, mut packet, capacity) = (Vec::new(), None, transport.capacity());
         match &mut *self.side.borrow_mut() {
@@ -283,7 +285,7 @@ impl Network {
     /// Ends the views and trades that could not begin now, and lets the others go on. A request is
     /// checked in any case.
     fn review_agents(&self, now: Duration) {
-        if !self.is_server() || self.directory.borrow().agents.is_empty() {
+        if !self.is_server() {
             return;
         }
         let agents = self.agents_that(|_| true);

@@ -1,11 +1,9 @@
 //! The difference between two states of some items, in a few bytes.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::NetError;
-use super::protocol::{read_all, write};
+use super::protocol::{new_buffer, read_all, write};
 use super::wire_item::{DefinitionRef, Packer, Unpacker, WireItem, WirePlace};
 use crate::item::{Catalog, Item, ItemId, Quantity, Rotation, StateDiff};
 use crate::tree::{Edit, OwnDiff, Tree};
@@ -21,11 +19,11 @@ enum Step {
     OwnState(OwnDiff),
 }
 
-/// Encodes pairs of an item before and after. It is empty if none of them differ.
+/// Encodes pairs of an item before and after, in the order of their ids. It is empty if none of them differ.
 pub(super) fn encode_patch<'a>(
     changes: impl Iterator<Item = (Option<&'a Item>, Option<&'a Item>)>,
 ) -> Result<Vec<u8>, NetError> {
-    let (mut bytes, mut packer) = (Vec::new(), Packer::default());
+    let (mut bytes, mut packer) = (new_buffer(), Packer::default());
     for pair in changes {
         match pair {
             (None, None) => {}
@@ -79,11 +77,12 @@ pub(super) fn decode_patch(
     tree: &Tree,
     catalog: &dyn Catalog,
 ) -> Result<Edit, NetError> {
-    let (mut unpacker, mut own_state) = (Unpacker::default(), None);
-    let mut items = BTreeMap::<ItemId, Option<Item>>::new();
+    let (mut unpacker, mut edit) = (Unpacker::default(), Edit::default());
+    let items = &mut edit.items;
     for step in read_all(bytes) {
         let present = |id| {
-            let item = items.get(&id).map_or(tree.item(id), Option::as_ref);
+            let patched = items.last().filter(|(last, _)| *last == id);
+            let item = patched.map_or_else(|| tree.item(id), |(_, item)| item.as_ref());
             item.ok_or(NetError::Malformed)
         };
         let (id, item) = match step? {
@@ -97,7 +96,7 @@ pub(super) fn decode_patch(
             Step::Remove(id) => (id, None),
             Step::OwnState(diff) => {
                 let fields = tree.own_state().patched(diff);
-                own_state = Some(fields.ok_or(NetError::Malformed)?.into());
+                edit.own_state = Some(fields.ok_or(NetError::Malformed)?.into());
                 continue;
             }
             Step::State(id, diff) => {
@@ -110,14 +109,12 @@ pub(super) fn decode_patch(
                 (id, Some(item))
             }
         };
-        if !id.is_item() {
-            return Err(NetError::Malformed);
+        match items.last_mut() {
+            _ if !id.is_item() => return Err(NetError::Malformed),
+            Some((last, _)) if *last > id => return Err(NetError::Malformed),
+            Some((last, patched)) if *last == id => *patched = item,
+            _ => items.push((id, item)),
         }
-        items.insert(id, item);
     }
-    Ok(Edit {
-        items: items.into_iter().collect(),
-        own_state,
-        ..Edit::default()
-    })
+    Ok(edit)
 }

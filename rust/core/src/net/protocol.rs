@@ -137,6 +137,11 @@ pub(super) fn write(bytes: &mut Vec<u8>, value: &impl Serialize) {
     debug_assert!(written.is_ok());
 }
 
+/// With room for a move or an answer, which would otherwise grow it twice.
+pub(super) fn new_buffer() -> Vec<u8> {
+    Vec::with_capacity(64)
+}
+
 pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     write(&mut bytes, value);

@@ -1,6 +1,6 @@
 //! Which item covers which cell, and where a shape fits.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -18,8 +18,9 @@ pub(crate) struct Grid {
     owners: Vec<ItemId>,
     /// One bit per cell, row after row, so that a search tries 64 corners at a time.
     covered: Vec<u64>,
-    /// No word before this one has an uncovered cell.
-    first_open_word: usize,
+    /// No word before this one has an uncovered cell. Only a search advances it, so that a move in a
+    /// full grid does not read all of them.
+    first_open_word: Cell<usize>,
     /// For each footprint that was searched for since a cell was last uncovered: it fits nowhere
     /// before this corner. Without it, filling a grid would search the same gaps again and again.
     searched: RefCell<FxHashMap<u64, usize>>,
@@ -32,7 +33,7 @@ impl Grid {
             size,
             owners: Vec::new(),
             covered: Vec::new(),
-            first_open_word: 0,
+            first_open_word: Cell::new(0),
             searched: RefCell::default(),
             filled: 0,
         }
@@ -89,9 +90,6 @@ impl Grid {
             self.covered[cell / WORD] |= 1 << (cell % WORD);
         }
         self.filled += footprint.cells().len();
-        while self.covered.get(self.first_open_word) == Some(&u64::MAX) {
-            self.first_open_word += 1;
-        }
     }
 
     /// Undoes [`cover`](Self::cover).
@@ -99,7 +97,7 @@ impl Grid {
         for cell in self.cells(footprint, corner) {
             self.owners[cell] = NOBODY;
             self.covered[cell / WORD] &= !(1 << (cell % WORD));
-            self.first_open_word = self.first_open_word.min(cell / WORD);
+            self.first_open_word.update(|it| it.min(cell / WORD));
         }
         self.filled -= footprint.cells().len();
         self.searched.get_mut().clear();
@@ -122,7 +120,10 @@ impl Grid {
             return None;
         }
         let first_offset = self.cells(footprint, (0, 0)).next().unwrap_or(0);
-        let start = (self.first_open_word * WORD).saturating_sub(first_offset);
+        while self.covered.get(self.first_open_word.get()) == Some(&u64::MAX) {
+            self.first_open_word.update(|it| it + 1);
+        }
+        let start = (self.first_open_word.get() * WORD).saturating_sub(first_offset);
         if cells <= SMALL_GRID {
             return self.free_corners_from(footprint, start).next();
         }
@@ -170,7 +171,7 @@ impl Grid {
         let agrees = |cell| {
             self.owner(cell) == other.owner(cell)
                 && is_covered(self, cell) == is_covered(other, cell)
-                && (cell >= self.first_open_word * WORD || is_covered(self, cell))
+                && (cell >= self.first_open_word.get() * WORD || is_covered(self, cell))
         };
         (self.size, self.filled) == (other.size, other.filled) && (0..self.size.cells()).all(agrees)
     }

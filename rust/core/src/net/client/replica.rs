@@ -47,9 +47,11 @@ impl Network {
             }
         }
         // This peer may have loaded or freed what an agent has open.
-        let viewing = self.with_client(|client| client.views.keys().copied().collect::<Vec<_>>());
-        for address in viewing.unwrap_or_default() {
-            self.show_view(address);
+        if self.with_client(|client| client.views.is_empty()) == Some(false) {
+            let viewing = self.with_client(|client| Vec::from_iter(client.views.keys().copied()));
+            for address in viewing.unwrap_or_default() {
+                self.show_view(address);
+            }
         }
     }
 
@@ -109,21 +111,28 @@ impl Network {
         let catalog = &*self.catalog;
         match update {
             Update::Snapshot(handle, bytes) => {
-                let written = self.write(handle, |inventory| {
-                    let (edit, sight) = decode_snapshot(bytes, &inventory.tree(), catalog)?;
-                    if let Some(link) = inventory.save_link() {
-                        link.expect_snapshot(sight);
-                    }
-                    Ok(edit)
-                });
-                let newly_synced = written.filter(Inventory::start_following);
-                notifications.extend(newly_synced.map(Notification::Synced));
+                let Some((subject, inventory)) = self.watched(handle) else {
+                    return Ok(());
+                };
+                let decoded = decode_snapshot(bytes, &inventory.tree(), catalog);
+                if let (Ok((_, sight)), Some(link)) = (&decoded, inventory.save_link()) {
+                    link.expect_snapshot(*sight);
+                }
+                if self.write(subject, &inventory, decoded.map(|(edit, _)| edit)) {
+                    self.with_client(|client| client.broken.remove(subject));
+                    let newly_synced = Some(inventory).filter(Inventory::start_following);
+                    notifications.extend(newly_synced.map(Notification::Synced));
+                }
             }
             Update::Patch(handle, bytes) => {
-                if self.followed(handle).is_some() {
-                    self.write(handle, |it| decode_patch(bytes, &it.tree(), catalog));
-                }
-                if let Some(subject) = self.subject(handle) {
+                let Some((subject, inventory)) = self.watched(handle) else {
+                    return Ok(());
+                };
+                let is_applied = inventory.is_following() && {
+                    let edit = decode_patch(bytes, &inventory.tree(), catalog);
+                    self.write(subject, &inventory, edit)
+                };
+                if !is_applied {
                     self.with_client(|client| client.broken.note_patch(subject));
                 }
             }
@@ -200,37 +209,35 @@ impl Network {
         }
     }
 
-    /// Applies an edit to a watched inventory. One that fails leaves it as it was, but not synced.
-    fn write(
-        &self,
-        handle: Handle,
-        decode: impl FnOnce(&Inventory) -> Result<Edit, NetError>,
-    ) -> Option<Inventory> {
-        let subject = self.subject(handle)?;
-        let inventory = self.directory.borrow().inventory(subject)?;
-        let written = decode(&inventory).and_then(|edit| {
+    /// Tells whether the edit was applied. If not, the inventory is as it was, but not synced.
+    fn write(&self, subject: Subject, inventory: &Inventory, edit: Result<Edit, NetError>) -> bool {
+        let written = edit.and_then(|edit| {
             let ids = edit.items.iter().map(|(id, _)| *id);
             ids.for_each(|id| inventory.host().reserve_id(id));
-            let write = || commit::write(&inventory, edit);
+            let write = || commit::write(inventory, edit);
             (inventory.regardless_of_save(write)).map_err(NetError::Unsound)
         });
         let Err(error) = written else {
-            self.with_client(|client| client.broken.remove(subject));
-            return Some(inventory);
+            return true;
         };
         inventory.stop_following();
         self.with_client(|client| client.broken.insert(subject));
-        self.complain(NetProblem::about(&inventory, error));
-        None
+        self.complain(NetProblem::about(inventory, error));
+        false
     }
 
     fn subject(&self, handle: Handle) -> Option<Subject> {
         self.with_client(|client| client.subjects.get(&handle).copied())?
     }
 
+    fn watched(&self, handle: Handle) -> Option<(Subject, Inventory)> {
+        let subject = self.subject(handle)?;
+        Some((subject, self.directory.borrow().inventory(subject)?))
+    }
+
     fn followed(&self, handle: Handle) -> Option<Inventory> {
-        let inventory = self.directory.borrow().inventory(self.subject(handle)?);
-        inventory.filter(Inventory::is_following)
+        let (_, inventory) = self.watched(handle)?;
+        Some(inventory).filter(Inventory::is_following)
     }
 
     fn agent(&self, handle: Handle) -> Option<Agent> {

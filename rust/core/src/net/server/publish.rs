@@ -90,7 +90,10 @@ impl Server {
         );
         let mut outward = Changes::showing(&mut feed.outward.borrow_mut(), tree.outward_items());
         outward.fits.clone_from(&changes.fits);
-        let (full, outward) = (Rc::new(changes), Rc::new(outward));
+        let (full, outward) = (
+            Rc::new(changes),
+            (!outward.is_empty()).then(|| Rc::new(outward)),
+        );
         for (&peer, watcher) in &mut topic.watchers {
             let was_at_hand = std::mem::replace(&mut watcher.is_at_hand, audience.is_at_hand(peer));
             let is_at_hand = was_at_hand || watcher.is_at_hand;
@@ -129,7 +132,9 @@ impl Server {
                 match (own, watch.sight) {
                     (_, None) => {}
                     (Some(own), _) => watch.owe(&Rc::new(own), feed),
-                    (None, Some(Sight::Outward)) => watch.owe(&outward, feed),
+                    (None, Some(Sight::Outward)) => {
+                        outward.iter().for_each(|it| watch.owe(it, feed))
+                    }
                     (None, Some(_)) => watch.owe(&full, feed),
                 }
             });

@@ -169,7 +169,7 @@ impl Session {
         } else if self.stream.spare_bytes() == 0 {
             return;
         }
-        let mut batch = Vec::new();
+        let mut batch = protocol::new_buffer();
         let mut is_whole = [Urgency::Awaited, Urgency::Linked]
             .into_iter()
             .all(|urgency| self.write_all(urgency, &mut write, &mut batch));
