@@ -6,8 +6,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Elements, Entries, Kind, Value};
+use super::{Elements, Entries, Kind, Value, text};
 use crate::limits;
+
+/// Most data, and most values in it, are no longer than this when packed.
+const SHORT_BYTES: usize = 128;
 
 /// Why a dictionary cannot be item data.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,7 +61,10 @@ impl Data {
         if bytes.len() > limits::DATA_BYTES {
             return Err(DataError::TooLarge);
         }
-        let save_bytes = super::text::text_bytes(entries);
+        let save_bytes = match bytes.len() > SHORT_BYTES {
+            true => text::long_text_bytes(entries),
+            false => text::text_bytes(entries),
+        };
         Ok(Self(Some(Arc::new(Packed {
             likeness,
             save_bytes: save_bytes.map_err(|_| DataError::Malformed)?,
@@ -191,7 +197,7 @@ impl<'de> Deserialize<'de> for Data {
 
 /// Most values are short, and need no allocation.
 fn with_encoded<T>(value: &impl Serialize, read: impl Fn(&[u8]) -> T) -> Result<T, DataError> {
-    let short = postcard::to_slice(value, &mut [0; 128]).map(|bytes| read(bytes));
+    let short = postcard::to_slice(value, &mut [0; SHORT_BYTES]).map(|bytes| read(bytes));
     let any = short.or_else(|_| postcard::to_stdvec(value).map(|bytes| read(&bytes)));
     any.map_err(|_| DataError::Malformed)
 }

@@ -21,13 +21,12 @@ impl SavedItem {
         Ok(())
     }
 
-    /// Its corner, if it lies on a grid and has nothing but numbers and a name that needs no escapes.
+    /// Its corner, if it lies on a grid and has nothing but numbers, data and a name that needs no escapes.
     fn plain_corner(&self) -> Option<(i64, i64)> {
         let is_plain = !self.has_extras()
             && !self.overfilled
             && self.slot.is_none()
             && self.pose.is_none()
-            && self.data.is_empty()
             && self.rounds.is_empty()
             && self.item.bytes().all(super::text::needs_no_escape);
         self.at.filter(|_| is_plain)
@@ -52,6 +51,10 @@ impl SavedItem {
         write!(text, ", at: ({x}, {y})")?;
         if self.rotation != 0 {
             write!(text, ", rotation: {}", self.rotation)?;
+        }
+        if !self.data.is_empty() {
+            text.push_str(", data: ");
+            super::text::write(text, &self.data).or(Err(fmt::Error))?;
         }
         if let Some(uid) = self.uid {
             write!(text, ", uid: {}", uid.get())?;
@@ -139,6 +142,7 @@ mod tests {
             "overfilled: true",
             r#"slot: "head""#,
             "pinned: true",
+            r#"data: {String("ink"): Array([Int(1), String("\"")])}"#,
             r#"rounds: [(item: "round")]"#,
         ];
         for name in ["coin_2", r#"a \"quoted\" coin"#] {

@@ -262,7 +262,9 @@ impl Network {
                 );
                 self.problems.borrow_mut().append(&mut server.problems);
             }
-            Side::Client(client) if transport.is_ready(PeerId::SERVER) => {
+            Side::Client(client)
+                if !client.is_quiet(now, capacity) && transport.is_ready(PeerId::SERVER) =>
+            {
                 packet = client.next_packet(now, capacity, &self.directory.borrow());
             }
             Side::Client(_) | Side::Dropped => {}

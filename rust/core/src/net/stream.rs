@@ -289,9 +289,13 @@ impl Receiver {
         Ok(batch)
     }
 
+    pub fn owes_confirmation(&self) -> bool {
+        self.received - self.confirmed >= CONFIRM_BYTES
+    }
+
     /// The count to confirm, when it is due.
     pub fn confirmation(&mut self) -> Option<u64> {
-        (self.received - self.confirmed >= CONFIRM_BYTES).then(|| {
+        self.owes_confirmation().then(|| {
             self.confirmed = self.received;
             self.received
         })

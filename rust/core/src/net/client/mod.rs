@@ -218,6 +218,14 @@ impl Client {
         self.frames.push_back(frame);
     }
 
+    /// Whether it has surely nothing to send. That is cheaper to know than whether the transport is ready.
+    pub fn is_quiet(&self, now: Duration, capacity: Capacity) -> bool {
+        matches!(&self.link, Link::Open(stream) if !stream.owes_confirmation())
+            && self.capacity == capacity.shared_with(Capacity::MOST)
+            && self.outbox.is_empty()
+            && !self.broken.is_retry_due(now)
+    }
+
     /// At most one packet a tick, which no transport's buffers overflow with.
     pub fn next_packet(
         &mut self,

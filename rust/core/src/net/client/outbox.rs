@@ -40,6 +40,10 @@ impl Outbox {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.awaited.is_empty() && self.watches.is_empty() && self.unwatches.is_empty()
+    }
+
     pub fn has_watches(&self) -> bool {
         !self.watches.is_empty()
     }

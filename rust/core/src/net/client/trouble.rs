@@ -42,9 +42,13 @@ impl Broken {
         self.all.iter().copied().collect()
     }
 
+    pub fn is_retry_due(&self, now: Duration) -> bool {
+        !self.changed.is_empty() && now >= self.next_retry
+    }
+
     /// Those to ask for again now, if there are any.
     pub fn take_due(&mut self, now: Duration) -> Option<BTreeSet<Subject>> {
-        if self.changed.is_empty() || now < self.next_retry {
+        if !self.is_retry_due(now) {
             return None;
         }
         self.next_retry = now + RETRY_INTERVAL;
