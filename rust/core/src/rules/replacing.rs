@@ -132,8 +132,9 @@ impl Inventory {
         portion: Portion<'a>,
         location: &Location,
     ) -> Result<ItemId, Refusal> {
-        self.tree().check_free(portion.shape(), location, &[])?;
-        Delivery::settling(portion, self, location.clone())?.carry_out()
+        let location = self.tree().normalize(location);
+        self.tree().check_free(portion.shape(), &location, &[])?;
+        Delivery::settling(portion, self, location)?.carry_out()
     }
 
     fn take_apart(

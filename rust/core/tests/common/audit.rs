@@ -115,6 +115,11 @@ impl<'a> Audit<'a> {
         let is_in_list =
             item.location.numbered_spot().is_some() && self.layout.slots.width().is_none();
         let cells = if is_in_list {
+            assert_eq!(
+                spot.rotation,
+                Rotation::NONE,
+                "{item:?} is turned in a list"
+            );
             vec![(0, 0)]
         } else if size == base.turned(Rotation::NONE).size() {
             base.turned(spot.rotation).cells().to_vec()

@@ -40,14 +40,16 @@ impl Tally {
     }
 }
 
-/// Runs `game` once for each seed. `NS_SEEDS` asks for more of them than `count`.
+/// Runs `game` once for each seed. `NS_SEEDS` asks for more of them than `count`, and `NS_FIRST_SEED`
+/// for others.
 pub fn play(count: u64, game: impl Fn(Rng, &mut Tally)) -> Tally {
-    let asked = std::env::var("NS_SEEDS").map_or(0, |text| text.parse().unwrap());
+    let [first, asked] = ["NS_FIRST_SEED", "NS_SEEDS"]
+        .map(|name| std::env::var(name).map_or(0, |text| text.parse().expect(name)));
     let mut tally = Tally::default();
-    for seed in 0..count.max(asked) {
+    for seed in first..first + count.max(asked) {
         let run = AssertUnwindSafe(|| game(Rng::with_seed(seed), &mut tally));
         if let Err(panic) = catch_unwind(run) {
-            eprintln!("The seed was {seed}.");
+            eprintln!("NS_FIRST_SEED={seed} replays it.");
             resume_unwind(panic);
         }
     }

@@ -246,6 +246,21 @@ fn a_secure_case_goes_to_its_old_place_on_the_next_body_whatever_forbids_it() {
 }
 
 #[test]
+fn a_turned_case_that_is_kept_lies_straight_in_a_list() {
+    let (old, new) = (Inventory::new(grid(4, 4)), Inventory::new(list(4)));
+    let case = put(
+        &old,
+        &SECURE_CASE,
+        1,
+        cell(ROOT, 1, 0).turned(Rotation::new(1)),
+    );
+
+    old.transfer_kept(&new).unwrap();
+
+    assert_eq!(item(&new, case).location, cell(ROOT, 1, 0));
+}
+
+#[test]
 fn a_round_that_may_not_leave_is_not_fired() {
     let bag = scripted(list(1));
     let rounds = [&*MAGAZINE, &TRACER, &ROUND].map(|it| Preset::new(it, 1));
