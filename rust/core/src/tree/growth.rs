@@ -67,14 +67,11 @@ impl Overlay<'_> {
                 self.put(item);
             }
         }
+        // No veto may keep a part from breaking. But a gun that grows can push one that shrinks.
+        let has_growth = reshaped.iter().any(|(id, _)| self.has_grown(*id));
+        let may_shift = if has_growth { may_shift } else { NO_VETO };
         // One that has yet to find its place does not stand in the way of the others.
         while let Some((id, old_size)) = reshaped.pop() {
-            // No veto may keep a part from breaking.
-            let may_shift = if self.has_grown(id) {
-                may_shift
-            } else {
-                NO_VETO
-            };
             self.make_room(id, old_size, &reshaped, may_shift)?;
         }
         Ok(())

@@ -265,6 +265,26 @@ fn a_gun_that_may_not_leave_its_place_still_grows_where_it_is() {
 }
 
 #[test]
+fn a_gun_that_may_not_leave_its_place_is_not_pushed_by_the_one_that_takes_its_part() {
+    let bag = scripted(grid(5, 1));
+    let giver = put(&bag, &CARBINE, 1, cell(ROOT, 2, 0));
+    let taker = put(&bag, &CARBINE, 1, cell(ROOT, 0, 0));
+    let suppressor = mount(&bag, giver, &SUPPRESSOR);
+    let muzzle = Location {
+        parent: taker,
+        ..item(&bag, suppressor).location
+    };
+    let hand_over = || bag.move_to(suppressor, None, &bag, &muzzle).map(drop);
+
+    script(&bag).on_leave(move |item| item.id != giver);
+    assert_eq!(hand_over(), Err(Refusal::NotAllowed));
+    script(&bag).on_leave(|_| true);
+    assert_eq!(hand_over(), Ok(()));
+
+    assert_eq!(item(&bag, giver).location, cell(ROOT, 3, 0));
+}
+
+#[test]
 fn a_part_comes_off_in_a_full_bag_into_the_cell_that_its_gun_gives_up() {
     let (bag, gun) = carbine_in(grid(3, 1), cell(ROOT, 0, 0));
     let suppressor = mount(&bag, gun, &SUPPRESSOR);

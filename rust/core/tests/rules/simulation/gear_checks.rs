@@ -230,13 +230,16 @@ impl Game<'_> {
         for owner in 0..self.inventories.len() {
             let (audit, items) = (before.audit(owner), before.inventory(owner).1);
             let freshness = |it: &Item| it.stack.freshness(then) - audit.ageing(it) * seconds;
-            // What spills from a basket may join other stacks.
             let is_spilt = |it: &Item| {
                 before
                     .lineage(it.location.parent)
                     .any(|outer| freshness(outer) <= 0.0)
             };
             let has_spills = items.iter().any(|it| is_spilt(it));
+            // What spills from a basket may join a fresher stack, which then spoils sooner.
+            let may_be_joined = |stack: &Item| {
+                (items.iter()).any(|it| is_spilt(it) && it.definition() == stack.definition())
+            };
             for old in &items {
                 match self.state.items.get(&old.id) {
                     Some((_, new)) if new.quantity() == old.quantity() && !is_spilt(old) => {
@@ -244,7 +247,10 @@ impl Game<'_> {
                     }
                     Some(_) => {}
                     None if freshness(old) <= 0.0 => self.tally.note("an item spoiled"),
-                    None => assert!(is_spilt(old), "{old:?} went too early"),
+                    None => assert!(
+                        is_spilt(old) || may_be_joined(old),
+                        "{old:?} went too early"
+                    ),
                 }
             }
             if has_spills {
