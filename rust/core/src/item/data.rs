@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Elements, Entries, Kind, Value, text};
 use crate::limits;
+use crate::refusal::Refusal;
 
 /// Most data, and most values in it, are no longer than this when packed.
 const SHORT_BYTES: usize = 128;
@@ -62,7 +63,10 @@ impl Data {
             return Err(DataError::TooLarge);
         }
         let save_bytes = match bytes.len() > SHORT_BYTES {
-            true => text::long_text_bytes(entries),
+            true => {
+                let mut text = String::new();
+                text::write_long(&mut text, entries).and(Ok(text.len()))
+            }
             false => text::text_bytes(entries),
         };
         Ok(Self(Some(Arc::new(Packed {
@@ -151,6 +155,14 @@ impl Data {
 
     pub(crate) fn save_bytes(&self) -> usize {
         self.0.as_ref().map_or(0, |packed| packed.save_bytes)
+    }
+
+    /// Appends it as it stands in a save.
+    pub(super) fn write(&self, text: &mut String) -> Result<(), Refusal> {
+        match self.bytes().len() > SHORT_BYTES {
+            true => text::write_long(text, self),
+            false => text::write(text, self),
+        }
     }
 
     pub(super) fn bytes(&self) -> &[u8] {

@@ -54,7 +54,7 @@ impl SavedItem {
         }
         if !self.data.is_empty() {
             text.push_str(", data: ");
-            super::text::write(text, &self.data).or(Err(fmt::Error))?;
+            self.data.write(text).or(Err(fmt::Error))?;
         }
         if let Some(uid) = self.uid {
             write!(text, ", uid: {}", uid.get())?;

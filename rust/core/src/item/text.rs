@@ -27,43 +27,35 @@ pub(crate) fn write(text: &mut impl fmt::Write, value: &impl Serialize) -> Resul
     (options().to_writer_pretty(text, value, one_line())).map_err(|_| Refusal::Invalid)
 }
 
+/// [`write`] for a value that may have long strings. RON escapes those one character at a time, although
+/// most need no escape.
+pub(super) fn write_long(text: &mut String, value: &impl Serialize) -> Result<(), Refusal> {
+    let (start, unescaped) = (text.len(), one_line().escape_strings(false));
+    let is_written = options()
+        .to_writer_pretty(&mut *text, value, unescaped)
+        .is_ok();
+    // A `#` may mark a raw string. Without an early end, many bytes are checked at a time.
+    let is_literal = |byte| matches!(byte, b' '..=b'~') & !matches!(byte, b'#' | b'\'' | b'\\');
+    if is_written && (text[start..].bytes()).fold(true, |all, it| all & is_literal(it)) {
+        return Ok(());
+    }
+    text.truncate(start);
+    write(text, value)
+}
+
 /// The length of `value` in a save.
 pub(crate) fn text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
-    let mut counter = Counter::default();
-    write(&mut counter, value).and(Ok(counter.bytes))
-}
+    struct Counter(usize);
 
-/// [`text_bytes`] for a value with long strings, which RON escapes one character at a time although
-/// most need no escape.
-pub(super) fn long_text_bytes(value: &impl Serialize) -> Result<usize, Refusal> {
-    let mut counter = Counter {
-        bytes: 0,
-        refuses_escapes: true,
-    };
-    let unescaped = one_line().escape_strings(false);
-    match options().to_writer_pretty(&mut counter, value, unescaped) {
-        Ok(()) => Ok(counter.bytes),
-        Err(_) => text_bytes(value),
-    }
-}
-
-#[derive(Default)]
-struct Counter {
-    bytes: usize,
-    /// It fails at anything that may be written otherwise with escapes. A `#` marks a raw string.
-    refuses_escapes: bool,
-}
-
-impl fmt::Write for Counter {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let is_literal = |byte| matches!(byte, b' '..=b'~') & !matches!(byte, b'#' | b'\'' | b'\\');
-        // Without an early end, it is checked many bytes at a time.
-        if self.refuses_escapes && !text.bytes().fold(true, |all, it| all & is_literal(it)) {
-            return Err(fmt::Error);
+    impl fmt::Write for Counter {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 += text.len();
+            Ok(())
         }
-        self.bytes += text.len();
-        Ok(())
     }
+
+    let mut counter = Counter(0);
+    write(&mut counter, value).and(Ok(counter.0))
 }
 
 /// An upper bound of `text` as a string in a save, where a character may be escaped.
@@ -82,12 +74,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_long_text_is_counted_as_it_is_written_whatever_it_holds() {
+    fn the_quick_way_writes_the_same_whatever_a_string_holds() {
         for character in ('\0'..='\u{ff}').chain(['\u{301}', '\u{200b}', '語']) {
             let value = (1.5, [format!("a{character}b"), "plain".into()]);
-            let mut text = String::new();
-            write(&mut text, &value).unwrap();
-            assert_eq!(long_text_bytes(&value), Ok(text.len()), "{character:?}");
+            let [mut quick, mut usual] = ["é", "é"].map(String::from);
+            write_long(&mut quick, &value).unwrap();
+            write(&mut usual, &value).unwrap();
+            assert_eq!(quick, usual);
         }
     }
 }
