@@ -168,7 +168,7 @@ impl Agent {
             .as_secs_f64()
     }
 
-    /// After a find, even if the next item has come to lie under the same placeholder.
+    /// For the next item, even if that has come to lie under the same placeholder.
     pub(super) fn restart_search(&self) {
         let mut activity = self.0.activity.borrow_mut();
         activity.search_since = activity.now;

@@ -236,6 +236,7 @@ impl Agent {
         // A short time for each item may have passed many times over.
         let found = next.map_or(0, |_| (self.time_searched() / seconds) as usize);
         if found > 0 || next.is_none() {
+            self.restart_search();
             next = searches
                 .with_unfound(self, |unfound| {
                     let mut items: Vec<_> =
@@ -252,7 +253,6 @@ impl Agent {
         let search = next.map(|it| (searches.placeholder_id(&tree, it), seconds.into()));
         drop(tree);
         if found > 0 {
-            self.restart_search();
             inventory.audience_changed();
             self.update_prediction();
         }

@@ -71,6 +71,21 @@ fn an_item_that_comes_to_lie_where_the_last_one_was_found_takes_its_own_time() {
 }
 
 #[test]
+fn an_item_that_replaces_the_one_being_searched_takes_its_own_time() {
+    let stage = Stage::new();
+    let gems = id_at(&stage.chest, cell(ROOT, 0, 0));
+    begin_search(&stage);
+    stage.game.play(0.7);
+    stage.chest.remove(gems).unwrap();
+    stage.put("chest", &KEY, 1, cell(ROOT, 0, 0));
+
+    for expected in [UNKNOWN, "key"] {
+        stage.game.play(0.7);
+        assert_eq!(kinds(&stage.shown("chest")), [expected]);
+    }
+}
+
+#[test]
 fn a_placeholder_has_the_cells_of_a_turned_item() {
     let stage = Stage::new();
     let turned = Location::on_grid(ROOT, 0, (2, 2), Rotation::new(1));
