@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::placement::Scope;
 use crate::commit::{Inventory, Portion};
 use crate::item::{Filter, Item, ItemId};
 use crate::refusal::{Refusal, require};
@@ -122,7 +123,8 @@ impl Inventory {
             let kept: Vec<_> = self.tree().kept_on_death().into_iter().cloned().collect();
             kept.iter().try_for_each(|item| {
                 let old_place = Some(&item.location).filter(|it| it.parent.is_root());
-                target.rehouse(self, item.id, old_place, &[ItemId::ROOT]);
+                let scopes = [Scope::Within(ItemId::ROOT), Scope::Tree];
+                target.rehouse(self, item.id, old_place, scopes);
                 require(self.tree().item(item.id).is_none(), Refusal::NoRoom)
             })
         })

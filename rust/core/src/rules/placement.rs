@@ -12,6 +12,8 @@ use crate::tree::{Grid, Tree};
 pub(crate) enum Scope {
     /// Anywhere in the tree.
     Tree,
+    /// Anywhere but in an equipment slot.
+    Grids,
     /// Anywhere but in a container that is not worn.
     Outer,
     /// The numbered slots, by the rules of the slot calls.
@@ -122,9 +124,9 @@ impl<'b> Search<'_, 'b> {
         let is_worn = |id| tree.item(id).is_some_and(|it| it.location.slot().is_some());
         let inventory = self.inventory;
         let is_in_scope =
-            |id: &ItemId| (scope == Scope::Tree || is_worn(*id)) && !inventory.is_hidden(*id);
+            |id: &ItemId| (scope != Scope::Outer || is_worn(*id)) && !inventory.is_hidden(*id);
         let definition = &self.portion.stack.definition;
-        let names = definition.worn_in.iter();
+        let names = definition.worn_in.iter().filter(|_| scope != Scope::Grids);
         let slots = names.map(|name| Location::in_slot(ItemId::ROOT, name.clone()));
         let empty_slots =
             slots.filter(|slot| tree.check_free(self.portion.shape(), slot, &[]).is_ok());
@@ -292,7 +294,7 @@ impl Inventory {
             refusal: Refusal::NoRoom,
         };
         let found = match scope {
-            Scope::Tree | Scope::Outer => search.anywhere(&tree, containers, scope),
+            Scope::Tree | Scope::Grids | Scope::Outer => search.anywhere(&tree, containers, scope),
             Scope::Within(parent) => search.within(&tree, parent),
             Scope::Grid(grid) => search.on_grids(&tree, ItemId::ROOT, |it| it == grid.into()),
             Scope::Slots => search.first_of(tree.free_slots(portion.shape())),
@@ -364,7 +366,7 @@ impl Inventory {
         let is_in_scope = |item: &Item| match scope {
             Scope::Within(parent) => item.location.parent == parent,
             Scope::Grid(grid) => item.location.is_on_grid(ItemId::ROOT, grid),
-            Scope::Tree | Scope::Outer | Scope::Slots => true,
+            Scope::Tree | Scope::Grids | Scope::Outer | Scope::Slots => true,
         };
         let mut stacks: Vec<_> = like
             .filter(|item| Some(item.id) != own_id && is_in_scope(item) && !self.is_hidden(item.id))

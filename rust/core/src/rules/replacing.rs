@@ -162,7 +162,7 @@ impl Inventory {
 
         let heir = successor.and(spilt.first().copied());
         if let Some(heir) = heir {
-            self.rehouse(&bench.0, heir, Some(&old.location), &[old.location.parent]);
+            self.spill(&bench, heir, Some(&old.location), &[old.location.parent]);
         }
         let heir = heir.filter(|heir| self.tree().item(*heir).is_some());
         let parents = Vec::from_iter(heir.into_iter().chain([old.location.parent]));
@@ -171,7 +171,7 @@ impl Inventory {
                 parent,
                 ..child.location.clone()
             });
-            self.rehouse(&bench.0, child.id, same_place.as_ref(), &parents);
+            self.spill(&bench, child.id, same_place.as_ref(), &parents);
         }
         self.clear_bench(&bench, spilt, old.location.parent, leftovers)
     }
@@ -202,7 +202,7 @@ impl Inventory {
         leftovers: &mut Leftovers,
     ) -> Result<(), Refusal> {
         ids.into_iter()
-            .for_each(|id| self.rehouse(&bench.0, id, None, &[parent]));
+            .for_each(|id| self.spill(bench, id, None, &[parent]));
         if bench.0.tree().is_empty() {
             return Ok(());
         }
@@ -210,13 +210,19 @@ impl Inventory {
         leftovers.add_all_of(&bench.0.tree(), self.now())
     }
 
-    /// Moves what it can of an item of `source` to `place`, else into `parents`, else anywhere.
+    /// It is not put on, since that would pass by the time and the hooks of equipping.
+    fn spill(&self, bench: &Workbench, id: ItemId, place: Option<&Location>, parents: &[ItemId]) {
+        let scopes = parents.iter().copied().map(Scope::Within);
+        self.rehouse(&bench.0, id, place, scopes.chain([Scope::Grids]));
+    }
+
+    /// Moves what it can of an item of `source` to `place`, and the rest into each of `scopes` in turn.
     pub(super) fn rehouse(
         &self,
         source: &Self,
         id: ItemId,
         place: Option<&Location>,
-        parents: &[ItemId],
+        scopes: impl IntoIterator<Item = Scope>,
     ) {
         let rest = |units| Portion::take(source, id, units).map(forced);
         let settle = |place: &Location| {
@@ -229,12 +235,7 @@ impl Inventory {
         };
         // Each way may fail, and leaves what it could not place to the next.
         let _ = place.map(settle);
-        for scope in parents
-            .iter()
-            .copied()
-            .map(Scope::Within)
-            .chain([Scope::Tree])
-        {
+        for scope in scopes {
             if let Ok(left) = rest(None) {
                 let next = |quantity: Quantity| rest(Some(quantity.units()));
                 let _ = commit::atomically(|| {

@@ -514,6 +514,20 @@ fn food_has_aged_as_it_lay_when_it_was_saved_wherever_it_is_loaded() {
 }
 
 #[test]
+fn what_spills_is_not_put_on() {
+    let mut layout = list(1);
+    layout.fittings.equipment_slots = names(&["feet"]);
+    let (bag, clock) = with_clock(layout);
+    let basket = put(&bag, &BASKET, 1, cell(ROOT, 0, 0));
+    put(&bag, &GREAVES, 1, cell(basket, 0, 0));
+
+    clock.advance(151.0);
+
+    assert_eq!((total(&bag, &TWIGS), total(&bag, &GREAVES)), (1, 0));
+    assert_eq!(waiting(&bag), [("greaves".into(), 1)]);
+}
+
+#[test]
 fn what_spills_keeps_to_the_entry_hooks_of_the_items_around() {
     let bag = scripted(list(2));
     let shrine = put(&bag, &SHRINE, 1, cell(ROOT, 0, 0));
