@@ -244,9 +244,9 @@ impl Inventory {
         let mut edit = Edit::default();
         edit.items.reserve(loose.len());
         for item in loose {
-            let portion = Portion::of(self, item);
-            let agrees =
-                |at: &Location| *at == item.location || self.check_hooks(&portion, at).is_ok();
+            let agrees = |at: &Location| {
+                *at == item.location || self.check_hooks(&Portion::of(self, item), at).is_ok()
+            };
             let bound = self.binding_grid(&item.location).map(usize::from);
             let location = (grids.iter().enumerate())
                 .filter(|(index, _)| bound.is_none_or(|bound| bound == *index))
