@@ -1,5 +1,7 @@
 //! What only the inside can show: how many items a call visits, and a tree that is broken.
 
+use std::rc::Rc;
+
 use super::nodes::VISITS;
 use crate::*;
 
@@ -140,6 +142,34 @@ fn sorting_and_taking_a_snapshot_visit_each_item_a_fixed_number_of_times() {
     for (few, many) in few.into_iter().zip(many) {
         assert!((9 * few..=10 * few).contains(&many), "{few}, then {many}");
     }
+}
+
+#[test]
+fn waiting_visits_no_perishable_and_a_sleep_visits_each_a_fixed_number_of_times() {
+    struct Pantry(Rc<Clock>);
+
+    impl Host for Pantry {
+        fn clock(&self) -> Option<Rc<Clock>> {
+            Some(self.0.clone())
+        }
+    }
+
+    let (rot, mut fish) = (coin(), Draft::default());
+    fish.abilities.perishable = Some(Lifespan {
+        length: 10.0.into(),
+        becomes: Some((&rot).into()),
+    });
+    let fish = define(fish);
+    let [few, many] = [200, 2000].map(|count| {
+        let clock = Rc::<Clock>::default();
+        let pantry = Inventory::with_host(Slots::grid(50, 50).unwrap(), Pantry(clock.clone()));
+        assert_eq!(pantry.add(&fish, &Data::default(), count), Ok(count));
+        assert_eq!(visits(|| clock.tick(9.0)), 0);
+        let sleep = visits(|| clock.advance(2.0));
+        assert_eq!(pantry.tree().count(&rot), count);
+        sleep
+    });
+    assert!((9 * few..=10 * few).contains(&many), "{few}, then {many}");
 }
 
 #[test]
