@@ -17,6 +17,15 @@ func drag(control: Control, points: Array, with_shift := false) -> void:
 	await frames(2)
 
 
+## Moves to its middle. False while something in the main window covers it, such as a toast.
+func point_at(control: Control) -> bool:
+	var root := get_tree().root
+	if control.get_viewport() != root or EditorInterface.get_inspector().is_ancestor_of(control):
+		return true
+	_move(_to_window(control, control.size / 2.0), Vector2.ZERO, 0)
+	return root.gui_get_hovered_control() == control
+
+
 ## Drags files as the FileSystem dock does, and lets go at a point of [param target].
 func drop(resources: Array, target: Control, point := Vector2.INF) -> void:
 	EditorInterface.get_inspector().ensure_control_visible(target)

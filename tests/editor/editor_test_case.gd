@@ -107,6 +107,7 @@ func press(words: String, under: Node) -> void:
 	await frames(2)
 	for button: Button in find_shown("Button", under):
 		if (button.text if button.text else button.tooltip_text).begins_with(words):
+			await until(point_at.bind(button), "nothing to cover the button " + words, 30.0)
 			await drag(button, [button.size / 2.0])
 			return
 	fail("there is no button for " + words)

@@ -167,9 +167,10 @@ fn waiting_visits_no_perishable_and_a_sleep_visits_each_a_fixed_number_of_times(
         assert_eq!(visits(|| clock.tick(9.0)), 0);
         let sleep = visits(|| clock.advance(2.0));
         assert_eq!(pantry.tree().count(&rot), count);
-        sleep
+        sleep.div_ceil(count as usize)
     });
-    assert!((9 * few..=10 * few).contains(&many), "{few}, then {many}");
+    assert!(few > 0);
+    assert_eq!(few, many);
 }
 
 #[test]
