@@ -233,9 +233,8 @@ impl Client {
         capacity: Capacity,
         directory: &Directory,
     ) -> Option<Vec<u8>> {
-        if let Some(due) = self.broken.take_due(now) {
-            self.watch_anew(due);
-        }
+        let due = self.broken.take_due(now);
+        self.watch_anew(due);
         // Until the server has spoken, any agent may be this peer's.
         if self.outbox.has_watches() {
             directory

@@ -46,13 +46,13 @@ impl Broken {
         !self.changed.is_empty() && now >= self.next_retry
     }
 
-    /// Those to ask for again now, if there are any.
-    pub fn take_due(&mut self, now: Duration) -> Option<BTreeSet<Subject>> {
+    /// Those to ask for again now.
+    pub fn take_due(&mut self, now: Duration) -> BTreeSet<Subject> {
         if !self.is_retry_due(now) {
-            return None;
+            return BTreeSet::new();
         }
         self.next_retry = now + RETRY_INTERVAL;
-        Some(std::mem::take(&mut self.changed))
+        std::mem::take(&mut self.changed)
     }
 }
 
