@@ -29,4 +29,5 @@ mod slot_model;
 mod sorting;
 mod transactions;
 mod travelling_rules;
+mod wear;
 mod weight;
